@@ -1,0 +1,681 @@
+/* basecast: what score must a forecasting model beat on this data, and does mine beat it?
+ *
+ * SPDX-License-Identifier: MIT
+ *
+ * These conventions hold for every function, unless its comment says otherwise.
+ *
+ * Errors      A call that can fail returns a status and, when `error` is not NULL, fills it with
+ *             a sentence that names the cause. A failed call leaves its objects as they were and
+ *             sets the object it would have created to NULL. Any such call may return
+ *             BASECAST_INVALID_ARGUMENT, BASECAST_OVER_LIMIT or, if it allocates,
+ *             BASECAST_NO_MEMORY. A getter given NULL or a bad index returns NULL or 0.
+ * Ownership   Arguments are borrowed for the call alone. An object is released by its `destroy`
+ *             function, which accepts NULL. Pointers from a getter live as long as their object.
+ * Threads     Calls on different objects, and calls that take a const object, may run at the
+ *             same time. The library has no global state and leaves no thread behind.
+ * Structs     Zero a struct, then set `size` to its sizeof. Zero is every field's default. A NULL
+ *             pointer to options stands for all the defaults.
+ * Numbers     In data, NaN is a missing value and infinity is refused. In results, NaN is an
+ *             undefined number, and basecast_reason() says why. Error is actual minus forecast.
+ *             Indices count from 0; messages count from 1.
+ *
+ * Everything here is available since 1.0.0 unless it is marked `@since`.
+ */
+#ifndef BASECAST_H
+#define BASECAST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BASECAST_VERSION_MAJOR 1
+#define BASECAST_VERSION_MINOR 0
+#define BASECAST_VERSION_PATCH 0
+
+#ifndef BASECAST_API
+#define BASECAST_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* == Statuses and errors == */
+
+/* The outcome of a call, of one series and method, or the reason for an undefined number. */
+typedef int32_t basecast_status;
+enum {
+    BASECAST_OK = 0,
+    BASECAST_INVALID_ARGUMENT = 1,
+    BASECAST_UNKNOWN_NAME = 2,
+    BASECAST_NO_MEMORY = 3,
+    BASECAST_OVER_LIMIT = 4,      /* past a limit of docs/limits.md */
+    BASECAST_CANCELLED = 5,       /* by the progress callback or by a model */
+    BASECAST_UNSUPPORTED = 6,     /* this method or model cannot do what was asked */
+    BASECAST_BAD_SNAPSHOT = 7,    /* truncated, damaged or from a later release */
+    BASECAST_EMPTY = 8,           /* no observed value to learn from or to score */
+    BASECAST_INFINITE = 9,        /* the data holds an infinity */
+    BASECAST_TOO_SHORT = 10,      /* too little history for the plan or the method */
+    BASECAST_NOT_SUITED = 11,     /* the `standard` suite leaves this method out for this series */
+    BASECAST_FAILED = 12,         /* a model reported a failure or left out a forecast */
+    BASECAST_OUT_OF_RANGE = 13,   /* the number does not fit in a double */
+    BASECAST_ZERO_ACTUAL = 14,    /* a percentage of an actual that is zero */
+    BASECAST_ZERO_SCALE = 15,     /* a ratio to a scale that is zero */
+    BASECAST_TOO_FEW_POINTS = 16, /* for an interval, a scale or a test */
+    BASECAST_SAME_LOSSES = 17,    /* the two sides of a test have identical losses */
+    BASECAST_NO_VARIANCE = 18,    /* a test's variance is zero or negative */
+    BASECAST_REPEATED_TIME = 19,  /* two rows of one series have the same time */
+    BASECAST_IRREGULAR_TIMES = 20 /* the times lie on no regular grid */
+};
+
+/* Owned by the caller and written only on failure. Its layout never changes. */
+typedef struct basecast_error {
+    basecast_status status;
+    char message[252];
+} basecast_error;
+
+/* The version of the library that is running, such as "1.0.0". Static text. */
+BASECAST_API const char *basecast_version(void);
+
+/* A status as one word, such as "ok" or "too_short". Static text, never NULL. */
+BASECAST_API const char *basecast_status_name(basecast_status status);
+
+/* A status as a phrase, such as "an actual is zero". Static text, never NULL. */
+BASECAST_API const char *basecast_status_text(basecast_status status);
+
+/* Why a number from the library is NaN; BASECAST_OK if it is not. The reason travels in the
+ * NaN's payload, so it survives a copy. Any other NaN gives BASECAST_EMPTY. */
+BASECAST_API basecast_status basecast_reason(double value);
+
+/* == The host == */
+
+enum {
+    BASECAST_ISA_BEST = 0,
+    BASECAST_ISA_BASELINE = 1, /* SSE2 on x86-64, NEON on AArch64 */
+    BASECAST_ISA_AVX2 = 2,
+    BASECAST_ISA_AVX512 = 3
+};
+
+/* Services that a host may supply. Objects keep a copy, so `context` must outlive them. */
+typedef struct basecast_host {
+    int64_t size;
+    int64_t instruction_set; /* the widest BASECAST_ISA_* that may be used */
+    void *context;           /* passed to the three functions */
+    /* Both or neither. They work like malloc and free, from any thread that the call uses. */
+    void *(*allocate)(void *context, size_t bytes);
+    void (*release)(void *context, void *memory);
+    /* Runs task(argument, i) once for each i below `count`, in any order and on any threads,
+     * and returns when all have finished. It replaces the library's own threads. */
+    void (*execute)(void *context, int32_t count, void (*task)(void *argument, int32_t index),
+                    void *argument);
+} basecast_host;
+
+/* The BASECAST_ISA_* that calls with this host (or NULL) use on this processor. */
+BASECAST_API int32_t basecast_instruction_set(const basecast_host *host);
+
+/* == Your own models == */
+
+enum {
+    BASECAST_MODEL_THREAD_SAFE = 1,    /* separate states may be used from separate threads */
+    BASECAST_MODEL_GIVES_QUANTILES = 2 /* otherwise its intervals come from its past errors */
+};
+
+/* A challenger. Give it a name and fill exactly one of the three parts.
+ *
+ * A callback returns BASECAST_OK. BASECAST_CANCELLED ends the whole call; BASECAST_TOO_SHORT and
+ * any other status mark this series and model alone, as too short or as failed. It may write a
+ * message to `error`, which is never NULL. It must not throw or jump out. */
+typedef struct basecast_model {
+    int64_t size;
+    int64_t
+        flags; /* BASECAST_MODEL_*; a model that is not thread safe keeps a call on one thread */
+    const char *name;
+    void *context;
+
+    /* Part 1: one function that writes the next `steps` points after `history`. */
+    basecast_status (*forecast)(void *context, const double *history, int64_t length, int64_t steps,
+                                double *points, basecast_error *error);
+
+    /* Part 2: a vtable. Only `fit` and `predict` are required; without `create`, the state is
+     * `context`. A state serves one series. */
+    basecast_status (*create)(void *context, void **state, basecast_error *error);
+    void (*destroy)(void *state);
+    /* Forgets everything and learns from `history`. */
+    basecast_status (*fit)(void *state, const double *history, int64_t length,
+                           basecast_error *error);
+    /* Takes the next observations. Without it, the model is fitted again at every origin. */
+    basecast_status (*update)(void *state, const double *values, int64_t count,
+                              basecast_error *error);
+    /* Writes `steps` points and, for each probability, a row of `steps` quantiles.
+     * `probability_count` is 0 unless the model has BASECAST_MODEL_GIVES_QUANTILES. */
+    basecast_status (*predict)(void *state, int64_t steps, double *points,
+                               const double *probabilities, int64_t probability_count,
+                               double *quantiles, basecast_error *error);
+    /* Sets `*length` to the size of the state's bytes, and writes them if they fit. */
+    basecast_status (*save)(void *state, void *bytes, int64_t capacity, int64_t *length,
+                            basecast_error *error);
+    /* Restores those bytes into a state fresh from `create`. */
+    basecast_status (*load)(void *state, const void *bytes, int64_t length, basecast_error *error);
+
+    /* Part 3: forecasts computed elsewhere, as [series][origin][step] by basecast_plan_origins().
+     * A series that has no plan takes no room. */
+    const double *forecasts;
+    /* For a panel, optionally: where each series' forecasts start, and where the last ends. */
+    const int64_t *forecast_offsets;
+    int64_t forecast_count;
+} basecast_model;
+
+/* == Options == */
+
+enum {
+    BASECAST_KEEP_FORECASTS = 1,      /* basecast_result_forecasts(), _bound() and _quantile() */
+    BASECAST_KEEP_ERRORS = 2,         /* basecast_result_errors() */
+    BASECAST_KEEP_STEP_SCORES = 4,    /* basecast_result_step_scores() */
+    BASECAST_KEEP_PICKS = 8,          /* basecast_result_picks(); compare always keeps them */
+    BASECAST_KEEP_CONFIDENCE_SET = 16 /* basecast_result_confidence_set(); compare only */
+};
+
+enum {
+    BASECAST_INTERVALS_DEFAULT = 0,  /* by formula where the method has one, else as below */
+    BASECAST_INTERVALS_EMPIRICAL = 1 /* from the method's own past errors at each step */
+};
+
+enum { BASECAST_LOSS_SQUARED = 0, BASECAST_LOSS_ABSOLUTE = 1 };
+
+/* Settings for evaluate, forecast, compare and forecasters. Each reads those that apply to it. */
+typedef struct basecast_options {
+    int64_t size;
+
+    /* Names, sweeps and suites, separated by commas: "drift,rolling_mean:1..24". The default is
+     * "standard", or "auto" for a forecast; "" is none. A repeated name counts once. */
+    const char *methods;
+    /* Separated by commas: "rmse,mase,coverage:80,pinball:0.9". The first ranks the methods. The
+     * default is "rmse", or "mae" for a comparison by absolute loss. */
+    const char *metrics;
+
+    int64_t period;  /* points in a season; default 1 */
+    int64_t test;    /* points held back; default a fifth, rounded up to whole periods */
+    int64_t horizon; /* steps forecast from each origin; default 1 */
+    int64_t step;    /* distance between origins; default 1 */
+    int64_t gap;     /* steps skipped after each origin */
+    int64_t window;  /* train on this many latest points; default all */
+    int64_t refit;   /* estimate parameters at every this many origins; default at most 32 times */
+
+    const double *levels;    /* of central intervals, in percent, from 1 to below 100 */
+    const double *quantiles; /* probabilities, between 0 and 1 */
+    int64_t level_count;
+    int64_t quantile_count;
+    int64_t intervals; /* BASECAST_INTERVALS_* */
+
+    const basecast_model *const *models; /* challengers; results list them after the methods */
+    const int64_t *tests;                /* for a panel, optionally: a `test` for each series */
+    int64_t model_count;
+
+    int64_t loss;        /* BASECAST_LOSS_*, for a comparison */
+    double significance; /* the level of a verdict; default 0.05 */
+    uint64_t seed;       /* of resampling */
+
+    int64_t keep;    /* BASECAST_KEEP_* */
+    int64_t threads; /* default 1; results have the same bits for any number */
+    /* Called now and then with the share that is done, from 0 to 1, on the calling thread (with
+     * an executor, from one of its tasks at a time). Return non-zero to cancel. */
+    int32_t (*progress)(void *context, double done);
+    void *progress_context;
+
+    const basecast_host *host;
+    /* For a forecaster, optionally: basecast_forecaster_size() bytes to live in, aligned like
+     * malloc's. The caller frees them after basecast_forecaster_destroy(). */
+    void *memory;
+    int64_t memory_size;
+} basecast_options;
+
+/* The index-th method or suite as it is typed, such as "rolling_mean:W"; NULL past the last.
+ * `*summary`, unless `summary` is NULL, gets one line about it. Both are static text. */
+BASECAST_API const char *basecast_catalog(int64_t index, const char **summary);
+
+/* == The plan of origins == */
+
+/* An origin is the count of points seen. Origin i is `first_origin + i * step`, and its forecast
+ * for step h (from 0) is scored against values[origin + gap + h]. */
+typedef struct basecast_plan {
+    int64_t size;
+    int64_t test;
+    int64_t first_origin;
+    int64_t origin_count;
+    int64_t step;
+    int64_t gap;
+    int64_t horizon;
+    int64_t refit;     /* parameters are estimated at origins 0, refit, 2 * refit, ... */
+    int64_t fit_count; /* how many times that is */
+} basecast_plan;
+
+/* The plan for a series of `length` points. BASECAST_TOO_SHORT if there is none. */
+BASECAST_API basecast_status basecast_plan_origins(int64_t length, const basecast_options *options,
+                                                   basecast_plan *plan, basecast_error *error);
+
+/* == Evaluate, forecast, compare ==
+ *
+ * Each has a form for one series and a form for a panel. In a panel, series i is
+ * values[offsets[i]] up to values[offsets[i + 1]], as in an Arrow large list. A series that is
+ * empty, too short for the plan or holds an infinity fails the call when it is alone
+ * (BASECAST_EMPTY, BASECAST_TOO_SHORT, BASECAST_INFINITE), and gets that status in a panel.
+ * Other errors: BASECAST_UNKNOWN_NAME, BASECAST_CANCELLED. The caller destroys `*result`. */
+
+typedef struct basecast_result basecast_result;
+
+/* Walks every method and model forward over the test span, and scores them on the same points. */
+BASECAST_API basecast_status basecast_evaluate(const double *values, int64_t length,
+                                               const basecast_options *options,
+                                               basecast_result **result, basecast_error *error);
+BASECAST_API basecast_status basecast_evaluate_panel(const double *values, const int64_t *offsets,
+                                                     int64_t series_count,
+                                                     const basecast_options *options,
+                                                     basecast_result **result,
+                                                     basecast_error *error);
+
+/* Forecasts `horizon` steps past the end. The result has one origin a series, and no scores. */
+BASECAST_API basecast_status basecast_forecast(const double *values, int64_t length,
+                                               const basecast_options *options,
+                                               basecast_result **result, basecast_error *error);
+BASECAST_API basecast_status basecast_forecast_panel(const double *values, const int64_t *offsets,
+                                                     int64_t series_count,
+                                                     const basecast_options *options,
+                                                     basecast_result **result,
+                                                     basecast_error *error);
+
+/* Evaluates, then gives each of `options->models` a verdict against `options->methods`. */
+BASECAST_API basecast_status basecast_compare(const double *values, int64_t length,
+                                              const basecast_options *options,
+                                              basecast_result **result, basecast_error *error);
+BASECAST_API basecast_status basecast_compare_panel(const double *values, const int64_t *offsets,
+                                                    int64_t series_count,
+                                                    const basecast_options *options,
+                                                    basecast_result **result,
+                                                    basecast_error *error);
+
+/* == Results ==
+ *
+ * A result never changes. "Method" here covers the models too, which come last. A column that
+ * was not asked for is NULL. */
+
+BASECAST_API void basecast_result_destroy(basecast_result *result);
+
+BASECAST_API int64_t basecast_result_series_count(const basecast_result *result);
+BASECAST_API int64_t basecast_result_method_count(const basecast_result *result);
+BASECAST_API int64_t basecast_result_metric_count(const basecast_result *result);
+
+/* Names after expansion. With several levels, "coverage" becomes "coverage:80" and so on. */
+BASECAST_API const char *basecast_result_method_name(const basecast_result *result, int64_t method);
+BASECAST_API const char *basecast_result_metric_name(const basecast_result *result, int64_t metric);
+
+/* [series][method]: a basecast_status in each byte. */
+BASECAST_API const uint8_t *basecast_result_statuses(const basecast_result *result);
+
+/* Returns the status of one series and method and, unless it is BASECAST_OK, fills `error` with
+ * the details: where the infinity is, how much history is needed, what a model reported. */
+BASECAST_API basecast_status basecast_result_explain(const basecast_result *result, int64_t series,
+                                                     int64_t method, basecast_error *error);
+
+/* [series]: how many forecasts of each method were scored. */
+BASECAST_API const int64_t *basecast_result_counts(const basecast_result *result);
+
+/* [series][method]: one metric, pooled over origins and steps. */
+BASECAST_API const double *basecast_result_scores(const basecast_result *result, int64_t metric);
+
+/* [series][method][step] */
+BASECAST_API const double *basecast_result_step_scores(const basecast_result *result,
+                                                       int64_t metric);
+
+/* Writes every method's index to `order`, best first by the first metric. Ties keep the listed
+ * order, and undefined scores come last. The best was chosen with hindsight. */
+BASECAST_API basecast_status basecast_result_rank(const basecast_result *result, int64_t series,
+                                                  int32_t *order, basecast_error *error);
+
+/* [series]: the honest pick, the built-in method that did best before the test span; or -1. */
+BASECAST_API const int32_t *basecast_result_picks(const basecast_result *result);
+
+/* The plan that one series followed. Fails with the series' status if it had none. */
+BASECAST_API basecast_status basecast_result_plan(const basecast_result *result, int64_t series,
+                                                  basecast_plan *plan, basecast_error *error);
+
+/* [series + 1]: series i owns rows offsets[i] up to offsets[i + 1] of the next four columns, one
+ * row an origin. In a forecast every series has one row. */
+BASECAST_API const int64_t *basecast_result_origin_offsets(const basecast_result *result);
+
+/* [row][step], for one method. */
+BASECAST_API const double *basecast_result_forecasts(const basecast_result *result, int64_t method);
+BASECAST_API const double *basecast_result_errors(const basecast_result *result, int64_t method);
+
+/* [row][step]: the lower (`upper` 0) or upper (1) bound for options->levels[level]. */
+BASECAST_API const double *basecast_result_bound(const basecast_result *result, int64_t method,
+                                                 int64_t level, int32_t upper);
+
+/* [row][step]: the quantile for options->quantiles[quantile]. */
+BASECAST_API const double *basecast_result_quantile(const basecast_result *result, int64_t method,
+                                                    int64_t quantile);
+
+/* == Verdicts == */
+
+enum {
+    BASECAST_VERDICT_INCONCLUSIVE = 0,
+    BASECAST_VERDICT_BEATS = 1, /* significantly better than every baseline */
+    BASECAST_VERDICT_LOSES = 2, /* significantly worse than the honest pick */
+    BASECAST_VERDICT_FAILED = 3 /* the model or the series gave nothing to judge */
+};
+
+typedef struct basecast_verdict {
+    int64_t size;
+    int32_t outcome;        /* BASECAST_VERDICT_* */
+    basecast_status reason; /* why there was no test, or BASECAST_OK */
+    int64_t baseline;       /* the toughest baseline, as a method's index; or -1 */
+    int64_t count;          /* points compared; for a panel, series */
+    int64_t left_out;       /* for a panel, series on which the comparison is undefined */
+    double skill;           /* 1 - the model's score / that baseline's, in RMSE or MAE */
+    double skill_low;       /* a confidence interval for it, at 1 - significance */
+    double skill_high;
+    double p_value;       /* for "beats": the largest over the baselines, after Holm's method */
+    double p_value_loses; /* for "loses", likewise corrected */
+} basecast_verdict;
+
+/* "inconclusive", "beats", "loses" or "failed". Static text, never NULL. */
+BASECAST_API const char *basecast_verdict_name(int32_t outcome);
+
+/* Fills [series][model] verdicts of a comparison; `count` is the array's length. Set `size` in
+ * the first element: it is taken as the stride. */
+BASECAST_API basecast_status basecast_result_verdicts(const basecast_result *result,
+                                                      basecast_verdict *verdicts, int64_t count,
+                                                      basecast_error *error);
+
+/* [series][method]: Model Confidence Set p-values. The data cannot tell the methods whose value
+ * is above the significance level from the best. */
+BASECAST_API const double *basecast_result_confidence_set(const basecast_result *result);
+
+/* == Summaries of panels ==
+ *
+ * A summary's size does not depend on the number of series. Summaries of separate runs with the
+ * same options merge, in any order, into the bits that one run would give. */
+
+typedef struct basecast_summary basecast_summary;
+
+typedef struct basecast_standing {
+    int64_t size;
+    int64_t count;    /* series on which the method and the reference could be compared */
+    int64_t left_out; /* the other series */
+    double skill;     /* 1 - the geometric mean of its first metric over the reference's */
+    double skill_low; /* a bootstrap interval over series, at 1 - significance */
+    double skill_high;
+    double win_rate; /* the share of series on which it beat the reference; a tie is half */
+    double owa;      /* needs the method naive2 and the metrics smape and mase */
+} basecast_standing;
+
+/* Summarises an evaluation or a comparison. `reference` names one of its methods; NULL takes the
+ * first there is of seasonal_naive, naive and the first method. The caller destroys `*summary`. */
+BASECAST_API basecast_status basecast_summary_create(const basecast_result *result,
+                                                     const char *reference,
+                                                     basecast_summary **summary,
+                                                     basecast_error *error);
+BASECAST_API void basecast_summary_destroy(basecast_summary *summary);
+
+/* Adds the series of `other`. Names that were read from `summary` before are no longer valid. */
+BASECAST_API basecast_status basecast_summary_merge(basecast_summary *summary,
+                                                    const basecast_summary *other,
+                                                    basecast_error *error);
+
+BASECAST_API int64_t basecast_summary_series_count(const basecast_summary *summary);
+
+/* NULL past the last. */
+BASECAST_API const char *basecast_summary_method_name(const basecast_summary *summary,
+                                                      int64_t method);
+BASECAST_API const char *basecast_summary_metric_name(const basecast_summary *summary,
+                                                      int64_t metric);
+
+/* The index of the reference method. */
+BASECAST_API int64_t basecast_summary_reference(const basecast_summary *summary);
+
+/* Writes one metric's mean over series, and the count of series where it is defined (unless
+ * `counts` is NULL), for every method. */
+BASECAST_API basecast_status basecast_summary_means(const basecast_summary *summary, int64_t metric,
+                                                    double *means, int64_t *counts,
+                                                    basecast_error *error);
+
+/* Writes every method's index to `order`, by the mean of the first metric. Methods that were
+ * scored on fewer series than others come after them. */
+BASECAST_API basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
+                                                   basecast_error *error);
+
+/* How one method stands against the reference. */
+BASECAST_API basecast_status basecast_summary_standing(const basecast_summary *summary,
+                                                       int64_t method, basecast_standing *standing,
+                                                       basecast_error *error);
+
+/* One verdict over all the series of a comparison, for options->models[model]. */
+BASECAST_API basecast_status basecast_summary_verdict(const basecast_summary *summary,
+                                                      int64_t model, basecast_verdict *verdict,
+                                                      basecast_error *error);
+
+/* Carry a summary between processes. They work like the forecaster's save and load. */
+BASECAST_API basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,
+                                                   int64_t capacity, int64_t *length,
+                                                   basecast_error *error);
+BASECAST_API basecast_status basecast_summary_load(const void *bytes, int64_t length,
+                                                   const basecast_host *host,
+                                                   basecast_summary **summary,
+                                                   basecast_error *error);
+
+/* == Forecasters ==
+ *
+ * One method following one series; use it from one thread at a time. After creation, only `fit`
+ * of a method with parameters to estimate, and a method that keeps the whole history
+ * (expanding_median, or a model without `update`, when there is no `window`), allocate.
+ *
+ * It reads these options: `period`, `window`, `host` and `memory`; `horizon`, which `auto` aims
+ * at; `metrics`, which turns running scores on; `levels`, `quantiles` or `intervals`, any of
+ * which lets a method without a formula learn intervals up to `horizon` steps ahead; and
+ * `models`, whose names it accepts. A model's struct is copied. */
+
+typedef struct basecast_forecaster basecast_forecaster;
+
+/* `method` is one name, not a sweep or a suite. The caller destroys `*forecaster`. */
+BASECAST_API basecast_status basecast_forecaster_create(const char *method,
+                                                        const basecast_options *options,
+                                                        basecast_forecaster **forecaster,
+                                                        basecast_error *error);
+BASECAST_API void basecast_forecaster_destroy(basecast_forecaster *forecaster);
+
+/* How large `options->memory` must be for this method and these options. */
+BASECAST_API basecast_status basecast_forecaster_size(const char *method,
+                                                      const basecast_options *options,
+                                                      int64_t *bytes, basecast_error *error);
+
+/* An independent copy, in memory from the same allocator. A model needs `save` and `load`. */
+BASECAST_API basecast_status basecast_forecaster_clone(const basecast_forecaster *forecaster,
+                                                       basecast_forecaster **clone,
+                                                       basecast_error *error);
+
+/* Forgets everything, running scores too, and learns from `history`. */
+BASECAST_API basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster,
+                                                     const double *history, int64_t length,
+                                                     basecast_error *error);
+
+/* Takes the next observations. A method with parameters to estimate must be fitted first. If one
+ * value is infinite (BASECAST_INFINITE), none is taken. */
+BASECAST_API basecast_status basecast_forecaster_update(basecast_forecaster *forecaster,
+                                                        const double *values, int64_t count,
+                                                        basecast_error *error);
+
+/* Takes one observation and writes the next forecast, NaN while there is too little history.
+ * The fastest way to run a stream. */
+BASECAST_API basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double value,
+                                                      double *forecast, basecast_error *error);
+
+/* Writes the next `steps` points. BASECAST_TOO_SHORT while there is too little history. */
+BASECAST_API basecast_status basecast_forecaster_predict(basecast_forecaster *forecaster,
+                                                         int64_t steps, double *points,
+                                                         basecast_error *error);
+
+/* Writes [probability][step] quantiles; a 95% interval is 0.025 and 0.975. BASECAST_UNSUPPORTED
+ * if the method has no formula and was not created to learn intervals that far ahead. */
+BASECAST_API basecast_status basecast_forecaster_quantiles(
+    basecast_forecaster *forecaster, int64_t steps, const double *probabilities,
+    int64_t probability_count, double *quantiles, basecast_error *error);
+
+/* A running score of its one-step forecasts since the last fit, and how many were scored (unless
+ * `count` is NULL). Any point metric but mdae; scales come from the history that was fitted. */
+BASECAST_API basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster,
+                                                       const char *metric, double *score,
+                                                       int64_t *count, basecast_error *error);
+
+/* Calls `visit` with each thing that `fit` estimated, such as "alpha"; for `auto`, with the name
+ * and the weight of each method that it averages. `name` lasts for that one call. */
+BASECAST_API basecast_status basecast_forecaster_describe(const basecast_forecaster *forecaster,
+                                                          void (*visit)(void *context,
+                                                                        const char *name,
+                                                                        double value),
+                                                          void *context, basecast_error *error);
+
+/* Sets `*length` to the size of a snapshot, and writes it to `bytes` unless that is NULL.
+ * A `capacity` that is too small is an error. docs/snapshots.md gives the format. */
+BASECAST_API basecast_status basecast_forecaster_save(const basecast_forecaster *forecaster,
+                                                      void *bytes, int64_t capacity,
+                                                      int64_t *length, basecast_error *error);
+
+/* Restores a snapshot, which continues bit for bit; BASECAST_BAD_SNAPSHOT if it is damaged. It
+ * reads only `host`, `memory` and `models` from the options. The caller destroys `*forecaster`. */
+BASECAST_API basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
+                                                      const basecast_options *options,
+                                                      basecast_forecaster **forecaster,
+                                                      basecast_error *error);
+
+/* == Metrics and tests on arrays == */
+
+/* What some metrics need besides actuals and forecasts. */
+typedef struct basecast_score_options {
+    int64_t size;
+    const double *history;       /* mase, rmsse, msis: the training data */
+    const double *upper;         /* coverage, winkler, msis: `forecast` is the lower bound */
+    const double *probabilities; /* pinball, crps: `forecast` is [probability][count] */
+    const basecast_host *host;
+    int64_t history_length;
+    int64_t period; /* the lag of the scale; default 1 */
+    int64_t probability_count;
+} basecast_score_options;
+
+/* One metric, such as "rmse", "winkler:80" (the default level is 95) or "pinball:0.9". A missing
+ * actual is skipped; a missing forecast of an observed actual is BASECAST_FAILED. */
+BASECAST_API basecast_status basecast_score(const char *metric, const double *actual,
+                                            const double *forecast, int64_t count,
+                                            const basecast_score_options *options, double *score,
+                                            basecast_error *error);
+
+/* A test's outcome. Where the test is undefined, the numbers are NaN with a reason. */
+typedef struct basecast_test {
+    int64_t size;
+    int64_t count; /* points used */
+    double statistic;
+    double p_value;   /* two-sided; for Ljung-Box, the upper tail */
+    double p_less;    /* one-sided, for a low statistic */
+    double p_greater; /* one-sided, for a high statistic */
+} basecast_test;
+
+enum { BASECAST_VARIANCE_ACF = 0, BASECAST_VARIANCE_BARTLETT = 1 };
+enum { BASECAST_STATISTIC_RANGE = 0, BASECAST_STATISTIC_MAX = 1 };
+
+typedef struct basecast_test_options {
+    int64_t size;
+    int64_t horizon;           /* errors overlap by this less one; default 1 */
+    int64_t loss;              /* BASECAST_LOSS_* */
+    int64_t variance;          /* Diebold-Mariano: BASECAST_VARIANCE_* */
+    int64_t lags;              /* Ljung-Box; default 10, at most a fifth of the points */
+    int64_t fitted_parameters; /* Ljung-Box: degrees of freedom to discount */
+    int64_t statistic;         /* confidence set: BASECAST_STATISTIC_* */
+    int64_t resamples;         /* confidence set; default 1000 */
+    int64_t block_length;      /* confidence set; default the square root of the points */
+    uint64_t seed;
+} basecast_test_options;
+
+/* In the tests below, `host` supplies working memory and may be NULL. A
+ * point that is missing in any input is left out of all of them. */
+
+/* Diebold-Mariano with the Harvey-Leybourne-Newbold correction. `p_less` is small when the first
+ * errors are the smaller. Unequal counts are refused. */
+BASECAST_API basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
+                                                      const double *other_errors,
+                                                      int64_t other_count,
+                                                      const basecast_test_options *options,
+                                                      const basecast_host *host,
+                                                      basecast_test *test, basecast_error *error);
+
+/* Are the errors autocorrelated? */
+BASECAST_API basecast_status basecast_ljung_box(const double *errors, int64_t count,
+                                                const basecast_test_options *options,
+                                                const basecast_host *host, basecast_test *test,
+                                                basecast_error *error);
+
+/* `p_greater` is small when the predicted changes have the sign of the actual ones. */
+BASECAST_API basecast_status basecast_pesaran_timmermann(const double *actual_changes,
+                                                         const double *predicted_changes,
+                                                         int64_t count, basecast_test *test,
+                                                         basecast_error *error);
+
+/* Writes the autocorrelations at lags 1 to `lags`. */
+BASECAST_API basecast_status basecast_autocorrelations(const double *values, int64_t count,
+                                                       int64_t lags, const basecast_host *host,
+                                                       double *correlations, basecast_error *error);
+
+/* Writes a Model Confidence Set p-value for each method, from [method][count] errors. */
+BASECAST_API basecast_status basecast_confidence_set(const double *errors, int64_t method_count,
+                                                     int64_t count,
+                                                     const basecast_test_options *options,
+                                                     const basecast_host *host, double *p_values,
+                                                     basecast_error *error);
+
+typedef struct basecast_diagnosis {
+    int64_t size;
+    int64_t count;
+    double bias;               /* the mean error */
+    double bias_p_value;       /* two-sided */
+    double autocorrelation;    /* of the errors, at lag 1 */
+    double ljung_box_p_value;  /* small when the errors hold a pattern that could be forecast */
+    double direction_accuracy; /* the share of changes with the right sign */
+    double direction_p_value;  /* Pesaran-Timmermann; small when that is more than luck */
+    double copy_distance;      /* RMS of forecast - last, over RMS of actual - last */
+    int64_t copies_last_value; /* 1 if it stays close to the last value and is no better */
+} basecast_diagnosis;
+
+/* Checks one method's forecasts for one step. `last` is the value at each forecast's origin. */
+BASECAST_API basecast_status basecast_diagnose(const double *actual, const double *forecast,
+                                               const double *last, int64_t count,
+                                               const basecast_test_options *options,
+                                               const basecast_host *host,
+                                               basecast_diagnosis *diagnosis,
+                                               basecast_error *error);
+
+/* == Rows with times == */
+
+/* Where the rows of a table go in a panel. The caller supplies the two arrays. */
+typedef struct basecast_grid {
+    int64_t size;
+    int64_t series_count; /* in; default 1 */
+    int64_t step;         /* in: the distance between times, or 0 to find it; out: the step */
+    int64_t *starts;      /* out, [series]: the first time */
+    int64_t *offsets;     /* out, [series + 1]: the panel's offsets */
+    int64_t absent;       /* out: slots that no row fills */
+    int64_t in_order;     /* out: 1 if row i has slot i and none is absent */
+    int64_t row;          /* out, on failure: the row at fault, or -1 */
+    int64_t other_row;    /* out, on failure: the row that it clashes with, or -1 */
+} basecast_grid;
+
+/* Places rows, in any order, on a regular grid of integer times. `series` numbers each row's
+ * series from 0; NULL means one series. To build the panel, fill offsets[series_count] values
+ * with NaN and put row i at slots[i]. `slots` may be the same array as `series`, whose content
+ * is then lost even on failure. Errors: BASECAST_REPEATED_TIME, BASECAST_IRREGULAR_TIMES, and
+ * BASECAST_OVER_LIMIT when too many slots would be absent. */
+BASECAST_API basecast_status basecast_grid_place(const int32_t *series, const int64_t *times,
+                                                 int64_t count, const basecast_host *host,
+                                                 basecast_grid *grid, int32_t *slots,
+                                                 basecast_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
