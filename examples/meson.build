@@ -1,0 +1,3 @@
+if import('fs').exists('cli/meson.build')
+  subdir('cli')
+endif

@@ -1,0 +1,20 @@
+/* The stated limits. docs/limits.md lists them for users. */
+#ifndef BC_BASE_LIMITS_H
+#define BC_BASE_LIMITS_H
+
+#include <stdint.h>
+
+#define BC_MOST_POINTS (INT64_C(1) << 40) /* in a series or a panel */
+
+enum {
+    BC_MOST_WINDOW = 100000000, /* a window, a period, a lag, or a period times a count */
+    BC_MOST_HORIZON = 1000000,  /* gap plus horizon */
+    BC_MOST_EMPIRICAL_HORIZON = 10000,
+    BC_MOST_METHODS = 4096, /* after sweeps and suites are expanded, with the models */
+    BC_MOST_METRICS = 256,
+    BC_MOST_PROBABILITIES = 1000, /* levels or quantiles */
+    BC_MOST_THREADS = 1024,
+    BC_MOST_NAME = 127 /* bytes in the name of a method, a metric or a model */
+};
+
+#endif

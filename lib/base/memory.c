@@ -1,0 +1,80 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64, SMALLEST_BLOCK = 96 * 1024 };
+
+struct bc_arena_block {
+    bc_arena_block *next;
+    int64_t size; /* with this header */
+};
+
+static int fits_in_memory(int64_t bytes) { return bytes >= 0 && bytes <= PTRDIFF_MAX / 2; }
+
+void *bc_allocate(const basecast_host *host, int64_t count, size_t size) {
+    const int64_t bytes = bc_times(count, (int64_t)size);
+    if (!fits_in_memory(bytes)) {
+        return NULL;
+    }
+    const size_t asked = (size_t)bc_max(bytes, 1);
+    return host != NULL && host->allocate != NULL ? host->allocate(host->context, asked)
+                                                  : malloc(asked);
+}
+
+void bc_release(const basecast_host *host, void *memory) {
+    if (host == NULL || host->release == NULL) {
+        free(memory);
+    } else if (memory != NULL) {
+        host->release(host->context, memory);
+    }
+}
+
+bc_arena bc_arena_open(const basecast_host *host, void *lent, size_t lent_size) {
+    char *start = lent;
+    return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}};
+}
+
+static void release_blocks(const basecast_host *host, bc_arena_block **link) {
+    while (*link != NULL) {
+        bc_arena_block *block = *link;
+        *link = block->next;
+        bc_release(host, block);
+    }
+}
+
+void bc_arena_close(bc_arena *arena) {
+    release_blocks(arena->host, &arena->blocks);
+    arena->top = (bc_arena_mark){0};
+}
+
+/* Moves to the next block. Blocks past the top are unused, so one that is too small goes. */
+static int grow(bc_arena *arena, int64_t bytes) {
+    bc_arena_block **link = arena->top.block == NULL ? &arena->blocks : &arena->top.block->next;
+    const int64_t needed = bytes + (int64_t)sizeof(bc_arena_block) + ALIGNMENT;
+    if (*link == NULL || (*link)->size < needed) {
+        release_blocks(arena->host, link);
+        const int64_t size = bc_max(needed + needed / 8, SMALLEST_BLOCK);
+        *link = bc_allocate(arena->host, size, 1);
+        if (*link == NULL) {
+            return 0;
+        }
+        **link = (bc_arena_block){NULL, size};
+    }
+    arena->top = (bc_arena_mark){*link, (char *)(*link + 1), (char *)*link + (*link)->size};
+    return 1;
+}
+
+void *bc_arena_take(bc_arena *arena, int64_t count, size_t size) {
+    const int64_t bytes = bc_times(count, (int64_t)size);
+    if (!fits_in_memory(bytes)) {
+        return NULL;
+    }
+    const int is_full =
+        arena->top.next == NULL || arena->top.end - arena->top.next < bytes + ALIGNMENT;
+    if (is_full && !grow(arena, bytes)) {
+        return NULL;
+    }
+    char *start = arena->top.next + (-(uintptr_t)arena->top.next & (ALIGNMENT - 1));
+    arena->top.next = start + bytes;
+    return start;
+}

@@ -1,0 +1,199 @@
+/* A vector of doubles as wide as the register, for *_kernel.c files. The only intrinsics.
+ *
+ * The operators + - * / work on bc_vec, with a vector or a double on either side. */
+#ifndef BC_SIMD_VECTOR_H
+#define BC_SIMD_VECTOR_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX512F__) && defined(__AVX512DQ__)
+#define BC_LANES 8
+#elif defined(__AVX2__) && defined(__FMA__)
+#define BC_LANES 4
+#else
+#define BC_LANES 2
+#endif
+
+#if defined(__SSE2__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#define BC_INLINE static inline __attribute__((always_inline))
+
+typedef double bc_vec __attribute__((vector_size(8 * BC_LANES)));
+typedef int64_t bc_bits __attribute__((vector_size(8 * BC_LANES)));
+
+/* One truth value for each lane. Combine masks with &, | and ^, and negate with bc_not(). */
+#if BC_LANES == 8
+typedef __mmask8 bc_mask;
+#else
+typedef bc_bits bc_mask;
+#endif
+
+BC_INLINE bc_vec bc_splat(double x) { return x - (bc_vec){0}; }
+
+/* 0, 1, 2, ... */
+BC_INLINE bc_vec bc_iota(void) {
+    bc_vec v = {0};
+    for (int i = 0; i < BC_LANES; i++) {
+        v[i] = i;
+    }
+    return v;
+}
+
+BC_INLINE bc_vec bc_load(const double *from) {
+    bc_vec v;
+    memcpy(&v, from, sizeof v);
+    return v;
+}
+
+BC_INLINE void bc_store(double *to, bc_vec v) { memcpy(to, &v, sizeof v); }
+
+BC_INLINE bc_vec bc_abs(bc_vec v) { return (bc_vec)((bc_bits)v & INT64_MAX); }
+
+/* Comparisons are false in a lane that holds NaN. */
+#if BC_LANES == 8
+BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
+BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
+BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ); }
+BC_INLINE bc_vec bc_select(bc_mask m, bc_vec yes, bc_vec no) {
+    return _mm512_mask_blend_pd(m, no, yes);
+}
+BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) { return _mm512_maskz_mov_pd(m, v); }
+#else
+BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) { return (bc_mask)(a < b); }
+BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) { return (bc_mask)(a <= b); }
+BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) { return (bc_mask)(a == b); }
+BC_INLINE bc_vec bc_select(bc_mask m, bc_vec yes, bc_vec no) {
+#if BC_LANES == 4
+    return _mm256_blendv_pd(no, yes, (bc_vec)m);
+#else
+    return (bc_vec)(((bc_bits)yes & m) | ((bc_bits)no & ~m));
+#endif
+}
+/* v where the mask is true, and zero elsewhere. */
+BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) { return (bc_vec)((bc_bits)v & m); }
+#endif
+
+BC_INLINE bc_mask bc_not(bc_mask m) { return (bc_mask)~m; }
+
+/* True where a value is not NaN. */
+BC_INLINE bc_mask bc_present(bc_vec v) { return bc_equal(v, v); }
+
+/* Lane i of the mask as bit i. */
+BC_INLINE unsigned bc_mask_bits(bc_mask m) {
+#if BC_LANES == 8
+    return m;
+#elif BC_LANES == 4
+    return (unsigned)_mm256_movemask_pd((bc_vec)m);
+#elif defined(__SSE2__)
+    return (unsigned)_mm_movemask_pd((bc_vec)m);
+#else
+    return (unsigned)((m[0] & 1) | (m[1] & 2));
+#endif
+}
+
+BC_INLINE int bc_any(bc_mask m) { return bc_mask_bits(m) != 0; }
+BC_INLINE int bc_all(bc_mask m) { return bc_mask_bits(m) == (1U << BC_LANES) - 1; }
+
+/* True in the first `count` lanes; count is from 0 to BC_LANES. */
+BC_INLINE bc_mask bc_first(int64_t count) {
+#if BC_LANES == 8
+    return (bc_mask)((1U << count) - 1);
+#else
+    return bc_less(bc_iota(), bc_splat((double)count));
+#endif
+}
+
+/* Reads only the first `count` lanes, from 0 to BC_LANES, and gives zero in the others. */
+BC_INLINE bc_vec bc_load_first(const double *from, int64_t count) {
+#if BC_LANES == 8
+    return _mm512_maskz_loadu_pd(bc_first(count), from);
+#elif BC_LANES == 4
+    return _mm256_maskload_pd(from, (__m256i)bc_first(count));
+#else
+    return (bc_vec){count > 0 ? from[0] : 0, count > 1 ? from[1] : 0};
+#endif
+}
+
+BC_INLINE void bc_store_first(double *to, bc_vec v, int64_t count) {
+#if BC_LANES == 8
+    _mm512_mask_storeu_pd(to, bc_first(count), v);
+#else
+    for (int i = 0; i < BC_LANES; i++) {
+        if (i < count) {
+            to[i] = v[i];
+        }
+    }
+#endif
+}
+
+/* Both give `b` when `a` is NaN. `b` must not be NaN. */
+#if BC_LANES == 8
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return _mm512_min_pd(a, b); }
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return _mm512_max_pd(a, b); }
+#elif BC_LANES == 4
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return _mm256_min_pd(a, b); }
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return _mm256_max_pd(a, b); }
+#elif defined(__SSE2__)
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return _mm_min_pd(a, b); }
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return _mm_max_pd(a, b); }
+#elif defined(__aarch64__)
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return vminnmq_f64(a, b); }
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return vmaxnmq_f64(a, b); }
+#else
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return bc_select(bc_less(a, b), a, b); }
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return bc_select(bc_less(b, a), a, b); }
+#endif
+
+/* a * b + c, with one rounding where BC_FUSED is 1. Its bits differ between instruction sets, so
+ * nothing that is chosen by comparison, such as a fitted parameter, may depend on it. */
+#if BC_LANES == 8
+#define BC_FUSED 1
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return _mm512_fmadd_pd(a, b, c); }
+#elif BC_LANES == 4
+#define BC_FUSED 1
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return _mm256_fmadd_pd(a, b, c); }
+#elif defined(__aarch64__)
+#define BC_FUSED 1
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return vfmaq_f64(c, a, b); }
+#else
+#define BC_FUSED 0
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return a * b + c; }
+#endif
+
+/* The sum of the lanes, pairwise. */
+BC_INLINE double bc_total(bc_vec v) {
+#if BC_LANES == 8
+    return _mm512_reduce_add_pd(v);
+#elif BC_LANES == 4
+    const __m128d halves = _mm256_castpd256_pd128(v) + _mm256_extractf128_pd(v, 1);
+    return halves[0] + halves[1];
+#else
+    return v[0] + v[1];
+#endif
+}
+
+/* Lane i takes lane i - by, and the first `by` lanes take the last ones of `before`. `by` is a
+ * constant from 1 to BC_LANES; compilers turn the loop into a shuffle. */
+BC_INLINE bc_vec bc_shift_in(bc_vec before, bc_vec v, int by) {
+#ifdef __clang__
+    bc_vec shifted = v;
+    for (int i = 0; i < BC_LANES; i++) {
+        shifted[i] = i < by ? before[BC_LANES - by + i] : v[i - by];
+    }
+    return shifted;
+#else
+    bc_bits from = {0};
+    for (int i = 0; i < BC_LANES; i++) {
+        from[i] = BC_LANES - by + i;
+    }
+    return __builtin_shuffle(before, v, from);
+#endif
+}
+
+#endif

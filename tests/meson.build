@@ -1,0 +1,38 @@
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+if not cmocka_dep.found()
+  subdir_done()
+endif
+
+test_env = {'BASECAST_SHARED': get_option('shared_dir')}
+test_includes = include_directories('.')
+support = static_library(
+  'support',
+  run_command('find', 'support', '-name', '*.c', check: true).stdout().split(),
+  include_directories: [public_includes, test_includes],
+  dependencies: cmocka_dep,
+)
+
+# core/ sees only the public header; unit/ may include the library's own headers.
+foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-path', './unit/test_*.c', check: true).stdout().split()
+  name = import('fs').stem(source)
+  inside = source.startswith('./unit')
+  test(
+    name,
+    executable(
+      name,
+      source,
+      c_args: inside ? lib_args : [],
+      include_directories: [public_includes, test_includes] + (inside ? [private_includes] : []),
+      link_with: [support, libbasecast.get_static_lib()],
+      dependencies: [cmocka_dep, lib_deps],
+    ),
+    env: test_env,
+    timeout: 300,
+  )
+endforeach
+
+foreach folder : ['cli', 'python', 'bench', 'abi']
+  if import('fs').exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
