@@ -4,12 +4,14 @@ project(
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release'],
+  default_options: ['c_std=c11', 'cpp_std=c++11', 'warning_level=3', 'buildtype=release'],
 )
 
 cc = meson.get_compiler('c')
 m_dep = cc.find_library('m', required: false)
 public_includes = include_directories('include')
+python = find_program(get_option('python'), required: get_option('tests'))
+fs = import('fs')
 
 # Fused multiply-adds appear only where the source asks for them, so that results repeat.
 add_project_arguments(

@@ -1,3 +1,18 @@
-if import('fs').exists('cli/meson.build')
+airline = files('data/airline-passengers.csv')
+
+hosts = {'sweep.c': airline, 'stream.c': [], 'challenger.c': []}
+if add_languages('cpp', native: false, required: false)
+  hosts += {'challenger.cpp': []}
+endif
+
+foreach source, arguments : hosts
+  if fs.exists(source)
+    name = source.endswith('.cpp') ? fs.stem(source) + '_cpp' : fs.stem(source)
+    host = executable(name, source, dependencies: [basecast_dep, m_dep])
+    test('example_' + name, host, args: arguments, suite: 'examples')
+  endif
+endforeach
+
+if fs.exists('cli/meson.build')
   subdir('cli')
 endif

@@ -14,7 +14,7 @@ support = static_library(
 
 # core/ sees only the public header; unit/ may include the library's own headers.
 foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-path', './unit/test_*.c', check: true).stdout().split()
-  name = import('fs').stem(source)
+  name = fs.stem(source)
   inside = source.startswith('./unit')
   test(
     name,
@@ -31,8 +31,8 @@ foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-pa
   )
 endforeach
 
-foreach folder : ['cli', 'python', 'bench', 'abi']
-  if import('fs').exists(folder / 'meson.build')
+foreach folder : ['cli', 'python', 'peers', 'bench', 'fuzz', 'abi', 'project']
+  if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif
 endforeach
