@@ -16,7 +16,7 @@ enum {
     BC_MOST_THREADS = 1024,
     BC_MOST_ABSENT = 100000,    /* slots of a grid that no row fills, or else */
     BC_MOST_ABSENT_PER_ROW = 4, /* this many for each row */
-    BC_MOST_NAME = 127 /* bytes in the name of a method, a metric or a model */
+    BC_MOST_NAME = 127          /* bytes in the name of a method, a metric or a model */
 };
 
 #endif

@@ -9,7 +9,9 @@ struct bc_arena_block {
     int64_t size; /* with this header */
 };
 
-static int fits_in_memory(int64_t bytes) { return bytes >= 0 && bytes <= PTRDIFF_MAX / 2; }
+static int fits_in_memory(int64_t bytes) {
+    return bytes >= 0 && bytes <= PTRDIFF_MAX / 2;
+}
 
 void *bc_allocate(const basecast_host *host, int64_t count, size_t size) {
     const int64_t bytes = bc_times(count, (int64_t)size);

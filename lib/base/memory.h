@@ -4,10 +4,18 @@
 
 #include <basecast.h>
 
-static inline int64_t bc_min(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t bc_max(int64_t a, int64_t b) { return a > b ? a : b; }
-static inline int64_t bc_ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
-static inline int64_t bc_round_up(int64_t a, int64_t unit) { return bc_ceil_div(a, unit) * unit; }
+static inline int64_t bc_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+static inline int64_t bc_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+static inline int64_t bc_ceil_div(int64_t a, int64_t b) {
+    return (a + b - 1) / b;
+}
+static inline int64_t bc_round_up(int64_t a, int64_t unit) {
+    return bc_ceil_div(a, unit) * unit;
+}
 
 /* The product of two counts, or INT64_MAX, which no allocation accepts. */
 static inline int64_t bc_times(int64_t a, int64_t b) {
@@ -41,7 +49,11 @@ void bc_arena_close(bc_arena *arena);
 void *bc_arena_take(bc_arena *arena, int64_t count, size_t size);
 #define BC_TAKE(arena, type, count) ((type *)bc_arena_take((arena), (count), sizeof(type)))
 
-static inline bc_arena_mark bc_arena_here(const bc_arena *arena) { return arena->top; }
-static inline void bc_arena_rewind(bc_arena *arena, bc_arena_mark mark) { arena->top = mark; }
+static inline bc_arena_mark bc_arena_here(const bc_arena *arena) {
+    return arena->top;
+}
+static inline void bc_arena_rewind(bc_arena *arena, bc_arena_mark mark) {
+    arena->top = mark;
+}
 
 #endif

@@ -34,7 +34,9 @@ typedef __mmask8 bc_mask;
 typedef bc_bits bc_mask;
 #endif
 
-BC_INLINE bc_vec bc_splat(double x) { return x - (bc_vec){0}; }
+BC_INLINE bc_vec bc_splat(double x) {
+    return x - (bc_vec){0};
+}
 
 /* 0, 1, 2, ... */
 BC_INLINE bc_vec bc_iota(void) {
@@ -51,23 +53,41 @@ BC_INLINE bc_vec bc_load(const double *from) {
     return v;
 }
 
-BC_INLINE void bc_store(double *to, bc_vec v) { memcpy(to, &v, sizeof v); }
+BC_INLINE void bc_store(double *to, bc_vec v) {
+    memcpy(to, &v, sizeof v);
+}
 
-BC_INLINE bc_vec bc_abs(bc_vec v) { return (bc_vec)((bc_bits)v & INT64_MAX); }
+BC_INLINE bc_vec bc_abs(bc_vec v) {
+    return (bc_vec)((bc_bits)v & INT64_MAX);
+}
 
 /* Comparisons are false in a lane that holds NaN. */
 #if BC_LANES == 8
-BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
-BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
-BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ); }
+BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) {
+    return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ);
+}
+BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) {
+    return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ);
+}
+BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) {
+    return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ);
+}
 BC_INLINE bc_vec bc_select(bc_mask m, bc_vec yes, bc_vec no) {
     return _mm512_mask_blend_pd(m, no, yes);
 }
-BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) { return _mm512_maskz_mov_pd(m, v); }
+BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) {
+    return _mm512_maskz_mov_pd(m, v);
+}
 #else
-BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) { return (bc_mask)(a < b); }
-BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) { return (bc_mask)(a <= b); }
-BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) { return (bc_mask)(a == b); }
+BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) {
+    return (bc_mask)(a < b);
+}
+BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) {
+    return (bc_mask)(a <= b);
+}
+BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) {
+    return (bc_mask)(a == b);
+}
 BC_INLINE bc_vec bc_select(bc_mask m, bc_vec yes, bc_vec no) {
 #if BC_LANES == 4
     return _mm256_blendv_pd(no, yes, (bc_vec)m);
@@ -76,13 +96,19 @@ BC_INLINE bc_vec bc_select(bc_mask m, bc_vec yes, bc_vec no) {
 #endif
 }
 /* v where the mask is true, and zero elsewhere. */
-BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) { return (bc_vec)((bc_bits)v & m); }
+BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) {
+    return (bc_vec)((bc_bits)v & m);
+}
 #endif
 
-BC_INLINE bc_mask bc_not(bc_mask m) { return (bc_mask)~m; }
+BC_INLINE bc_mask bc_not(bc_mask m) {
+    return (bc_mask)~m;
+}
 
 /* True where a value is not NaN. */
-BC_INLINE bc_mask bc_present(bc_vec v) { return bc_equal(v, v); }
+BC_INLINE bc_mask bc_present(bc_vec v) {
+    return bc_equal(v, v);
+}
 
 /* Lane i of the mask as bit i. */
 BC_INLINE unsigned bc_mask_bits(bc_mask m) {
@@ -97,8 +123,12 @@ BC_INLINE unsigned bc_mask_bits(bc_mask m) {
 #endif
 }
 
-BC_INLINE int bc_any(bc_mask m) { return bc_mask_bits(m) != 0; }
-BC_INLINE int bc_all(bc_mask m) { return bc_mask_bits(m) == (1U << BC_LANES) - 1; }
+BC_INLINE int bc_any(bc_mask m) {
+    return bc_mask_bits(m) != 0;
+}
+BC_INLINE int bc_all(bc_mask m) {
+    return bc_mask_bits(m) == (1U << BC_LANES) - 1;
+}
 
 /* True in the first `count` lanes; count is from 0 to BC_LANES. */
 BC_INLINE bc_mask bc_first(int64_t count) {
@@ -134,36 +164,64 @@ BC_INLINE void bc_store_first(double *to, bc_vec v, int64_t count) {
 
 /* Both give `b` when `a` is NaN. `b` must not be NaN. */
 #if BC_LANES == 8
-BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return _mm512_min_pd(a, b); }
-BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return _mm512_max_pd(a, b); }
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) {
+    return _mm512_min_pd(a, b);
+}
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) {
+    return _mm512_max_pd(a, b);
+}
 #elif BC_LANES == 4
-BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return _mm256_min_pd(a, b); }
-BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return _mm256_max_pd(a, b); }
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) {
+    return _mm256_min_pd(a, b);
+}
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) {
+    return _mm256_max_pd(a, b);
+}
 #elif defined(__SSE2__)
-BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return _mm_min_pd(a, b); }
-BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return _mm_max_pd(a, b); }
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) {
+    return _mm_min_pd(a, b);
+}
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) {
+    return _mm_max_pd(a, b);
+}
 #elif defined(__aarch64__)
-BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return vminnmq_f64(a, b); }
-BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return vmaxnmq_f64(a, b); }
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) {
+    return vminnmq_f64(a, b);
+}
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) {
+    return vmaxnmq_f64(a, b);
+}
 #else
-BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) { return bc_select(bc_less(a, b), a, b); }
-BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) { return bc_select(bc_less(b, a), a, b); }
+BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) {
+    return bc_select(bc_less(a, b), a, b);
+}
+BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) {
+    return bc_select(bc_less(b, a), a, b);
+}
 #endif
 
 /* a * b + c, with one rounding where BC_FUSED is 1. Its bits differ between instruction sets, so
  * nothing that is chosen by comparison, such as a fitted parameter, may depend on it. */
 #if BC_LANES == 8
 #define BC_FUSED 1
-BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return _mm512_fmadd_pd(a, b, c); }
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) {
+    return _mm512_fmadd_pd(a, b, c);
+}
 #elif BC_LANES == 4
 #define BC_FUSED 1
-BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return _mm256_fmadd_pd(a, b, c); }
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
 #elif defined(__aarch64__)
 #define BC_FUSED 1
-BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return vfmaq_f64(c, a, b); }
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) {
+    return vfmaq_f64(c, a, b);
+}
 #else
 #define BC_FUSED 0
-BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) { return a * b + c; }
+BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) {
+    return a * b + c;
+}
 #endif
 
 /* The sum of the lanes, pairwise. */

@@ -39,7 +39,7 @@ void check_status(basecast_status got, basecast_status want, const char *words, 
 /* Runs the statement that follows with `host` set to each instruction set of this processor. */
 #define FOR_EACH_INSTRUCTION_SET(host)                                                             \
     for (basecast_host host = {.size = sizeof(basecast_host),                                      \
-                               .instruction_set = BASECAST_ISA_BASELINE};                          \
+                              .instruction_set = BASECAST_ISA_BASELINE};                           \
          (host).instruction_set <= basecast_instruction_set(NULL); (host).instruction_set++)
 
 /* Seeded random numbers; `*seed` is the generator's state. */

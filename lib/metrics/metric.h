@@ -1,0 +1,51 @@
+/* The metrics: their names, and how they rank. */
+#ifndef BC_METRICS_METRIC_H
+#define BC_METRICS_METRIC_H
+
+#include <basecast.h>
+
+typedef enum bc_metric_kind {
+    BC_ME,
+    BC_MAE,
+    BC_MSE,
+    BC_RMSE,
+    BC_MDAE,
+    BC_MPE,
+    BC_MAPE,
+    BC_SMAPE,
+    BC_WAPE,
+    BC_MASE,
+    BC_RMSSE,
+    BC_R2,
+    BC_THEIL_U,
+    BC_PINBALL, /* from here on they score quantiles */
+    BC_CRPS,
+    BC_COVERAGE, /* and from here on, intervals */
+    BC_WINKLER,
+    BC_MSIS,
+    BC_METRIC_KINDS
+} bc_metric_kind;
+
+typedef struct bc_metric {
+    bc_metric_kind kind;
+    double parameter; /* a level in percent or a probability; 0 if the name has none */
+    /* Which rows of quantiles it scores: `row_count` from `first_row`. An interval has two. */
+    int64_t first_row;
+    int64_t row_count;
+} bc_metric;
+
+/* Reads one name, such as "coverage:80", of `length` bytes. The rows are left for the caller. */
+basecast_status bc_metric_parse(const char *name, int64_t length, bc_metric *metric,
+                                basecast_error *error);
+const char *bc_metric_word(bc_metric_kind kind);
+
+/* How far a score is from perfect, so that less is better for every metric. NaN stays NaN. */
+double bc_metric_badness(const bc_metric *metric, double score);
+
+/* Whether one badness is less than another by more than rounding. NaN is the worst. */
+int bc_is_better(double badness, double than);
+
+/* Writes 0 to count - 1 to `order`, least badness first; ties keep their order. */
+void bc_rank(const double *badness, int64_t count, int32_t *order);
+
+#endif

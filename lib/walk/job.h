@@ -1,0 +1,68 @@
+/* One call of evaluate, forecast or compare: its checked settings, and its run over a panel. */
+#ifndef BC_WALK_JOB_H
+#define BC_WALK_JOB_H
+
+#include "walk/walk.h"
+
+typedef enum bc_purpose { BC_EVALUATE, BC_FORECAST, BC_COMPARE } bc_purpose;
+
+typedef struct bc_panel {
+    const double *values;
+    const int64_t *offsets;
+    int64_t series_count;
+    int is_alone; /* one series, whose fault fails the call */
+} bc_panel;
+
+/* Names one after another, each ending in a zero byte. */
+typedef struct bc_names {
+    char *text;
+    int32_t *starts;
+    int64_t length; /* of the text */
+} bc_names;
+
+typedef struct bc_job {
+    bc_purpose purpose;
+    basecast_options options; /* checked, with defaults filled in, but for `test` and `refit` */
+    basecast_host host;
+    bc_panel panel;
+
+    bc_method *methods; /* the baselines, then the models */
+    int64_t method_count;
+    int64_t baseline_count;
+    bc_names method_names;
+
+    bc_metric *metrics;
+    int64_t metric_count;
+    bc_names metric_names;
+    bc_odds odds; /* both bounds of each level, the quantiles, then what only metrics need */
+} bc_job;
+
+/* One series that has a plan, on the thread that works on it. */
+typedef struct bc_turn {
+    const bc_job *job;
+    basecast_result *result;
+    int64_t index;
+    bc_series series;
+    basecast_plan plan;
+    bc_crew *crew;
+    bc_work *work;
+} bc_turn;
+
+/* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
+ * NULL, also gets their errors as [method][origin][step]. */
+basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, double *errors);
+
+/* Fills in the series' honest pick, if the job keeps picks. */
+basecast_status bc_turn_pick(const bc_turn *turn);
+
+/* What is done with each series. The arena is rewound afterwards. A failure ends the call. */
+typedef basecast_status bc_visit(const bc_turn *turn);
+
+/* Walks every method, and picks. */
+bc_visit bc_turn_evaluate;
+
+/* Visits each series that has a plan, on the job's threads, and gives the others their status. */
+basecast_status bc_job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
+                           bc_work *work);
+
+#endif

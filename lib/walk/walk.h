@@ -1,0 +1,54 @@
+/* The harness: walks methods forward over one series, and scores or keeps their forecasts. */
+#ifndef BC_WALK_WALK_H
+#define BC_WALK_WALK_H
+
+#include "methods/method.h"
+#include "metrics/metric.h"
+#include "stats/scan.h"
+
+typedef struct bc_crew bc_crew;
+
+typedef struct bc_series {
+    const double *values;
+    int64_t length;
+    bc_scan scan;
+} bc_series;
+
+/* Where results go: method m's start at `at + m * stride`. NULL if they are not wanted. */
+typedef struct bc_column {
+    double *at;
+    int64_t stride;
+    int64_t layer; /* the distance between metrics, or between probabilities */
+} bc_column;
+
+/* Fill in what is needed, and leave the rest zero. A plan's origins must not pass the series'
+ * length, and, with metrics or errors, nor must its targets. */
+typedef struct bc_walk {
+    bc_series series;
+    basecast_plan plan; /* `test` matters only to scaled metrics, and `fit_count` not at all */
+    const bc_method *methods;
+    int64_t method_count;
+
+    const bc_metric *metrics;
+    int64_t metric_count;
+    int64_t period; /* the lag of scaled metrics */
+    bc_odds odds;   /* if there are any, every method has BC_QUANTILES */
+
+    uint8_t *statuses;     /* [method], required. Only methods that come in BASECAST_OK are run */
+    bc_column scores;      /* one number */
+    bc_column step_scores; /* [step] */
+    bc_column forecasts;   /* [origin][step] */
+    bc_column errors;      /* [origin][step] */
+    bc_column quantiles;   /* [origin][step], for the first `kept_odds` probabilities */
+    int64_t kept_odds;
+
+    int64_t series_index; /* for what the crew records about users' models */
+    bc_crew *crew;        /* threads, progress and users' models; NULL for none of them */
+    double weight;        /* this walk's share of the crew's progress */
+} bc_walk;
+
+/* A method that cannot forecast gets a status, and undefined numbers in every column. The call
+ * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
+basecast_status bc_walk_run(const bc_walk *walk, bc_work *work);
+
+#endif
