@@ -10,7 +10,7 @@ project(
 cc = meson.get_compiler('c')
 m_dep = cc.find_library('m', required: false)
 public_includes = include_directories('include')
-python = find_program(get_option('python'), required: get_option('tests'))
+python = find_program(get_option('python'), native: true, required: get_option('tests'))
 fs = import('fs')
 
 # Fused multiply-adds appear only where the source asks for them, so that results repeat.
@@ -26,7 +26,16 @@ add_project_arguments(
   language: 'c',
 )
 
-install_headers('include/basecast.h')
+# The x87 unit rounds twice, which would give other results than every other processor.
+if host_machine.cpu_family() == 'x86'
+  add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
+endif
+
+# A parent project that links basecast statically has nothing of ours to install.
+is_built_in = meson.is_subproject() and get_option('default_library') == 'static'
+
 subdir('lib')
-subdir('examples')
-subdir('tests')
+if not meson.is_subproject()
+  subdir('examples')
+  subdir('tests')
+endif

@@ -5,29 +5,41 @@ kernel_sources = files(run_command('find', '.', '-name', '*_kernel.c', check: tr
 
 private_includes = include_directories('.')
 lib_deps = [m_dep, dependency('threads')]
-lib_args = ['-DBASECAST_API=__attribute__((visibility("default")))']
+is_windows = host_machine.system() == 'windows'
+lib_args = is_windows ? [] : ['-DBASECAST_API=__attribute__((visibility("default")))']
 
-instruction_sets = {'baseline': []}
-if host_machine.cpu_family() == 'x86_64' and host_machine.system() != 'windows'
-  instruction_sets += {
-    'avx2': ['-mavx2', '-mfma', '-mbmi', '-mbmi2'],
-    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mavx512bw', '-mfma', '-mbmi', '-mbmi2'],
-  }
+wide_sets = {
+  'avx2': {'lanes': 4, 'features': ['avx2', 'fma', 'bmi', 'bmi2']},
+  'avx512': {
+    'lanes': 8,
+    'features': ['avx512f', 'avx512dq', 'avx512vl', 'avx512bw', 'fma', 'bmi', 'bmi2'],
+  },
+}
+
+# MinGW's gcc misaligns AVX values on the stack, so Windows keeps to SSE2.
+instruction_sets = {'baseline': {'features': []}}
+if host_machine.cpu_family() == 'x86_64' and not is_windows
+  instruction_sets += wide_sets
   lib_args += '-DBC_WIDE_KERNELS'
 endif
 
 kernel_objects = []
-foreach name, flags : instruction_sets
+foreach name, set : instruction_sets
+  flags = ['-DBC_ISA=' + name]
+  foreach feature : set['features']
+    flags += '-m' + feature
+  endforeach
   kernel_objects += static_library(
     'kernels_' + name,
     kernel_sources,
-    c_args: lib_args + flags + ['-DBC_ISA=' + name],
+    c_args: lib_args + flags,
     include_directories: [public_includes, private_includes],
     gnu_symbol_visibility: 'hidden',
     pic: true,
   ).extract_all_objects(recursive: false)
 endforeach
 
+version_script = meson.current_source_dir() / 'basecast.map'
 libbasecast = both_libraries(
   'basecast',
   sources,
@@ -36,11 +48,52 @@ libbasecast = both_libraries(
   include_directories: [public_includes, private_includes],
   dependencies: lib_deps,
   gnu_symbol_visibility: 'hidden',
+  link_args: host_machine.system() == 'darwin' ? [] : ['-Wl,--version-script=' + version_script],
+  link_depends: version_script,
   version: meson.project_version(),
-  install: true,
+  install: not is_built_in,
 )
 
 basecast_dep = declare_dependency(
-  link_with: libbasecast.get_shared_lib(),
+  link_with: is_built_in ? libbasecast.get_static_lib() : libbasecast.get_shared_lib(),
   include_directories: public_includes,
 )
+meson.override_dependency('basecast', basecast_dep)
+
+wide_arguments = []
+foreach name, set : wide_sets
+  wide_arguments += '@0@=@1@:@2@'.format(name, set['lanes'], ','.join(set['features']))
+endforeach
+single_header = custom_target(
+  output: 'basecast_single.h',
+  input: 'single_header.py',
+  depfile: 'basecast_single.d',
+  command: [find_program('python3', native: true), '@INPUT@', '@OUTPUT@', '@DEPFILE@', wide_arguments],
+  build_by_default: not meson.is_subproject(),
+)
+
+if is_built_in
+  subdir_done()
+endif
+
+install_headers('../include/basecast.h')
+
+import('pkgconfig').generate(
+  libbasecast,
+  description: 'Baseline forecasts, and whether a model beats them',
+)
+
+foreach name : ['basecast-config.cmake', 'basecast-config-version.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    configuration: {
+      'version': meson.project_version(),
+      'major': meson.project_version().split('.')[0],
+      'libdir': get_option('prefix') / get_option('libdir'),
+      'includedir': get_option('prefix') / get_option('includedir'),
+      'link_suffix': {'windows': 'dll.a', 'darwin': 'dylib'}.get(host_machine.system(), 'so'),
+    },
+    install_dir: get_option('libdir') / 'cmake' / 'basecast',
+  )
+endforeach

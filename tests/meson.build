@@ -12,6 +12,18 @@ support = static_library(
   dependencies: cmocka_dep,
 )
 
+tested_library = libbasecast.get_static_lib()
+if get_option('test_single_header')
+  tested_library = static_library(
+    'single',
+    ['consumers/implementation.c', single_header],
+    dependencies: lib_deps,
+    # As a host would compile it: in the compiler's own dialect, which fuses multiply-adds.
+    c_args: '-ffp-contract=fast',
+    override_options: 'c_std=none',
+  )
+endif
+
 # core/ sees only the public header; unit/ may include the library's own headers.
 foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-path', './unit/test_*.c', check: true).stdout().split()
   name = fs.stem(source)
@@ -23,10 +35,11 @@ foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-pa
       source,
       c_args: inside ? lib_args : [],
       include_directories: [public_includes, test_includes] + (inside ? [private_includes] : []),
-      link_with: [support, libbasecast.get_static_lib()],
+      link_with: [support, inside ? libbasecast.get_static_lib() : tested_library],
       dependencies: [cmocka_dep, lib_deps],
     ),
     env: test_env,
+    suite: inside ? 'unit' : 'core',
     timeout: 300,
   )
 endforeach

@@ -4,6 +4,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#if __FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__)
+#error "basecast needs NaN and exact rounding: compile it without -ffast-math and -Ofast"
+#endif
+#if defined(__i386__) && !defined(__SSE2_MATH__)
+#error "on 32-bit x86, compile basecast with -msse2 -mfpmath=sse"
+#endif
+
 static const struct {
     const char *name;
     const char *text;

@@ -8,7 +8,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX512F__) && defined(__AVX512DQ__)
+#if defined(BC_LANES)
+/* Given by the single header, where pragmas choose the instruction set. */
+#elif defined(__AVX512F__) && defined(__AVX512DQ__)
 #define BC_LANES 8
 #elif defined(__AVX2__) && defined(__FMA__)
 #define BC_LANES 4

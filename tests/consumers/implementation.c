@@ -1,0 +1,2 @@
+#define BASECAST_IMPLEMENTATION
+#include "basecast_single.h"
