@@ -1,0 +1,90 @@
+/* Quickselect with branch-free partitions. When cheap pivots make too little progress, the median
+ * of medians takes over, which bounds the time on any input. */
+#include "stats/select.h"
+
+enum { MOST_PASSES = 8, LEAST_FOR_NINE = 128, GROUP = 5 };
+
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static double middle_of_three(const double *first, int64_t stride) {
+    const double a = first[0];
+    const double b = first[stride];
+    return greater(lesser(a, b), lesser(greater(a, b), first[2 * stride]));
+}
+
+static double sampled_pivot(const double *values, int64_t count) {
+    if (count < LEAST_FOR_NINE) {
+        return middle_of_three(values, (count - 1) / 2);
+    }
+    const int64_t stride = count / 9;
+    const double middles[] = {middle_of_three(values, 3 * stride),
+                              middle_of_three(values + stride, 3 * stride),
+                              middle_of_three(values + 2 * stride, 3 * stride)};
+    return middle_of_three(middles, 1);
+}
+
+static double median_of_medians(double *values, int64_t count) {
+    const int64_t groups = count / GROUP;
+    for (int64_t g = 0; g < groups; g++) {
+        const double middle = bc_select_rank(values + g * GROUP, GROUP, GROUP / 2);
+        values[g * GROUP + GROUP / 2] = values[g];
+        values[g] = middle;
+    }
+    return bc_select_rank(values, groups, groups / 2);
+}
+
+/* Moves the values below the pivot, and its ties if asked, to the front, and counts them. */
+static inline int64_t partition(double *values, int64_t count, double pivot, int with_ties) {
+    int64_t front = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += with_ties ? value <= pivot : value < pivot;
+    }
+    return front;
+}
+
+double bc_select_rank(double *values, int64_t count, int64_t rank) {
+    int64_t budget = MOST_PASSES * count;
+    while (count > 1) {
+        const int is_slow = budget < 0 && count > GROUP;
+        const double pivot =
+            is_slow ? median_of_medians(values, count) : sampled_pivot(values, count);
+        budget -= count;
+        int64_t front = partition(values, count, pivot, 0);
+        if (rank < front) {
+            count = front;
+            continue;
+        }
+        /* A short front hints at many ties, which must leave too. */
+        if (front <= count / 4) {
+            front += partition(values + front, count - front, pivot, 1);
+            if (rank < front) {
+                break;
+            }
+        }
+        values += front;
+        count -= front;
+        rank -= front;
+    }
+    return values[rank];
+}
+
+double bc_median(double *values, int64_t count) {
+    const double high = bc_select_rank(values, count, count / 2);
+    double low = high;
+    if (count % 2 == 0) {
+        low = values[0];
+        for (int64_t i = 1; i < count / 2; i++) {
+            low = greater(low, values[i]);
+        }
+    }
+    return BC_MIDPOINT(low, high);
+}
