@@ -44,6 +44,13 @@ foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-pa
   )
 endforeach
 
+# For the folders whose tests are written with pytest.
+has_pytest = python.found() and run_command(python, '-c', 'import pytest', check: false).returncode() == 0
+pytest_args = ['-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', '-o', 'pythonpath=' + meson.current_source_dir() / 'support']
+
+# A sanitized or coverage build has other symbols than the one that is shipped, and needs a runtime.
+is_plain = get_option('b_sanitize') == 'none' and not get_option('b_coverage')
+
 foreach folder : ['cli', 'python', 'peers', 'bench', 'fuzz', 'abi', 'project']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
