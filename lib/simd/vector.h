@@ -132,6 +132,16 @@ BC_INLINE int bc_all(bc_mask m) {
     return bc_mask_bits(m) == (1U << BC_LANES) - 1;
 }
 
+/* Adds one to the counts where the mask is true. */
+BC_INLINE bc_bits bc_tally(bc_bits counts, bc_mask m) {
+#if BC_LANES == 8
+    return (bc_bits)_mm512_mask_add_epi64((__m512i)counts, m, (__m512i)counts,
+                                          _mm512_set1_epi64(1));
+#else
+    return counts - m;
+#endif
+}
+
 /* True in the first `count` lanes; count is from 0 to BC_LANES. */
 BC_INLINE bc_mask bc_first(int64_t count) {
 #if BC_LANES == 8
@@ -253,6 +263,38 @@ BC_INLINE bc_vec bc_shift_in(bc_vec before, bc_vec v, int by) {
         from[i] = BC_LANES - by + i;
     }
     return __builtin_shuffle(before, v, from);
+#endif
+}
+
+/* Lane j of v[i] changes places with lane i of v[j]. */
+BC_INLINE void bc_transpose(bc_vec v[BC_LANES]) {
+#if BC_LANES == 8
+    bc_vec pairs[8];
+    bc_vec fours[8];
+    for (int i = 0; i < 8; i += 2) {
+        pairs[i] = _mm512_unpacklo_pd(v[i], v[i + 1]);
+        pairs[i + 1] = _mm512_unpackhi_pd(v[i], v[i + 1]);
+    }
+    for (int k = 0; k < 4; k++) {
+        const int i = k + (k & 2);
+        fours[i] = _mm512_shuffle_f64x2(pairs[i], pairs[i + 2], 0x88);
+        fours[i + 2] = _mm512_shuffle_f64x2(pairs[i], pairs[i + 2], 0xDD);
+    }
+    for (int i = 0; i < 4; i++) {
+        v[i] = _mm512_shuffle_f64x2(fours[i], fours[i + 4], 0x88);
+        v[i + 4] = _mm512_shuffle_f64x2(fours[i], fours[i + 4], 0xDD);
+    }
+#elif BC_LANES == 4
+    const bc_vec pairs[4] = {_mm256_unpacklo_pd(v[0], v[1]), _mm256_unpackhi_pd(v[0], v[1]),
+                             _mm256_unpacklo_pd(v[2], v[3]), _mm256_unpackhi_pd(v[2], v[3])};
+    for (int i = 0; i < 2; i++) {
+        v[i] = _mm256_permute2f128_pd(pairs[i], pairs[i + 2], 0x20);
+        v[i + 2] = _mm256_permute2f128_pd(pairs[i], pairs[i + 2], 0x31);
+    }
+#else
+    const bc_vec firsts = {v[0][0], v[1][0]};
+    v[1] = (bc_vec){v[0][1], v[1][1]};
+    v[0] = firsts;
 #endif
 }
 

@@ -1,0 +1,205 @@
+/* The median of all the observed values:
+ *
+ *     forecast(t) = median(y[0], ..., y[t - 1])
+ */
+#include "base/error.h"
+#include "methods/families.h"
+#include "stats/middle.h"
+#include "stats/sorted.h"
+
+#include <math.h>
+
+enum {
+    MOST_SORTED = 256, /* the longest history that a sweep keeps in a sorted array */
+    REBUILD_SHARE = 4, /* adding 1 / this of the values costs as much as building afresh */
+    LEAST_CAPACITY = 64,
+    BLOCK = 2048
+};
+
+typedef struct history {
+    double *observed; /* [capacity], in order of time; then the middle's store */
+    int64_t count;
+    int64_t capacity;
+    bc_middle middle;
+} history;
+
+static double *store_of(const history *past) {
+    return past->observed + past->capacity;
+}
+
+static double level_of(const bc_middle *middle) {
+    return bc_middle_median(middle, bc_undefined(BASECAST_TOO_SHORT));
+}
+
+static void settle(bc_method *method) {
+    method->traits = 0;
+    method->least = 1;
+    method->size = sizeof(history);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)method;
+    (void)work;
+    *(history *)state = (history){0};
+    return BASECAST_OK;
+}
+
+static void close_state(const bc_method *method, void *state, const basecast_host *host) {
+    (void)method;
+    bc_release(host, ((history *)state)->observed);
+}
+
+static void rebuild(history *past) {
+    memcpy(store_of(past), past->observed, (size_t)past->count * sizeof(double));
+    bc_middle_build(&past->middle, store_of(past), past->count, past->capacity, 0);
+}
+
+static int grow(history *past, int64_t wanted, const basecast_host *host) {
+    const int64_t capacity = bc_max(wanted, past->capacity + past->capacity / 2) + LEAST_CAPACITY;
+    double *observed =
+        bc_allocate(host, capacity + bc_middle_store_size(capacity, 0), sizeof(double));
+    if (observed == NULL) {
+        return 0;
+    }
+    if (past->count > 0) {
+        memcpy(observed, past->observed, (size_t)past->count * sizeof(double));
+    }
+    bc_release(host, past->observed);
+    past->observed = observed;
+    past->capacity = capacity;
+    rebuild(past);
+    return 1;
+}
+
+static basecast_status reserve(const bc_method *method, void *state, int64_t count, bc_work *work) {
+    (void)method;
+    history *past = state;
+    const int64_t wanted = past->count + count;
+    return wanted <= past->capacity || grow(past, wanted, work->host) ? BASECAST_OK
+                                                                      : BC_NO_MEMORY(work->error);
+}
+
+static double step(const bc_method *method, void *state, double value) {
+    (void)method;
+    history *past = state;
+    if (!isnan(value)) {
+        past->observed[past->count++] = value;
+        bc_middle_add(&past->middle, store_of(past), value);
+    }
+    return level_of(&past->middle);
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    history *past = state;
+    if (count > past->count / REBUILD_SHARE) {
+        past->count += bc_copy_present(values, count, 1, past->observed + past->count);
+        rebuild(past);
+        return BASECAST_OK;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        step(method, state, values[i]);
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
+                               double *points, bc_work *work) {
+    (void)method;
+    (void)first;
+    (void)work;
+    const double level = level_of(&((history *)state)->middle);
+    for (int64_t s = 0; s < steps; s++) {
+        points[s] = level;
+    }
+    return BASECAST_OK;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    (void)method;
+    history *past = state;
+    int64_t count = past->count;
+    bc_codec_count(codec, &count, sizeof(double));
+    if (count == 0) {
+        return;
+    }
+    if (codec->is_reading && !grow(past, count, codec->host)) {
+        bc_codec_fail(codec, BASECAST_NO_MEMORY);
+        return;
+    }
+    bc_codec_values(codec, past->observed, count);
+    if (codec->is_reading && codec->status == BASECAST_OK) {
+        past->count = bc_copy_present(past->observed, count, 1, past->observed);
+        rebuild(past);
+    }
+}
+
+/* Of the sorted values before the first origin, only the middle ones can become a median. */
+static basecast_status sweep_short(const bc_method *method, const bc_span *span, bc_sink *sink,
+                                   bc_work *work) {
+    const bc_sorted_kernels *kernels = BC_KERNELS(bc_sorteds, work->host->instruction_set);
+    double levels[MOST_SORTED + 2 * BC_MOST_LANES];
+    double all[MOST_SORTED + 2 * BC_MOST_LANES];
+    const int64_t origins = span->origin_count;
+    int64_t count = bc_copy_present(span->values, span->first_origin, 1, levels);
+    kernels->sort(levels, count, all, bc_round_up(count + origins, BC_MOST_LANES) + BC_MOST_LANES);
+    const int64_t dropped = bc_max(count - origins - 1, 0) / 2;
+    double *sorted = all + dropped;
+    count -= 2 * dropped;
+    const int64_t highest = (count + origins) / 2; /* no median has a higher rank */
+    for (int64_t i = 0; i < origins; i++) {
+        const double value = i == 0 ? NAN : span->values[span->first_origin + i - 1];
+        count += !isnan(value);
+        kernels->replace(sorted, bc_min(count, highest + 1), NAN, value);
+        levels[i] = count > 0 ? bc_sorted_median(sorted, count) : bc_undefined(BASECAST_TOO_SHORT);
+    }
+    const bc_track track = {levels, NULL, 1};
+    return sink->take(sink, method, &track, 1, span->first_origin, origins);
+}
+
+static basecast_status sweep_long(const bc_method *method, const bc_span *span, bc_sink *sink,
+                                  bc_work *work) {
+    const int64_t end = span->first_origin + span->origin_count;
+    double *levels = BC_TAKE(work->arena, double, bc_min(span->origin_count, BLOCK));
+    double *store = BC_TAKE(work->arena, double, bc_middle_store_size(end, 0));
+    if (levels == NULL || store == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    bc_middle middle;
+    bc_middle_build(&middle, store, bc_copy_present(span->values, span->first_origin - 1, 1, store),
+                    end, 0);
+    const bc_track track = {levels, NULL, 1};
+    for (int64_t origin = span->first_origin; origin < end; origin += BLOCK) {
+        const int64_t count = bc_min(end - origin, BLOCK);
+        bc_middle_trace(&middle, store, span->values + origin - 1, count, levels,
+                        bc_undefined(BASECAST_TOO_SHORT));
+        BC_TRY(sink->take(sink, method, &track, 1, origin, count));
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
+                             bc_sink *sink, bc_work *work) {
+    const int is_short = span->first_origin + span->origin_count <= MOST_SORTED;
+    const bc_arena_mark mark = bc_arena_here(work->arena);
+    for (int64_t m = 0; m < count; m++) {
+        BC_TRY((is_short ? sweep_short : sweep_long)(&methods[m], span, sink, work));
+        bc_arena_rewind(work->arena, mark);
+    }
+    return BASECAST_OK;
+}
+
+const bc_family bc_expanding_median = {
+    .signature = "expanding_median",
+    .summary = "the median of all the history",
+    .settle = settle,
+    .open = open_state,
+    .close = close_state,
+    .reserve = reserve,
+    .advance = advance,
+    .predict = predict,
+    .persist = persist,
+    .step = step,
+    .sweep = sweep,
+};

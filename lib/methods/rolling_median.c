@@ -1,0 +1,230 @@
+/* The median of the observed values among the last `window` of the same phase:
+ *
+ *     forecast(t) = median(y[t - period], y[t - 2 period], ..., y[t - window period])
+ *
+ * The state is a ring of those values, and for each phase a sorted array or, for a wide window, a
+ * bc_middle. */
+#include "methods/rolling_median.h"
+
+#include "base/error.h"
+#include "methods/cycle.h"
+#include "methods/families.h"
+#include "stats/middle.h"
+#include "stats/sorted.h"
+
+#include <math.h>
+
+enum {
+    MOST_SORTED = 256,   /* the widest window that a stream keeps in a sorted array */
+    REORDER_SHARE = 4,   /* replacing 1 / this of the ring costs as much as ordering it afresh */
+    TILE_STEPS = 80,     /* a tiled median costs about as many steps of the insertion network, */
+    LEAST_TILED = 64,    /* for at least this many origins */
+    TILED_PER_ORIGIN = 8 /* tiles lose to the stream past this much window for each origin */
+};
+
+typedef struct recent {
+    const bc_sorted_kernels *kernels;
+    int64_t oldest; /* in the ring; its phase is the cycle's */
+    double ring[];  /* [period * window], NaN where missing; then the order of each phase */
+} recent;
+
+typedef struct narrow_order {
+    int64_t count;
+    double sorted[];
+} narrow_order;
+
+typedef struct wide_order {
+    bc_middle middle;
+    double store[];
+} wide_order;
+
+static int64_t ring_size(const bc_method *method) {
+    return method->period * method->window;
+}
+
+static int64_t sorted_size(const bc_method *method) {
+    return (method->window + BC_MOST_LANES - 1) & -BC_MOST_LANES;
+}
+
+static int64_t most_removed(const bc_method *method) {
+    return method->window / 2;
+}
+
+static int64_t order_size(const bc_method *method) {
+    return method->window <= MOST_SORTED
+               ? (int64_t)sizeof(narrow_order) + sorted_size(method) * (int64_t)sizeof(double)
+               : (int64_t)sizeof(wide_order) +
+                     bc_middle_store_size(method->window, most_removed(method)) *
+                         (int64_t)sizeof(double);
+}
+
+static void *order_of(const bc_method *method, recent *past, int64_t phase) {
+    return (char *)(past->ring + ring_size(method)) + phase * order_size(method);
+}
+
+static void settle(bc_method *method) {
+    method->traits = BC_LOCAL;
+    method->least = ring_size(method);
+    method->size = bc_cycle_size(method) + (int64_t)sizeof(recent) +
+                   ring_size(method) * (int64_t)sizeof(double) +
+                   method->period * order_size(method);
+}
+
+/* Orders a phase's values afresh from the ring, and sets its level unless it has none. */
+static void reorder(const bc_method *method, bc_cycle *cycle, int64_t phase) {
+    recent *past = bc_cycle_rest(method, cycle);
+    const int64_t window = method->window;
+    if (window <= MOST_SORTED) {
+        narrow_order *order = order_of(method, past, phase);
+        double present[MOST_SORTED];
+        order->count = bc_copy_present(past->ring + phase, window, method->period, present);
+        past->kernels->sort(present, order->count, order->sorted, sorted_size(method));
+        if (order->count > 0) {
+            cycle->levels[phase] = bc_sorted_median(order->sorted, order->count);
+        }
+    } else {
+        wide_order *order = order_of(method, past, phase);
+        const int64_t count =
+            bc_copy_present(past->ring + phase, window, method->period, order->store);
+        bc_middle_build(&order->middle, order->store, count, window, most_removed(method));
+        cycle->levels[phase] = bc_middle_median(&order->middle, cycle->levels[phase]);
+    }
+}
+
+static void reorder_all(const bc_method *method, bc_cycle *cycle) {
+    for (int64_t phase = 0; phase < method->period; phase++) {
+        reorder(method, cycle, phase);
+    }
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    recent *past = bc_cycle_rest(method, state);
+    bc_cycle_open(method, state);
+    past->kernels = BC_KERNELS(bc_sorteds, work->host->instruction_set);
+    past->oldest = 0;
+    for (int64_t i = 0; i < ring_size(method); i++) {
+        past->ring[i] = NAN;
+    }
+    reorder_all(method, state);
+    return BASECAST_OK;
+}
+
+/* Puts the value in the ring, and returns the one that it replaces. */
+static inline double rotate(const bc_method *method, bc_cycle *cycle, double value) {
+    recent *past = bc_cycle_rest(method, cycle);
+    const double leaving = past->ring[past->oldest];
+    past->ring[past->oldest] = value;
+    past->oldest = bc_next_phase(past->oldest, ring_size(method));
+    cycle->phase = bc_next_phase(cycle->phase, method->period);
+    return leaving;
+}
+
+static void replace_wide(const bc_method *method, bc_cycle *cycle, int64_t phase, double leaving,
+                         double entering) {
+    wide_order *order = order_of(method, bc_cycle_rest(method, cycle), phase);
+    if (bc_middle_is_worn(&order->middle)) {
+        reorder(method, cycle, phase);
+        return;
+    }
+    if (!isnan(leaving)) {
+        bc_middle_remove(&order->middle, order->store, leaving);
+    }
+    if (!isnan(entering)) {
+        bc_middle_add(&order->middle, order->store, entering);
+    }
+    cycle->levels[phase] = bc_middle_median(&order->middle, cycle->levels[phase]);
+}
+
+static double step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    const int64_t phase = cycle->phase;
+    const double leaving = rotate(method, cycle, value);
+    if (method->window > MOST_SORTED) {
+        replace_wide(method, cycle, phase, leaving, value);
+        return cycle->levels[cycle->phase];
+    }
+    recent *past = bc_cycle_rest(method, cycle);
+    narrow_order *order = order_of(method, past, phase);
+    order->count += (isnan(leaving) != 0) - (isnan(value) != 0);
+    past->kernels->replace(order->sorted, method->window, leaving, value);
+    if (order->count > 0) {
+        cycle->levels[phase] = bc_sorted_median(order->sorted, order->count);
+    }
+    return cycle->levels[cycle->phase];
+}
+
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    (void)slopes;
+    const bc_cycle *cycle = state;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t phase = cycle->phase;
+        step(method, state, values[i]);
+        levels[i] = cycle->levels[phase];
+    }
+}
+
+/* The count of leading values, in whole rings, that leave no mark on the state: all but the last
+ * ring or two, provided that every phase ends with an observed value. */
+static int64_t forgotten(const bc_method *method, const double *values, int64_t count) {
+    const int64_t ring = ring_size(method);
+    if (count < 2 * ring) {
+        return 0;
+    }
+    for (int64_t i = count - method->period; i < count; i++) {
+        if (isnan(values[i])) {
+            return 0;
+        }
+    }
+    return (count / ring - 1) * ring;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    bc_cycle *cycle = state;
+    if (count <= method->period + ring_size(method) / REORDER_SHARE) {
+        for (int64_t i = 0; i < count; i++) {
+            step(method, state, values[i]);
+        }
+        return BASECAST_OK;
+    }
+    for (int64_t i = forgotten(method, values, count); i < count; i++) {
+        double *level = &cycle->levels[cycle->phase];
+        const double leaving = rotate(method, cycle, values[i]);
+        /* If the window ends up empty, its last median was that of this value alone. */
+        *level = isnan(leaving) ? *level : leaving + 0.0;
+    }
+    reorder_all(method, cycle);
+    return BASECAST_OK;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    bc_cycle *cycle = state;
+    recent *past = bc_cycle_rest(method, state);
+    bc_cycle_persist(method, cycle, codec);
+    if (codec->is_reading) {
+        past->oldest = cycle->phase;
+    }
+    bc_codec_values(codec, past->ring + past->oldest, ring_size(method) - past->oldest);
+    bc_codec_values(codec, past->ring, past->oldest);
+    if (codec->is_reading && codec->status == BASECAST_OK) {
+        reorder_all(method, cycle);
+    }
+}
+
+#define MEDIAN_SLOTS                                                                               \
+    .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
+    .persist = persist, .step = step, .trace = trace
+
+const bc_family bc_rolling_median = {
+    .signature = "rolling_median:W",
+    .summary = "the median of the last W points",
+    MEDIAN_SLOTS,
+};
+
+const bc_family bc_seasonal_median = {
+    .signature = "seasonal_median:P:K",
+    .summary = "the median of the last K values of the same phase of period P",
+    MEDIAN_SLOTS,
+};

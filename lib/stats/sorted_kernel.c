@@ -1,0 +1,57 @@
+#include "stats/sorted.h"
+
+#include "simd/vector.h"
+
+enum { CHAINS = 4 };
+
+/* A value's place is the count of smaller ones. Ties share a place, and fill the gap after it. */
+static void sort(double *values, int64_t count, double *sorted, int64_t size) {
+    for (int64_t i = 0; i < size; i += BC_LANES) {
+        bc_store(sorted + i, bc_splat(-INFINITY));
+    }
+    for (int64_t i = count; i < size; i++) {
+        values[i] = INFINITY;
+    }
+    for (int64_t i = 0; i < count; i += CHAINS * BC_LANES) {
+        bc_vec placed[CHAINS];
+        bc_bits places[CHAINS] = {{0}};
+        for (int c = 0; c < CHAINS; c++) {
+            placed[c] = bc_load(values + (i + c * BC_LANES < size ? i + c * BC_LANES : i));
+        }
+        for (int64_t j = 0; j < count; j++) {
+            for (int c = 0; c < CHAINS; c++) {
+                places[c] = bc_tally(places[c], bc_less(bc_splat(values[j]), placed[c]));
+            }
+        }
+        int64_t place[CHAINS * BC_LANES];
+        memcpy(place, places, sizeof place);
+        for (int64_t k = 0; k < CHAINS * BC_LANES && i + k < count; k++) {
+            sorted[place[k]] = values[i + k];
+        }
+    }
+    double latest = -INFINITY;
+    for (int64_t i = 0; i < size; i++) {
+        latest = sorted[i] > latest ? sorted[i] : latest;
+        sorted[i] = i < count ? latest : INFINITY;
+    }
+}
+
+/* Out: t[i] = s[i] < leaving ? s[i] : s[i + 1]. In: s[i] = max(t[i - 1], min(t[i], entering)).
+ * Loads match the last call's stores, so that the processor can forward them. */
+static void replace(double *sorted, int64_t size, double leaving, double entering) {
+    const bc_vec out = bc_lesser(bc_splat(leaving), bc_splat(INFINITY));
+    const bc_vec in = bc_lesser(bc_splat(entering), bc_splat(INFINITY));
+    bc_vec before = bc_splat(-INFINITY);
+    bc_vec here = bc_load(sorted);
+    for (int64_t i = 0; i < size; i += BC_LANES) {
+        const bc_vec after =
+            i + BC_LANES < size ? bc_load(sorted + i + BC_LANES) : bc_splat(INFINITY);
+        const bc_vec rest =
+            bc_select(bc_less(here, out), here, bc_shift_in(here, after, BC_LANES - 1));
+        bc_store(sorted + i, bc_greater(bc_shift_in(before, rest, 1), bc_lesser(rest, in)));
+        before = rest;
+        here = after;
+    }
+}
+
+const bc_sorted_kernels BC_KERNEL(bc_sorteds) = {sort, replace};
