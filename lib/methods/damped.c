@@ -1,0 +1,14 @@
+/* damped: Holt's method with a slope that fades, on the seasonally adjusted series x.
+ *
+ *     slope *= phi      e = x[t] - level - slope      level += slope + alpha * e
+ *     slope += beta * e      f(h) = level + (phi + ... + phi^h) * slope
+ *
+ * alpha, beta, phi and the initial level and slope minimise the sum of e^2. */
+#include "methods/adjusted.h"
+
+const bc_family bc_damped = {
+    .signature = "damped",
+    .summary = "smoothing of a level and a slope that fades, seasonally adjusted (M4)",
+    .spread = bc_adjusted_spread,
+    BC_ADJUSTED(BC_FORM_DAMPED, BC_FORM_DAMPED),
+};

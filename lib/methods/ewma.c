@@ -1,0 +1,113 @@
+/* ewma:A and seasonal_ewma:P:A: smoothing with a fixed weight, for each phase of the period.
+ *
+ *     level = the first value, then level += A * (y[t] - level)      f(h) = level
+ *
+ * ewma's standard error is sqrt(SSE / n * (1 + (h - 1) * A^2)), where the first error counts as 0.
+ */
+#include "base/error.h"
+#include "methods/cycle.h"
+#include "methods/families.h"
+#include "methods/smoother.h"
+#include "stats/sum.h"
+
+/* Follows the cycle, and is kept up only for intervals. */
+typedef struct residuals {
+    int64_t count;
+    bc_squares squares;
+} residuals;
+
+static void settle(bc_method *method) {
+    method->traits = method->family->spread != NULL ? BC_QUANTILES : 0;
+    method->least = method->period;
+    method->size = bc_cycle_size(method) + (int64_t)sizeof(residuals);
+}
+
+static basecast_status open_ewma(const bc_method *method, void *state, bc_work *work) {
+    (void)work;
+    bc_cycle_open(method, state);
+    *(residuals *)bc_cycle_rest(method, state) = (residuals){0};
+    return BASECAST_OK;
+}
+
+static double step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    double *level = &cycle->levels[cycle->phase];
+    if (method->with_spread && !isnan(value - *level)) {
+        residuals *past = bc_cycle_rest(method, state);
+        past->count++;
+        bc_squares_add(&past->squares, value - *level);
+    }
+    *level = bc_smooth_level(*level, 1 - method->a, value);
+    cycle->phase = bc_next_phase(cycle->phase, method->period);
+    return cycle->levels[cycle->phase];
+}
+
+/* `levels` may be NULL. */
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    (void)slopes;
+    bc_cycle *cycle = state;
+    if (method->period == 1 && !method->with_spread) {
+        const double keep = 1 - method->a;
+        double level = cycle->levels[0]; /* in a register, as each value waits for the last */
+        for (int64_t t = 0; t < count; t++) {
+            level = bc_smooth_level(level, keep, values[t]);
+            if (levels != NULL) {
+                levels[t] = level;
+            }
+        }
+        cycle->levels[0] = level;
+        return;
+    }
+    for (int64_t t = 0; t < count; t++) {
+        const int64_t phase = cycle->phase;
+        step(method, state, values[t]);
+        if (levels != NULL) {
+            levels[t] = cycle->levels[phase];
+        }
+    }
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    trace(method, state, values, count, NULL, NULL);
+    return BASECAST_OK;
+}
+
+static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
+                     double *deviations) {
+    const residuals *past = bc_cycle_rest(method, state);
+    const double sigma = past->count == 0
+                             ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                             : bc_squares_root(&past->squares, (double)(past->count + 1));
+    const bc_smoother weights = {.keep = 1 - method->a, .phi = 1};
+    bc_smoother_spread(&weights, sigma, first, steps, deviations);
+    return 0;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    bc_cycle_persist(method, state, codec);
+    if (method->with_spread) {
+        residuals *past = bc_cycle_rest(method, state);
+        bc_codec_integer(codec, &past->count, 0, INT64_MAX / 2);
+        bc_squares_persist(codec, &past->squares);
+    }
+}
+
+#define EWMA                                                                                       \
+    .settle = settle, .open = open_ewma, .advance = advance, .predict = bc_cycle_predict,          \
+    .persist = persist, .step = step, .trace = trace
+
+const bc_family bc_ewma = {
+    .signature = "ewma:A",
+    .summary = "exponential smoothing with the weight A, from the first value",
+    .spread = spread,
+    EWMA,
+};
+
+const bc_family bc_seasonal_ewma = {
+    .signature = "seasonal_ewma:P:A",
+    .summary = "exponential smoothing with the weight A, for each phase of the period P",
+    EWMA,
+};

@@ -1,0 +1,21 @@
+/* What the methods for intermittent demand share. */
+#ifndef BC_METHODS_INTERMITTENT_H
+#define BC_METHODS_INTERMITTENT_H
+
+#include "methods/method.h"
+
+/* Smooths values with the best weight from 0.1 to 0.3, for their last level and 1 - alpha. With no
+ * values it changes neither. `scratch` holds `count` numbers, or BC_FITTED_POINTS if that is less.
+ */
+void bc_fit_demand(const double *values, int64_t count, double *scratch, const basecast_host *host,
+                   double *level, double *keep);
+
+/* Their forecasts are the same at every step. */
+static inline basecast_status bc_repeat_forecast(double forecast, int64_t steps, double *points) {
+    for (int64_t s = 0; s < steps; s++) {
+        points[s] = forecast;
+    }
+    return BASECAST_OK;
+}
+
+#endif

@@ -1,0 +1,179 @@
+#include "methods/season.h"
+
+#include "base/error.h"
+#include "methods/smoother_fit.h"
+#include "stats/autocovariance.h"
+#include "stats/scan.h"
+
+/* `sums` has room for period + 1 numbers. A missing value counts as the mean. */
+static int is_seasonal(const double *centred, int64_t count, int64_t observed, int64_t period,
+                       double *sums, const bc_autocovariance_kernels *kernels) {
+    kernels->lagged_products(centred, count, period, sums);
+    double squares = sums[0] * sums[0];
+    for (int64_t lag = 1; lag < period; lag++) {
+        squares += 2 * sums[lag] * sums[lag];
+    }
+    return fabs(sums[period]) > 1.645 * sqrt(squares / (double)observed);
+}
+
+/* Fills each hole from the observed values of its own phase, so that the moving average keeps
+ * its balance among the phases. A phase that was never observed repeats the one before it. */
+static void fill_holes(double *values, int64_t count, int64_t period) {
+    for (int64_t phase = 0; phase < period; phase++) {
+        int64_t hole = phase; /* the first time that is not yet filled */
+        for (int64_t t = phase; t < count; t += period) {
+            if (isnan(values[t])) {
+                continue;
+            }
+            const int64_t before = hole == phase ? t : hole - period;
+            for (; hole < t; hole += period) {
+                const double share =
+                    before == t ? 0 : (double)(hole - before) / (double)(t - before);
+                values[hole] = values[before] + share * (values[t] - values[before]);
+            }
+            hole = t + period;
+        }
+        for (const int64_t back = hole == phase ? 1 : period; hole < count; hole += period) {
+            values[hole] = values[hole - back];
+        }
+    }
+}
+
+/* sums[t] = values[t] + ... + values[t + period - 1]. Each is the tail of one cycle plus the head
+ * of the next: nothing is subtracted, so a spike leaves no residue. */
+static void sum_cycles(const double *values, int64_t count, int64_t period, double *sums) {
+    for (int64_t start = 0; start + period <= count; start += period) {
+        double tail = 0;
+        for (int64_t t = start + period - 1; t >= start; t--) {
+            tail += values[t];
+            sums[t] = tail;
+        }
+        double head = 0;
+        for (int64_t t = start + period; t < bc_min(count, start + 2 * period - 1); t++) {
+            head += values[t];
+            sums[t - period + 1] += head;
+        }
+    }
+}
+
+/* Replaces each value that has a centred moving average by its ratio to it, or its difference. */
+static void remove_trend(double *values, int64_t count, int64_t period, int64_t kind,
+                         const double *sums) {
+    const int64_t half = period / 2;
+    const double *later = sums + (period % 2 == 0);
+    const double weight = 0.5 / (double)period;
+    for (int64_t i = 0; i < count - 2 * half; i++) {
+        const double trend = (sums[i] + later[i]) * weight;
+        values[half + i] =
+            kind == BC_MULTIPLICATIVE ? values[half + i] / trend : values[half + i] - trend;
+    }
+}
+
+/* Returns whether the indices can be used, which only the range of a double can prevent. */
+static int average_phases(const double *detrended, const double *values, int64_t count,
+                          int64_t period, int64_t kind, double scale, double *indices) {
+    const int64_t half = period / 2;
+    const double neutral = kind == BC_MULTIPLICATIVE;
+    double mean = 0;
+    for (int64_t phase = 0; phase < period; phase++) {
+        double total = 0;
+        int64_t observed = 0;
+        for (int64_t t = phase < half ? phase + period : phase; t < count - half; t += period) {
+            if (!isnan(values[t])) {
+                total += detrended[t];
+                observed++;
+            }
+        }
+        indices[phase] = observed == 0 ? neutral : total / (double)observed;
+        mean += indices[phase];
+    }
+    mean /= (double)period;
+    int is_usable = 1;
+    for (int64_t phase = 0; phase < period; phase++) {
+        indices[phase] =
+            kind == BC_MULTIPLICATIVE ? indices[phase] / mean : (indices[phase] - mean) / scale;
+        is_usable &=
+            kind == BC_MULTIPLICATIVE ? indices[phase] > DBL_MIN : isfinite(indices[phase]);
+    }
+    return is_usable;
+}
+
+basecast_status bc_season_fit(bc_season *season, int64_t period, const double *values,
+                              int64_t count, int is_positive, bc_work *work) {
+    int64_t kind = BC_NOT_SEASONAL;
+    if (period > 1 && count >= 3 * period) {
+        const bc_arena_mark mark = bc_arena_here(work->arena);
+        double *copy = BC_TAKE(work->arena, double, count);
+        double *sums = BC_TAKE(work->arena, double, count);
+        if (copy == NULL || sums == NULL) {
+            return BC_NO_MEMORY(work->error);
+        }
+        const bc_scan scan = bc_scan_values(work->host, values, count);
+        const double scale = bc_scale_for(scan.largest);
+        const bc_autocovariance_kernels *kernels =
+            BC_KERNELS(bc_autocovariances, work->host->instruction_set);
+        kernels->centre(values, count, scale, copy);
+        if (is_seasonal(copy, count, count - scan.missing, period, sums, kernels)) {
+            kind = is_positive ? BC_MULTIPLICATIVE : BC_ADDITIVE;
+            for (int64_t t = 0; t < count; t++) {
+                copy[t] = values[t] * scale;
+            }
+            if (scan.missing > 0) {
+                fill_holes(copy, count, period);
+            }
+            sum_cycles(copy, count, period, sums);
+            remove_trend(copy, count, period, kind, sums);
+            if (!average_phases(copy, values, count, period, kind, scale, season->indices)) {
+                kind = BC_NOT_SEASONAL;
+            }
+        }
+        bc_arena_rewind(work->arena, mark);
+    }
+    season->kind = kind;
+    season->phase = 0;
+    return BASECAST_OK;
+}
+
+const double *bc_season_remove(bc_season *season, int64_t period, const double *values,
+                               int64_t count, double *adjusted) {
+    if (season->kind == BC_NOT_SEASONAL) {
+        return values;
+    }
+    const int is_ratio = season->kind == BC_MULTIPLICATIVE;
+    for (int64_t done = 0; done < count;) {
+        const double *indices = season->indices + season->phase;
+        const int64_t run = bc_min(count - done, period - season->phase);
+        for (int64_t i = 0; i < run; i++) {
+            adjusted[done + i] =
+                is_ratio ? values[done + i] / indices[i] : values[done + i] - indices[i];
+        }
+        done += run;
+        season->phase = season->phase + run == period ? 0 : season->phase + run;
+    }
+    return adjusted;
+}
+
+void bc_season_restore(const bc_season *season, int64_t period, int64_t first, int64_t steps,
+                       double *numbers) {
+    if (season->kind == BC_NOT_SEASONAL) {
+        return;
+    }
+    const int is_ratio = season->kind == BC_MULTIPLICATIVE;
+    int64_t phase = first == 0 ? season->phase : (season->phase + first) % period;
+    for (int64_t done = 0; done < steps; done += period - phase, phase = 0) {
+        const double *indices = season->indices + phase;
+        const int64_t run = bc_min(steps - done, period - phase);
+        for (int64_t i = 0; i < run; i++) {
+            numbers[done + i] =
+                is_ratio ? numbers[done + i] * indices[i] : numbers[done + i] + indices[i];
+        }
+    }
+}
+
+void bc_season_persist(bc_codec *codec, bc_season *season, int64_t period) {
+    bc_codec_integer(codec, &season->kind, BC_NOT_SEASONAL, BC_ADDITIVE);
+    if (season->kind != BC_NOT_SEASONAL) {
+        bc_codec_integer(codec, &season->phase, 0, period - 1);
+        bc_codec_numbers(codec, season->indices, period);
+    }
+}

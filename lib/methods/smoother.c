@@ -1,0 +1,79 @@
+#include "methods/smoother.h"
+
+static inline double run(bc_smoother *smoother, int has_slope, const double *values, int64_t count,
+                         double scale) {
+    bc_smoother local = *smoother;
+    double squares = 0;
+    for (int64_t t = 0; t < count; t++) {
+        const double error = bc_smooth(&local, has_slope, values[t]) * scale;
+        if (!isnan(error)) {
+            squares += error * error;
+        }
+    }
+    smoother->level = local.level;
+    smoother->slope = local.slope;
+    return squares;
+}
+
+double bc_smoother_run(bc_smoother *smoother, const double *values, int64_t count, double scale) {
+    return smoother->slope == 0 && smoother->beta == 0 ? run(smoother, 0, values, count, scale)
+                                                       : run(smoother, 1, values, count, scale);
+}
+
+/* ratio + ratio^2 + ... + ratio^count */
+static double powers_sum(double ratio, int64_t count) {
+    return ratio == 1 || count == 0 ? (double)count
+                                    : ratio * (1 - pow(ratio, (double)count)) / (1 - ratio);
+}
+
+void bc_smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
+                               int64_t steps, double *points) {
+    const double level = smoother->level * share;
+    const double slope = smoother->slope * share;
+    const double phi = smoother->phi;
+    if (phi == 1) {
+        /* A 32-bit count lets compilers use vectors; horizons are far below its limit. */
+        for (int32_t s = 0; s < (int32_t)steps; s++) {
+            points[s] += level + slope * ((double)(first + 1) + s);
+        }
+        return;
+    }
+    double reach = powers_sum(phi, first);
+    for (int64_t s = 0; s < steps; s++) {
+        reach = phi + phi * reach;
+        points[s] += level + slope * reach;
+    }
+}
+
+/* c[1]^2 + ... + c[count]^2, in closed form. */
+static double carried_variance(double alpha, double beta, double phi, int64_t count) {
+    const double k = (double)count;
+    if (phi == 1) {
+        return k * (alpha * alpha + (k + 1) * beta * (alpha + beta * (2 * k + 1) / 6));
+    }
+    const double fading = beta * phi / (1 - phi); /* c[j] = lasting - fading * phi^j */
+    const double lasting = alpha + fading;
+    return k * lasting * lasting - 2 * lasting * fading * powers_sum(phi, count) +
+           fading * fading * powers_sum(phi * phi, count);
+}
+
+void bc_smoother_spread(const bc_smoother *smoother, double sigma, int64_t first, int64_t steps,
+                        double *deviations) {
+    const double alpha = 1 - smoother->keep;
+    double variance = 1 + carried_variance(alpha, smoother->beta, smoother->phi, first);
+    double reach = powers_sum(smoother->phi, first);
+    for (int64_t s = 0; s < steps; s++) {
+        deviations[s] = sigma * sqrt(variance);
+        reach = smoother->phi + smoother->phi * reach;
+        const double carried = alpha + reach * smoother->beta;
+        variance += carried * carried;
+    }
+}
+
+void bc_smoother_persist(bc_codec *codec, bc_smoother *smoother) {
+    bc_codec_number(codec, &smoother->level);
+    bc_codec_number(codec, &smoother->slope);
+    bc_codec_number(codec, &smoother->keep);
+    bc_codec_number(codec, &smoother->beta);
+    bc_codec_number(codec, &smoother->phi);
+}

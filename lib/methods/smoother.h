@@ -1,0 +1,74 @@
+/* Exponential smoothing, the recurrence behind ewma, the M4 methods and the intermittent ones.
+ *
+ *     project:  slope *= phi               level += slope
+ *     correct:  error = value - level      level += alpha * error      slope += beta * error
+ *
+ * A missing value gets the projection and no correction. */
+#ifndef BC_METHODS_SMOOTHER_H
+#define BC_METHODS_SMOOTHER_H
+
+#include "base/codec.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Macros, so that they serve one smoother and a vector of candidates alike. The level is written
+ * with keep = 1 - alpha, which is exact both for alpha = 1 and for a constant series. */
+#define BC_PROJECT(state, weights) ((state).slope *= (weights).phi, (state).level += (state).slope)
+#define BC_CORRECT_LEVEL(state, weights, value, error)                                             \
+    ((state).level = (value) - (weights).keep * (error))
+#define BC_CORRECT_SLOPE(state, weights, error) ((state).slope += (weights).beta * (error))
+
+typedef struct bc_smoother {
+    double level; /* NaN until the first value, which it takes whole */
+    double slope;
+    double keep, beta, phi;
+} bc_smoother;
+
+/* Takes one value and returns its error, NaN if it has none. `has_slope` should be a constant. */
+static inline double bc_smooth(bc_smoother *smoother, int has_slope, double value) {
+    if (has_slope) {
+        BC_PROJECT(*smoother, *smoother);
+    }
+    const double error = value - smoother->level;
+    if (__builtin_expect(fabs(error) >= DBL_MIN && fabs(error) <= DBL_MAX, 1)) {
+        BC_CORRECT_LEVEL(*smoother, *smoother, value, error);
+        if (has_slope) {
+            BC_CORRECT_SLOPE(*smoother, *smoother, error);
+        }
+        return error;
+    }
+    /* What has decayed to a subnormal number is dropped: it would stay one, and those are slow. */
+    if (isinf(error)) {
+        smoother->level = (1 - smoother->keep) * value + smoother->keep * smoother->level;
+    } else if (!isnan(value)) {
+        smoother->level = value;
+    }
+    if (has_slope && fabs(smoother->slope) < DBL_MIN) {
+        smoother->slope = 0;
+    }
+    return error;
+}
+
+/* The level after one more value, without a slope. */
+static inline double bc_smooth_level(double level, double keep, double value) {
+    bc_smoother smoother = {.level = level, .keep = keep};
+    bc_smooth(&smoother, 0, value);
+    return smoother.level;
+}
+
+/* Takes the values, and returns the sum of the squares of their errors, each times `scale`. */
+double bc_smoother_run(bc_smoother *smoother, const double *values, int64_t count, double scale);
+
+/* Adds `share` of the forecast, level + (phi + ... + phi^h) * slope, to each point. */
+void bc_smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
+                               int64_t steps, double *points);
+
+/* Standard errors, from that of one step: the variance at step h is sigma^2 times
+ * 1 + c[1]^2 + ... + c[h - 1]^2, where c[j] = alpha + (phi + ... + phi^j) * beta. */
+void bc_smoother_spread(const bc_smoother *smoother, double sigma, int64_t first, int64_t steps,
+                        double *deviations);
+
+void bc_smoother_persist(bc_codec *codec, bc_smoother *smoother);
+
+#endif

@@ -1,0 +1,173 @@
+#include "methods/smoother_fit.h"
+
+#include "base/error.h"
+#include "stats/scan.h"
+
+#define LEAST_WEIGHT 0.0001
+#define MOST_WEIGHT 0.9999
+
+static const struct {
+    bc_search search;
+    int estimates; /* the degrees of freedom that the fit uses up */
+} forms[] = {
+    [BC_FORM_NAIVE] = {{0}, 1},           [BC_FORM_SES] = {{1, {16}, 2}, 2},
+    [BC_FORM_HOLT] = {{2, {8, 8}, 5}, 4}, [BC_FORM_DAMPED] = {{3, {8, 6, 3}, 3}, 5},
+    [BC_FORM_THETA] = {{1, {16}, 2}, 2},  [BC_FORM_DEMAND] = {{1, {16}, 2}, 2},
+};
+
+typedef struct problem {
+    bc_form form;
+    const double *values;
+    int64_t count;
+    bc_try_candidates *try_candidates;
+    bc_candidates candidates;
+} problem;
+
+int64_t bc_latest_observed(const double *values, int64_t count, int64_t wanted) {
+    int64_t from = count <= wanted ? 0 : count;
+    for (; from > 0 && wanted > 0; from--) {
+        wanted -= !isnan(values[from - 1]);
+    }
+    while (from < count && isnan(values[from])) {
+        from++;
+    }
+    return from;
+}
+
+basecast_status bc_need_observed(const bc_method *method, const double *history, int64_t length,
+                                 bc_work *work) {
+    int observed = 0;
+    for (int64_t t = 0; t < length && observed < method->least; t++) {
+        observed += !isnan(history[t]);
+    }
+    if (observed < method->least) {
+        return BC_FAIL(work->error, BASECAST_TOO_SHORT,
+                       "the history has too few observed values for %s: %d, and it needs %d",
+                       method->family->signature, observed, (int)method->least);
+    }
+    return BASECAST_OK;
+}
+
+double bc_scale_for(double largest) {
+    uint64_t bits = 0;
+    memcpy(&bits, &largest, sizeof bits);
+    const int64_t exponent = bc_max(1, bc_min((int64_t)(bits >> 52), 2045));
+    bits = (uint64_t)(2046 - exponent) << 52;
+    memcpy(&largest, &bits, sizeof bits);
+    return largest;
+}
+
+/* Maps 0..1 onto itself with more room near 0, where small changes of a weight matter most. */
+static double bend(double x) {
+    return x * (0.0625 + 0.9375 * x);
+}
+
+static void set_weights(bc_form form, const bc_point *point, bc_candidates *candidates, int i) {
+    /* Demand runs downwards so that ties go to 0.3, as they do in statsforecast. */
+    const double alpha = form == BC_FORM_DEMAND
+                             ? 0.3 - 0.2 * point->at[0]
+                             : LEAST_WEIGHT + (MOST_WEIGHT - LEAST_WEIGHT) * bend(point->at[0]);
+    const double beta = LEAST_WEIGHT + (alpha - LEAST_WEIGHT) * bend(bend(point->at[1]));
+    candidates->keep[i] = 1 - alpha;
+    candidates->beta[i] = forms[form].search.axes > 1 ? beta : 0;
+    candidates->phi[i] = form == BC_FORM_DAMPED ? 0.98 - 0.18 * bend(point->at[2]) : 1;
+}
+
+static void score(void *context, const bc_point *points, int count, double *values) {
+    problem *posed = context;
+    for (int i = 0; i < bc_round_up(count, BC_CANDIDATE_GROUP); i++) {
+        set_weights(posed->form, &points[i < count ? i : 0], &posed->candidates, i);
+    }
+    posed->try_candidates(posed->values, posed->count, &posed->candidates, count);
+    memcpy(values, posed->candidates.sse, (size_t)count * sizeof(double));
+}
+
+typedef struct line {
+    double start; /* one step before the first value */
+    double slope;
+} line;
+
+static line least_squares_line(const double *values, int64_t count) {
+    double observed = 0, times = 0, squares = 0, total = 0, moment = 0;
+    const double middle = (double)(count - 1) / 2;
+    for (int64_t t = 0; t < count; t++) {
+        if (!isnan(values[t])) {
+            const double time = (double)t - middle;
+            observed += 1;
+            times += time;
+            squares += time * time;
+            total += values[t];
+            moment += time * values[t];
+        }
+    }
+    const double slope = (moment - times * total / observed) / (squares - times * times / observed);
+    return (line){(total - slope * times) / observed - slope * (middle + 1), slope};
+}
+
+/* Finds the weights and the initial state for `values`, which it may change. */
+static bc_smoother search(bc_form form, double *values, int64_t count, double drift,
+                          const basecast_host *host) {
+    for (int64_t t = 0; drift != 0 && t < count; t++) {
+        values[t] -= drift * (double)t;
+    }
+    const bc_smoother_kernels *kernels = BC_KERNELS(bc_smoothers, host->instruction_set);
+    problem posed;
+    posed.form = form;
+    posed.values = values;
+    posed.count = count;
+    posed.try_candidates = form == BC_FORM_DEMAND        ? kernels->from_zero
+                           : forms[form].search.axes > 1 ? kernels->with_slope
+                                                         : kernels->with_level;
+    const bc_point best = bc_minimize(&forms[form].search, score, &posed);
+    const bc_candidates *found = &posed.candidates;
+    if (form == BC_FORM_DEMAND) {
+        set_weights(form, &best, &posed.candidates, 0);
+        return (bc_smoother){.keep = found->keep[0], .phi = 1};
+    }
+    double sse = 0;
+    score(&posed, &best, 1, &sse);
+    return (bc_smoother){found->first_level[0] - drift, found->first_slope[0] + drift,
+                         found->keep[0], found->beta[0], found->phi[0]};
+}
+
+bc_fitted bc_smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
+                          const basecast_host *host) {
+    const int64_t from = bc_latest_observed(values, count, BC_FITTED_POINTS);
+    values += from;
+    count -= from;
+    const bc_scan scan = bc_scan_values(host, values, count);
+    const double scale = bc_scale_for(scan.largest);
+
+    bc_smoother start = {.phi = 1};
+    line trend = {0, 0};
+    if (form != BC_FORM_NAIVE) {
+        /* Centring keeps a large offset from swamping the sums; the 2^-97 flushes tiny values. */
+        const double centre = values[0] * scale;
+        for (int64_t t = 0; t < count; t++) {
+            scratch[t] = (values[t] * scale - centre + 0x1p-97) - 0x1p-97;
+        }
+        /* Holt's method gives the same errors with any line taken out, and sums that cancel less.
+         */
+        if (form == BC_FORM_HOLT || form == BC_FORM_THETA) {
+            trend = least_squares_line(scratch, count);
+        }
+        start = search(form, scratch, count, trend.slope / (form == BC_FORM_THETA ? 2 : 1), host);
+    }
+    const double level = start.level;
+    start.level = values[0] + level / scale;
+    start.slope /= scale;
+
+    bc_fitted fitted = {start, start.level, start.slope, 0, bc_undefined(BASECAST_TOO_FEW_POINTS)};
+    const double sse = bc_smoother_run(&fitted.smoother, values, count, scale);
+    const int64_t freedom = count - scan.missing - forms[form].estimates;
+    fitted.root_sse = sqrt(sse) / scale;
+    if (freedom > 0) {
+        fitted.sigma = sqrt(sse / (double)freedom) / scale;
+    }
+    if (form == BC_FORM_THETA) {
+        /* These two are told for the doubled line, on which the competition fits. */
+        fitted.first_level = values[0] + (2 * level - trend.start) / scale;
+        fitted.root_sse *= 2;
+    }
+    return fitted;
+}

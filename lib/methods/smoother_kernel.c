@@ -1,0 +1,117 @@
+/* Runs the smoother over one series with other weights in each lane.
+ *
+ * Errors are linear in the initial state. So beside the run over the data, which starts from zero,
+ * go runs over zeros from a unit level and a unit slope; regressing the first run's errors on
+ * theirs gives the best initial state and its sum of squares. */
+#include "methods/smoother_fit.h"
+
+#include "simd/vector.h"
+
+/* Two vectors at once hide the latency of the recurrence. */
+enum { CHAINS = 2, STEPS_BETWEEN_FLUSHES = 16 };
+enum { DATA, UNIT_LEVEL, UNIT_SLOPE, MOST_RUNS };
+
+typedef struct chain {
+    bc_vec keep, beta, phi;
+    struct {
+        bc_vec level, slope;
+    } runs[MOST_RUNS];
+    bc_vec products[MOST_RUNS][MOST_RUNS]; /* of the runs' errors; the lower triangle */
+} chain;
+
+/* Rounds what is below 2^-150 to zero. Between flushes a state shrinks by at most 0.0001 a step,
+ * so neither it nor its square becomes subnormal. */
+BC_INLINE bc_vec flushed(bc_vec v) {
+    return (v + 0x1p-97) - 0x1p-97;
+}
+
+BC_INLINE void take(chain *lanes, int runs, double value) {
+    const int has_slope = runs == MOST_RUNS;
+    bc_vec errors[MOST_RUNS];
+    for (int r = 0; has_slope && r < runs; r++) {
+        BC_PROJECT(lanes->runs[r], *lanes);
+    }
+    if (isnan(value)) {
+        return;
+    }
+    for (int r = 0; r < runs; r++) {
+        /* Subtracting from minus zero is a negation, which compilers fold away. */
+        const bc_vec seen = bc_splat(r == DATA ? value : -0.0);
+        errors[r] = seen - lanes->runs[r].level;
+        BC_CORRECT_LEVEL(lanes->runs[r], *lanes, seen, errors[r]);
+        if (has_slope) {
+            BC_CORRECT_SLOPE(lanes->runs[r], *lanes, errors[r]);
+        }
+        for (int other = 0; other <= r; other++) {
+            lanes->products[r][other] += errors[r] * errors[other];
+        }
+    }
+}
+
+/* Least squares by elimination: the level first, then what the slope adds to it. */
+BC_INLINE void solve(const chain *lanes, int runs, bc_candidates *candidates, int at) {
+    bc_vec sse = lanes->products[DATA][DATA];
+    bc_vec level = {0};
+    bc_vec slope = {0};
+    if (runs > UNIT_LEVEL) {
+        const bc_vec *of_level = lanes->products[UNIT_LEVEL];
+        level = -of_level[DATA] / of_level[UNIT_LEVEL];
+        sse += level * of_level[DATA];
+        if (runs > UNIT_SLOPE) {
+            const bc_vec *of_slope = lanes->products[UNIT_SLOPE];
+            const bc_vec overlap = of_slope[UNIT_LEVEL] / of_level[UNIT_LEVEL];
+            const bc_vec pull = of_slope[DATA] - overlap * of_level[DATA];
+            slope = -pull / (of_slope[UNIT_SLOPE] - overlap * of_slope[UNIT_LEVEL]);
+            level -= overlap * slope;
+            sse += slope * pull;
+        }
+    }
+    bc_store(candidates->sse + at, bc_greater(sse, bc_splat(0)));
+    bc_store(candidates->first_level + at, level);
+    bc_store(candidates->first_slope + at, slope);
+}
+
+BC_INLINE void try_candidates(const double *values, int64_t length, bc_candidates *candidates,
+                              int count, int runs) {
+    for (int first = 0; first < count; first += CHAINS * BC_LANES) {
+        chain chains[CHAINS];
+        for (int c = 0; c < CHAINS; c++) {
+            const int at = first + c * BC_LANES;
+            chains[c] = (chain){.keep = bc_load(candidates->keep + at),
+                                .beta = bc_load(candidates->beta + at),
+                                .phi = bc_load(candidates->phi + at),
+                                .runs[UNIT_LEVEL].level = bc_splat(1),
+                                .runs[UNIT_SLOPE].slope = bc_splat(1)};
+        }
+        for (int64_t t = 0; t < length;) {
+            for (const int64_t end = bc_min(length, t + STEPS_BETWEEN_FLUSHES); t < end; t++) {
+                for (int c = 0; c < CHAINS; c++) {
+                    take(&chains[c], runs, values[t]);
+                }
+            }
+            for (int c = 0; c < CHAINS; c++) {
+                for (int r = 0; r < runs; r++) {
+                    chains[c].runs[r].level = flushed(chains[c].runs[r].level);
+                    chains[c].runs[r].slope = flushed(chains[c].runs[r].slope);
+                }
+            }
+        }
+        for (int c = 0; c < CHAINS; c++) {
+            solve(&chains[c], runs, candidates, first + c * BC_LANES);
+        }
+    }
+}
+
+static void from_zero(const double *values, int64_t length, bc_candidates *candidates, int count) {
+    try_candidates(values, length, candidates, count, DATA + 1);
+}
+
+static void with_level(const double *values, int64_t length, bc_candidates *candidates, int count) {
+    try_candidates(values, length, candidates, count, UNIT_LEVEL + 1);
+}
+
+static void with_slope(const double *values, int64_t length, bc_candidates *candidates, int count) {
+    try_candidates(values, length, candidates, count, UNIT_SLOPE + 1);
+}
+
+const bc_smoother_kernels BC_KERNEL(bc_smoothers) = {from_zero, with_level, with_slope};

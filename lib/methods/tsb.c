@@ -1,0 +1,95 @@
+/* tsb:A:B: the smoothed size of a demand times the smoothed chance of one (Teunter, Syntetos and
+ * Babai). Unlike croston it falls while there is no demand.
+ *
+ *     at each demand:  size += A * (y[t] - size)
+ *     at each period:  chance += B * ((y[t] != 0) - chance)      f(h) = size * chance
+ *
+ * Both start at their first value. A negative value counts towards the chance but has no size. */
+#include "base/error.h"
+#include "methods/families.h"
+#include "methods/intermittent.h"
+#include "methods/smoother.h"
+
+typedef struct tsb {
+    double size, chance; /* NaN before the first */
+} tsb;
+
+static void settle(bc_method *method) {
+    method->traits = BC_INTERMITTENT;
+    method->least = 1;
+    method->size = sizeof(tsb);
+}
+
+static basecast_status open_tsb(const bc_method *method, void *state, bc_work *work) {
+    (void)method;
+    (void)work;
+    *(tsb *)state = (tsb){NAN, NAN};
+    return BASECAST_OK;
+}
+
+static double forecast(const tsb *self) {
+    if (isnan(self->size)) {
+        return isnan(self->chance) ? bc_undefined(BASECAST_TOO_SHORT) : 0;
+    }
+    return self->size * self->chance;
+}
+
+static inline double step(const bc_method *method, void *state, double value) {
+    tsb *self = state;
+    if (!isnan(value)) {
+        self->chance = bc_smooth_level(self->chance, 1 - method->b, value != 0);
+    }
+    if (value > 0) {
+        self->size = bc_smooth_level(self->size, 1 - method->a, value);
+    }
+    return forecast(self);
+}
+
+/* `levels` may be NULL. */
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    (void)slopes;
+    const bc_method weights = {.a = method->a, .b = method->b};
+    tsb self = *(tsb *)state;
+    for (int64_t t = 0; t < count; t++) {
+        const double level = step(&weights, &self, values[t]);
+        if (levels != NULL) {
+            levels[t] = level;
+        }
+    }
+    *(tsb *)state = self;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    trace(method, state, values, count, NULL, NULL);
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
+                               double *points, bc_work *work) {
+    (void)method;
+    (void)first;
+    (void)work;
+    return bc_repeat_forecast(forecast(state), steps, points);
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    (void)method;
+    tsb *self = state;
+    bc_codec_number(codec, &self->size);
+    bc_codec_number(codec, &self->chance);
+}
+
+const bc_family bc_tsb = {
+    .signature = "tsb:A:B",
+    .summary = "the size of a demand smoothed by A, times its chance smoothed by B",
+    .settle = settle,
+    .open = open_tsb,
+    .advance = advance,
+    .predict = predict,
+    .persist = persist,
+    .step = step,
+    .trace = trace,
+};

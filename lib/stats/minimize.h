@@ -1,0 +1,25 @@
+/* The least value of a smooth function on the unit interval, square or cube. */
+#ifndef BC_STATS_MINIMIZE_H
+#define BC_STATS_MINIMIZE_H
+
+enum { BC_MOST_AXES = 3, BC_MOST_TRIALS = 160, BC_MOST_DESCENTS = 6 };
+
+typedef struct bc_point {
+    double at[BC_MOST_AXES];
+} bc_point;
+
+typedef struct bc_search {
+    int axes;
+    int sides[BC_MOST_AXES]; /* points of the grid along each axis; BC_MOST_TRIALS in all at most */
+    int descents;            /* how many of the grid's local minima are followed down */
+} bc_search;
+
+/* Evaluates many points at once, so that they can fill the lanes of a vector. The values must not
+ * be negative. A point may lie up to 0.001 outside the box. */
+typedef void bc_objective(void *context, const bc_point *points, int count, double *values);
+
+/* Tries the grid, then takes Newton steps from its best local minima, until a step would gain less
+ * than about 1e-8 of the value. Of equal values, the one nearest the origin wins. */
+bc_point bc_minimize(const bc_search *search, bc_objective *objective, void *context);
+
+#endif
