@@ -1,0 +1,59 @@
+/* The Diebold-Mariano test on arrays, as R's forecast package has it. */
+#include "base/abi.h"
+#include "base/error.h"
+#include "stats/distributions.h"
+#include "verdict/differential.h"
+#include "verdict/sample.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static basecast_status run(bc_sample *sample, const double *errors, const double *other_errors,
+                           basecast_test *test) {
+    BC_TRY(bc_sample_add(sample, errors, "errors"));
+    BC_TRY(bc_sample_add(sample, other_errors, "other_errors"));
+    const bc_trial *trial = &sample->trial;
+    if (trial->count <= trial->overlap) {
+        *test = bc_no_test(trial->count, BASECAST_TOO_FEW_POINTS);
+        return BASECAST_OK;
+    }
+    bc_losses a;
+    bc_losses b;
+    BC_TRY(bc_sample_losses(sample, trial, errors, &a));
+    BC_TRY(bc_sample_losses(sample, trial, other_errors, &b));
+    bc_moments moments;
+    const basecast_status reason = bc_differential(trial, &a, &b, a.values, &moments);
+    if (reason != BASECAST_OK) {
+        *test = bc_no_test(trial->count, reason);
+        return BASECAST_OK;
+    }
+    const double variance =
+        sample->options.variance == BASECAST_VARIANCE_ACF ? moments.truncated : moments.bartlett;
+    /* R answers a variance that is not positive by testing again as if nothing overlapped. */
+    const double statistic =
+        moments.mean / (variance > 0 ? bc_standard_error(variance, trial->count, trial->overlap)
+                                     : bc_standard_error(moments.variance, trial->count, 1));
+    const double tail = bc_student_tail(fabs(statistic), (double)(trial->count - 1));
+    *test = bc_symmetric_test(trial->count, statistic, tail);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
+                                         const double *other_errors, int64_t other_count,
+                                         const basecast_test_options *options,
+                                         const basecast_host *host, basecast_test *test,
+                                         basecast_error *error) {
+    if (count != other_count) {
+        return BC_INVALID(error,
+                          "errors has %" PRId64 " values and other_errors has %" PRId64
+                          "; the test needs both methods' errors at the same points",
+                          count, other_count);
+    }
+    bc_sample sample;
+    BC_TRY(bc_sample_open(&sample, count, options, host, error));
+    basecast_test found;
+    const basecast_status status = run(&sample, errors, other_errors, &found);
+    bc_arena_close(&sample.arena);
+    BC_TRY(status);
+    return bc_struct_write(test, &found, sizeof found, "test", error);
+}

@@ -1,0 +1,83 @@
+#include "verdict/differential.h"
+
+#include <math.h>
+
+/* With fewer, even winning every time happens by chance more often than once in twenty. */
+enum { FEWEST_ORIGINS = 5 };
+
+/* Let S(w) be the sum of the squared sums of every window of w values, with zeros beyond the ends.
+ * It weighs the products at lag k by w - k. So Bartlett's sum is S(h) / h and the truncated one is
+ * S(h) - S(h - 1), and one pass serves any overlap. */
+void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
+    moments->truncated = moments->bartlett = moments->variance;
+    if (overlap == 1) {
+        return;
+    }
+    double before = 0; /* the h - 1 values before t */
+    double windows = 0;
+    double truncated = 0;
+    for (int64_t t = 0; t < count + overlap - 1; t++) {
+        const double entering = t < count ? centred[t] : 0;
+        const double leaving = t >= overlap - 1 ? centred[t - overlap + 1] : 0;
+        windows += (before + entering) * (before + entering);
+        truncated += entering * (entering + 2 * before);
+        before += entering - leaving;
+    }
+    moments->truncated = truncated / (double)count;
+    moments->bartlett = windows / ((double)count * (double)overlap);
+}
+
+bc_moments bc_weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
+                                  const bc_losses *b, double b_weight, double *scratch) {
+    const double centre = a->mean * a_weight - b->mean * b_weight;
+    const bc_loss_sums sums =
+        BC_KERNELS(bc_loss_loops, trial->host->instruction_set)
+            ->difference(a->values, a_weight, b->values, b_weight, centre, trial->count, scratch);
+    const double share = 1 / (double)trial->count;
+    const double residue = sums.plain * share;
+    bc_moments moments = {centre + residue, sums.squares * share - residue * residue, 0, 0};
+    bc_long_run(scratch, trial->count, trial->overlap, &moments);
+    return moments;
+}
+
+basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
+                                double *scratch, bc_moments *moments) {
+    double a_weight = 1;
+    double b_weight = 1;
+    double rounding = trial->rounding;
+    if (a->shift != 0 || b->shift != 0) {
+        const int follows_a = b->mean == 0 || (a->mean != 0 && a->shift > b->shift);
+        const int shift = follows_a ? a->shift : b->shift;
+        a_weight = a->mean == 0 ? 0 : ldexp(1, (a->shift - shift) * trial->power);
+        b_weight = b->mean == 0 ? 0 : ldexp(1, (b->shift - shift) * trial->power);
+        rounding = ldexp(rounding, -shift);
+    }
+    *moments = bc_weighted_difference(trial, a, a_weight, b, b_weight, scratch);
+
+    /* How far rounding, of the errors and then of the losses, can move one origin's loss. */
+    const double level = a->mean * a_weight + b->mean * b_weight;
+    const double steps = (double)trial->horizon;
+    const double reach = trial->power == 2 ? 2 * sqrt(steps * level) + steps * rounding : steps;
+    const double noise = rounding * reach + 1e-14 * level;
+    const double same = noise + BC_SAME_LOSS / 2 * level;
+    if (moments->mean * moments->mean + moments->variance <= same * same) {
+        return BASECAST_SAME_LOSSES;
+    }
+    const int varies = moments->variance > noise * noise && moments->bartlett > 0;
+    return varies ? BASECAST_OK : BASECAST_NO_VARIANCE;
+}
+
+double bc_standard_error(double long_run_variance, int64_t count, int64_t overlap) {
+    const double free_points = (double)(count - overlap);
+    return sqrt(long_run_variance * (double)count / (free_points * (free_points + 1)));
+}
+
+double bc_cautious_error(const bc_moments *moments, int64_t count, int64_t overlap) {
+    const double variance =
+        moments->truncated > moments->bartlett ? moments->truncated : moments->bartlett;
+    return bc_standard_error(variance > 0 ? variance : 0, count, overlap);
+}
+
+double bc_cautious_freedom(int64_t count, int64_t overlap) {
+    return count < FEWEST_ORIGINS || count < 2 * overlap ? 0 : (double)count / (double)overlap - 1;
+}

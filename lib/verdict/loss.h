@@ -1,0 +1,56 @@
+/* The losses of one method, origin by origin, at any magnitude. */
+#ifndef BC_VERDICT_LOSS_H
+#define BC_VERDICT_LOSS_H
+
+#include "base/cpu.h"
+
+/* Losses that agree to this share of their mean are the same: it covers a forecast that went
+ * through single precision or a text file. */
+#define BC_SAME_LOSS 1e-6
+
+/* What the methods that are compared have in common. */
+typedef struct bc_trial {
+    const basecast_host *host;
+    int64_t origin_count;
+    int64_t horizon;
+    const uint8_t *is_scored; /* [origin]; NULL if all are */
+    int64_t count;            /* of scored origins */
+    int64_t overlap;          /* errors are independent from this many origins apart */
+    int power;                /* 1 for absolute loss, 2 for squared */
+    double rounding;          /* how far rounding can move an error */
+} bc_trial;
+
+typedef struct bc_losses {
+    double *values; /* [scored origin]: the sum over the steps; room for every origin */
+    double mean;    /* infinite if an error is */
+    int shift;      /* the errors were divided by 2^shift */
+} bc_losses;
+
+/* From [origin][step] errors, of which the missing ones add nothing. */
+void bc_losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses);
+
+/* The RMSE or MAE, given the count of errors. */
+double bc_losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points);
+
+/* The logarithm of one method's RMSE or MAE over another's. */
+double bc_losses_log_ratio(const bc_trial *trial, const bc_losses *losses, const bc_losses *other);
+
+/* The exponent of a power of two that brings values up to `largest` near to 1. */
+int bc_shift_for(double largest);
+
+typedef struct bc_loss_sums {
+    double plain;
+    double squares;
+} bc_loss_sums;
+
+typedef struct bc_loss_kernels {
+    /* Writes each origin's loss of errors * scale, and returns their sum. */
+    double (*losses)(const double *errors, int64_t origin_count, int64_t horizon, int power,
+                     double scale, double *losses);
+    /* Writes a * a_weight - b * b_weight - centre, and returns its sums. */
+    bc_loss_sums (*difference)(const double *a, double a_weight, const double *b, double b_weight,
+                               double centre, int64_t count, double *difference);
+} bc_loss_kernels;
+BC_DECLARE_KERNELS(bc_loss_kernels, bc_loss_loops);
+
+#endif
