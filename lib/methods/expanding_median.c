@@ -10,7 +10,6 @@
 #include <math.h>
 
 enum {
-    MOST_SORTED = 256, /* the longest history that a sweep keeps in a sorted array */
     REBUILD_SHARE = 4, /* adding 1 / this of the values costs as much as building afresh */
     LEAST_CAPACITY = 64,
     BLOCK = 2048
@@ -27,8 +26,9 @@ static double *store_of(const history *past) {
     return past->observed + past->capacity;
 }
 
-static double level_of(const bc_middle *middle) {
-    return bc_middle_median(middle, bc_undefined(BASECAST_TOO_SHORT));
+static double level_of(const history *past) {
+    const double none = bc_undefined(BASECAST_TOO_SHORT);
+    return past->count == 0 ? none : bc_middle_median(&past->middle, store_of(past), none);
 }
 
 static void settle(bc_method *method) {
@@ -40,7 +40,10 @@ static void settle(bc_method *method) {
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     (void)method;
     (void)work;
-    *(history *)state = (history){0};
+    history *past = state;
+    past->observed = NULL;
+    past->count = 0;
+    past->capacity = 0;
     return BASECAST_OK;
 }
 
@@ -86,7 +89,7 @@ static double step(const bc_method *method, void *state, double value) {
         past->observed[past->count++] = value;
         bc_middle_add(&past->middle, store_of(past), value);
     }
-    return level_of(&past->middle);
+    return level_of(past);
 }
 
 static basecast_status advance(const bc_method *method, void *state, const double *values,
@@ -109,7 +112,7 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
     (void)method;
     (void)first;
     (void)work;
-    const double level = level_of(&((history *)state)->middle);
+    const double level = level_of(state);
     for (int64_t s = 0; s < steps; s++) {
         points[s] = level;
     }
@@ -139,11 +142,11 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
 static basecast_status sweep_short(const bc_method *method, const bc_span *span, bc_sink *sink,
                                    bc_work *work) {
     const bc_sorted_kernels *kernels = BC_KERNELS(bc_sorteds, work->host->instruction_set);
-    double levels[MOST_SORTED + 2 * BC_MOST_LANES];
-    double all[MOST_SORTED + 2 * BC_MOST_LANES];
+    double levels[BC_SORTED_SIZE(BC_MOST_SORTED) + BC_MOST_LANES];
+    double all[BC_SORTED_SIZE(BC_MOST_SORTED) + BC_MOST_LANES];
     const int64_t origins = span->origin_count;
     int64_t count = bc_copy_present(span->values, span->first_origin, 1, levels);
-    kernels->sort(levels, count, all, bc_round_up(count + origins, BC_MOST_LANES) + BC_MOST_LANES);
+    kernels->sort(levels, count, all, BC_SORTED_SIZE(count + origins) + BC_MOST_LANES);
     const int64_t dropped = bc_max(count - origins - 1, 0) / 2;
     double *sorted = all + dropped;
     count -= 2 * dropped;
@@ -181,7 +184,8 @@ static basecast_status sweep_long(const bc_method *method, const bc_span *span, 
 
 static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work) {
-    const int is_short = span->first_origin + span->origin_count <= MOST_SORTED;
+    const int is_short = span->first_origin + span->origin_count <=
+                         BC_KERNELS(bc_sorteds, work->host->instruction_set)->most_sorted;
     const bc_arena_mark mark = bc_arena_here(work->arena);
     for (int64_t m = 0; m < count; m++) {
         BC_TRY((is_short ? sweep_short : sweep_long)(&methods[m], span, sink, work));

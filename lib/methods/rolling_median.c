@@ -15,7 +15,6 @@
 #include <math.h>
 
 enum {
-    MOST_SORTED = 256,   /* the widest window that a stream keeps in a sorted array */
     REORDER_SHARE = 4,   /* replacing 1 / this of the ring costs as much as ordering it afresh */
     TILE_STEPS = 80,     /* a tiled median costs about as many steps of the insertion network, */
     LEAST_TILED = 64,    /* for at least this many origins */
@@ -43,7 +42,7 @@ static int64_t ring_size(const bc_method *method) {
 }
 
 static int64_t sorted_size(const bc_method *method) {
-    return (method->window + BC_MOST_LANES - 1) & -BC_MOST_LANES;
+    return BC_SORTED_SIZE(method->window);
 }
 
 static int64_t most_removed(const bc_method *method) {
@@ -51,7 +50,7 @@ static int64_t most_removed(const bc_method *method) {
 }
 
 static int64_t order_size(const bc_method *method) {
-    return method->window <= MOST_SORTED
+    return method->window <= BC_MOST_SORTED
                ? (int64_t)sizeof(narrow_order) + sorted_size(method) * (int64_t)sizeof(double)
                : (int64_t)sizeof(wide_order) +
                      bc_middle_store_size(method->window, most_removed(method)) *
@@ -74,9 +73,9 @@ static void settle(bc_method *method) {
 static void reorder(const bc_method *method, bc_cycle *cycle, int64_t phase) {
     recent *past = bc_cycle_rest(method, cycle);
     const int64_t window = method->window;
-    if (window <= MOST_SORTED) {
+    if (window <= BC_MOST_SORTED) {
         narrow_order *order = order_of(method, past, phase);
-        double present[MOST_SORTED];
+        double present[BC_SORTED_SIZE(BC_MOST_SORTED)];
         order->count = bc_copy_present(past->ring + phase, window, method->period, present);
         past->kernels->sort(present, order->count, order->sorted, sorted_size(method));
         if (order->count > 0) {
@@ -87,7 +86,7 @@ static void reorder(const bc_method *method, bc_cycle *cycle, int64_t phase) {
         const int64_t count =
             bc_copy_present(past->ring + phase, window, method->period, order->store);
         bc_middle_build(&order->middle, order->store, count, window, most_removed(method));
-        cycle->levels[phase] = bc_middle_median(&order->middle, cycle->levels[phase]);
+        cycle->levels[phase] = bc_middle_median(&order->middle, order->store, cycle->levels[phase]);
     }
 }
 
@@ -132,14 +131,14 @@ static void replace_wide(const bc_method *method, bc_cycle *cycle, int64_t phase
     if (!isnan(entering)) {
         bc_middle_add(&order->middle, order->store, entering);
     }
-    cycle->levels[phase] = bc_middle_median(&order->middle, cycle->levels[phase]);
+    cycle->levels[phase] = bc_middle_median(&order->middle, order->store, cycle->levels[phase]);
 }
 
 static double step(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
     const int64_t phase = cycle->phase;
     const double leaving = rotate(method, cycle, value);
-    if (method->window > MOST_SORTED) {
+    if (method->window > BC_MOST_SORTED) {
         replace_wide(method, cycle, phase, leaving, value);
         return cycle->levels[cycle->phase];
     }

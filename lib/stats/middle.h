@@ -1,24 +1,18 @@
-/* The median of a large, changing set, in logarithmic time.
+/* The median of a large, changing set, in amortised logarithmic time.
  *
- * The values nearest the median lie sorted between two heaps, so a median that only wanders
- * seldom disturbs the heaps. A value that is removed from a heap is only noted in a second heap,
- * and both copies go when they reach the top. */
+ * Each half of the set is a queue with the value nearest the median in front. A removed value is
+ * only noted in a second queue, and both copies go when they reach the front. */
 #ifndef BC_STATS_MIDDLE_H
 #define BC_STATS_MIDDLE_H
 
-#include <stdint.h>
-
-enum { BC_MIDDLE_BAND = 32 };
+#include "stats/queue.h"
 
 /* It holds no pointer: each call is given the same `store`, which may move between calls. */
 typedef struct bc_middle {
     int64_t most_removed;
-    int64_t room;       /* of each side's heap */
-    int64_t held[2];    /* in the heap below the band and in the one above it */
-    int64_t removed[2]; /* of those */
-    uint64_t first;     /* of the band, which is a ring */
-    int64_t band_count;
-    double band[BC_MIDDLE_BAND];
+    int64_t tilt; /* the count above less the count below: 0 or 1 between calls */
+    bc_queue held[2];
+    bc_queue removed[2];
 } bc_middle;
 
 /* Doubles in the store of at most `most_values` at a time, of which `most_removed` may be removed
@@ -35,11 +29,12 @@ void bc_middle_add(bc_middle *middle, double *store, double value);
 void bc_middle_remove(bc_middle *middle, double *store, double value);
 
 static inline int bc_middle_is_worn(const bc_middle *middle) {
-    return middle->removed[0] + middle->removed[1] >= middle->most_removed;
+    return bc_queue_count(&middle->removed[0]) + bc_queue_count(&middle->removed[1]) >=
+           middle->most_removed;
 }
 
 /* `otherwise` if the set is empty. */
-double bc_middle_median(const bc_middle *middle, double otherwise);
+double bc_middle_median(const bc_middle *middle, const double *store, double otherwise);
 
 /* Adds each value that is not NaN, and writes the median after each. */
 void bc_middle_trace(bc_middle *middle, double *store, const double *values, int64_t count,

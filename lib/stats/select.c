@@ -2,7 +2,7 @@
  * of medians takes over, which bounds the time on any input. */
 #include "stats/select.h"
 
-enum { MOST_PASSES = 8, LEAST_FOR_NINE = 128, GROUP = 5 };
+enum { MOST_PASSES = 8, LEAST_FOR_NINE = 128, GROUP = 5, SHORT = 8 };
 
 static double lesser(double a, double b) {
     return a < b ? a : b;
@@ -10,6 +10,18 @@ static double lesser(double a, double b) {
 
 static double greater(double a, double b) {
     return a > b ? a : b;
+}
+
+void bc_sort_short(double *values, int64_t count) {
+    for (int64_t sorted = 1; sorted < count; sorted++) {
+        const double value = values[sorted];
+        double capped = value;
+        for (int64_t i = sorted; i > 0; i--) {
+            values[i] = greater(values[i - 1], capped);
+            capped = lesser(values[i - 1], value);
+        }
+        values[0] = capped;
+    }
 }
 
 static double middle_of_three(const double *first, int64_t stride) {
@@ -32,7 +44,8 @@ static double sampled_pivot(const double *values, int64_t count) {
 static double median_of_medians(double *values, int64_t count) {
     const int64_t groups = count / GROUP;
     for (int64_t g = 0; g < groups; g++) {
-        const double middle = bc_select_rank(values + g * GROUP, GROUP, GROUP / 2);
+        bc_sort_short(values + g * GROUP, GROUP);
+        const double middle = values[g * GROUP + GROUP / 2];
         values[g * GROUP + GROUP / 2] = values[g];
         values[g] = middle;
     }
@@ -53,10 +66,9 @@ static inline int64_t partition(double *values, int64_t count, double pivot, int
 
 double bc_select_rank(double *values, int64_t count, int64_t rank) {
     int64_t budget = MOST_PASSES * count;
-    while (count > 1) {
-        const int is_slow = budget < 0 && count > GROUP;
+    while (count > SHORT) {
         const double pivot =
-            is_slow ? median_of_medians(values, count) : sampled_pivot(values, count);
+            budget < 0 ? median_of_medians(values, count) : sampled_pivot(values, count);
         budget -= count;
         int64_t front = partition(values, count, pivot, 0);
         if (rank < front) {
@@ -67,14 +79,28 @@ double bc_select_rank(double *values, int64_t count, int64_t rank) {
         if (front <= count / 4) {
             front += partition(values + front, count - front, pivot, 1);
             if (rank < front) {
-                break;
+                return values[rank];
             }
         }
         values += front;
         count -= front;
         rank -= front;
     }
+    bc_sort_short(values, count);
     return values[rank];
+}
+
+int64_t bc_split_low(double *values, int64_t count, double *bound) {
+    const int64_t stride = count / 9;
+    *bound = lesser(
+        lesser(middle_of_three(values, 3 * stride), middle_of_three(values + stride, 3 * stride)),
+        middle_of_three(values + 2 * stride, 3 * stride));
+    const int64_t front = partition(values, count, *bound, 0);
+    if (front > count / 64 && front <= count - count / 8 - 1) {
+        return front;
+    }
+    *bound = bc_select_rank(values, count, count / 3);
+    return count / 3;
 }
 
 double bc_median(double *values, int64_t count) {

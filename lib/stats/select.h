@@ -1,6 +1,6 @@
 /* Order statistics by selection, in time linear in the count.
  *
- * Both functions reorder the values, which hold no NaN. The count is at least 1. */
+ * The functions reorder the values, which hold no NaN. The count is at least 1. */
 #ifndef BC_STATS_SELECT_H
 #define BC_STATS_SELECT_H
 
@@ -16,5 +16,12 @@ double bc_select_rank(double *values, int64_t count, int64_t rank);
 
 /* The middle value, or the mean of the two middle values. */
 double bc_median(double *values, int64_t count);
+
+/* Moves the lowest values to the front, about a third and at least one but at most 7 in 8 of them,
+ * and counts them. `*bound` separates them from the rest. The count is at least 9. */
+int64_t bc_split_low(double *values, int64_t count, double *bound);
+
+/* Sorts without branches, in quadratic time. The count may be 0. */
+void bc_sort_short(double *values, int64_t count);
 
 #endif

@@ -1,18 +1,26 @@
-/* Short sorted arrays, kept without branches. +inf fills them up to a multiple of BC_MOST_LANES. */
+/* Short sorted arrays, kept without branches. +inf fills the places after their values. */
 #ifndef BC_STATS_SORTED_H
 #define BC_STATS_SORTED_H
 
 #include "base/cpu.h"
 #include "stats/select.h"
 
+/* Past this count, a bc_middle is faster. */
+enum { BC_MOST_SORTED = 224 };
+
+/* The places that an array of `count` values needs: whole vectors, and one more. */
+#define BC_SORTED_SIZE(count) (((count) + 2 * BC_MOST_LANES - 1) & -BC_MOST_LANES)
+
 typedef struct bc_sorted_kernels {
+    int64_t most_sorted; /* BC_MOST_SORTED, or less for narrow vectors */
+
     /* Sorts finite values into `size` places. The time is quadratic. `values` must have room for
      * `size` items too, and is overwritten past `count`. */
     void (*sort)(double *values, int64_t count, double *sorted, int64_t size);
 
-    /* Takes out one value that is there and puts in another, within the first `size` places.
+    /* Takes out one value that is there and puts in another, within the first `count` places.
      * NaN stands for no value. */
-    void (*replace)(double *sorted, int64_t size, double leaving, double entering);
+    void (*replace)(double *sorted, int64_t count, double leaving, double entering);
 } bc_sorted_kernels;
 BC_DECLARE_KERNELS(bc_sorted_kernels, bc_sorteds);
 

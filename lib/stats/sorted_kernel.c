@@ -38,20 +38,21 @@ static void sort(double *values, int64_t count, double *sorted, int64_t size) {
 
 /* Out: t[i] = s[i] < leaving ? s[i] : s[i + 1]. In: s[i] = max(t[i - 1], min(t[i], entering)).
  * Loads match the last call's stores, so that the processor can forward them. */
-static void replace(double *sorted, int64_t size, double leaving, double entering) {
+static void replace(double *sorted, int64_t count, double leaving, double entering) {
     const bc_vec out = bc_lesser(bc_splat(leaving), bc_splat(INFINITY));
     const bc_vec in = bc_lesser(bc_splat(entering), bc_splat(INFINITY));
     bc_vec before = bc_splat(-INFINITY);
     bc_vec here = bc_load(sorted);
-    for (int64_t i = 0; i < size; i += BC_LANES) {
-        const bc_vec after =
-            i + BC_LANES < size ? bc_load(sorted + i + BC_LANES) : bc_splat(INFINITY);
+    for (int64_t i = 0; i < count; i += BC_LANES) {
+        const bc_vec after = bc_load(sorted + i + BC_LANES);
         const bc_vec rest =
             bc_select(bc_less(here, out), here, bc_shift_in(here, after, BC_LANES - 1));
-        bc_store(sorted + i, bc_greater(bc_shift_in(before, rest, 1), bc_lesser(rest, in)));
-        before = rest;
+        const bc_vec lower = bc_select(bc_at_most(here, out), bc_shift_in(before, here, 1), here);
+        bc_store(sorted + i, bc_greater(lower, bc_lesser(rest, in)));
+        before = here;
         here = after;
     }
 }
 
-const bc_sorted_kernels BC_KERNEL(bc_sorteds) = {sort, replace};
+const bc_sorted_kernels BC_KERNEL(bc_sorteds) = {
+    BC_LANES == 2 ? BC_MOST_SORTED / 2 : BC_MOST_SORTED, sort, replace};

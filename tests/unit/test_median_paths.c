@@ -166,7 +166,7 @@ static void check_stream(const bc_method *method, const basecast_host *host, uin
 }
 
 TEST(streams_agree_with_sorting) {
-    const int64_t windows[] = {1, 2, 3, 7, 8, 9, 24, 33, 127, 128, 129, 256, 257, 300, 601};
+    const int64_t windows[] = {1, 2, 3, 7, 8, 9, 24, 33, 127, 128, 223, 224, 225, 226, 601};
     uint64_t seed = 3;
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int round = 0; round < 6 * COUNT(windows); round++) {
