@@ -15,6 +15,7 @@
 #include <math.h>
 
 enum {
+    MOST_FOR_AVX2 = 32,
     REORDER_SHARE = 4,   /* replacing 1 / this of the ring costs as much as ordering it afresh */
     TILE_STEPS = 80,     /* a tiled median costs about as many steps of the insertion network, */
     LEAST_TILED = 64,    /* for at least this many origins */
@@ -99,7 +100,9 @@ static void reorder_all(const bc_method *method, bc_cycle *cycle) {
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     recent *past = bc_cycle_rest(method, state);
     bc_cycle_open(method, state);
-    past->kernels = BC_KERNELS(bc_sorteds, work->host->instruction_set);
+    /* A step on a few vectors waits for the last one, and AVX-512's masks lengthen the wait. */
+    const int64_t widest = method->window <= MOST_FOR_AVX2 ? BASECAST_ISA_AVX2 : INT64_MAX;
+    past->kernels = BC_KERNELS(bc_sorteds, bc_min(work->host->instruction_set, widest));
     past->oldest = 0;
     for (int64_t i = 0; i < ring_size(method); i++) {
         past->ring[i] = NAN;
@@ -118,12 +121,13 @@ static inline double rotate(const bc_method *method, bc_cycle *cycle, double val
     return leaving;
 }
 
-static void replace_wide(const bc_method *method, bc_cycle *cycle, int64_t phase, double leaving,
-                         double entering) {
+/* Apart from step(), which then needs few registers. */
+__attribute__((noinline)) static double step_wide(const bc_method *method, bc_cycle *cycle,
+                                                  int64_t phase, double leaving, double entering) {
     wide_order *order = order_of(method, bc_cycle_rest(method, cycle), phase);
     if (bc_middle_is_worn(&order->middle)) {
         reorder(method, cycle, phase);
-        return;
+        return cycle->levels[cycle->phase];
     }
     if (!isnan(leaving)) {
         bc_middle_remove(&order->middle, order->store, leaving);
@@ -132,6 +136,7 @@ static void replace_wide(const bc_method *method, bc_cycle *cycle, int64_t phase
         bc_middle_add(&order->middle, order->store, entering);
     }
     cycle->levels[phase] = bc_middle_median(&order->middle, order->store, cycle->levels[phase]);
+    return cycle->levels[cycle->phase];
 }
 
 static double step(const bc_method *method, void *state, double value) {
@@ -139,8 +144,7 @@ static double step(const bc_method *method, void *state, double value) {
     const int64_t phase = cycle->phase;
     const double leaving = rotate(method, cycle, value);
     if (method->window > BC_MOST_SORTED) {
-        replace_wide(method, cycle, phase, leaving, value);
-        return cycle->levels[cycle->phase];
+        return step_wide(method, cycle, phase, leaving, value);
     }
     recent *past = bc_cycle_rest(method, cycle);
     narrow_order *order = order_of(method, past, phase);

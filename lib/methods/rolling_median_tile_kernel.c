@@ -21,7 +21,8 @@ enum { EARLIER, LATER };
  * window with holes needs both. A list of n candidates then has them at [n] and at [-1]. */
 enum { ALONE, WITH_NEXT, WITH_BOTH };
 
-enum { MOST_LEVELS = 16 };
+/* Larger tiles would need tens of megabytes. */
+enum { MOST_LEVELS = 11 };
 
 typedef struct tiles {
     int64_t window;
@@ -195,7 +196,7 @@ static int64_t tile_count(const bc_window_block *block, int64_t size) {
 static int best_levels(const bc_window_block *block, int64_t window) {
     int best = 0;
     int64_t least = INT64_MAX;
-    for (int levels = 0; (BC_RUN << levels) <= window + 1; levels++) {
+    for (int levels = 0; levels < MOST_LEVELS && (BC_RUN << levels) <= window + 1; levels++) {
         const int64_t size = BC_RUN << levels;
         const int64_t core = power_of_two_for(window - size + 1);
         const int64_t depth = __builtin_ctzll((uint64_t)core);

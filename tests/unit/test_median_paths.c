@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-enum { LONGEST = 40000, SHAPES = 8, MARGIN = 8 };
+enum { LONGEST = 110000, SHAPES = 8, MARGIN = 8 };
 
 static double series[LONGEST];
 
@@ -128,7 +128,7 @@ TEST(tiles_agree_with_sorting) {
             check_block(kernels, &host, &seed, wide + i, 1, random_period(&seed),
                         random_between(&seed, 1, 9000));
         }
-        check_block(kernels, &host, &seed, (int64_t[]){BC_MOST_TILED}, 1, 1, 20000);
+        check_block(kernels, &host, &seed, (int64_t[]){BC_MOST_TILED}, 1, 1, 70000);
     }
 }
 
