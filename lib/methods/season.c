@@ -5,15 +5,66 @@
 #include "stats/autocovariance.h"
 #include "stats/scan.h"
 
-/* `sums` has room for period + 1 numbers. A missing value counts as the mean. */
-static int is_seasonal(const double *centred, int64_t count, int64_t observed, int64_t period,
-                       double *sums, const bc_autocovariance_kernels *kernels) {
-    kernels->lagged_products(centred, count, period, sums);
-    double squares = sums[0] * sums[0];
-    for (int64_t lag = 1; lag < period; lag++) {
-        squares += 2 * sums[lag] * sums[lag];
+/* Up to this period the test sums every lag. Beyond it that would cost the square of the period,
+ * so it takes the nearest SAMPLED_LAGS and as many again, evenly spaced, to stand for the rest. */
+enum { MOST_EXACT_PERIOD = 1024, SAMPLED_LAGS = 256 };
+
+static int are_coprime(int64_t a, int64_t b) {
+    while (b != 0) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
     }
-    return fabs(sums[period]) > 1.645 * sqrt(squares / (double)observed);
+    return a == 1;
+}
+
+/* Estimates the sum of the squared lagged products for the lags between SAMPLED_LAGS and `period`.
+ * Those at multiples of a stride are the sums over the series thinned from each offset. */
+static double far_squares(const double *centred, int64_t count, int64_t period, double *thinned,
+                          const bc_autocovariance_kernels *kernels) {
+    int64_t stride = bc_ceil_div(period, SAMPLED_LAGS);
+    while (!are_coprime(period, stride)) { /* or it would keep step with a shorter cycle */
+        stride++;
+    }
+    const int64_t first = SAMPLED_LAGS / stride + 1;
+    const int64_t last = period / stride;
+    double sums[SAMPLED_LAGS + 1] = {0};
+    double part[SAMPLED_LAGS + 1];
+    for (int64_t offset = 0; offset < stride; offset++) {
+        int64_t length = 0;
+        for (int64_t t = offset; t < count; t += stride) {
+            thinned[length++] = centred[t];
+        }
+        kernels->lagged_products(thinned, length, last, part);
+        for (int64_t k = first; k <= last; k++) {
+            sums[k] += part[k];
+        }
+    }
+    double squares = 0;
+    for (int64_t k = first; k <= last; k++) {
+        squares += sums[k] * sums[k];
+    }
+    return squares * (double)(period - 1 - SAMPLED_LAGS) / (double)(last - first + 1);
+}
+
+/* `room` holds `count` numbers. A missing value counts as the mean. */
+static int is_seasonal(const double *centred, int64_t count, int64_t observed, int64_t period,
+                       double *room, const bc_autocovariance_kernels *kernels) {
+    const int64_t lags = period <= MOST_EXACT_PERIOD ? period : SAMPLED_LAGS;
+    kernels->lagged_products(centred, count, lags, room);
+    double squares = room[0] * room[0];
+    for (int64_t lag = 1; lag <= bc_min(lags, period - 1); lag++) {
+        squares += 2 * room[lag] * room[lag];
+    }
+    double at_period = room[lags];
+    if (lags < period) {
+        squares += 2 * far_squares(centred, count, period, room, kernels);
+        at_period = 0;
+        for (int64_t t = period; t < count; t++) {
+            at_period += centred[t] * centred[t - period];
+        }
+    }
+    return fabs(at_period) > 1.645 * sqrt(squares / (double)observed);
 }
 
 /* Fills each hole from the observed values of its own phase, so that the moving average keeps

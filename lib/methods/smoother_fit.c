@@ -10,9 +10,12 @@ static const struct {
     bc_search search;
     int estimates; /* the degrees of freedom that the fit uses up */
 } forms[] = {
-    [BC_FORM_NAIVE] = {{0}, 1},           [BC_FORM_SES] = {{1, {16}, 2}, 2},
-    [BC_FORM_HOLT] = {{2, {8, 8}, 5}, 4}, [BC_FORM_DAMPED] = {{3, {8, 6, 3}, 3}, 5},
-    [BC_FORM_THETA] = {{1, {16}, 2}, 2},  [BC_FORM_DEMAND] = {{1, {16}, 2}, 2},
+    [BC_FORM_NAIVE] = {{0}, 1},
+    [BC_FORM_SES] = {{1, {16}, 2}, 2},
+    [BC_FORM_HOLT] = {{2, {12, 8}, 5}, 4},
+    [BC_FORM_DAMPED] = {{3, {10, 5, 3}, 4}, 5},
+    [BC_FORM_THETA] = {{1, {16}, 2}, 2},
+    [BC_FORM_DEMAND] = {{1, {16}, 2}, 2},
 };
 
 typedef struct problem {
@@ -59,7 +62,7 @@ double bc_scale_for(double largest) {
 
 /* Maps 0..1 onto itself with more room near 0, where small changes of a weight matter most. */
 static double bend(double x) {
-    return x * (0.0625 + 0.9375 * x);
+    return x * (1 + x * (19 + x * 44)) / 64;
 }
 
 static void set_weights(bc_form form, const bc_point *point, bc_candidates *candidates, int i) {
@@ -67,7 +70,7 @@ static void set_weights(bc_form form, const bc_point *point, bc_candidates *cand
     const double alpha = form == BC_FORM_DEMAND
                              ? 0.3 - 0.2 * point->at[0]
                              : LEAST_WEIGHT + (MOST_WEIGHT - LEAST_WEIGHT) * bend(point->at[0]);
-    const double beta = LEAST_WEIGHT + (alpha - LEAST_WEIGHT) * bend(bend(point->at[1]));
+    const double beta = LEAST_WEIGHT + (alpha - LEAST_WEIGHT) * bend(point->at[1]);
     candidates->keep[i] = 1 - alpha;
     candidates->beta[i] = forms[form].search.axes > 1 ? beta : 0;
     candidates->phi[i] = form == BC_FORM_DAMPED ? 0.98 - 0.18 * bend(point->at[2]) : 1;
@@ -115,9 +118,10 @@ static bc_smoother search(bc_form form, double *values, int64_t count, double dr
     posed.form = form;
     posed.values = values;
     posed.count = count;
-    posed.try_candidates = form == BC_FORM_DEMAND        ? kernels->from_zero
-                           : forms[form].search.axes > 1 ? kernels->with_slope
-                                                         : kernels->with_level;
+    posed.try_candidates = form == BC_FORM_DEMAND   ? kernels->from_zero
+                           : form == BC_FORM_HOLT   ? kernels->with_slope
+                           : form == BC_FORM_DAMPED ? kernels->with_damping
+                                                    : kernels->with_level;
     const bc_point best = bc_minimize(&forms[form].search, score, &posed);
     const bc_candidates *found = &posed.candidates;
     if (form == BC_FORM_DEMAND) {

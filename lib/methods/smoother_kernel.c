@@ -25,25 +25,20 @@ BC_INLINE bc_vec flushed(bc_vec v) {
     return (v + 0x1p-97) - 0x1p-97;
 }
 
-BC_INLINE void take(chain *lanes, int runs, double value) {
-    const int has_slope = runs == MOST_RUNS;
-    bc_vec errors[MOST_RUNS];
-    for (int r = 0; has_slope && r < runs; r++) {
-        BC_PROJECT(lanes->runs[r], *lanes);
-    }
-    if (isnan(value)) {
-        return;
-    }
+/* Keeps the data run's error and the unit runs' forecasts, which are their errors negated. */
+BC_INLINE void correct(chain *lanes, int runs, double value) {
+    bc_vec terms[MOST_RUNS];
     for (int r = 0; r < runs; r++) {
         /* Subtracting from minus zero is a negation, which compilers fold away. */
         const bc_vec seen = bc_splat(r == DATA ? value : -0.0);
-        errors[r] = seen - lanes->runs[r].level;
-        BC_CORRECT_LEVEL(lanes->runs[r], *lanes, seen, errors[r]);
-        if (has_slope) {
-            BC_CORRECT_SLOPE(lanes->runs[r], *lanes, errors[r]);
+        const bc_vec error = seen - lanes->runs[r].level;
+        terms[r] = r == DATA ? error : lanes->runs[r].level;
+        BC_CORRECT_LEVEL(lanes->runs[r], *lanes, seen, error);
+        if (runs > UNIT_SLOPE) {
+            BC_CORRECT_SLOPE(lanes->runs[r], *lanes, error);
         }
         for (int other = 0; other <= r; other++) {
-            lanes->products[r][other] += errors[r] * errors[other];
+            lanes->products[r][other] += terms[r] * terms[other];
         }
     }
 }
@@ -55,15 +50,15 @@ BC_INLINE void solve(const chain *lanes, int runs, bc_candidates *candidates, in
     bc_vec slope = {0};
     if (runs > UNIT_LEVEL) {
         const bc_vec *of_level = lanes->products[UNIT_LEVEL];
-        level = -of_level[DATA] / of_level[UNIT_LEVEL];
-        sse += level * of_level[DATA];
+        level = of_level[DATA] / of_level[UNIT_LEVEL];
+        sse -= level * of_level[DATA];
         if (runs > UNIT_SLOPE) {
             const bc_vec *of_slope = lanes->products[UNIT_SLOPE];
             const bc_vec overlap = of_slope[UNIT_LEVEL] / of_level[UNIT_LEVEL];
             const bc_vec pull = of_slope[DATA] - overlap * of_level[DATA];
-            slope = -pull / (of_slope[UNIT_SLOPE] - overlap * of_slope[UNIT_LEVEL]);
+            slope = pull / (of_slope[UNIT_SLOPE] - overlap * of_slope[UNIT_LEVEL]);
             level -= overlap * slope;
-            sse += slope * pull;
+            sse -= slope * pull;
         }
     }
     bc_store(candidates->sse + at, bc_greater(sse, bc_splat(0)));
@@ -72,21 +67,28 @@ BC_INLINE void solve(const chain *lanes, int runs, bc_candidates *candidates, in
 }
 
 BC_INLINE void try_candidates(const double *values, int64_t length, bc_candidates *candidates,
-                              int count, int runs) {
+                              int count, int runs, int is_damped) {
     for (int first = 0; first < count; first += CHAINS * BC_LANES) {
         chain chains[CHAINS];
         for (int c = 0; c < CHAINS; c++) {
             const int at = first + c * BC_LANES;
             chains[c] = (chain){.keep = bc_load(candidates->keep + at),
                                 .beta = bc_load(candidates->beta + at),
-                                .phi = bc_load(candidates->phi + at),
+                                .phi = is_damped ? bc_load(candidates->phi + at) : bc_splat(1),
                                 .runs[UNIT_LEVEL].level = bc_splat(1),
                                 .runs[UNIT_SLOPE].slope = bc_splat(1)};
         }
         for (int64_t t = 0; t < length;) {
             for (const int64_t end = bc_min(length, t + STEPS_BETWEEN_FLUSHES); t < end; t++) {
-                for (int c = 0; c < CHAINS; c++) {
-                    take(&chains[c], runs, values[t]);
+                for (int c = 0; runs > UNIT_SLOPE && c < CHAINS; c++) {
+                    for (int r = 0; r < runs; r++) {
+                        BC_PROJECT(chains[c].runs[r], chains[c]);
+                    }
+                }
+                if (__builtin_expect(!isnan(values[t]), 1)) {
+                    for (int c = 0; c < CHAINS; c++) {
+                        correct(&chains[c], runs, values[t]);
+                    }
                 }
             }
             for (int c = 0; c < CHAINS; c++) {
@@ -103,15 +105,21 @@ BC_INLINE void try_candidates(const double *values, int64_t length, bc_candidate
 }
 
 static void from_zero(const double *values, int64_t length, bc_candidates *candidates, int count) {
-    try_candidates(values, length, candidates, count, DATA + 1);
+    try_candidates(values, length, candidates, count, DATA + 1, 0);
 }
 
 static void with_level(const double *values, int64_t length, bc_candidates *candidates, int count) {
-    try_candidates(values, length, candidates, count, UNIT_LEVEL + 1);
+    try_candidates(values, length, candidates, count, UNIT_LEVEL + 1, 0);
 }
 
 static void with_slope(const double *values, int64_t length, bc_candidates *candidates, int count) {
-    try_candidates(values, length, candidates, count, UNIT_SLOPE + 1);
+    try_candidates(values, length, candidates, count, UNIT_SLOPE + 1, 0);
 }
 
-const bc_smoother_kernels BC_KERNEL(bc_smoothers) = {from_zero, with_level, with_slope};
+static void with_damping(const double *values, int64_t length, bc_candidates *candidates,
+                         int count) {
+    try_candidates(values, length, candidates, count, UNIT_SLOPE + 1, 1);
+}
+
+const bc_smoother_kernels BC_KERNEL(bc_smoothers) = {from_zero, with_level, with_slope,
+                                                     with_damping};

@@ -175,6 +175,7 @@ bc_point bc_minimize(const bc_search *search, bc_objective *objective, void *con
     objective(context, points, grid_size, values);
     const int count = start_descents(search, points, values, grid_size, descents);
 
+    int leader = 0;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         bc_point *end = points;
         for (int k = 0; k < count; k++) {
@@ -190,16 +191,14 @@ bc_point bc_minimize(const bc_search *search, bc_objective *objective, void *con
                 descend(&descents[k], axes, stencil);
                 stencil += (axes + 1) * (axes + 2) / 2;
             }
+            leader = descents[k].value < descents[leader].value ? k : leader;
+        }
+        /* One that has found the floor of its basin, well above the leader, has no more to give. */
+        for (int k = 0; k < count; k++) {
+            descent *down = &descents[k];
+            down->is_done |= down->stride < down->radius / 2 &&
+                             down->value - 8 * down->promised > descents[leader].value;
         }
     }
-
-    bc_point best = {{0}};
-    double least = INFINITY;
-    for (int k = 0; k < count; k++) {
-        if (descents[k].value < least) {
-            least = descents[k].value;
-            best = descents[k].best;
-        }
-    }
-    return best;
+    return count > 0 ? descents[leader].best : (bc_point){{0}};
 }
