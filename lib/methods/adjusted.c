@@ -61,9 +61,9 @@ basecast_status bc_adjusted_fit(const bc_method *method, void *state, const doub
     }
     bc_season *season = season_of(method, self);
     const bc_signs signs = bc_count_signs(work->host, values, count);
-    const int is_positive = signs.negative + signs.zero == 0;
-    BC_TRY(bc_season_fit(season, method->period, values, count, is_positive, work));
-    self->is_positive = is_positive;
+    self->is_positive = signs.negative + signs.zero == 0;
+    bc_season_fit(season, method->period, from, values, count, (int)self->is_positive, room,
+                  work->host);
     values = bc_season_remove(season, method->period, values, count, room);
     for (int p = 0; p < part_count(method); p++) {
         self->parts[p] =

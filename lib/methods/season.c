@@ -1,6 +1,5 @@
 #include "methods/season.h"
 
-#include "base/error.h"
 #include "methods/smoother_fit.h"
 #include "stats/autocovariance.h"
 #include "stats/scan.h"
@@ -122,7 +121,8 @@ static void remove_trend(double *values, int64_t count, int64_t period, int64_t 
 
 /* Returns whether the indices can be used, which only the range of a double can prevent. */
 static int average_phases(const double *detrended, const double *values, int64_t count,
-                          int64_t period, int64_t kind, double scale, double *indices) {
+                          int64_t period, int64_t kind, double scale, bc_season *season) {
+    double *indices = season->indices;
     const int64_t half = period / 2;
     const double neutral = kind == BC_MULTIPLICATIVE;
     double mean = 0;
@@ -135,8 +135,10 @@ static int average_phases(const double *detrended, const double *values, int64_t
                 observed++;
             }
         }
-        indices[phase] = observed == 0 ? neutral : total / (double)observed;
-        mean += indices[phase];
+        const double index = observed == 0 ? neutral : total / (double)observed;
+        const int64_t turned = season->phase + phase;
+        indices[turned < period ? turned : turned - period] = index;
+        mean += index;
     }
     mean /= (double)period;
     int is_usable = 1;
@@ -149,40 +151,34 @@ static int average_phases(const double *detrended, const double *values, int64_t
     return is_usable;
 }
 
-basecast_status bc_season_fit(bc_season *season, int64_t period, const double *values,
-                              int64_t count, int is_positive, bc_work *work) {
-    int64_t kind = BC_NOT_SEASONAL;
-    if (period > 1 && count >= 3 * period) {
-        const bc_arena_mark mark = bc_arena_here(work->arena);
-        double *copy = BC_TAKE(work->arena, double, count);
-        double *sums = BC_TAKE(work->arena, double, count);
-        if (copy == NULL || sums == NULL) {
-            return BC_NO_MEMORY(work->error);
-        }
-        const bc_scan scan = bc_scan_values(work->host, values, count);
-        const double scale = bc_scale_for(scan.largest);
-        const bc_autocovariance_kernels *kernels =
-            BC_KERNELS(bc_autocovariances, work->host->instruction_set);
-        kernels->centre(values, count, scale, copy);
-        if (is_seasonal(copy, count, count - scan.missing, period, sums, kernels)) {
-            kind = is_positive ? BC_MULTIPLICATIVE : BC_ADDITIVE;
-            for (int64_t t = 0; t < count; t++) {
-                copy[t] = values[t] * scale;
-            }
-            if (scan.missing > 0) {
-                fill_holes(copy, count, period);
-            }
-            sum_cycles(copy, count, period, sums);
-            remove_trend(copy, count, period, kind, sums);
-            if (!average_phases(copy, values, count, period, kind, scale, season->indices)) {
-                kind = BC_NOT_SEASONAL;
-            }
-        }
-        bc_arena_rewind(work->arena, mark);
+void bc_season_fit(bc_season *season, int64_t period, int64_t start, const double *values,
+                   int64_t count, int is_positive, double *room, const basecast_host *host) {
+    *season = (bc_season){BC_NOT_SEASONAL, start % period};
+    if (period == 1 || count < 3 * period) {
+        return;
     }
-    season->kind = kind;
-    season->phase = 0;
-    return BASECAST_OK;
+    double *copy = room;
+    double *sums = room + count;
+    const bc_scan scan = bc_scan_values(host, values, count);
+    const double scale = bc_scale_for(scan.largest);
+    const bc_autocovariance_kernels *kernels =
+        BC_KERNELS(bc_autocovariances, host->instruction_set);
+    kernels->centre(values, count, scale, copy);
+    if (!is_seasonal(copy, count, count - scan.missing, period, sums, kernels)) {
+        return;
+    }
+    const int64_t kind = is_positive ? BC_MULTIPLICATIVE : BC_ADDITIVE;
+    for (int64_t t = 0; t < count; t++) {
+        copy[t] = values[t] * scale;
+    }
+    if (scan.missing > 0) {
+        fill_holes(copy, count, period);
+    }
+    sum_cycles(copy, count, period, sums);
+    remove_trend(copy, count, period, kind, sums);
+    if (average_phases(copy, values, count, period, kind, scale, season)) {
+        season->kind = kind;
+    }
 }
 
 const double *bc_season_remove(bc_season *season, int64_t period, const double *values,

@@ -19,10 +19,10 @@ typedef struct bc_season {
     double indices[]; /* [period], unless it is not seasonal */
 } bc_season;
 
-/* Estimates the season of values whose first is observed, and leaves it at that one's phase. After
- * a failure the season is as it was. */
-basecast_status bc_season_fit(bc_season *season, int64_t period, const double *values,
-                              int64_t count, int is_positive, bc_work *work);
+/* Estimates the season of values whose first, at time `start`, is observed, and leaves it at that
+ * one's phase. `room` holds 2 * count numbers. */
+void bc_season_fit(bc_season *season, int64_t period, int64_t start, const double *values,
+                   int64_t count, int is_positive, double *room, const basecast_host *host);
 
 /* Moves past the values and returns them adjusted: in `adjusted`, unless they need no change. */
 const double *bc_season_remove(bc_season *season, int64_t period, const double *values,

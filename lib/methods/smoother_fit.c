@@ -66,10 +66,11 @@ static double bend(double x) {
 }
 
 static void set_weights(bc_form form, const bc_point *point, bc_candidates *candidates, int i) {
-    /* Demand runs downwards so that ties go to 0.3, as they do in statsforecast. */
+    /* alpha runs downwards, so that a history that cannot tell gets one that is quick to learn. */
+    const double share = 1 - point->at[0];
     const double alpha = form == BC_FORM_DEMAND
-                             ? 0.3 - 0.2 * point->at[0]
-                             : LEAST_WEIGHT + (MOST_WEIGHT - LEAST_WEIGHT) * bend(point->at[0]);
+                             ? 0.1 + 0.2 * share
+                             : LEAST_WEIGHT + (MOST_WEIGHT - LEAST_WEIGHT) * bend(share);
     const double beta = LEAST_WEIGHT + (alpha - LEAST_WEIGHT) * bend(point->at[1]);
     candidates->keep[i] = 1 - alpha;
     candidates->beta[i] = forms[form].search.axes > 1 ? beta : 0;

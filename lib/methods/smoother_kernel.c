@@ -61,7 +61,9 @@ BC_INLINE void solve(const chain *lanes, int runs, bc_candidates *candidates, in
             sse -= slope * pull;
         }
     }
-    bc_store(candidates->sse + at, bc_greater(sse, bc_splat(0)));
+    /* What is left of a perfect fit is rounding, which must not choose among the candidates. */
+    const bc_mask is_real = bc_less(lanes->products[DATA][DATA] * 0x1p-46, sse);
+    bc_store(candidates->sse + at, bc_keep(is_real, sse));
     bc_store(candidates->first_level + at, level);
     bc_store(candidates->first_slope + at, slope);
 }
