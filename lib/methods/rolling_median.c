@@ -24,6 +24,7 @@ enum {
 
 typedef struct recent {
     const bc_sorted_kernels *kernels;
+    int64_t order_size;
     int64_t oldest; /* in the ring; its phase is the cycle's */
     double ring[];  /* [period * window], NaN where missing; then the order of each phase */
 } recent;
@@ -59,7 +60,7 @@ static int64_t order_size(const bc_method *method) {
 }
 
 static void *order_of(const bc_method *method, recent *past, int64_t phase) {
-    return (char *)(past->ring + ring_size(method)) + phase * order_size(method);
+    return (char *)(past->ring + ring_size(method)) + phase * past->order_size;
 }
 
 static void settle(bc_method *method) {
@@ -103,6 +104,7 @@ static basecast_status open_state(const bc_method *method, void *state, bc_work 
     /* A step on a few vectors waits for the last one, and AVX-512's masks lengthen the wait. */
     const int64_t widest = method->window <= MOST_FOR_AVX2 ? BASECAST_ISA_AVX2 : INT64_MAX;
     past->kernels = BC_KERNELS(bc_sorteds, bc_min(work->host->instruction_set, widest));
+    past->order_size = order_size(method);
     past->oldest = 0;
     for (int64_t i = 0; i < ring_size(method); i++) {
         past->ring[i] = NAN;

@@ -41,15 +41,15 @@ static void sort(double *values, int64_t count, double *sorted, int64_t size) {
 static void replace(double *sorted, int64_t count, double leaving, double entering) {
     const bc_vec out = bc_lesser(bc_splat(leaving), bc_splat(INFINITY));
     const bc_vec in = bc_lesser(bc_splat(entering), bc_splat(INFINITY));
-    bc_vec before = bc_splat(-INFINITY);
     bc_vec here = bc_load(sorted);
+    bc_vec previous = bc_shift_in(bc_splat(-INFINITY), here, 1);
     for (int64_t i = 0; i < count; i += BC_LANES) {
         const bc_vec after = bc_load(sorted + i + BC_LANES);
         const bc_vec rest =
             bc_select(bc_less(here, out), here, bc_shift_in(here, after, BC_LANES - 1));
-        const bc_vec lower = bc_select(bc_at_most(here, out), bc_shift_in(before, here, 1), here);
+        const bc_vec lower = bc_select(bc_at_most(here, out), previous, here);
         bc_store(sorted + i, bc_greater(lower, bc_lesser(rest, in)));
-        before = here;
+        previous = bc_shift_in(here, after, 1);
         here = after;
     }
 }
