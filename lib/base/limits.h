@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define BC_MOST_POINTS (INT64_C(1) << 40) /* in a series or a panel */
+#define BC_MOST_SEEN (INT64_C(1) << 60)   /* by a stream, in a snapshot */
 
 enum {
     BC_MOST_WINDOW = 100000000, /* a window, a period, a lag, or a period times a count */

@@ -26,6 +26,8 @@ typedef enum bc_metric_kind {
     BC_METRIC_KINDS
 } bc_metric_kind;
 
+enum { BC_DEFAULT_LEVEL = 95 };
+
 typedef struct bc_metric {
     bc_metric_kind kind;
     double parameter; /* a level in percent or a probability; 0 if the name has none */
@@ -38,6 +40,15 @@ typedef struct bc_metric {
 basecast_status bc_metric_parse(const char *name, int64_t length, bc_metric *metric,
                                 basecast_error *error);
 const char *bc_metric_word(bc_metric_kind kind);
+
+/* The probability of an interval's lower or upper bound, for a level in percent. */
+static inline double bc_bound_probability(double level, int upper) {
+    return (upper ? 100 + level : 100 - level) / 200;
+}
+
+/* Refuses a level or a probability that is out of range. */
+basecast_status bc_check_level(double level, basecast_error *error);
+basecast_status bc_check_probability(double probability, basecast_error *error);
 
 /* How far a score is from perfect, so that less is better for every metric. NaN stays NaN. */
 double bc_metric_badness(const bc_metric *metric, double score);

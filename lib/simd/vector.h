@@ -125,6 +125,12 @@ BC_INLINE unsigned bc_mask_bits(bc_mask m) {
 #endif
 }
 
+/* How many lanes are true. */
+BC_INLINE int bc_count(bc_mask m) {
+    const unsigned bits = bc_mask_bits(m);
+    return BC_LANES == 2 ? (int)(bits - (bits >> 1)) : __builtin_popcount(bits);
+}
+
 BC_INLINE int bc_any(bc_mask m) {
     return bc_mask_bits(m) != 0;
 }

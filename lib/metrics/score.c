@@ -1,0 +1,180 @@
+#include "metrics/score.h"
+
+#include "base/error.h"
+#include "stats/select.h"
+
+#include <float.h>
+
+unsigned bc_metric_terms(bc_metric_kind kind) {
+    static const unsigned terms[BC_METRIC_KINDS] = {
+        [BC_ME] = BC_BIT(BC_TERM_ERROR),
+        [BC_MAE] = BC_BIT(BC_TERM_ABSOLUTE),
+        [BC_MSE] = BC_BIT(BC_TERM_SQUARE),
+        [BC_RMSE] = BC_BIT(BC_TERM_SQUARE),
+        [BC_MPE] = BC_BIT(BC_TERM_PERCENT) | BC_BIT(BC_TERM_ZERO),
+        [BC_MAPE] = BC_BIT(BC_TERM_MAGNITUDE) | BC_BIT(BC_TERM_ZERO),
+        [BC_SMAPE] = BC_BIT(BC_TERM_SYMMETRIC),
+        [BC_WAPE] = BC_BIT(BC_TERM_ABSOLUTE) | BC_BIT(BC_TERM_SIZE),
+        [BC_MASE] = BC_BIT(BC_TERM_ABSOLUTE),
+        [BC_RMSSE] = BC_BIT(BC_TERM_SQUARE),
+        [BC_R2] =
+            BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_SHIFTED) | BC_BIT(BC_TERM_SHIFTED_SQUARE),
+        [BC_THEIL_U] = BC_BIT(BC_TERM_ABSOLUTE) | BC_TERMS_WITH_PREVIOUS,
+    };
+    /* Some term must count the points and notice a forecast that was left out. */
+    return terms[kind] != 0 ? terms[kind] : BC_BIT(BC_TERM_ABSOLUTE);
+}
+
+static double mean_of(const bc_totals *totals, bc_term term) {
+    return bc_totals_sum(totals, term) / (double)totals->count;
+}
+
+static double root_of(const bc_totals *totals, bc_term term) {
+    return bc_squares_root(bc_totals_squares(totals, term), (double)totals->count);
+}
+
+bc_scale bc_scale_of(const basecast_host *host, const double *history, int64_t length,
+                     int64_t period, int has_holes) {
+    bc_totals totals = {0};
+    if (length > period) {
+        const bc_targets targets = {.actual = history + period,
+                                    .count = length - period,
+                                    .horizon = 1,
+                                    .has_holes = has_holes,
+                                    .skips_unforecast = has_holes};
+        bc_totals_add(host, &targets, &(bc_track){history, NULL, 1}, 1,
+                      BC_BIT(BC_TERM_ABSOLUTE) | BC_BIT(BC_TERM_SQUARE), &totals);
+    }
+    if (totals.count == 0) {
+        const double none = bc_undefined(BASECAST_TOO_FEW_POINTS);
+        return (bc_scale){none, none};
+    }
+    return (bc_scale){mean_of(&totals, BC_TERM_ABSOLUTE), root_of(&totals, BC_TERM_SQUARE)};
+}
+
+/* Winkler's score of an interval that misses a share A is 2 / A times the pinball losses of its
+ * bounds; CRPS is twice the mean pinball loss. */
+double bc_quantile_loss(const basecast_host *host, const bc_metric *metric, const double *actual,
+                        int64_t count, const double *probabilities, const double *rows,
+                        int64_t stride) {
+    const bc_totals_kernels *kernels = BC_KERNELS(bc_totalling, host->instruction_set);
+    bc_targets targets = {.actual = actual, .count = count, .horizon = 1, .has_holes = 1};
+    bc_track track = {rows + metric->first_row * stride, NULL, 1};
+    if (metric->kind == BC_COVERAGE) {
+        targets.other = track.level + stride;
+        return kernels->sum(&targets, &track, BC_TERM_INSIDE);
+    }
+    double loss = 0;
+    for (int64_t row = metric->first_row; row < metric->first_row + metric->row_count; row++) {
+        targets.constant = probabilities[row];
+        track.level = rows + row * stride;
+        loss += kernels->sum(&targets, &track, BC_TERM_PINBALL);
+    }
+    if (metric->kind > BC_COVERAGE) {
+        return loss / probabilities[metric->first_row];
+    }
+    return (metric->kind == BC_CRPS ? 2 : 1) * loss / (double)metric->row_count;
+}
+
+double bc_median_error(double *errors, int64_t count) {
+    int64_t kept = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double error = errors[i];
+        errors[kept] = fabs(error);
+        kept += !isnan(error);
+    }
+    return kept == 0 ? bc_undefined(BASECAST_EMPTY) : bc_median(errors, kept);
+}
+
+static double in_range(double value) {
+    return isfinite(value) ? value : bc_undefined(BASECAST_OUT_OF_RANGE);
+}
+
+/* A number that shrank to nothing is as far out of range as one that grew past the end. */
+static double unless_vanished(double value, double from) {
+    return fabs(value) < DBL_MIN && from != 0 ? bc_undefined(BASECAST_OUT_OF_RANGE)
+                                              : in_range(value);
+}
+
+static double ratio(double value, double scale, basecast_status if_zero) {
+    if (basecast_reason(scale) == BASECAST_TOO_FEW_POINTS) {
+        return scale;
+    }
+    return scale == 0 ? bc_undefined(if_zero) : unless_vanished(value / scale, value);
+}
+
+static double percentage(const bc_totals *totals, bc_term term) {
+    return bc_totals_sum(totals, BC_TERM_ZERO) > 0 ? bc_undefined(BASECAST_ZERO_ACTUAL)
+                                                   : in_range(100 * mean_of(totals, term));
+}
+
+/* The actuals were summed around one of their own, so their variance loses few digits. */
+static double r_squared(const bc_totals *totals) {
+    const double spread = root_of(totals, BC_TERM_SHIFTED_SQUARE);
+    if (spread == 0) {
+        return bc_undefined(BASECAST_ZERO_SCALE);
+    }
+    const double offset = mean_of(totals, BC_TERM_SHIFTED) / spread;
+    const double error = root_of(totals, BC_TERM_SQUARE) / spread;
+    return in_range(1 - error * error / (1 - offset * offset));
+}
+
+static double theil_u(const bc_totals *totals) {
+    const double change = root_of(totals, BC_TERM_CHANGE);
+    if (!isfinite(change)) {
+        return bc_undefined(BASECAST_ZERO_ACTUAL);
+    }
+    return ratio(root_of(totals, BC_TERM_RELATIVE), change,
+                 totals->count < 2 ? BASECAST_TOO_FEW_POINTS : BASECAST_ZERO_SCALE);
+}
+
+static double quantile_score(bc_metric_kind kind, double loss, const bc_scale *scale) {
+    if (isnan(loss)) {
+        const basecast_status reason = basecast_reason(loss);
+        return bc_undefined(reason == BASECAST_EMPTY ? BASECAST_TOO_FEW_POINTS : reason);
+    }
+    return kind == BC_MSIS ? ratio(loss, scale->absolute, BASECAST_ZERO_SCALE) : in_range(loss);
+}
+
+double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
+                       const bc_scale *scale) {
+    if (totals->count == 0) {
+        return bc_undefined(BASECAST_EMPTY);
+    }
+    switch (kind) {
+    case BC_ME:
+        return in_range(mean_of(totals, BC_TERM_ERROR));
+    case BC_MAE:
+        return in_range(mean_of(totals, BC_TERM_ABSOLUTE));
+    case BC_MSE: {
+        const double root = root_of(totals, BC_TERM_SQUARE);
+        const bc_squares *squares = bc_totals_squares(totals, BC_TERM_SQUARE);
+        const int is_plain = squares->tiny == 0 && squares->huge == 0;
+        const double plain = bc_sum_value(squares->plain) / (double)totals->count;
+        return unless_vanished(is_plain ? plain : root * root, root);
+    }
+    case BC_RMSE:
+        return in_range(root_of(totals, BC_TERM_SQUARE));
+    case BC_MDAE:
+        return in_range(own);
+    case BC_MPE:
+        return percentage(totals, BC_TERM_PERCENT);
+    case BC_MAPE:
+        return percentage(totals, BC_TERM_MAGNITUDE);
+    case BC_SMAPE:
+        return in_range(100 * mean_of(totals, BC_TERM_SYMMETRIC));
+    case BC_WAPE:
+        return ratio(100 * mean_of(totals, BC_TERM_ABSOLUTE), mean_of(totals, BC_TERM_SIZE),
+                     BASECAST_ZERO_ACTUAL);
+    case BC_MASE:
+        return ratio(mean_of(totals, BC_TERM_ABSOLUTE), scale->absolute, BASECAST_ZERO_SCALE);
+    case BC_RMSSE:
+        return ratio(root_of(totals, BC_TERM_SQUARE), scale->root_square, BASECAST_ZERO_SCALE);
+    case BC_R2:
+        return r_squared(totals);
+    case BC_THEIL_U:
+        return theil_u(totals);
+    default:
+        return quantile_score(kind, own / (double)totals->count, scale);
+    }
+}

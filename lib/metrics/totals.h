@@ -1,0 +1,82 @@
+/* Mergeable sums of error terms, from which every metric is read. */
+#ifndef BC_METRICS_TOTALS_H
+#define BC_METRICS_TOTALS_H
+
+#include "base/cpu.h"
+#include "metrics/track.h"
+#include "stats/sum.h"
+
+/* With actual a, forecast f, error e = a - f, and x and c from the targets. */
+typedef enum bc_term {
+    BC_TERM_ERROR,     /* e */
+    BC_TERM_ABSOLUTE,  /* |e| */
+    BC_TERM_PERCENT,   /* e / a */
+    BC_TERM_MAGNITUDE, /* |e / a| */
+    BC_TERM_SYMMETRIC, /* |e| / ((|a| + |f|) / 2) */
+    BC_TERM_ZERO,      /* 1 if a is 0 */
+    BC_TERM_SIZE,      /* |a| */
+    BC_TERM_SHIFTED,   /* a - c */
+    BC_SUM_TERMS,
+
+    /* Summed as squares. */
+    BC_TERM_SQUARE = BC_SUM_TERMS, /* e */
+    BC_TERM_SHIFTED_SQUARE,        /* a - c */
+    BC_TERM_RELATIVE,              /* e / x, where x is the previous value */
+    BC_TERM_CHANGE,                /* (a - x) / x */
+    BC_TERMS,
+
+    /* Not kept in totals. */
+    BC_TERM_PINBALL = BC_TERMS, /* the loss of f as the quantile for probability c */
+    BC_TERM_INSIDE              /* 1 if f <= a <= x */
+} bc_term;
+
+#define BC_BIT(term) (1U << (term))
+#define BC_TERMS_WITH_PREVIOUS (BC_BIT(BC_TERM_RELATIVE) | BC_BIT(BC_TERM_CHANGE))
+
+typedef struct bc_totals {
+    int64_t count;
+    bc_sum sums[BC_SUM_TERMS];
+    bc_squares squares[BC_TERMS - BC_SUM_TERMS];
+} bc_totals;
+
+/* What a block of tracks is scored against: from origin i, step gap + s meets actual[i + s]. Plain
+ * arrays are one step from `count` origins. A point with no actual is left out. */
+typedef struct bc_targets {
+    const double *actual;
+    const double *other; /* x, laid out like the actuals */
+    double constant;     /* c */
+    int64_t count;       /* origins */
+    int64_t gap;
+    int64_t horizon;
+    int has_holes;        /* if 0, no actual is NaN */
+    int skips_unforecast; /* leave out a point with no forecast, instead of giving NaN */
+} bc_targets;
+
+typedef struct bc_totals_kernels {
+    /* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
+     * their own, leave the count as it is. */
+    void (*add)(const bc_targets *targets, const bc_track *tracks, int64_t count, unsigned terms,
+                bc_totals *totals);
+    /* The sum of one term that is not a square. */
+    double (*sum)(const bc_targets *targets, const bc_track *track, bc_term term);
+} bc_totals_kernels;
+BC_DECLARE_KERNELS(bc_totals_kernels, bc_totalling);
+
+static inline void bc_totals_add(const basecast_host *host, const bc_targets *targets,
+                                 const bc_track *tracks, int64_t count, unsigned terms,
+                                 bc_totals *totals) {
+    BC_KERNELS(bc_totalling, host->instruction_set)->add(targets, tracks, count, terms, totals);
+}
+
+static inline double bc_totals_sum(const bc_totals *totals, bc_term term) {
+    return bc_sum_value(totals->sums[term]);
+}
+
+static inline const bc_squares *bc_totals_squares(const bc_totals *totals, bc_term term) {
+    return &totals->squares[term - BC_SUM_TERMS];
+}
+
+void bc_totals_merge(bc_totals *totals, const bc_totals *other);
+void bc_totals_persist(bc_codec *codec, bc_totals *totals);
+
+#endif
