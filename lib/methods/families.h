@@ -17,6 +17,9 @@ extern const bc_family bc_naive2, bc_ses, bc_holt, bc_damped, bc_theta, bc_comb;
 extern const bc_family bc_croston, bc_croston_sba, bc_croston_optimized, bc_tsb;
 extern const bc_family bc_adida, bc_imapa;
 
+/* A wrapper that trains `inner` on the latest `window` points alone. */
+extern const bc_family bc_sliding;
+
 /* Whether a history has so many zeros that the BC_INTERMITTENT methods suit it. */
 int bc_is_intermittent(const double *history, int64_t length, const basecast_host *host);
 

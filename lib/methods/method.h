@@ -51,7 +51,8 @@ typedef struct bc_odds {
 
 /* Consecutive origins of one series. The first is at least every method's `least`. */
 typedef struct bc_span {
-    const double *values; /* the series from its start; read nothing at or past the last origin */
+    const double *values; /* the series from its start */
+    int64_t length;       /* may be read, but nothing past an origin may shape its forecast */
     int has_holes;        /* if 0, no value is NaN */
     int64_t first_origin;
     int64_t origin_count;
@@ -159,6 +160,9 @@ basecast_status bc_method_fit(const bc_method *method, void *state, const double
 basecast_status bc_method_quantiles(const bc_method *method, void *state, int64_t first,
                                     int64_t steps, double *points, const bc_odds *odds,
                                     double *rows, int64_t stride, bc_work *work);
+
+/* A block of this many origins keeps a few rows in the first-level cache. */
+enum { BC_BLOCK = 1024 };
 
 basecast_status bc_sweep_by_tracing(const bc_method *methods, int64_t count, const bc_span *span,
                                     bc_sink *sink, bc_work *work);

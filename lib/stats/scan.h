@@ -3,6 +3,7 @@
 #define BC_STATS_SCAN_H
 
 #include "base/cpu.h"
+#include "stats/sum.h"
 
 typedef struct bc_scan {
     int64_t missing;
@@ -11,6 +12,8 @@ typedef struct bc_scan {
 
 typedef struct bc_scan_kernels {
     bc_scan (*scan)(const double *values, int64_t count);
+    /* Adds the observed values to `sum`, and returns how many there are. */
+    int64_t (*sum)(const double *values, int64_t count, bc_sum *sum);
 } bc_scan_kernels;
 BC_DECLARE_KERNELS(bc_scan_kernels, bc_scans);
 

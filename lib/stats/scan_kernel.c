@@ -2,7 +2,7 @@
 
 #include "simd/vector.h"
 
-enum { CHAINS = 4 };
+enum { CHAINS = 4, PLAIN_RUN = 512 };
 
 static bc_scan scan(const double *values, int64_t count) {
     bc_vec largest[CHAINS] = {{0}};
@@ -31,4 +31,23 @@ static bc_scan scan(const double *values, int64_t count) {
     return found;
 }
 
-const bc_scan_kernels BC_KERNEL(bc_scans) = {scan};
+static int64_t sum(const double *values, int64_t count, bc_sum *total) {
+    int64_t missing = 0;
+    for (int64_t from = 0; from < count; from += PLAIN_RUN) {
+        const int64_t to = count - from < PLAIN_RUN ? count : from + PLAIN_RUN;
+        bc_vec sums = {0};
+        bc_vec waiting = {0};
+        for (int64_t i = from; i < to; i += BC_LANES) {
+            const bc_vec v =
+                i + BC_LANES <= to ? bc_load(values + i) : bc_load_first(values + i, to - i);
+            const bc_vec next = waiting + bc_keep(bc_present(v), v);
+            waiting = sums;
+            sums = next;
+            missing += bc_count(bc_not(bc_present(v)));
+        }
+        bc_sum_add(total, bc_total(sums + waiting));
+    }
+    return count - missing;
+}
+
+const bc_scan_kernels BC_KERNEL(bc_scans) = {scan, sum};

@@ -20,6 +20,10 @@ typedef struct bc_names {
     int64_t length; /* of the text */
 } bc_names;
 
+static inline const char *bc_name_at(const bc_names *names, int64_t index) {
+    return names->text + names->starts[index];
+}
+
 typedef struct bc_job {
     bc_purpose purpose;
     basecast_options options; /* checked, with defaults filled in, but for `test` and `refit` */
@@ -36,6 +40,10 @@ typedef struct bc_job {
     bc_names metric_names;
     bc_odds odds; /* both bounds of each level, the quantiles, then what only metrics need */
 } bc_job;
+
+/* The plan of one series of the job's panel. */
+basecast_status bc_job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
+                            basecast_error *error);
 
 /* One series that has a plan, on the thread that works on it. */
 typedef struct bc_turn {

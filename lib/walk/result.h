@@ -5,15 +5,15 @@
 #include "walk/job.h"
 
 typedef struct bc_series_facts {
-    int64_t length;
-    int64_t detail : 56; /* the `test` that was asked for, or the position of an infinity */
-    uint64_t status : 8;
+    int64_t length; /* or, with BASECAST_INFINITE, the position of the infinity */
+    int64_t test;   /* as it was asked for */
+    basecast_status status;
 } bc_series_facts;
 
-/* One allocation holds it all, but for `messages` and `comparison`. */
+/* One allocation holds it all, but for each message and `comparison`. */
 struct basecast_result {
     bc_purpose purpose;
-    basecast_options options; /* the job's, without its pointers */
+    basecast_options options; /* the job's; its pointers are stale */
     basecast_host host;
     int64_t series_count;
     int64_t method_count;
@@ -43,5 +43,12 @@ struct basecast_result {
 
 basecast_status bc_result_create(const bc_job *job, basecast_result **result,
                                  basecast_error *error);
+
+/* The plan that a series followed, or its status and the cause. */
+basecast_status bc_result_series_plan(const basecast_result *result, int64_t series,
+                                      basecast_plan *plan, basecast_error *error);
+
+/* `unit` times the origins of all the series; `offsets`, unless NULL, gets where each starts. */
+int64_t bc_job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets);
 
 #endif

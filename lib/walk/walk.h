@@ -44,11 +44,14 @@ typedef struct bc_walk {
 
     int64_t series_index; /* for what the crew records about users' models */
     bc_crew *crew;        /* threads, progress and users' models; NULL for none of them */
-    double weight;        /* this walk's share of the crew's progress */
+    double weight;        /* the share of the crew's progress that one method at one origin is */
 } bc_walk;
 
 /* A method that cannot forecast gets a status, and undefined numbers in every column. The call
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
 basecast_status bc_walk_run(const bc_walk *walk, bc_work *work);
+
+/* Makes every number of one method undefined, with its status as the reason. */
+void bc_walk_blank(const bc_walk *walk, int64_t method);
 
 #endif

@@ -1,0 +1,111 @@
+#include "base/crew.h"
+
+#include "base/error.h"
+
+#include <pthread.h>
+
+#define WHOLE 0x1p30
+
+/* Users' models run on these threads, and musl's default is too small for many. */
+enum { STACK_BYTES = 8 << 20 };
+
+static basecast_status stop_with(bc_progress *progress, basecast_status status) {
+    int32_t first = BASECAST_OK;
+    return atomic_compare_exchange_strong(&progress->stop, &first, status) ? status : first;
+}
+
+basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error) {
+    bc_progress *progress = crew->progress;
+    const int32_t units = (int32_t)(crew->share * WHOLE);
+    const double done = (double)(atomic_fetch_add(&progress->done, units) + units) / WHOLE;
+    crew->share -= units / WHOLE;
+    crew->effort = 0;
+    basecast_status status = atomic_load(&progress->stop);
+    if (status == BASECAST_OK && crew->reports && progress->report != NULL &&
+        progress->report(progress->context, done < 1 ? done : 1) != 0) {
+        status = stop_with(progress, BASECAST_CANCELLED);
+    }
+    return status == BASECAST_OK ? status : BC_FAIL(error, status, "%s", basecast_status_text(status));
+}
+
+typedef struct shift {
+    bc_crew *leader;
+    bc_arena *arena; /* the leader's */
+    bc_chore *chore;
+    void *argument;
+    int64_t items;
+    _Atomic ptrdiff_t next;
+    atomic_flag has_failed;
+    basecast_status status; /* with `error`, written by the first to fail */
+    basecast_error error;
+} shift;
+
+static void take_items(void *argument, int32_t index) {
+    shift *all = argument;
+    bc_progress *progress = all->leader->progress;
+    bc_crew crew = {progress, 1, index == 0 && all->leader->reports, 0, 0};
+    bc_arena own = bc_arena_open(all->arena->host, NULL, 0);
+    basecast_error error = {0};
+    basecast_status status = BASECAST_OK;
+    while (status == BASECAST_OK && atomic_load(&progress->stop) == BASECAST_OK) {
+        const int64_t item = atomic_fetch_add(&all->next, 1);
+        if (item >= all->items) {
+            break;
+        }
+        status = all->chore(all->argument, item, &crew, index == 0 ? all->arena : &own, &error);
+    }
+    if (status != BASECAST_OK && !atomic_flag_test_and_set(&all->has_failed)) {
+        all->status = status;
+        all->error = error;
+        stop_with(progress, status);
+    }
+    atomic_fetch_add(&progress->done, (int32_t)(crew.share * WHOLE));
+    bc_arena_close(&own);
+}
+
+static void *follow(void *argument) {
+    take_items(argument, 1);
+    return NULL;
+}
+
+static void run_threads(shift *all, pthread_t *threads, int64_t count) {
+    int64_t started = 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) == 0) {
+        (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+        while (started < count && pthread_create(&threads[started], &attributes, follow, all) == 0) {
+            started++;
+        }
+        (void)pthread_attr_destroy(&attributes);
+    }
+    take_items(all, 0);
+    while (started > 0) {
+        (void)pthread_join(threads[--started], NULL);
+    }
+}
+
+basecast_status bc_crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,
+                              void *argument, bc_arena *arena, basecast_error *error) {
+    threads = bc_min(threads, items);
+    if (threads <= 1) {
+        for (int64_t item = 0; item < items; item++) {
+            BC_TRY(chore(argument, item, crew, arena, error));
+        }
+        return BASECAST_OK;
+    }
+    shift all = {crew, arena, chore, argument, items, 0, ATOMIC_FLAG_INIT, BASECAST_OK, {0}};
+    const basecast_host *host = arena->host;
+    if (host->execute != NULL) {
+        host->execute(host->context, (int32_t)threads, take_items, &all);
+    } else {
+        pthread_t *handles = BC_TAKE(arena, pthread_t, threads - 1);
+        if (handles == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        run_threads(&all, handles, threads - 1);
+    }
+    if (all.status != BASECAST_OK && error != NULL) {
+        *error = all.error;
+    }
+    return all.status;
+}

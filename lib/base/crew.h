@@ -1,0 +1,51 @@
+/* The threads of one call, its progress, and its cancellation. */
+#ifndef BC_BASE_CREW_H
+#define BC_BASE_CREW_H
+
+#include "base/memory.h"
+
+#include <stdatomic.h>
+
+/* What the members of a call share. */
+typedef struct bc_progress {
+    int32_t (*report)(void *context, double done); /* may be NULL */
+    void *context;
+    _Atomic int32_t done; /* in units of 2^-30 */
+    _Atomic int32_t stop; /* the status that ends the call */
+} bc_progress;
+
+/* One thread's part in a call. */
+typedef struct bc_crew {
+    bc_progress *progress;
+    int64_t threads; /* that it may share its work with, itself included */
+    int reports;
+    double share;   /* done since it last checked in */
+    int64_t effort; /* likewise, in rough nanoseconds */
+} bc_crew;
+
+enum { BC_EFFORT_BETWEEN_CHECKS = 1 << 22 };
+
+/* Passes on what was done, and returns the status that ends the call, if there is one. */
+basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error);
+
+/* `crew` may be NULL. */
+static inline basecast_status bc_crew_tick(bc_crew *crew, double share, int64_t effort,
+                                           basecast_error *error) {
+    if (crew == NULL) {
+        return BASECAST_OK;
+    }
+    crew->share += share;
+    crew->effort += effort;
+    return crew->effort < BC_EFFORT_BETWEEN_CHECKS ? BASECAST_OK : bc_crew_check_in(crew, error);
+}
+
+/* One item of shared work. The arena and the error belong to the thread that it runs on. */
+typedef basecast_status bc_chore(void *argument, int64_t item, bc_crew *crew, bc_arena *arena,
+                                 basecast_error *error);
+
+/* Does every item once, on up to `threads` threads, and returns the first failure. A thread that
+ * cannot be started leaves its items to the others. */
+basecast_status bc_crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,
+                              void *argument, bc_arena *arena, basecast_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* constant:V: the forecast is V. */
+#include "methods/cycle.h"
+#include "methods/families.h"
+
+static void settle(bc_method *method) {
+    method->traits = BC_LOCAL;
+    method->least = 0;
+    method->size = bc_cycle_size(method);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)work;
+    bc_cycle_open(method, state);
+    ((bc_cycle *)state)->levels[0] = method->a;
+    return BASECAST_OK;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)method, (void)state, (void)values, (void)count, (void)work;
+    return BASECAST_OK;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    (void)method, (void)state, (void)codec;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the slot's type
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    (void)state, (void)values, (void)slopes;
+    for (int64_t t = 0; t < count; t++) {
+        levels[t] = method->a;
+    }
+}
+
+const bc_family bc_constant = {.signature = "constant:V",
+                               .summary = "always V",
+                               .settle = settle,
+                               .open = open_state,
+                               .advance = advance,
+                               .predict = bc_cycle_predict,
+                               .persist = persist,
+                               .trace = trace,
+                               .sweep = bc_sweep_by_tracing};

@@ -1,0 +1,198 @@
+/* drift and seasonal_drift: the latest value of the phase, plus the mean growth for each cycle.
+ *
+ *     growth = (sum over phases of last - first) / (cycles between them)
+ *     se = s * sqrt(k * (1 + k / cycles between them)), k cycles after the phase's last value
+ *
+ * s is the deviation of the changes over one cycle. A change across a hole of g cycles counts as
+ * g cycles of growth, and a hole moves the level on by the growth known at that time. */
+#include "base/error.h"
+#include "base/limits.h"
+#include "methods/cycle.h"
+#include "methods/families.h"
+#include "stats/sum.h"
+
+typedef struct phase {
+    double last; /* observed */
+    double age;  /* cycles since then */
+} phase;
+
+typedef struct line {
+    double first; /* with period 1, the rise is read from this and the last value */
+    bc_sum rise;
+    double cycles;
+    double changes;
+    bc_squares squares;
+} line;
+
+static line *line_of(const bc_method *method, const void *state) {
+    return bc_cycle_rest(method, state);
+}
+
+static phase *phases_of(const bc_method *method, const void *state) {
+    return (phase *)(line_of(method, state) + 1);
+}
+
+static void settle(bc_method *method) {
+    method->traits = BC_QUANTILES;
+    method->least = method->period + 1;
+    method->size =
+        bc_cycle_size(method) + (int64_t)sizeof(line) + method->period * (int64_t)sizeof(phase);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)work;
+    bc_cycle_open(method, state);
+    *line_of(method, state) = (line){0};
+    for (int64_t p = 0; p < method->period; p++) {
+        phases_of(method, state)[p] = (phase){NAN, 0};
+    }
+    return BASECAST_OK;
+}
+
+/* NaN until there are two values of one phase. */
+static inline double growth(const line *fitted) {
+    return bc_sum_value(fitted->rise) / fitted->cycles;
+}
+
+/* West's weighted update of the sum of squared deviations. */
+static void add_change(line *fitted, double change, double cycles) {
+    if (fitted->cycles > 0) {
+        const double weight = cycles * fitted->cycles / (cycles + fitted->cycles);
+        bc_squares_add(&fitted->squares, (change / cycles - growth(fitted)) * sqrt(weight));
+    }
+    fitted->changes++;
+}
+
+/* Takes one value and returns its phase's level. */
+static inline double take(line *fitted, phase *at, double value, int is_seasonal, int with_spread) {
+    at->age++;
+    if (isnan(value)) {
+        return fitted->cycles > 0 ? at->last + at->age * growth(fitted) : at->last;
+    }
+    if (isnan(at->last)) {
+        fitted->first = value;
+    } else {
+        if (with_spread) {
+            add_change(fitted, value - at->last, at->age);
+        }
+        if (is_seasonal) {
+            bc_sum_add(&fitted->rise, value);
+            bc_sum_add(&fitted->rise, -at->last);
+        } else {
+            fitted->rise.high = value - fitted->first;
+        }
+        fitted->cycles += at->age;
+    }
+    *at = (phase){value, 0};
+    return value;
+}
+
+static inline double step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    line *fitted = line_of(method, state);
+    cycle->levels[cycle->phase] = take(fitted, &phases_of(method, state)[cycle->phase], value,
+                                       method->period > 1, method->with_spread);
+    cycle->phase = bc_next_phase(cycle->phase, method->period);
+    return cycle->levels[cycle->phase] + growth(fitted);
+}
+
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    bc_cycle *cycle = state;
+    if (method->period > 1 || method->with_spread) {
+        for (int64_t t = 0; t < count; t++) {
+            const int64_t taken = cycle->phase;
+            step(method, state, values[t]);
+            levels[t] = cycle->levels[taken];
+            slopes[t] = growth(line_of(method, state));
+        }
+        return;
+    }
+    /* Copies stay in registers. */
+    line fitted = *line_of(method, state);
+    phase only = *phases_of(method, state);
+    for (int64_t t = 0; t < count; t++) {
+        cycle->levels[0] = levels[t] = take(&fitted, &only, values[t], 0, 0);
+        slopes[t] = growth(&fitted);
+    }
+    *line_of(method, state) = fitted;
+    *phases_of(method, state) = only;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    int64_t t = 0;
+    if (method->period == 1 && !method->with_spread) {
+        /* Only the first and the last observed values matter. */
+        phase *only = phases_of(method, state);
+        while (t < count && isnan(only->last)) {
+            step(method, state, values[t++]);
+        }
+        int64_t last = count - 1;
+        while (last > t && isnan(values[last])) {
+            last--;
+        }
+        if (last > t) {
+            only->age += (double)(last - t);
+            t = last;
+        }
+    }
+    for (; t < count; t++) {
+        step(method, state, values[t]);
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
+                               double *points, bc_work *work) {
+    BC_TRY(bc_cycle_predict(method, state, first, steps, points, work));
+    const double slope = growth(line_of(method, state));
+    for (int64_t s = 0; s < steps; s++) {
+        const int64_t cycles = (first + s) / method->period + 1;
+        points[s] += slope * (double)cycles;
+    }
+    return BASECAST_OK;
+}
+
+static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
+                     double *deviations) {
+    const line *fitted = line_of(method, state);
+    const int64_t next = ((const bc_cycle *)state)->phase;
+    const double deviation = fitted->changes < 2
+                                 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                                 : bc_squares_root(&fitted->squares, fitted->changes - 1);
+    for (int64_t s = 0; s < steps; s++) {
+        const int64_t ahead = (first + s) / method->period + 1;
+        const phase *at = &phases_of(method, state)[(next + first + s) % method->period];
+        const double k = at->age + (double)ahead;
+        deviations[s] = deviation * sqrt(k * (1 + k / fitted->cycles));
+    }
+    return 0;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    line *fitted = line_of(method, state);
+    bc_cycle_persist(method, state, codec);
+    bc_codec_number(codec, &fitted->first);
+    bc_sum_persist(codec, &fitted->rise);
+    bc_codec_number(codec, &fitted->cycles);
+    bc_codec_number(codec, &fitted->changes);
+    bc_squares_persist(codec, &fitted->squares);
+    for (int64_t p = 0; p < method->period; p++) {
+        bc_codec_number(codec, &phases_of(method, state)[p].last);
+        bc_codec_number(codec, &phases_of(method, state)[p].age);
+    }
+}
+
+#define DRIFT_SLOTS                                                                                \
+    .settle = settle, .open = open_state, .advance = advance, .predict = predict,                  \
+    .spread = spread, .persist = persist, .step = step, .trace = trace, .has_slope = 1,            \
+    .sweep = bc_sweep_by_tracing
+
+const bc_family bc_drift = {
+    .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};
+const bc_family bc_seasonal_drift = {.signature = "seasonal_drift",
+                                     .summary = "the value one season ago, plus the mean growth",
+                                     .takes_period = 1,
+                                     DRIFT_SLOTS};

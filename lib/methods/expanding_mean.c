@@ -1,0 +1,116 @@
+/* expanding_mean: the mean of all the observed history.
+ *
+ * se = s * sqrt(1 + 1 / n) with Student's t on n - 1 degrees of freedom, where s is the deviation
+ * of the observed values and, as in R, n counts the missing ones too. */
+#include "base/error.h"
+#include "methods/families.h"
+#include "stats/scan.h"
+
+typedef struct mean {
+    double seen;
+    double observed;
+    bc_sum sum;
+    bc_squares squares; /* of deviations, by Welford's update */
+} mean;
+
+static void settle(bc_method *method) {
+    method->traits = BC_QUANTILES;
+    method->least = 1;
+    method->size = sizeof(mean);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)method, (void)work;
+    *(mean *)state = (mean){0};
+    return BASECAST_OK;
+}
+
+static inline double level(const mean *of) {
+    return bc_sum_value(of->sum) / of->observed;
+}
+
+static inline double take(mean *of, double value, int with_spread) {
+    const int is_observed = !isnan(value);
+    if (with_spread && is_observed && of->observed > 0) {
+        bc_squares_add(&of->squares, (value - level(of)) * sqrt(of->observed / (of->observed + 1)));
+    }
+    const double choices[2] = {0, value};
+    bc_sum_add(&of->sum, choices[is_observed]);
+    of->observed += is_observed;
+    of->seen++;
+    return level(of);
+}
+
+static double step(const bc_method *method, void *state, double value) {
+    return take(state, value, method->with_spread);
+}
+
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    (void)slopes;
+    const int with_spread = method->with_spread;
+    mean copy = *(mean *)state;
+    for (int64_t t = 0; t < count; t++) {
+        levels[t] = take(&copy, values[t], with_spread);
+    }
+    *(mean *)state = copy;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    mean *of = state;
+    if (method->with_spread) {
+        for (int64_t t = 0; t < count; t++) {
+            take(of, values[t], 1);
+        }
+    } else {
+        const bc_scan_kernels *kernels = BC_KERNELS(bc_scans, work->host->instruction_set);
+        of->observed += (double)kernels->sum(values, count, &of->sum);
+        of->seen += (double)count;
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
+                               double *points, bc_work *work) {
+    (void)method, (void)first, (void)work;
+    const double point = level(state);
+    for (int64_t s = 0; s < steps; s++) {
+        points[s] = point;
+    }
+    return BASECAST_OK;
+}
+
+static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
+                     double *deviations) {
+    (void)method, (void)first;
+    const mean *of = state;
+    const double deviation =
+        of->observed < 2 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                         : bc_squares_root(&of->squares, of->observed - 1) * sqrt(1 + 1 / of->seen);
+    for (int64_t s = 0; s < steps; s++) {
+        deviations[s] = deviation;
+    }
+    return of->seen - 1;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    (void)method;
+    mean *of = state;
+    bc_codec_number(codec, &of->seen);
+    bc_codec_number(codec, &of->observed);
+    bc_sum_persist(codec, &of->sum);
+    bc_squares_persist(codec, &of->squares);
+}
+
+const bc_family bc_expanding_mean = {.signature = "expanding_mean",
+                                     .summary = "the mean of all the history",
+                                     .settle = settle,
+                                     .open = open_state,
+                                     .advance = advance,
+                                     .predict = predict,
+                                     .spread = spread,
+                                     .persist = persist,
+                                     .step = step,
+                                     .trace = trace,
+                                     .sweep = bc_sweep_by_tracing};

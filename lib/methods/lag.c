@@ -1,0 +1,136 @@
+/* naive, lag:P and seasonal_naive: the latest observed value of the same phase.
+ *
+ * With d the changes over one period and k the cycles ahead, se = sqrt(k * mean d^2). */
+#include "base/limits.h"
+#include "methods/cycle.h"
+#include "methods/families.h"
+#include "methods/latest.h"
+#include "stats/sum.h"
+
+typedef struct changes {
+    int64_t count;
+    bc_squares squares;
+} changes;
+
+static void settle(bc_method *method) {
+    method->traits = BC_LOCAL | BC_QUANTILES;
+    method->least = method->period;
+    method->size = bc_cycle_size(method) + (int64_t)sizeof(changes);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)work;
+    bc_cycle_open(method, state);
+    *(changes *)bc_cycle_rest(method, state) = (changes){0};
+    return BASECAST_OK;
+}
+
+static inline double step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    double *level = &cycle->levels[cycle->phase];
+    if (!isnan(value)) {
+        if (method->with_spread && !isnan(*level)) {
+            changes *seen = bc_cycle_rest(method, state);
+            bc_squares_add(&seen->squares, value - *level);
+            seen->count++;
+        }
+        *level = value;
+    }
+    cycle->phase = bc_next_phase(cycle->phase, method->period);
+    return cycle->levels[cycle->phase];
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    const int64_t period = method->period;
+    if (method->with_spread || count <= period) {
+        for (int64_t t = 0; t < count; t++) {
+            step(method, state, values[t]);
+        }
+        return BASECAST_OK;
+    }
+    bc_cycle *cycle = state;
+    cycle->phase = (cycle->phase + count) % period;
+    for (int64_t t = count - period; t < count; t++) {
+        step(method, state, bc_look_back(values, t, period));
+    }
+    return BASECAST_OK;
+}
+
+static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
+                     double *deviations) {
+    const changes *seen = bc_cycle_rest(method, state);
+    const double deviation = seen->count == 0
+                                 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                                 : bc_squares_root(&seen->squares, (double)seen->count);
+    for (int64_t s = 0; s < steps; s++) {
+        const int64_t cycles = (first + s) / method->period + 1;
+        deviations[s] = deviation * sqrt((double)cycles);
+    }
+    return 0;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    changes *seen = bc_cycle_rest(method, state);
+    bc_cycle_persist(method, state, codec);
+    bc_codec_integer(codec, &seen->count, 0, BC_MOST_SEEN);
+    bc_squares_persist(codec, &seen->squares);
+}
+
+static basecast_status sweep_holes(const bc_method *method, const bc_span *span, bc_sink *sink,
+                                   bc_work *work) {
+    const int64_t period = method->period;
+    const int64_t ahead = bc_min(period, span->reach) - 1;
+    const int64_t block = bc_min(bc_max(BC_BLOCK, period), span->origin_count);
+    const int64_t end = span->first_origin + span->origin_count;
+    bc_latest latest;
+    BC_TRY(bc_latest_open(&latest, span->values, period, span->first_origin, block + ahead, work));
+    for (int64_t origin = span->first_origin; origin < end; origin += block) {
+        const int64_t count = bc_min(block, end - origin);
+        bc_latest_fill(&latest, origin, count + ahead, work->host);
+        BC_TRY(sink->take(sink, method, &(bc_track){latest.row, NULL, period}, 1, origin, count));
+    }
+    return BASECAST_OK;
+}
+
+/* Without holes, a track is a pointer into the data. */
+static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
+                             bc_sink *sink, bc_work *work) {
+    enum { TRACKS = 32 };
+    if (span->has_holes) {
+        const bc_arena_mark mark = bc_arena_here(work->arena);
+        for (int64_t m = 0; m < count; m++) {
+            BC_TRY(sweep_holes(&methods[m], span, sink, work));
+            bc_arena_rewind(work->arena, mark);
+        }
+        return BASECAST_OK;
+    }
+    const int64_t end = span->first_origin + span->origin_count;
+    for (int64_t origin = span->first_origin; origin < end; origin += BC_BLOCK) {
+        for (int64_t first = 0; first < count; first += TRACKS) {
+            bc_track tracks[TRACKS];
+            const int64_t some = bc_min(TRACKS, count - first);
+            for (int64_t m = 0; m < some; m++) {
+                const int64_t period = methods[first + m].period;
+                tracks[m] = (bc_track){span->values + origin - period, NULL, period};
+            }
+            BC_TRY(sink->take(sink, methods + first, tracks, some, origin,
+                              bc_min(BC_BLOCK, end - origin)));
+        }
+    }
+    return BASECAST_OK;
+}
+
+#define LAG_SLOTS                                                                                  \
+    .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
+    .spread = spread, .persist = persist, .step = step, .sweep = sweep
+
+const bc_family bc_naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
+const bc_family bc_lag = {.signature = "lag:P",
+                          .summary = "the latest value of the same phase, with period P",
+                          LAG_SLOTS};
+const bc_family bc_seasonal_naive = {.signature = "seasonal_naive",
+                                     .summary = "the value one season ago",
+                                     .takes_period = 1,
+                                     LAG_SLOTS};

@@ -1,0 +1,48 @@
+#include "methods/latest.h"
+
+#include "simd/vector.h"
+
+static void fill_one_by_one(const double *at, int64_t from, int64_t to, int64_t period,
+                            double *row) {
+    for (int64_t i = from; i < to; i++) {
+        const double *choices[2] = {&at[i - period], &row[i - period]};
+        row[i] = *choices[isnan(at[i - period]) != 0];
+    }
+}
+
+BC_INLINE bc_vec or_else(bc_vec v, const double *other) {
+    return bc_select(bc_present(v), v, bc_load(other));
+}
+
+/* Looking a few cycles back settles nearly every vector, with no wait for the one before. */
+static void fill(const double *values, int64_t first, int64_t length, int64_t period, double *row) {
+    const double *at = values + first;
+    int64_t i = bc_min(length, bc_max(0, 6 * period - first));
+    fill_one_by_one(at, 0, i, period, row);
+    for (; i + BC_LANES <= length; i += BC_LANES) {
+        const double *from = at + i;
+        bc_vec v = or_else(bc_load(from - period), from - 2 * period);
+        v = or_else(or_else(v, from - 3 * period), from - 4 * period);
+        if (!bc_all(bc_present(v))) {
+            v = or_else(or_else(v, from - 5 * period), from - 6 * period);
+        }
+        bc_store(row + i, v);
+        if (!bc_all(bc_present(v))) {
+            fill_one_by_one(at, i, i + BC_LANES, period, row);
+        }
+    }
+    fill_one_by_one(at, i, length, period, row);
+    bc_store(row + length, (bc_vec){0});
+}
+
+static int patch(double *row, const double *latest, int64_t length) {
+    unsigned found = 0;
+    for (int64_t i = 0; i < length; i += BC_LANES) {
+        const bc_vec v = bc_load(row + i);
+        found |= bc_mask_bits(bc_not(bc_present(v)));
+        bc_store(row + i, or_else(v, latest + i));
+    }
+    return found != 0;
+}
+
+const bc_latest_kernels BC_KERNEL(bc_latests) = {fill, patch};

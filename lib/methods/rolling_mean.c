@@ -1,0 +1,148 @@
+/* rolling_mean:W and seasonal_mean:P:K: the mean of the latest values of the same phase.
+ *
+ * A stream keeps each phase's values in a ring. The window's sum is that of the values since the
+ * ring last wrapped, plus a suffix sum of the older ones, so no value is ever subtracted. */
+#include "methods/rolling_mean.h"
+
+#include "methods/cycle.h"
+#include "methods/families.h"
+
+#include <math.h>
+
+typedef struct slot {
+    double value;
+    double after; /* the sum of the older values in the slots after this one */
+} slot;
+
+typedef struct ring {
+    int64_t position;
+    int64_t observed;
+    double recent; /* the values before `position` sum to these two */
+    double earlier;
+    slot slots[];
+} ring;
+
+static int64_t ring_size(const bc_method *method) {
+    return (int64_t)sizeof(ring) + method->window * (int64_t)sizeof(slot);
+}
+
+static ring *ring_of(const bc_method *method, void *state, int64_t phase) {
+    return (ring *)((char *)bc_cycle_rest(method, state) + phase * ring_size(method));
+}
+
+static void settle(bc_method *method) {
+    method->traits = BC_LOCAL;
+    method->least = method->period * method->window;
+    method->size = bc_cycle_size(method) + method->period * ring_size(method);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)work;
+    bc_cycle_open(method, state);
+    for (int64_t phase = 0; phase < method->period; phase++) {
+        ring *own = ring_of(method, state, phase);
+        memset(own, 0, sizeof *own);
+        for (int64_t i = 0; i < method->window; i++) {
+            own->slots[i] = (slot){NAN, 0};
+        }
+    }
+    return BASECAST_OK;
+}
+
+static inline double or_zero(double value) {
+    return isnan(value) ? 0 : value;
+}
+
+static void wrap(ring *own, int64_t window) {
+    double earlier = 0;
+    for (int64_t end = window; end > 0; end -= BC_PLAIN_TERMS) {
+        double sum = 0;
+        for (int64_t i = end - 1; i >= bc_max(0, end - BC_PLAIN_TERMS); i--) {
+            own->slots[i].after = earlier + sum;
+            sum += or_zero(own->slots[i].value);
+        }
+        earlier += sum;
+    }
+    own->position = 0;
+    own->recent = 0;
+    own->earlier = 0;
+}
+
+/* Puts a value in the next slot, and returns the window's sum. */
+static inline double put(ring *own, double value) {
+    slot *next = &own->slots[own->position++];
+    own->observed += !isnan(value) - !isnan(next->value);
+    next->value = value;
+    own->recent += or_zero(value);
+    const double sum = own->recent + (own->earlier + next->after);
+    if ((uint64_t)own->position % BC_PLAIN_TERMS == 0) {
+        own->earlier += own->recent;
+        own->recent = 0;
+    }
+    return sum;
+}
+
+static inline double step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    const int64_t phase = cycle->phase;
+    ring *own = ring_of(method, state, phase);
+    const double sum = put(own, value);
+    if (own->observed > 0) {
+        cycle->levels[phase] = sum / (double)own->observed;
+    }
+    cycle->phase = bc_next_phase(phase, method->period);
+    if (own->position == method->window) {
+        wrap(own, method->window);
+    }
+    return cycle->levels[cycle->phase];
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    for (int64_t t = 0; t < count; t++) {
+        step(method, state, values[t]);
+    }
+    return BASECAST_OK;
+}
+
+/* The sums follow from the values and the position. */
+static void rebuild(ring *own, int64_t window, int64_t position) {
+    for (int64_t i = 0; i < window; i++) {
+        own->observed += !isnan(own->slots[i].value);
+    }
+    wrap(own, window);
+    while (own->position < position) {
+        put(own, own->slots[own->position].value);
+    }
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    bc_cycle_persist(method, state, codec);
+    for (int64_t phase = 0; phase < method->period; phase++) {
+        ring *own = ring_of(method, state, phase);
+        bc_codec_integer(codec, &own->position, 0, method->window - 1);
+        for (int64_t i = 0; i < method->window; i++) {
+            bc_codec_values(codec, &own->slots[i].value, 1);
+        }
+        if (codec->is_reading) {
+            rebuild(own, method->window, own->position);
+        }
+    }
+}
+
+static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
+                             bc_sink *sink, bc_work *work) {
+    bc_window_statistic *means = BC_KERNELS(bc_means, work->host->instruction_set)->means;
+    return bc_sweep_windows(means, methods, count, span, sink, work);
+}
+
+#define MEAN_SLOTS                                                                                 \
+    .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
+    .persist = persist, .step = step, .sweep = sweep
+
+const bc_family bc_rolling_mean = {
+    .signature = "rolling_mean:W", .summary = "the mean of the last W values", MEAN_SLOTS};
+const bc_family bc_seasonal_mean = {.signature = "seasonal_mean:P:K",
+                                    .summary = "the mean of the last K values of the same phase",
+                                    MEAN_SLOTS};

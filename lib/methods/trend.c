@@ -1,0 +1,140 @@
+/* trend: the least-squares line through the observed values, at their true times.
+ *
+ * At time t, se = s * sqrt(1 + 1 / n + (t - mean time)^2 / Stt) with Student's t on n - 2 degrees
+ * of freedom. The sums are kept about their means, and s comes from recursive residuals, so
+ * nothing cancels. */
+#include "base/error.h"
+#include "methods/families.h"
+#include "stats/sum.h"
+
+typedef struct line {
+    double seen; /* which is the next value's time */
+    double observed;
+    double mean_time;
+    double mean_value;
+    bc_sum times;
+    bc_sum values;
+    bc_sum time_squares; /* Stt */
+    bc_sum products;     /* Sty */
+    bc_squares residuals;
+} line;
+
+static void settle(bc_method *method) {
+    method->traits = BC_QUANTILES;
+    method->least = 2;
+    method->size = sizeof(line);
+}
+
+static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+    (void)method, (void)work;
+    *(line *)state = (line){0};
+    return BASECAST_OK;
+}
+
+/* NaN until two values are observed. */
+static inline double slope_of(const line *fitted) {
+    return bc_sum_value(fitted->products) / bc_sum_value(fitted->time_squares);
+}
+
+static inline double value_at(const line *fitted, double time) {
+    return fitted->mean_value + slope_of(fitted) * (time - fitted->mean_time);
+}
+
+/* A forecast's standard error at `time`, in units of s. */
+static double widening(const line *fitted, double time) {
+    const double distance = time - fitted->mean_time;
+    return sqrt(1 + 1 / fitted->observed +
+                distance * distance / bc_sum_value(fitted->time_squares));
+}
+
+static inline void take(line *fitted, double value, int with_spread) {
+    const double time = fitted->seen++;
+    if (isnan(value)) {
+        return;
+    }
+    if (with_spread && fitted->observed >= 2) {
+        bc_squares_add(&fitted->residuals,
+                       (value - value_at(fitted, time)) / widening(fitted, time));
+    }
+    const double distance = time - fitted->mean_time;
+    fitted->observed++;
+    bc_sum_add(&fitted->times, time);
+    bc_sum_add(&fitted->values, value);
+    fitted->mean_time = bc_sum_value(fitted->times) / fitted->observed;
+    fitted->mean_value = bc_sum_value(fitted->values) / fitted->observed;
+    bc_sum_add(&fitted->time_squares, distance * (time - fitted->mean_time));
+    bc_sum_add(&fitted->products, distance * (value - fitted->mean_value));
+}
+
+/* With no rows, it only advances. */
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    const int with_spread = method->with_spread;
+    line fitted = *(line *)state;
+    for (int64_t t = 0; t < count; t++) {
+        take(&fitted, values[t], with_spread);
+        if (levels != NULL) {
+            const double slope = slope_of(&fitted);
+            levels[t] = value_at(&fitted, fitted.seen - 1);
+            slopes[t] = slope;
+        }
+    }
+    *(line *)state = fitted;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)work;
+    trace(method, state, values, count, NULL, NULL);
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
+                               double *points, bc_work *work) {
+    (void)method, (void)work;
+    const line fitted = *(line *)state;
+    for (int64_t s = 0; s < steps; s++) {
+        points[s] = value_at(&fitted, fitted.seen + (double)(first + s));
+    }
+    return BASECAST_OK;
+}
+
+static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
+                     double *deviations) {
+    (void)method;
+    const line *fitted = state;
+    const double freedom = fitted->observed - 2;
+    const double deviation = freedom < 1 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                                         : bc_squares_root(&fitted->residuals, freedom);
+    for (int64_t s = 0; s < steps; s++) {
+        const double time = fitted->seen + (double)(first + s);
+        deviations[s] = freedom < 1 ? deviation : deviation * widening(fitted, time);
+    }
+    return freedom;
+}
+
+static void persist(const bc_method *method, void *state, bc_codec *codec) {
+    (void)method;
+    line *fitted = state;
+    bc_codec_number(codec, &fitted->seen);
+    bc_codec_number(codec, &fitted->observed);
+    bc_codec_number(codec, &fitted->mean_time);
+    bc_codec_number(codec, &fitted->mean_value);
+    bc_sum_persist(codec, &fitted->times);
+    bc_sum_persist(codec, &fitted->values);
+    bc_sum_persist(codec, &fitted->time_squares);
+    bc_sum_persist(codec, &fitted->products);
+    bc_squares_persist(codec, &fitted->residuals);
+}
+
+const bc_family bc_trend = {.signature = "trend",
+                            .summary = "the least-squares line through all the history",
+                            .settle = settle,
+                            .open = open_state,
+                            .advance = advance,
+                            .predict = predict,
+                            .spread = spread,
+                            .persist = persist,
+                            .trace = trace,
+                            .has_slope = 1,
+                            .sweep = bc_sweep_by_tracing};

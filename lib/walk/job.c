@@ -1,0 +1,242 @@
+#include "walk/job.h"
+
+#include "base/error.h"
+#include "methods/families.h"
+#include "walk/plan.h"
+#include "walk/result.h"
+
+/* Threads take series in bunches; a few long series are each shared by all the threads. */
+enum { BUNCHES_A_THREAD = 64, LARGEST_BUNCH = 512, FEW_A_THREAD = 4, LONG_SERIES = 1 << 18 };
+
+static int64_t test_of(const bc_job *job, int64_t series) {
+    return job->options.tests == NULL ? job->options.test : job->options.tests[series];
+}
+
+basecast_status bc_job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
+                            basecast_error *error) {
+    const int64_t length = job->panel.offsets[series + 1] - job->panel.offsets[series];
+    if (length == 0) {
+        return BC_FAIL(error, BASECAST_EMPTY, "the series is empty");
+    }
+    if (job->purpose == BC_FORECAST) {
+        *plan = bc_plan_of_forecast(&job->options, length);
+        return BASECAST_OK;
+    }
+    return bc_plan_make(&job->options, length, test_of(job, series), plan, error);
+}
+
+/* The standard suite looks only at the points before the test span. */
+static void mark_suited(const bc_turn *turn, const bc_method *methods, int64_t count,
+                        uint8_t *statuses) {
+    int suits = -1;
+    for (int64_t m = 0; m < count; m++) {
+        statuses[m] = BASECAST_OK;
+        if (methods[m].traits & BC_IF_SUITED) {
+            if (suits < 0) {
+                suits = bc_is_intermittent(turn->series.values,
+                                           turn->series.length - turn->plan.test, turn->work->host);
+            }
+            statuses[m] = suits ? BASECAST_OK : BASECAST_NOT_SUITED;
+        }
+    }
+}
+
+/* Each point of the panel counts the same, and a pick as much as the walk that follows it. */
+static double weight_of(const bc_turn *turn, const basecast_plan *plan) {
+    const bc_job *job = turn->job;
+    if (job->options.progress == NULL) {
+        return 0;
+    }
+    const int64_t points = job->panel.offsets[job->panel.series_count] - job->panel.offsets[0];
+    const int64_t walks = job->method_count + (turn->result->picks != NULL ? job->baseline_count : 0);
+    return (double)turn->series.length / (double)points / (double)walks / (double)plan->origin_count;
+}
+
+static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t layer) {
+    return (bc_column){all == NULL ? NULL : all + offset, stride, layer};
+}
+
+/* A walk that writes into the result. */
+static bc_walk walk_of(const bc_turn *turn, int64_t first, int64_t count) {
+    const bc_job *job = turn->job;
+    const basecast_result *result = turn->result;
+    const int64_t horizon = job->options.horizon;
+    const int64_t place = turn->index * job->method_count + first;
+    const int64_t places = result->series_count * job->method_count;
+    const int64_t cells = result->cell_count;
+    const int64_t cell = result->origin_offsets == NULL ? 0 : result->origin_offsets[turn->index] * horizon;
+    const int64_t kept = 2 * job->options.level_count + job->options.quantile_count;
+    const int64_t models = job->method_count - job->baseline_count;
+    return (bc_walk){
+        .series = turn->series,
+        .plan = turn->plan,
+        .methods = job->methods + first,
+        .method_count = count,
+        .metrics = job->metrics,
+        .metric_count = job->metric_count,
+        .period = job->options.period,
+        .odds = job->odds,
+        .statuses = result->statuses + place,
+        .scores = column_at(result->scores, place, 1, places),
+        .step_scores = column_at(result->step_scores, place * horizon, horizon, places * horizon),
+        .forecasts = column_at(result->forecasts, first * cells + cell, cells, 0),
+        .errors = column_at(result->errors, first * cells + cell, cells, 0),
+        .quantiles = column_at(result->quantiles, first * kept * cells + cell, kept * cells, cells),
+        .kept_odds = kept,
+        .count = &result->counts[turn->index],
+        .series_index = turn->index,
+        .messages = models == 0 ? NULL
+                                : result->messages + turn->index * models +
+                                      bc_max(first - job->baseline_count, 0),
+        .crew = turn->crew,
+        .weight = weight_of(turn, &turn->plan)};
+}
+
+basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, double *errors) {
+    bc_walk walk = walk_of(turn, first, count);
+    const int64_t cells = turn->plan.origin_count * turn->plan.horizon;
+    const int is_kept = walk.errors.at != NULL;
+    if (errors != NULL && !is_kept) {
+        walk.errors = (bc_column){errors, cells, 0};
+    }
+    mark_suited(turn, walk.methods, count, walk.statuses);
+    BC_TRY(bc_walk_run(&walk, turn->work));
+    for (int64_t m = 0; errors != NULL && is_kept && m < count; m++) {
+        memcpy(errors + m * cells, walk.errors.at + m * walk.errors.stride,
+               (size_t)cells * sizeof *errors);
+    }
+    return BASECAST_OK;
+}
+
+/* The same sweep on the points before the test span, holding back as many, or half at most. */
+basecast_status bc_turn_pick(const bc_turn *turn) {
+    const bc_job *job = turn->job;
+    const int64_t length = turn->series.length - turn->plan.test;
+    const int64_t test = bc_max(bc_min(turn->plan.test, length / 2), turn->plan.gap + turn->plan.horizon);
+    basecast_plan plan;
+    if (turn->result->picks == NULL ||
+        bc_plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
+        return BASECAST_OK;
+    }
+    double *scores = BC_TAKE(turn->work->arena, double, job->baseline_count);
+    uint8_t *statuses = BC_TAKE(turn->work->arena, uint8_t, job->baseline_count);
+    if (scores == NULL || statuses == NULL) {
+        return BC_NO_MEMORY(turn->work->error);
+    }
+    mark_suited(turn, job->methods, job->baseline_count, statuses);
+    const bc_walk walk = {.series = {turn->series.values, length, turn->series.scan},
+                          .plan = plan,
+                          .methods = job->methods,
+                          .method_count = job->baseline_count,
+                          .metrics = job->metrics,
+                          .metric_count = 1,
+                          .period = job->options.period,
+                          .odds = job->metrics->kind >= BC_PINBALL ? job->odds : (bc_odds){0},
+                          .statuses = statuses,
+                          .scores = {scores, 1, 0},
+                          .crew = turn->crew,
+                          .weight = weight_of(turn, &plan)};
+    BC_TRY(bc_walk_run(&walk, turn->work));
+    double best = NAN;
+    for (int32_t m = 0; m < job->baseline_count; m++) {
+        const double badness = bc_metric_badness(job->metrics, scores[m]);
+        if (bc_is_better(badness, best)) {
+            best = badness;
+            turn->result->picks[turn->index] = m;
+        }
+    }
+    return BASECAST_OK;
+}
+
+basecast_status bc_turn_evaluate(const bc_turn *turn) {
+    BC_TRY(bc_turn_walk(turn, 0, turn->job->method_count, NULL));
+    return bc_turn_pick(turn);
+}
+
+static basecast_status inspect(bc_turn *turn) {
+    const bc_job *job = turn->job;
+    bc_series *series = &turn->series;
+    series->length = job->panel.offsets[turn->index + 1] - job->panel.offsets[turn->index];
+    series->values = series->length == 0 ? NULL : job->panel.values + job->panel.offsets[turn->index];
+    series->scan = bc_scan_values(&job->host, series->values, series->length);
+    bc_series_facts *facts = &turn->result->facts[turn->index];
+    *facts = (bc_series_facts){series->length, test_of(job, turn->index), BASECAST_OK};
+    if (isinf(series->scan.largest)) {
+        facts->status = BASECAST_INFINITE;
+        facts->length = 0;
+        while (series->values != NULL && !isinf(series->values[facts->length])) {
+            facts->length++;
+        }
+    } else if (series->scan.missing == series->length) {
+        facts->status = BASECAST_EMPTY;
+    } else {
+        facts->status = bc_job_plan(job, turn->index, &turn->plan, NULL);
+    }
+    return facts->status;
+}
+
+static void turn_away(bc_turn *turn, basecast_status status) {
+    const int64_t *rows = turn->result->origin_offsets;
+    turn->plan = (basecast_plan){
+        .origin_count = rows == NULL ? 0 : rows[turn->index + 1] - rows[turn->index],
+        .horizon = turn->job->options.horizon};
+    const bc_walk walk = walk_of(turn, 0, turn->job->method_count);
+    for (int64_t m = 0; m < walk.method_count; m++) {
+        walk.statuses[m] = (uint8_t)status;
+        bc_walk_blank(&walk, m);
+    }
+}
+
+typedef struct tour {
+    const bc_job *job;
+    basecast_result *result;
+    bc_visit *visit;
+    int64_t bunch;
+} tour;
+
+static basecast_status visit_bunch(void *argument, int64_t item, bc_crew *crew, bc_arena *arena,
+                                   basecast_error *error) {
+    const tour *all = argument;
+    basecast_result *result = all->result;
+    bc_work work = {arena->host, arena, error};
+    bc_turn turn = {.job = all->job, .result = result, .crew = crew, .work = &work};
+    const bc_arena_mark mark = bc_arena_here(arena);
+    const int64_t end = bc_min((item + 1) * all->bunch, result->series_count);
+    for (turn.index = item * all->bunch; turn.index < end; turn.index++) {
+        result->counts[turn.index] = 0;
+        if (result->picks != NULL) {
+            result->picks[turn.index] = -1;
+        }
+        const basecast_status status = inspect(&turn);
+        if (status == BASECAST_OK) {
+            BC_TRY(all->visit(&turn));
+            bc_arena_rewind(arena, mark);
+        } else if (all->job->panel.is_alone) {
+            return bc_result_series_plan(result, 0, &turn.plan, error);
+        } else {
+            turn_away(&turn, status);
+        }
+        BC_TRY(bc_crew_tick(crew, 0, turn.series.length, error));
+    }
+    return BASECAST_OK;
+}
+
+basecast_status bc_job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
+                           bc_work *work) {
+    const int64_t count = job->panel.series_count;
+    const int64_t threads = job->options.threads;
+    const int64_t points = job->panel.offsets[count] - job->panel.offsets[0];
+    const int has_few = count < FEW_A_THREAD * threads && points >= count * LONG_SERIES;
+    bc_progress progress = {job->options.progress, job->options.progress_context, 0, BASECAST_OK};
+    bc_crew crew = {&progress, threads, 1, 0, 0};
+    tour all = {job, result, visit,
+                bc_min(bc_max(count / (threads * BUNCHES_A_THREAD), 1), LARGEST_BUNCH)};
+    BC_TRY(bc_crew_share(&crew, has_few ? 1 : threads, bc_ceil_div(count, all.bunch), visit_bunch,
+                         &all, work->arena, work->error));
+    if (progress.report == NULL) {
+        return BASECAST_OK;
+    }
+    progress.done = 0;
+    crew.share = 1;
+    return bc_crew_check_in(&crew, work->error);
+}

@@ -1,0 +1,273 @@
+#include "walk/ledger.h"
+
+#include "base/error.h"
+
+enum { SHEET_CELLS = 2048, LEAST_SHEET_ORIGINS = 16, LEAST_TRACK_ORIGINS = 4 };
+
+/* Some origins' numbers. The quantiles for probability q start at quantiles[q * stride]. */
+typedef struct sheet {
+    const double *actual;
+    const double *previous;
+    const double *forecasts;
+    const double *quantiles;
+    int64_t stride;
+} sheet;
+
+static void score_cells(const bc_ledger *ledger, int64_t layer, int64_t method, const sheet *cells,
+                        int64_t count, unsigned terms) {
+    const bc_tally *tally = ledger->tally;
+    const bc_walk *walk = tally->walk;
+    const int64_t index = bc_tally_index(tally, ledger->part, layer, method);
+    const bc_targets targets = {.actual = cells->actual,
+                                .other = cells->previous,
+                                .constant = tally->shift,
+                                .count = count,
+                                .horizon = 1,
+                                .has_holes = walk->series.scan.missing > 0};
+    bc_totals_add(ledger->work->host, &targets, &(bc_track){cells->forecasts, NULL, 1}, 1, terms,
+                  &tally->totals[index]);
+    for (int64_t i = 0; tally->has_losses && i < walk->metric_count; i++) {
+        if (walk->metrics[i].kind >= BC_PINBALL) {
+            bc_sum_add(&tally->losses[index * walk->metric_count + i],
+                       bc_quantile_loss(ledger->work->host, &walk->metrics[i], cells->actual, count,
+                                        walk->odds.probabilities, cells->quantiles, cells->stride));
+        }
+    }
+}
+
+static const double *pick_step(const double *cells, int64_t count, int64_t horizon, double *to) {
+    for (int64_t i = 0; i < count; i++) {
+        to[i] = cells[i * horizon];
+    }
+    return to;
+}
+
+static void score_sheet(const bc_ledger *ledger, int64_t method, const sheet *cells, int64_t count,
+                        unsigned terms) {
+    const bc_tally *tally = ledger->tally;
+    const int64_t horizon = tally->walk->plan.horizon;
+    score_cells(ledger, 0, method, cells, count * horizon, terms);
+    for (int64_t s = 0; s < tally->layers - 1; s++) {
+        double *to = ledger->column;
+        const sheet step = {
+            pick_step(cells->actual + s, count, horizon, to),
+            cells->previous == NULL ? NULL : pick_step(cells->previous + s, count, horizon, to + count),
+            pick_step(cells->forecasts + s, count, horizon, to + 2 * count), to + 3 * count, count};
+        for (int64_t q = 0; q < tally->walk->odds.count; q++) {
+            pick_step(cells->quantiles + q * cells->stride + s, count, horizon, to + (3 + q) * count);
+        }
+        score_cells(ledger, s + 1, method, &step, count, terms);
+    }
+}
+
+/* Copies numbers, giving each that is not finite its reason. */
+static void keep_numbers(double *to, const double *from, int64_t count, basecast_status if_none) {
+    double check = 0;
+    memcpy(to, from, (size_t)count * sizeof *to);
+    for (int64_t i = 0; i < count; i++) {
+        check = from[i] - from[i] == 0 ? check : 1;
+    }
+    for (int64_t i = 0; check != 0 && i < count; i++) {
+        if (isinf(to[i])) {
+            to[i] = bc_undefined(BASECAST_OUT_OF_RANGE);
+        } else if (basecast_reason(to[i]) == BASECAST_EMPTY) {
+            to[i] = bc_undefined(if_none);
+        }
+    }
+}
+
+static void subtract(double *to, const sheet *cells, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        to[i] = cells->actual[i] - cells->forecasts[i];
+    }
+}
+
+static void keep_sheet(const bc_tally *tally, int64_t method, const sheet *cells, int64_t first,
+                       int64_t count) {
+    const bc_walk *walk = tally->walk;
+    const int64_t at = first * walk->plan.horizon;
+    const int64_t size = count * walk->plan.horizon;
+    const basecast_status if_none = bc_no_forecast(walk, &walk->methods[method]);
+    if (walk->forecasts.at != NULL) {
+        keep_numbers(walk->forecasts.at + method * walk->forecasts.stride + at, cells->forecasts,
+                     size, if_none);
+    }
+    for (int64_t q = 0; walk->quantiles.at != NULL && q < walk->kept_odds; q++) {
+        const bc_column *kept = &walk->quantiles;
+        keep_numbers(kept->at + method * kept->stride + q * kept->layer + at,
+                     cells->quantiles + q * cells->stride, size, if_none);
+    }
+    if (walk->errors.at != NULL) {
+        double *errors = walk->errors.at + method * walk->errors.stride + at;
+        subtract(errors, cells, size);
+        for (int64_t i = 0; if_none != BASECAST_TOO_SHORT && i < size; i++) {
+            errors[i] = isinf(errors[i]) ? bc_undefined(BASECAST_OUT_OF_RANGE) : errors[i];
+        }
+    }
+    if (tally->has_medians) {
+        const int64_t each = walk->plan.origin_count * walk->plan.horizon;
+        subtract(tally->errors + (method - tally->first) * each + at, cells, size);
+    }
+}
+
+/* The values that lie `ahead` of some origins' first targets, and the steps after them. */
+static const double *gather(const bc_walk *walk, int64_t first, int64_t count, int64_t ahead,
+                            double *to) {
+    const basecast_plan *plan = &walk->plan;
+    const double *from =
+        walk->series.values + plan->first_origin + first * plan->step + plan->gap + ahead;
+    if (ahead == 0 && (count == 1 || plan->step == plan->horizon)) {
+        return from;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        for (int64_t s = 0; s < plan->horizon; s++) {
+            to[i * plan->horizon + s] = from[i * plan->step + s];
+        }
+    }
+    return to;
+}
+
+static sheet start_sheet(const bc_ledger *ledger, int64_t first, int64_t count) {
+    const bc_tally *tally = ledger->tally;
+    sheet cells = {.forecasts = ledger->forecasts,
+                   .quantiles = ledger->forecasts + ledger->sheet_size,
+                   .stride = ledger->sheet_size};
+    if (tally->terms != 0 || tally->walk->errors.at != NULL) {
+        cells.actual = gather(tally->walk, first, count, 0, ledger->actual);
+    }
+    if (tally->terms & BC_TERMS_WITH_PREVIOUS) {
+        cells.previous = gather(tally->walk, first, count, -1, ledger->previous);
+        if (first == 0) {
+            ledger->previous[0] = NAN; /* Theil's U stays within the test span */
+        }
+    }
+    return cells;
+}
+
+static void enter(const bc_ledger *ledger, int64_t method, const sheet *cells, int64_t first,
+                  int64_t count, unsigned terms) {
+    if (terms != 0) {
+        score_sheet(ledger, method, cells, count, terms);
+    }
+    keep_sheet(ledger->tally, method, cells, first, count);
+}
+
+void bc_ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t count) {
+    const sheet cells = start_sheet(ledger, first, count);
+    enter(ledger, method, &cells, first, count, ledger->tally->terms);
+}
+
+/* A track's forecasts from `count` of the plan's origins, the first at `offset` in the block. */
+static const double *write_out(const bc_track *track, const basecast_plan *plan, int64_t offset,
+                               int64_t count, double *to) {
+    const int64_t period = track->period;
+    const int64_t cycles = plan->gap / period;
+    const int64_t first_phase = plan->gap % period;
+    if (plan->step == 1 && plan->horizon == 1 && track->slope == NULL) {
+        return track->level + offset + first_phase;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        const double *levels = track->level + offset + i * plan->step;
+        const double slope = track->slope == NULL ? 0 : track->slope[offset + i * plan->step];
+        double *row = to + i * plan->horizon;
+        int64_t phase = first_phase;
+        int32_t multiple = (int32_t)cycles + 1;
+        for (int32_t s = 0; period == 1 && s < (int32_t)plan->horizon; s++) {
+            row[s] = levels[0] + slope * (multiple + s);
+        }
+        for (int64_t s = 0; period > 1 && s < plan->horizon; s++) {
+            row[s] = levels[phase] + slope * multiple;
+            if (++phase == period) {
+                phase = 0;
+                multiple++;
+            }
+        }
+    }
+    return to;
+}
+
+static void score_tracks(const bc_ledger *ledger, int64_t method, const bc_track *tracks,
+                         int64_t count, int64_t origin, int64_t origin_count) {
+    const bc_tally *tally = ledger->tally;
+    const bc_walk *walk = tally->walk;
+    const unsigned terms = tally->terms & ~BC_TERMS_WITH_PREVIOUS;
+    bc_totals *totals = &tally->totals[bc_tally_index(tally, ledger->part, 0, method)];
+    bc_targets targets = {.actual = walk->series.values + origin + walk->plan.gap,
+                          .constant = tally->shift,
+                          .count = origin_count,
+                          .gap = walk->plan.gap,
+                          .horizon = walk->plan.horizon,
+                          .has_holes = walk->series.scan.missing > 0};
+    bc_totals_add(ledger->work->host, &targets, tracks, count, terms, totals);
+    targets.horizon = 1;
+    for (int64_t layer = 1; layer < tally->layers; layer++, targets.actual++, targets.gap++) {
+        bc_totals_add(ledger->work->host, &targets, tracks, count, terms,
+                      totals + layer * tally->count);
+    }
+}
+
+static int64_t enter_tracks(const bc_ledger *ledger, int64_t method, const bc_track *tracks,
+                            int64_t count, int64_t origin, int64_t origin_count) {
+    const basecast_plan *plan = &ledger->tally->walk->plan;
+    const unsigned terms =
+        ledger->tally->terms & (ledger->scores_tracks ? BC_TERMS_WITH_PREVIOUS : ~0U);
+    const int64_t start = bc_ceil_div(origin - plan->first_origin, plan->step);
+    const int64_t end = bc_ceil_div(origin + origin_count - plan->first_origin, plan->step);
+    for (int64_t first = start; first < end; first += ledger->sheet_origins) {
+        const int64_t some = bc_min(ledger->sheet_origins, end - first);
+        const int64_t offset = plan->first_origin + first * plan->step - origin;
+        sheet cells = start_sheet(ledger, first, some);
+        for (int64_t r = 0; r < count; r++) {
+            cells.forecasts = write_out(&tracks[r], plan, offset, some, ledger->forecasts);
+            enter(ledger, method + r, &cells, first, some, terms);
+        }
+    }
+    return end - start;
+}
+
+static basecast_status take_tracks(bc_sink *sink, const bc_method *methods, const bc_track *tracks,
+                                   int64_t count, int64_t origin, int64_t origin_count) {
+    const bc_ledger *ledger = (const bc_ledger *)sink;
+    const bc_walk *walk = ledger->tally->walk;
+    const int64_t method = methods - walk->methods;
+    int64_t planned = origin_count;
+    if (ledger->scores_tracks) {
+        score_tracks(ledger, method, tracks, count, origin, origin_count);
+    }
+    if (ledger->sheet_origins > 0) {
+        planned = enter_tracks(ledger, method, tracks, count, origin, origin_count);
+    }
+    return bc_ledger_tick(ledger, count * planned,
+                          count * (origin_count + planned * walk->plan.horizon / 4));
+}
+
+basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int64_t part,
+                               int with_sheets, bc_crew *crew, bc_work *work) {
+    const bc_walk *walk = tally->walk;
+    const basecast_plan *plan = &walk->plan;
+    const int scores_tracks = tally->terms != 0 && plan->step == 1 &&
+                              (plan->origin_count >= LEAST_TRACK_ORIGINS || plan->horizon == 1);
+    *ledger = (bc_ledger){.sink = {take_tracks},
+                          .tally = tally,
+                          .part = part,
+                          .crew = crew,
+                          .work = work,
+                          .scores_tracks = scores_tracks};
+    if (!with_sheets && scores_tracks && walk->forecasts.at == NULL && walk->errors.at == NULL &&
+        !tally->has_medians && !(tally->terms & BC_TERMS_WITH_PREVIOUS)) {
+        return BASECAST_OK;
+    }
+    const int64_t least = plan->horizon <= SHEET_CELLS ? LEAST_SHEET_ORIGINS : 1;
+    ledger->sheet_origins = bc_min(bc_max(SHEET_CELLS / plan->horizon, least), plan->origin_count);
+    ledger->sheet_size = ledger->sheet_origins * plan->horizon;
+    const int64_t sheets = 3 + walk->odds.count;
+    ledger->actual =
+        BC_TAKE(work->arena, double, sheets *(ledger->sheet_size + ledger->sheet_origins));
+    if (ledger->actual == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    ledger->previous = ledger->actual + ledger->sheet_size;
+    ledger->forecasts = ledger->previous + ledger->sheet_size;
+    ledger->column = ledger->actual + sheets * ledger->sheet_size;
+    return BASECAST_OK;
+}

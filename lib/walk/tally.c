@@ -1,0 +1,183 @@
+#include "walk/tally.h"
+
+#include "base/error.h"
+
+enum { MOST_PARTS = 16, POINTS_A_PART = 1 << 16, BYTES_A_TALLY = 8 << 20 };
+
+static int64_t cells_of(const bc_walk *walk) { return walk->plan.origin_count * walk->plan.horizon; }
+
+static double first_actual(const bc_walk *walk) {
+    const basecast_plan *plan = &walk->plan;
+    for (int64_t i = 0; i < plan->origin_count; i++) {
+        const double *actual = walk->series.values + plan->first_origin + i * plan->step + plan->gap;
+        for (int64_t s = i == 0 ? 0 : bc_max(0, plan->horizon - plan->step); s < plan->horizon; s++) {
+            if (!isnan(actual[s])) {
+                return actual[s];
+            }
+        }
+    }
+    return 0;
+}
+
+int64_t bc_tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host *host) {
+    const basecast_plan *plan = &walk->plan;
+    const int64_t parts = bc_min(plan->origin_count * plan->step / POINTS_A_PART, MOST_PARTS);
+    *tally = (bc_tally){.walk = walk,
+                        .parts = bc_max(bc_min(parts, plan->origin_count), 1),
+                        .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon};
+    int is_scaled = 0;
+    for (int64_t i = 0; i < walk->metric_count; i++) {
+        const bc_metric_kind kind = walk->metrics[i].kind;
+        tally->terms |= bc_metric_terms(kind);
+        tally->has_losses |= kind >= BC_PINBALL;
+        tally->has_medians |= kind == BC_MDAE;
+        is_scaled |= bc_metric_is_scaled(kind);
+    }
+    /* One of these two shows whether a forecast was left out. */
+    if (tally->terms != 0 && !(tally->terms & BC_BIT(BC_TERM_SQUARE))) {
+        tally->terms |= BC_BIT(BC_TERM_ABSOLUTE);
+    }
+    if (tally->terms & BC_BIT(BC_TERM_SHIFTED)) {
+        tally->shift = first_actual(walk);
+    }
+    if (is_scaled) {
+        tally->scale = bc_scale_of(host, walk->series.values, walk->series.length - plan->test,
+                                   bc_max(walk->period, 1), walk->series.scan.missing > 0);
+    }
+    const int64_t losses = tally->has_losses ? walk->metric_count * (int64_t)sizeof(bc_sum) : 0;
+    const int64_t bytes = tally->parts * tally->layers * ((int64_t)sizeof(bc_totals) + losses) +
+                          (tally->has_medians ? bc_min(cells_of(walk), BYTES_A_TALLY) * 8 : 0);
+    return bytes * walk->method_count <= BYTES_A_TALLY ? walk->method_count
+                                                       : bc_max(BYTES_A_TALLY / bytes, 1);
+}
+
+static void *take_zeros(bc_work *work, int64_t count, size_t size) {
+    void *memory = bc_arena_take(work->arena, count, size);
+    return memory == NULL ? NULL : memset(memory, 0, (size_t)count * size);
+}
+
+basecast_status bc_tally_open(bc_tally *tally, int64_t first, int64_t count, bc_work *work) {
+    const bc_walk *walk = tally->walk;
+    const int64_t sums = tally->parts * tally->layers * count;
+    tally->first = first;
+    tally->count = count;
+    tally->totals = take_zeros(work, sums, sizeof(bc_totals));
+    if (tally->has_losses) {
+        tally->losses = take_zeros(work, sums * walk->metric_count, sizeof(bc_sum));
+    }
+    if (tally->has_medians) {
+        tally->errors = BC_TAKE(work->arena, double, bc_times(count, cells_of(walk)));
+    }
+    const int lacks = tally->totals == NULL || (tally->has_losses && tally->losses == NULL) ||
+                      (tally->has_medians && tally->errors == NULL);
+    return lacks ? BC_NO_MEMORY(work->error) : BASECAST_OK;
+}
+
+static void merge_parts(const bc_tally *tally) {
+    const int64_t sums = tally->layers * tally->count;
+    const int64_t losses = tally->has_losses ? sums * tally->walk->metric_count : 0;
+    for (int64_t part = 1; part < tally->parts; part++) {
+        for (int64_t i = 0; i < sums; i++) {
+            bc_totals_merge(&tally->totals[i], &tally->totals[part * sums + i]);
+        }
+        for (int64_t i = 0; i < losses; i++) {
+            bc_sum_merge(&tally->losses[i], tally->losses[part * losses + i]);
+        }
+    }
+}
+
+static basecast_status judge(const bc_tally *tally, int64_t method) {
+    const bc_walk *walk = tally->walk;
+    if (tally->terms == 0) {
+        const double *forecasts = walk->forecasts.at;
+        for (int64_t i = 0; i < cells_of(walk); i++) {
+            if (forecasts == NULL || !isnan(forecasts[method * walk->forecasts.stride + i])) {
+                return BASECAST_OK;
+            }
+        }
+        return bc_no_forecast(walk, &walk->methods[method]);
+    }
+    const bc_totals *totals = &tally->totals[method - tally->first];
+    if (isnan(totals->sums[BC_TERM_ABSOLUTE].high) ||
+        isnan(bc_totals_squares(totals, BC_TERM_SQUARE)->plain.high)) {
+        return bc_no_forecast(walk, &walk->methods[method]);
+    }
+    return totals->count == 0 ? BASECAST_EMPTY : BASECAST_OK;
+}
+
+static void blank(bc_column column, int64_t method, int64_t layers, int64_t length, double value) {
+    for (int64_t layer = 0; column.at != NULL && layer < layers; layer++) {
+        double *row = column.at + method * column.stride + layer * column.layer;
+        for (int64_t i = 0; i < length; i++) {
+            row[i] = value;
+        }
+    }
+}
+
+void bc_walk_blank(const bc_walk *walk, int64_t method) {
+    const double none = bc_undefined(walk->statuses[method]);
+    blank(walk->scores, method, walk->metric_count, 1, none);
+    blank(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
+    blank(walk->forecasts, method, 1, cells_of(walk), none);
+    blank(walk->errors, method, 1, cells_of(walk), none);
+    blank(walk->quantiles, method, walk->kept_odds, cells_of(walk), none);
+}
+
+static inline void write_layer(const bc_tally *tally, int64_t layer, int64_t method, double median,
+                               double *to, int64_t distance) {
+    const bc_walk *walk = tally->walk;
+    const int64_t index = bc_tally_index(tally, 0, layer, method);
+    for (int64_t i = 0; i < walk->metric_count; i++) {
+        const bc_metric_kind kind = walk->metrics[i].kind;
+        const double own =
+            kind >= BC_PINBALL ? bc_sum_value(tally->losses[index * walk->metric_count + i]) : median;
+        to[i * distance] = bc_metric_value(kind, &tally->totals[index], own, &tally->scale);
+    }
+}
+
+/* `column` has room for one step's errors. */
+static void write_scores(const bc_tally *tally, int64_t method, double *column) {
+    const bc_walk *walk = tally->walk;
+    const basecast_plan *plan = &walk->plan;
+    double *errors =
+        tally->has_medians ? tally->errors + (method - tally->first) * cells_of(walk) : NULL;
+    for (int64_t s = 0; s < tally->layers - 1; s++) {
+        for (int64_t i = 0; errors != NULL && i < plan->origin_count; i++) {
+            column[i] = errors[i * plan->horizon + s];
+        }
+        write_layer(tally, s + 1, method,
+                    errors == NULL ? 0 : bc_median_error(column, plan->origin_count),
+                    walk->step_scores.at + method * walk->step_scores.stride + s,
+                    walk->step_scores.layer);
+    }
+    if (walk->scores.at != NULL) {
+        write_layer(tally, 0, method, errors == NULL ? 0 : bc_median_error(errors, cells_of(walk)),
+                    walk->scores.at + method * walk->scores.stride, walk->scores.layer);
+    }
+}
+
+basecast_status bc_tally_close(const bc_tally *tally, bc_work *work) {
+    const bc_walk *walk = tally->walk;
+    double *column = NULL;
+    if (tally->has_medians && tally->layers > 1) {
+        column = BC_TAKE(work->arena, double, walk->plan.origin_count);
+        if (column == NULL) {
+            return BC_NO_MEMORY(work->error);
+        }
+    }
+    merge_parts(tally);
+    for (int64_t method = tally->first; method < tally->first + tally->count; method++) {
+        if (walk->statuses[method] == BASECAST_OK) {
+            walk->statuses[method] = (uint8_t)judge(tally, method);
+        }
+        if (walk->statuses[method] != BASECAST_OK) {
+            bc_walk_blank(walk, method);
+            continue;
+        }
+        write_scores(tally, method, column);
+        if (walk->count != NULL) {
+            *walk->count = tally->totals[method - tally->first].count;
+        }
+    }
+    return BASECAST_OK;
+}
