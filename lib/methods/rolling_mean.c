@@ -8,6 +8,7 @@
 #include "methods/families.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct slot {
     double value;

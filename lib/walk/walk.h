@@ -2,11 +2,10 @@
 #ifndef BC_WALK_WALK_H
 #define BC_WALK_WALK_H
 
+#include "base/crew.h"
 #include "methods/method.h"
 #include "metrics/metric.h"
 #include "stats/scan.h"
-
-typedef struct bc_crew bc_crew;
 
 typedef struct bc_series {
     const double *values;
@@ -32,7 +31,7 @@ typedef struct bc_walk {
     const bc_metric *metrics;
     int64_t metric_count;
     int64_t period; /* the lag of scaled metrics */
-    bc_odds odds;   /* if there are any, every method has BC_QUANTILES */
+    bc_odds odds;
 
     uint8_t *statuses;     /* [method], required. Only methods that come in BASECAST_OK are run */
     bc_column scores;      /* one number */
@@ -41,11 +40,16 @@ typedef struct bc_walk {
     bc_column errors;      /* [origin][step] */
     bc_column quantiles;   /* [origin][step], for the first `kept_odds` probabilities */
     int64_t kept_odds;
+    int64_t *count; /* of the points that were scored */
 
-    int64_t series_index; /* for what the crew records about users' models */
-    bc_crew *crew;        /* threads, progress and users' models; NULL for none of them */
+    int64_t series_index; /* finds the forecasts that were computed elsewhere */
+    char **messages;      /* [challenger], which come last: what each reported when it failed */
+    bc_crew *crew;        /* threads and progress; NULL for neither */
     double weight;        /* the share of the crew's progress that one method at one origin is */
 } bc_walk;
+
+/* Never enough history: the `least` of a method that needs more than the training window. */
+#define BC_NEVER INT64_MAX
 
 /* A method that cannot forecast gets a status, and undefined numbers in every column. The call
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */

@@ -1,0 +1,13 @@
+/* From the lists in a job's options to its methods and its metrics, in the arena. */
+#ifndef BC_CATALOG_ROSTER_H
+#define BC_CATALOG_ROSTER_H
+
+#include "walk/job.h"
+
+/* Sets `metrics` and `odds`. */
+basecast_status bc_job_read_metrics(bc_job *job, bc_work *work);
+
+/* Sets `methods`, once the metrics are read. A model that is not thread safe sets `threads` to 1. */
+basecast_status bc_job_read_methods(bc_job *job, bc_work *work);
+
+#endif

@@ -1,0 +1,57 @@
+#include "catalog/wrap.h"
+
+#include "methods/families.h"
+#include "walk/walk.h"
+
+static void enclose(bc_method *method, bc_method *inner, const bc_family *wrapper, int64_t window) {
+    *inner = *method;
+    *method = (bc_method){
+        .family = wrapper, .period = 1, .window = window, .horizon = inner->horizon, .inner = inner};
+    bc_method_settle(method);
+}
+
+static void limit_training(bc_method *method, int64_t window, bc_method *inner) {
+    const bc_family *family = method->family;
+    const int is_expanding = family == &bc_expanding_median || family == &bc_expanding_mean;
+    if (method->least > window) {
+        method->least = BC_NEVER;
+    } else if (method->model != NULL && method->model->update == NULL) {
+        method->window = window;
+    } else if (is_expanding && !method->with_spread) {
+        method->family = family == &bc_expanding_mean ? &bc_rolling_mean : &bc_rolling_median;
+        method->window = window;
+        bc_method_settle(method);
+        method->least = 1;
+    } else if (method->with_spread || !(method->traits & BC_LOCAL)) {
+        enclose(method, inner, &bc_sliding, window);
+    }
+}
+
+basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
+                               bc_method inside[BC_MOST_LAYERS - 1], basecast_error *error) {
+    if (method->model != NULL && method->model->forecasts != NULL) {
+        return BASECAST_OK;
+    }
+    const int32_t if_suited = method->traits & BC_IF_SUITED;
+    const int is_asked = how->intervals != BC_NO_INTERVALS_ASKED;
+    const int has_own = (method->traits & BC_QUANTILES) && how->intervals != BC_EMPIRICAL_INTERVALS_ASKED;
+    /* Under a training window, a formula costs a pass over the window at every origin. */
+    method->with_spread = has_own && (is_asked || (how->offers_formula && how->window == 0));
+    bc_method_settle(method);
+    if (!method->with_spread && method->model == NULL) {
+        method->traits &= ~BC_QUANTILES;
+    }
+    if (how->window > 0) {
+        limit_training(method, how->window, &inside[1]);
+    }
+    if (is_asked && !has_own && method->least != BC_NEVER) {
+        if (how->horizon > BC_MOST_EMPIRICAL_HORIZON) {
+            return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                           "intervals from past errors reach at most %d steps ahead",
+                           BC_MOST_EMPIRICAL_HORIZON);
+        }
+        /*EMPIRICAL*/
+    }
+    method->traits |= if_suited;
+    return BASECAST_OK;
+}

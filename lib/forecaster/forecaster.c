@@ -1,0 +1,200 @@
+/* A forecaster's life: made, fitted, fed and released. */
+#include "forecaster/forecaster.h"
+
+#include "base/error.h"
+#include "stats/scan.h"
+
+#include <inttypes.h>
+
+int64_t bc_forecaster_bytes(const bc_recipe *recipe, const bc_method *method) {
+    return (int64_t)sizeof(basecast_forecaster) + method->size +
+           (recipe->keeps_scores ? (int64_t)sizeof(bc_running) : 0);
+}
+
+void bc_forecaster_choose_step(basecast_forecaster *forecaster) {
+    const bc_method *method = forecaster->layers;
+    const int is_plain = forecaster->is_fitted && !forecaster->recipe.keeps_scores &&
+                         method->family->reserve == NULL && forecaster->seen >= method->least;
+    forecaster->quick_step = is_plain ? method->family->step : NULL;
+}
+
+static void copy_layers(basecast_forecaster *forecaster, const bc_method *method) {
+    for (bc_method *layer = forecaster->layers; method != NULL; layer++, method = method->inner) {
+        *layer = *method;
+        layer->inner = method->inner == NULL ? NULL : layer + 1;
+        if (method->model != NULL) {
+            forecaster->model = *method->model;
+            forecaster->model.name = forecaster->recipe.name;
+            layer->model = &forecaster->model;
+        }
+    }
+}
+
+basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *method,
+                                   const basecast_host *host, void *memory, int64_t memory_size,
+                                   basecast_forecaster **forecaster, basecast_error *error) {
+    const int64_t bytes = bc_forecaster_bytes(recipe, method);
+    if (memory != NULL && memory_size < bytes) {
+        return BC_INVALID(error, "memory_size is %" PRId64 "; %s needs %" PRId64, memory_size,
+                          recipe->name, bytes);
+    }
+    if ((uintptr_t)memory % sizeof(double) != 0) {
+        return BC_INVALID(error, "memory is not aligned like malloc's");
+    }
+    basecast_forecaster *made = memory != NULL ? memory : bc_allocate(host, bytes, 1);
+    if (made == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    *made = (basecast_forecaster){.is_fitted = !(method->traits & BC_ESTIMATES),
+                                  .host = *host,
+                                  .recipe = *recipe,
+                                  .owns_memory = memory == NULL};
+    copy_layers(made, method);
+    bc_work work = {&made->host, NULL, error};
+    const basecast_status status = method->family->open(made->layers, bc_forecaster_state(made), &work);
+    if (status != BASECAST_OK) {
+        bc_release(host, memory == NULL ? made : NULL);
+        return status;
+    }
+    if (recipe->keeps_scores) {
+        bc_running_start(bc_forecaster_running(made), host, NULL, 0, recipe->period);
+    }
+    *forecaster = made;
+    return BASECAST_OK;
+}
+
+void basecast_forecaster_destroy(basecast_forecaster *forecaster) {
+    if (forecaster == NULL) {
+        return;
+    }
+    const basecast_host host = forecaster->host;
+    bc_method_close(forecaster->layers, bc_forecaster_state(forecaster), &host);
+    bc_release(&host, forecaster->owns_memory ? forecaster : NULL);
+}
+
+static int can_fail_to_fit(const bc_method *method) {
+    while (method->inner != NULL) {
+        method = method->inner;
+    }
+    return (method->traits & BC_ESTIMATES) || method->family->reserve != NULL;
+}
+
+/* A fit that can fail goes into a new state, which then takes the old one's place. */
+static basecast_status fit_state(const bc_method *method, void *state, const double *history,
+                                 int64_t length, bc_work *work) {
+    if (!can_fail_to_fit(method)) {
+        return bc_method_fit(method, state, history, length, 0, work);
+    }
+    void *fresh = bc_arena_take(work->arena, method->size, 1);
+    if (fresh == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    BC_TRY(method->family->open(method, fresh, work));
+    const basecast_status status = bc_method_fit(method, fresh, history, length, 0, work);
+    bc_method_close(method, status == BASECAST_OK ? state : fresh, work->host);
+    if (status == BASECAST_OK) {
+        memcpy(state, fresh, (size_t)method->size);
+    }
+    return status;
+}
+
+basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const double *history,
+                                        int64_t length, basecast_error *error) {
+    BC_NEED(forecaster, error);
+    bc_scan scan;
+    BC_TRY(bc_scan_argument(&forecaster->host, history, length, "history", &scan, error));
+    const double none = 0;
+    history = length == 0 ? &none : history;
+    bc_arena arena = bc_arena_open(&forecaster->host, NULL, 0);
+    const basecast_status status =
+        fit_state(forecaster->layers, bc_forecaster_state(forecaster), history, length,
+                  &(bc_work){&forecaster->host, &arena, error});
+    bc_arena_close(&arena);
+    BC_TRY(status);
+    forecaster->seen = length;
+    forecaster->is_fitted = 1;
+    if (forecaster->recipe.keeps_scores) {
+        bc_running_start(bc_forecaster_running(forecaster), &forecaster->host, history, length,
+                         forecaster->recipe.period);
+    }
+    bc_forecaster_choose_step(forecaster);
+    return BASECAST_OK;
+}
+
+/* NaN while there is too little history. */
+static basecast_status next_forecast(basecast_forecaster *forecaster, double *forecast,
+                                     bc_work *work) {
+    const bc_method *method = forecaster->layers;
+    const basecast_status status =
+        forecaster->seen < method->least
+            ? BASECAST_TOO_SHORT
+            : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1, forecast, work);
+    if (status == BASECAST_TOO_SHORT) {
+        *forecast = bc_undefined(status);
+        return BASECAST_OK;
+    }
+    return status;
+}
+
+static basecast_status take(basecast_forecaster *forecaster, const double *values, int64_t count,
+                            bc_work *work) {
+    const bc_method *method = forecaster->layers;
+    void *state = bc_forecaster_state(forecaster);
+    if (!forecaster->is_fitted) {
+        return BC_INVALID(work->error, "%s has parameters to estimate, so fit it first",
+                          forecaster->recipe.name);
+    }
+    BC_TRY(bc_method_reserve(method, state, count, work));
+    const int keeps_scores = forecaster->recipe.keeps_scores != 0;
+    const int64_t each = keeps_scores ? 1 : count;
+    for (int64_t t = 0; t < count; t += each) {
+        double forecast = NAN;
+        if (keeps_scores) {
+            BC_TRY(next_forecast(forecaster, &forecast, work));
+        }
+        BC_TRY(method->family->advance(method, state, values + t, each, work));
+        forecaster->seen += each;
+        if (keeps_scores) {
+            bc_running_add(bc_forecaster_running(forecaster), work->host, values[t], forecast);
+        }
+    }
+    bc_forecaster_choose_step(forecaster);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, const double *values,
+                                           int64_t count, basecast_error *error) {
+    BC_NEED(forecaster, error);
+    if (count != 1 || values == NULL || isinf(values[0])) {
+        bc_scan scan;
+        BC_TRY(bc_scan_argument(&forecaster->host, values, count, "values", &scan, error));
+    }
+    return take(forecaster, values, count, &(bc_work){&forecaster->host, NULL, error});
+}
+
+__attribute__((noinline)) static basecast_status
+step_in_full(basecast_forecaster *forecaster, double value, double *forecast,
+             basecast_error *error) {
+    BC_NEED(forecaster, error);
+    BC_NEED(forecast, error);
+    if (isinf(value)) {
+        return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the stream is infinite",
+                       forecaster->seen + 1);
+    }
+    bc_work work = {&forecaster->host, NULL, error};
+    BC_TRY(take(forecaster, &value, 1, &work));
+    BC_TRY(next_forecast(forecaster, forecast, &work));
+    *forecast = bc_forecast_or_reason(*forecast);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double value,
+                                         double *forecast, basecast_error *error) {
+    if (forecaster == NULL || forecast == NULL || forecaster->quick_step == NULL || isinf(value)) {
+        return step_in_full(forecaster, value, forecast, error);
+    }
+    forecaster->seen++;
+    *forecast = bc_forecast_or_reason(
+        forecaster->quick_step(forecaster->layers, bc_forecaster_state(forecaster), value));
+    return BASECAST_OK;
+}

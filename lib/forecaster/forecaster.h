@@ -1,0 +1,73 @@
+/* The handle that follows one series with one method. */
+#ifndef BC_FORECASTER_FORECASTER_H
+#define BC_FORECASTER_FORECASTER_H
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "forecaster/running.h"
+#include "methods/method.h"
+
+enum { BC_NO_INTERVALS_ASKED, BC_INTERVALS_ASKED, BC_EMPIRICAL_INTERVALS_ASKED };
+
+/* All that decides what a forecaster is. It opens a snapshot. */
+typedef struct bc_recipe {
+    char name[BC_MOST_NAME + 1];
+    int64_t is_model;
+    int64_t period;
+    int64_t window;
+    int64_t horizon;
+    int64_t intervals;
+    int64_t keeps_scores;
+} bc_recipe;
+
+/* A method inside its wrappers: the training window, and empirical intervals. */
+enum { BC_MOST_LAYERS = 3 };
+
+/* Its state follows it in memory, and then its running scores. */
+struct basecast_forecaster {
+    /* The method's `step`, while nothing else is needed to take a value. */
+    double (*quick_step)(const bc_method *method, void *state, double value);
+    int64_t seen;
+    int64_t is_fitted;
+    bc_method layers[BC_MOST_LAYERS]; /* outermost first */
+    basecast_model model;
+    basecast_host host;
+    bc_recipe recipe;
+    int64_t owns_memory;
+};
+
+static inline void *bc_forecaster_state(const basecast_forecaster *forecaster) {
+    return (void *)(forecaster + 1);
+}
+
+static inline bc_running *bc_forecaster_running(const basecast_forecaster *forecaster) {
+    return (bc_running *)((char *)bc_forecaster_state(forecaster) + forecaster->layers[0].size);
+}
+
+/* A method leaves a bare NaN where it has no forecast, and an infinity where one overflows. */
+static inline double bc_forecast_or_reason(double forecast) {
+    if (__builtin_expect(isfinite(forecast), 1)) {
+        return forecast;
+    }
+    const basecast_status reason = isinf(forecast) ? BASECAST_OUT_OF_RANGE : basecast_reason(forecast);
+    return bc_undefined(reason == BASECAST_EMPTY ? BASECAST_TOO_SHORT : reason);
+}
+
+int64_t bc_forecaster_bytes(const bc_recipe *recipe, const bc_method *method);
+
+/* Copies the method, what it wraps and its model. `memory` may be NULL. */
+basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *method,
+                                   const basecast_host *host, void *memory, int64_t memory_size,
+                                   basecast_forecaster **forecaster, basecast_error *error);
+
+/* Sets `quick_step` after the state was replaced. */
+void bc_forecaster_choose_step(basecast_forecaster *forecaster);
+
+/* Checks a snapshot and reads its recipe. Then a forecaster opened from that reads the rest, and
+ * is destroyed and set to NULL if it cannot. */
+basecast_status bc_snapshot_open(const void *bytes, int64_t length, const basecast_host *host,
+                                 bc_codec *codec, bc_recipe *recipe, basecast_error *error);
+basecast_status bc_snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
+                                    basecast_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* A user's model as a method. */
+#ifndef BC_FORECASTER_MODEL_H
+#define BC_FORECASTER_MODEL_H
+
+#include "methods/method.h"
+
+/* Its `model` is one from bc_model_read(). Unless that has `update`, `window` limits its history. */
+extern const bc_family bc_challenger;
+
+/* Copies and checks options->models[index]. */
+basecast_status bc_model_read(const basecast_options *options, int64_t index, basecast_model *model,
+                              basecast_error *error);
+
+#endif
