@@ -25,7 +25,8 @@ basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error) {
         progress->report(progress->context, done < 1 ? done : 1) != 0) {
         status = stop_with(progress, BASECAST_CANCELLED);
     }
-    return status == BASECAST_OK ? status : BC_FAIL(error, status, "%s", basecast_status_text(status));
+    return status == BASECAST_OK ? status
+                                 : BC_FAIL(error, status, "%s", basecast_status_text(status));
 }
 
 typedef struct shift {
@@ -73,7 +74,8 @@ static void run_threads(shift *all, pthread_t *threads, int64_t count) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) == 0) {
         (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
-        while (started < count && pthread_create(&threads[started], &attributes, follow, all) == 0) {
+        while (started < count &&
+               pthread_create(&threads[started], &attributes, follow, all) == 0) {
             started++;
         }
         (void)pthread_attr_destroy(&attributes);

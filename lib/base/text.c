@@ -7,8 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static int is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-static int is_digit(char c) { return c >= '0' && c <= '9'; }
+static int is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+static int is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
 
 bc_text bc_text_next(bc_text *rest, char separator) {
     bc_text piece = {rest->at, 0};

@@ -46,13 +46,15 @@ static const char *const suites[][2] = {
 const char bc_simple_suite[] =
     "lag:1..24,rolling_mean:1..24,rolling_median:1..24,expanding_mean,expanding_median";
 
-const char bc_intermittent_suite[] = "croston,croston_sba,croston_optimized,tsb:0.1:0.1,adida,imapa";
+const char bc_intermittent_suite[] =
+    "croston,croston_sba,croston_optimized,tsb:0.1:0.1,adida,imapa";
 
 /* The best-known names come first, since a tie goes to the method that is listed first. */
 void bc_standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
     const int64_t longer = bc_longer_period(period);
-    int length = snprintf(names, BC_SUITE_ROOM, "naive,%ssimple,drift,trend,ewma:0.1,ewma:0.3,ewma:0.5",
-                          period > 1 ? "seasonal_naive," : "");
+    int length =
+        snprintf(names, BC_SUITE_ROOM, "naive,%ssimple,drift,trend,ewma:0.1,ewma:0.3,ewma:0.5",
+                 period > 1 ? "seasonal_naive," : "");
     if (period > 1) {
         length += snprintf(names + length, (size_t)(BC_SUITE_ROOM - length),
                            ",seasonal_drift,seasonal_mean:%" PRId64 ":2..7,seasonal_median:%" PRId64
@@ -61,8 +63,8 @@ void bc_standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
     }
     if (longer > 0) {
         length += snprintf(names + length, (size_t)(BC_SUITE_ROOM - length),
-                           ",lag:%" PRId64 ",seasonal_mean:%" PRId64 ":2..4,seasonal_median:%" PRId64
-                           ":3..4",
+                           ",lag:%" PRId64 ",seasonal_mean:%" PRId64
+                           ":2..4,seasonal_median:%" PRId64 ":3..4",
                            longer, longer, longer);
     }
     (void)snprintf(names + length, (size_t)(BC_SUITE_ROOM - length),

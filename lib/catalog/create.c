@@ -32,7 +32,8 @@ static basecast_status find_model(design *made, const char *name, int64_t *found
 }
 
 static basecast_status not_one_method(bc_text name, basecast_error *error) {
-    return BC_INVALID(error, "a forecaster takes one method, and \"%.*s\" is several", BC_SHOW(name));
+    return BC_INVALID(error, "a forecaster takes one method, and \"%.*s\" is several",
+                      BC_SHOW(name));
 }
 
 static basecast_status choose_method(design *made, basecast_error *error) {
@@ -41,7 +42,8 @@ static basecast_status choose_method(design *made, basecast_error *error) {
         made->method = (bc_method){.family = &bc_challenger, .period = 1, .model = &made->model};
     } else {
         const bc_text name = bc_text_of(recipe->name);
-        if (bc_text_is(name, "simple") || bc_text_is(name, "standard") || strchr(name.at, ',') != NULL) {
+        if (bc_text_is(name, "simple") || bc_text_is(name, "standard") ||
+            strchr(name.at, ',') != NULL) {
             return not_one_method(name, error);
         }
         bc_pattern pattern;
@@ -79,7 +81,8 @@ static basecast_status design_from_name(design *made, const char *method,
     BC_TRY(bc_options_read(given, &made->options, &made->host, error));
     const size_t length = strlen(method);
     if (length > BC_MOST_NAME) {
-        return BC_FAIL(error, BASECAST_OVER_LIMIT, "the method's name is over %d bytes", BC_MOST_NAME);
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "the method's name is over %d bytes",
+                       BC_MOST_NAME);
     }
     const int is_asked = options->level_count + options->quantile_count + options->intervals > 0;
     made->recipe = (bc_recipe){
@@ -141,7 +144,8 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
     }
     basecast_error cause;
     if (choose_method(&made, &cause) != BASECAST_OK) {
-        return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s", cause.message);
+        return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s",
+                       cause.message);
     }
     BC_TRY(build(&made, forecaster, error));
     return bc_snapshot_restore(&codec, forecaster, error);

@@ -6,7 +6,9 @@
 #include "base/limits.h"
 #include "catalog/catalog.h"
 
-static int is_whole(char letter) { return letter == 'P' || letter == 'W' || letter == 'K'; }
+static int is_whole(char letter) {
+    return letter == 'P' || letter == 'W' || letter == 'K';
+}
 
 static int64_t *whole_of(bc_method *method, char letter) {
     return letter == 'P' ? &method->period : &method->window;
@@ -98,7 +100,8 @@ char *bc_pattern_write(const bc_pattern *pattern, char *to) {
     to = append(to, pattern->word);
     for (int i = 0; i < pattern->argument_count; i++) {
         const bc_argument *argument = &pattern->arguments[i];
-        const int64_t whole = argument->letter == 'P' ? pattern->method.period : pattern->method.window;
+        const int64_t whole =
+            argument->letter == 'P' ? pattern->method.period : pattern->method.window;
         *to++ = ':';
         to = is_whole(argument->letter) ? bc_write_integer(to, whole) : append(to, argument->text);
     }

@@ -7,7 +7,8 @@
 /* Sets `metrics` and `odds`. */
 basecast_status bc_job_read_metrics(bc_job *job, bc_work *work);
 
-/* Sets `methods`, once the metrics are read. A model that is not thread safe sets `threads` to 1. */
+/* Sets `methods`, once the metrics are read. A model that is not thread safe sets `threads` to 1.
+ */
 basecast_status bc_job_read_methods(bc_job *job, bc_work *work);
 
 #endif

@@ -42,11 +42,14 @@ static basecast_status make_room(roster *made, int64_t count, int64_t length) {
     made->named += count;
     if (job->method_count + count > made->capacity) {
         made->capacity = bc_max(2 * (job->method_count + count), FIRST_CAPACITY);
-        job->methods = enlarged(arena, job->methods, job->method_count, made->capacity, sizeof(bc_method));
-        names->starts = enlarged(arena, names->starts, job->method_count, made->capacity, sizeof(int32_t));
+        job->methods =
+            enlarged(arena, job->methods, job->method_count, made->capacity, sizeof(bc_method));
+        names->starts =
+            enlarged(arena, names->starts, job->method_count, made->capacity, sizeof(int32_t));
     }
     if (names->length + count * (length + 1) > made->text_capacity) {
-        made->text_capacity = 2 * (names->length + count * (length + 1)) + 16 * (int64_t)FIRST_CAPACITY;
+        made->text_capacity =
+            2 * (names->length + count * (length + 1)) + 16 * (int64_t)FIRST_CAPACITY;
         names->text = enlarged(arena, names->text, names->length, made->text_capacity, 1);
     }
     return job->methods == NULL || names->starts == NULL || names->text == NULL
@@ -190,7 +193,7 @@ static basecast_status wrap_all(bc_job *job, bc_work *work) {
     if (bc_wrapping_is_plain(&how)) {
         return BASECAST_OK;
     }
-    bc_method *inside = BC_TAKE(work->arena, bc_method, job->method_count *(BC_MOST_LAYERS - 1));
+    bc_method *inside = BC_TAKE(work->arena, bc_method, job->method_count * (BC_MOST_LAYERS - 1));
     if (inside == NULL) {
         return BC_NO_MEMORY(work->error);
     }

@@ -54,7 +54,8 @@ static basecast_status add(lists *made, bc_metric metric, int shows_number, base
         }
     }
     if (job->metric_count == made->capacity) {
-        return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d metrics", BC_MOST_METRICS);
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d metrics",
+                       BC_MOST_METRICS);
     }
     if (metric.kind >= BC_COVERAGE) {
         const double bounds[2] = {bc_bound_probability(metric.parameter, 0),
@@ -69,7 +70,8 @@ static basecast_status add(lists *made, bc_metric metric, int shows_number, base
     }
     bc_names *names = &job->metric_names;
     const bc_text word = bc_text_of(bc_metric_word(metric.kind));
-    char *end = (char *)memcpy(names->text + names->length, word.at, (size_t)word.length) + word.length;
+    char *end =
+        (char *)memcpy(names->text + names->length, word.at, (size_t)word.length) + word.length;
     if (shows_number) {
         *end = ':';
         end = bc_write_decimal(end + 1, metric.parameter);

@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+#pragma weak bc_compare /* TODO: remove once lib/verdict/compare.c is in */
+
 /* A small job allocates nothing but its result. */
 enum { STACK_ROOM = 16 * 1024 };
 
@@ -25,7 +27,9 @@ static basecast_status check_panel(const bc_job *job, basecast_error *error) {
         if (offsets[i] < (i == 0 ? 0 : offsets[i - 1])) {
             return job->panel.is_alone
                        ? BC_INVALID(error, "length is negative")
-                       : BC_INVALID(error, "offsets[%" PRId64 "] is negative or less than the one before", i);
+                       : BC_INVALID(error,
+                                    "offsets[%" PRId64 "] is negative or less than the one before",
+                                    i);
         }
     }
     if (offsets[count] > BC_MOST_POINTS) {
@@ -75,7 +79,8 @@ static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_op
     char room[STACK_ROOM];
     bc_job job = {.purpose = purpose, .panel = panel};
     bc_arena arena = bc_arena_open(&job.host, room, sizeof room);
-    const basecast_status status = run_job(&job, options, result, &(bc_work){&job.host, &arena, error});
+    const basecast_status status =
+        run_job(&job, options, result, &(bc_work){&job.host, &arena, error});
     bc_arena_close(&arena);
     if (status != BASECAST_OK) {
         basecast_result_destroy(*result);
@@ -91,27 +96,38 @@ static basecast_status run_one(bc_purpose purpose, const double *values, int64_t
     return run(purpose, (bc_panel){values, offsets, 1, 1}, options, result, error);
 }
 
-basecast_status basecast_evaluate(const double *values, int64_t length, const basecast_options *options, basecast_result **result, basecast_error *error) {
+basecast_status basecast_evaluate(const double *values, int64_t length,
+                                  const basecast_options *options, basecast_result **result,
+                                  basecast_error *error) {
     return run_one(BC_EVALUATE, values, length, options, result, error);
 }
 
-basecast_status basecast_evaluate_panel(const double *values, const int64_t *offsets, int64_t series_count, const basecast_options *options, basecast_result **result, basecast_error *error) {
+basecast_status basecast_evaluate_panel(const double *values, const int64_t *offsets,
+                                        int64_t series_count, const basecast_options *options,
+                                        basecast_result **result, basecast_error *error) {
     return run(BC_EVALUATE, (bc_panel){values, offsets, series_count, 0}, options, result, error);
 }
 
-basecast_status basecast_forecast(const double *values, int64_t length, const basecast_options *options, basecast_result **result, basecast_error *error) {
+basecast_status basecast_forecast(const double *values, int64_t length,
+                                  const basecast_options *options, basecast_result **result,
+                                  basecast_error *error) {
     return run_one(BC_FORECAST, values, length, options, result, error);
 }
 
-basecast_status basecast_forecast_panel(const double *values, const int64_t *offsets, int64_t series_count, const basecast_options *options, basecast_result **result, basecast_error *error) {
+basecast_status basecast_forecast_panel(const double *values, const int64_t *offsets,
+                                        int64_t series_count, const basecast_options *options,
+                                        basecast_result **result, basecast_error *error) {
     return run(BC_FORECAST, (bc_panel){values, offsets, series_count, 0}, options, result, error);
 }
 
-basecast_status basecast_compare(const double *values, int64_t length, const basecast_options *options, basecast_result **result, basecast_error *error) {
+basecast_status basecast_compare(const double *values, int64_t length,
+                                 const basecast_options *options, basecast_result **result,
+                                 basecast_error *error) {
     return run_one(BC_COMPARE, values, length, options, result, error);
 }
 
-basecast_status basecast_compare_panel(const double *values, const int64_t *offsets, int64_t series_count, const basecast_options *options, basecast_result **result, basecast_error *error) {
+basecast_status basecast_compare_panel(const double *values, const int64_t *offsets,
+                                       int64_t series_count, const basecast_options *options,
+                                       basecast_result **result, basecast_error *error) {
     return run(BC_COMPARE, (bc_panel){values, offsets, series_count, 0}, options, result, error);
 }
-

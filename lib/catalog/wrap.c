@@ -5,8 +5,11 @@
 
 static void enclose(bc_method *method, bc_method *inner, const bc_family *wrapper, int64_t window) {
     *inner = *method;
-    *method = (bc_method){
-        .family = wrapper, .period = 1, .window = window, .horizon = inner->horizon, .inner = inner};
+    *method = (bc_method){.family = wrapper,
+                          .period = 1,
+                          .window = window,
+                          .horizon = inner->horizon,
+                          .inner = inner};
     bc_method_settle(method);
 }
 
@@ -34,7 +37,8 @@ basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
     }
     const int32_t if_suited = method->traits & BC_IF_SUITED;
     const int is_asked = how->intervals != BC_NO_INTERVALS_ASKED;
-    const int has_own = (method->traits & BC_QUANTILES) && how->intervals != BC_EMPIRICAL_INTERVALS_ASKED;
+    const int has_own =
+        (method->traits & BC_QUANTILES) && how->intervals != BC_EMPIRICAL_INTERVALS_ASKED;
     /* Under a training window, a formula costs a pass over the window at every origin. */
     method->with_spread = has_own && (is_asked || (how->offers_formula && how->window == 0));
     bc_method_settle(method);
@@ -50,7 +54,8 @@ basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
                            "intervals from past errors reach at most %d steps ahead",
                            BC_MOST_EMPIRICAL_HORIZON);
         }
-        /*EMPIRICAL*/
+        /* TODO: enclose(method, &inside[0], &bc_empirical, 0), and add the trait BC_LEARNS_ERRORS.
+         */
     }
     method->traits |= if_suited;
     return BASECAST_OK;

@@ -15,7 +15,8 @@ static basecast_status check_ready(const basecast_forecaster *forecaster, int64_
                        BC_MOST_HORIZON);
     }
     if (!forecaster->is_fitted) {
-        return BC_FAIL(error, BASECAST_TOO_SHORT, "%s has not been fitted", forecaster->recipe.name);
+        return BC_FAIL(error, BASECAST_TOO_SHORT, "%s has not been fitted",
+                       forecaster->recipe.name);
     }
     if (forecaster->seen < least) {
         return BC_FAIL(error, BASECAST_TOO_SHORT,
@@ -62,7 +63,8 @@ static basecast_status check_quantiles(const basecast_forecaster *forecaster, in
     for (int64_t q = 0; q < count; q++) {
         BC_TRY(bc_check_probability(probabilities[q], error));
     }
-    if (!(method->traits & BC_QUANTILES) || ((method->traits & BC_LEARNS_ERRORS) && steps > method->horizon)) {
+    if (!(method->traits & BC_QUANTILES) ||
+        ((method->traits & BC_LEARNS_ERRORS) && steps > method->horizon)) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED,
                        "%s learns its intervals from past errors: create it with levels or "
                        "quantiles, and a horizon of at least %" PRId64,

@@ -51,7 +51,8 @@ basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *met
                                   .owns_memory = memory == NULL};
     copy_layers(made, method);
     bc_work work = {&made->host, NULL, error};
-    const basecast_status status = method->family->open(made->layers, bc_forecaster_state(made), &work);
+    const basecast_status status =
+        method->family->open(made->layers, bc_forecaster_state(made), &work);
     if (status != BASECAST_OK) {
         bc_release(host, memory == NULL ? made : NULL);
         return status;
@@ -128,7 +129,8 @@ static basecast_status next_forecast(basecast_forecaster *forecaster, double *fo
     const basecast_status status =
         forecaster->seen < method->least
             ? BASECAST_TOO_SHORT
-            : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1, forecast, work);
+            : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1, forecast,
+                                      work);
     if (status == BASECAST_TOO_SHORT) {
         *forecast = bc_undefined(status);
         return BASECAST_OK;
@@ -172,9 +174,9 @@ basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, cons
     return take(forecaster, values, count, &(bc_work){&forecaster->host, NULL, error});
 }
 
-__attribute__((noinline)) static basecast_status
-step_in_full(basecast_forecaster *forecaster, double value, double *forecast,
-             basecast_error *error) {
+__attribute__((noinline)) static basecast_status step_in_full(basecast_forecaster *forecaster,
+                                                              double value, double *forecast,
+                                                              basecast_error *error) {
     BC_NEED(forecaster, error);
     BC_NEED(forecast, error);
     if (isinf(value)) {

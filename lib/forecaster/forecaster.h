@@ -49,7 +49,8 @@ static inline double bc_forecast_or_reason(double forecast) {
     if (__builtin_expect(isfinite(forecast), 1)) {
         return forecast;
     }
-    const basecast_status reason = isinf(forecast) ? BASECAST_OUT_OF_RANGE : basecast_reason(forecast);
+    const basecast_status reason =
+        isinf(forecast) ? BASECAST_OUT_OF_RANGE : basecast_reason(forecast);
     return bc_undefined(reason == BASECAST_EMPTY ? BASECAST_TOO_SHORT : reason);
 }
 

@@ -39,14 +39,17 @@ basecast_status bc_model_read(const basecast_options *options, int64_t index, ba
     const int has_vtable = model->fit != NULL || model->predict != NULL || model->update != NULL ||
                            model->create != NULL;
     if ((model->forecast != NULL) + has_vtable + (model->forecasts != NULL) != 1) {
-        return BC_INVALID(error, "model %s must have exactly one of forecast, a vtable and forecasts",
+        return BC_INVALID(error,
+                          "model %s must have exactly one of forecast, a vtable and forecasts",
                           model->name);
     }
     if (has_vtable && (model->fit == NULL || model->predict == NULL)) {
         return BC_INVALID(error, "model %s needs both fit and predict", model->name);
     }
-    if ((model->flags & ~(int64_t)(BASECAST_MODEL_THREAD_SAFE | BASECAST_MODEL_GIVES_QUANTILES)) != 0) {
-        return BC_INVALID(error, "model %s has a flag that is none of BASECAST_MODEL_*", model->name);
+    if ((model->flags & ~(int64_t)(BASECAST_MODEL_THREAD_SAFE | BASECAST_MODEL_GIVES_QUANTILES)) !=
+        0) {
+        return BC_INVALID(error, "model %s has a flag that is none of BASECAST_MODEL_*",
+                          model->name);
     }
     return BASECAST_OK;
 }
@@ -82,7 +85,8 @@ static basecast_status make_room(buffer *room, int64_t kept, int64_t needed, bc_
 
 static void settle(bc_method *method) {
     const basecast_model *model = method->model;
-    const int has_quantiles = model->predict != NULL && (model->flags & BASECAST_MODEL_GIVES_QUANTILES);
+    const int has_quantiles =
+        model->predict != NULL && (model->flags & BASECAST_MODEL_GIVES_QUANTILES);
     method->traits = BC_CHALLENGER | (model->update != NULL ? BC_ESTIMATES : 0) |
                      (has_quantiles ? BC_QUANTILES : 0);
     method->least = 1;
@@ -161,8 +165,8 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
 }
 
 /* `answers` gets the points, and then a row for each probability. */
-static basecast_status ask(const bc_method *method, adapter *own, int64_t steps, const bc_odds *odds,
-                           double *points, double *rows, bc_work *work) {
+static basecast_status ask(const bc_method *method, adapter *own, int64_t steps,
+                           const bc_odds *odds, double *points, double *rows, bc_work *work) {
     const basecast_model *model = method->model;
     const int64_t length = kept_length(method, own);
     const double *history = length == 0 ? NULL : own->history.at + own->length - length;
@@ -232,7 +236,8 @@ static void persist_own_bytes(const basecast_model *model, void *user, bc_codec 
     }
     basecast_error reported = {0};
     int64_t length = 0;
-    int failed = !codec->is_reading && model->save(user, NULL, 0, &length, &reported) != BASECAST_OK;
+    int failed =
+        !codec->is_reading && model->save(user, NULL, 0, &length, &reported) != BASECAST_OK;
     bc_codec_count(codec, &length, 1);
     failed |= length < 0 || length > codec->end - codec->position;
     if (!failed && codec->status == BASECAST_OK && codec->is_reading) {

@@ -4,7 +4,8 @@
 
 #include "methods/method.h"
 
-/* Its `model` is one from bc_model_read(). Unless that has `update`, `window` limits its history. */
+/* Its `model` is one from bc_model_read(). Unless that has `update`, `window` limits its history.
+ */
 extern const bc_family bc_challenger;
 
 /* Copies and checks options->models[index]. */

@@ -31,7 +31,8 @@ bc_totals bc_running_totals(const bc_running *running, const basecast_host *host
     return totals;
 }
 
-void bc_running_add(bc_running *running, const basecast_host *host, double actual, double forecast) {
+void bc_running_add(bc_running *running, const basecast_host *host, double actual,
+                    double forecast) {
     const double previous = running->last;
     running->last = isnan(forecast) ? NAN : actual;
     if (isnan(running->last)) {

@@ -68,7 +68,8 @@ static basecast_status copy_through(const basecast_forecaster *forecaster, void 
     bc_recipe recipe;
     BC_TRY(basecast_forecaster_save(forecaster, bytes, length, &length, error));
     BC_TRY(bc_snapshot_open(bytes, length, &forecaster->host, &codec, &recipe, error));
-    BC_TRY(bc_forecaster_open(&recipe, forecaster->layers, &forecaster->host, NULL, 0, clone, error));
+    BC_TRY(
+        bc_forecaster_open(&recipe, forecaster->layers, &forecaster->host, NULL, 0, clone, error));
     return bc_snapshot_restore(&codec, clone, error);
 }
 

@@ -9,7 +9,9 @@ static const char *const words[BC_METRIC_KINDS] = {
     "me",   "mae",   "mse", "rmse",    "mdae",    "mpe",  "mape",     "smape",   "wape",
     "mase", "rmsse", "r2",  "theil_u", "pinball", "crps", "coverage", "winkler", "msis"};
 
-const char *bc_metric_word(bc_metric_kind kind) { return words[kind]; }
+const char *bc_metric_word(bc_metric_kind kind) {
+    return words[kind];
+}
 
 basecast_status bc_check_level(double level, basecast_error *error) {
     if (level >= 1 && level < 100) {

@@ -17,8 +17,7 @@ unsigned bc_metric_terms(bc_metric_kind kind) {
         [BC_WAPE] = BC_BIT(BC_TERM_ABSOLUTE) | BC_BIT(BC_TERM_SIZE),
         [BC_MASE] = BC_BIT(BC_TERM_ABSOLUTE),
         [BC_RMSSE] = BC_BIT(BC_TERM_SQUARE),
-        [BC_R2] =
-            BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_SHIFTED) | BC_BIT(BC_TERM_SHIFTED_SQUARE),
+        [BC_R2] = BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_SHIFTED) | BC_BIT(BC_TERM_SHIFTED_SQUARE),
         [BC_THEIL_U] = BC_BIT(BC_TERM_ABSOLUTE) | BC_TERMS_WITH_PREVIOUS,
     };
     /* Some term must count the points and notice a forecast that was left out. */

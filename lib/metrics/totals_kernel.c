@@ -27,7 +27,9 @@ typedef struct outcome {
     int64_t skipped;
 } outcome;
 
-BC_INLINE int is_square(int term) { return term >= BC_SUM_TERMS && term < BC_TERMS; }
+BC_INLINE int is_square(int term) {
+    return term >= BC_SUM_TERMS && term < BC_TERMS;
+}
 
 BC_INLINE bc_vec load_some(const double *from, int64_t count) {
     return count == BC_LANES ? bc_load(from) : bc_load_first(from, count);
@@ -91,7 +93,9 @@ BC_INLINE lanes score(recipe how, const bc_targets *targets, int64_t at, bc_vec 
     return sums;
 }
 
-BC_INLINE lanes join(lanes a, lanes b) { return (lanes){a.term + b.term, a.absolute + b.absolute}; }
+BC_INLINE lanes join(lanes a, lanes b) {
+    return (lanes){a.term + b.term, a.absolute + b.absolute};
+}
 
 /* Every step from `count` origins that start at i. Two sums take turns, to hide their latency. */
 BC_INLINE lanes score_steps(recipe how, const bc_targets *targets, const bc_track *track, int64_t i,

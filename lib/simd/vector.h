@@ -81,6 +81,17 @@ BC_INLINE bc_vec bc_keep(bc_mask m, bc_vec v) {
     return _mm512_maskz_mov_pd(m, v);
 }
 #else
+#if BC_LANES == 2 && defined(__SSE2__) /* gcc 12 cannot combine the operators' masks on SSE2 */
+BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) {
+    return (bc_mask)_mm_cmplt_pd(a, b);
+}
+BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) {
+    return (bc_mask)_mm_cmple_pd(a, b);
+}
+BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) {
+    return (bc_mask)_mm_cmpeq_pd(a, b);
+}
+#else
 BC_INLINE bc_mask bc_less(bc_vec a, bc_vec b) {
     return (bc_mask)(a < b);
 }
@@ -90,6 +101,7 @@ BC_INLINE bc_mask bc_at_most(bc_vec a, bc_vec b) {
 BC_INLINE bc_mask bc_equal(bc_vec a, bc_vec b) {
     return (bc_mask)(a == b);
 }
+#endif
 BC_INLINE bc_vec bc_select(bc_mask m, bc_vec yes, bc_vec no) {
 #if BC_LANES == 4
     return _mm256_blendv_pd(no, yes, (bc_vec)m);

@@ -6,7 +6,9 @@
 
 #include <inttypes.h>
 
-static int is_below(int64_t index, int64_t count) { return index >= 0 && index < count; }
+static int is_below(int64_t index, int64_t count) {
+    return index >= 0 && index < count;
+}
 
 int64_t basecast_result_series_count(const basecast_result *result) {
     return result == NULL ? 0 : result->series_count;

@@ -48,8 +48,10 @@ static double weight_of(const bc_turn *turn, const basecast_plan *plan) {
         return 0;
     }
     const int64_t points = job->panel.offsets[job->panel.series_count] - job->panel.offsets[0];
-    const int64_t walks = job->method_count + (turn->result->picks != NULL ? job->baseline_count : 0);
-    return (double)turn->series.length / (double)points / (double)walks / (double)plan->origin_count;
+    const int64_t walks =
+        job->method_count + (turn->result->picks != NULL ? job->baseline_count : 0);
+    return (double)turn->series.length / (double)points / (double)walks /
+           (double)plan->origin_count;
 }
 
 static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t layer) {
@@ -64,7 +66,8 @@ static bc_walk walk_of(const bc_turn *turn, int64_t first, int64_t count) {
     const int64_t place = turn->index * job->method_count + first;
     const int64_t places = result->series_count * job->method_count;
     const int64_t cells = result->cell_count;
-    const int64_t cell = result->origin_offsets == NULL ? 0 : result->origin_offsets[turn->index] * horizon;
+    const int64_t cell =
+        result->origin_offsets == NULL ? 0 : result->origin_offsets[turn->index] * horizon;
     const int64_t kept = 2 * job->options.level_count + job->options.quantile_count;
     const int64_t models = job->method_count - job->baseline_count;
     return (bc_walk){
@@ -112,7 +115,8 @@ basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, 
 basecast_status bc_turn_pick(const bc_turn *turn) {
     const bc_job *job = turn->job;
     const int64_t length = turn->series.length - turn->plan.test;
-    const int64_t test = bc_max(bc_min(turn->plan.test, length / 2), turn->plan.gap + turn->plan.horizon);
+    const int64_t test =
+        bc_max(bc_min(turn->plan.test, length / 2), turn->plan.gap + turn->plan.horizon);
     basecast_plan plan;
     if (turn->result->picks == NULL ||
         bc_plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
@@ -157,7 +161,8 @@ static basecast_status inspect(bc_turn *turn) {
     const bc_job *job = turn->job;
     bc_series *series = &turn->series;
     series->length = job->panel.offsets[turn->index + 1] - job->panel.offsets[turn->index];
-    series->values = series->length == 0 ? NULL : job->panel.values + job->panel.offsets[turn->index];
+    series->values =
+        series->length == 0 ? NULL : job->panel.values + job->panel.offsets[turn->index];
     series->scan = bc_scan_values(&job->host, series->values, series->length);
     bc_series_facts *facts = &turn->result->facts[turn->index];
     *facts = (bc_series_facts){series->length, test_of(job, turn->index), BASECAST_OK};
@@ -177,9 +182,9 @@ static basecast_status inspect(bc_turn *turn) {
 
 static void turn_away(bc_turn *turn, basecast_status status) {
     const int64_t *rows = turn->result->origin_offsets;
-    turn->plan = (basecast_plan){
-        .origin_count = rows == NULL ? 0 : rows[turn->index + 1] - rows[turn->index],
-        .horizon = turn->job->options.horizon};
+    turn->plan = (basecast_plan){.origin_count =
+                                     rows == NULL ? 0 : rows[turn->index + 1] - rows[turn->index],
+                                 .horizon = turn->job->options.horizon};
     const bc_walk walk = walk_of(turn, 0, turn->job->method_count);
     for (int64_t m = 0; m < walk.method_count; m++) {
         walk.statuses[m] = (uint8_t)status;

@@ -51,10 +51,12 @@ static void score_sheet(const bc_ledger *ledger, int64_t method, const sheet *ce
         double *to = ledger->column;
         const sheet step = {
             pick_step(cells->actual + s, count, horizon, to),
-            cells->previous == NULL ? NULL : pick_step(cells->previous + s, count, horizon, to + count),
+            cells->previous == NULL ? NULL
+                                    : pick_step(cells->previous + s, count, horizon, to + count),
             pick_step(cells->forecasts + s, count, horizon, to + 2 * count), to + 3 * count, count};
         for (int64_t q = 0; q < tally->walk->odds.count; q++) {
-            pick_step(cells->quantiles + q * cells->stride + s, count, horizon, to + (3 + q) * count);
+            pick_step(cells->quantiles + q * cells->stride + s, count, horizon,
+                      to + (3 + q) * count);
         }
         score_cells(ledger, s + 1, method, &step, count, terms);
     }

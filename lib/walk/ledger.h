@@ -32,7 +32,8 @@ void bc_ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t c
 static inline basecast_status bc_ledger_tick(const bc_ledger *ledger, int64_t forecasts,
                                              int64_t effort) {
     const bc_walk *walk = ledger->tally->walk;
-    return bc_crew_tick(ledger->crew, walk->weight * (double)forecasts, effort, ledger->work->error);
+    return bc_crew_tick(ledger->crew, walk->weight * (double)forecasts, effort,
+                        ledger->work->error);
 }
 
 #endif

@@ -97,7 +97,8 @@ basecast_status bc_plan_make(const basecast_options *options, int64_t length, in
     }
     if (test < reach) {
         return BC_FAIL(error, BASECAST_TOO_SHORT,
-                       "the series' test is %" PRId64 ", which is less than gap + horizon, %" PRId64,
+                       "the series' test is %" PRId64
+                       ", which is less than gap + horizon, %" PRId64,
                        test, reach);
     }
     const int64_t count = (options->step == 1 ? test - reach : (test - reach) / options->step) + 1;

@@ -28,7 +28,8 @@ static basecast_status check_given(const bc_walk *walk, const basecast_model *mo
         }
         const int64_t origin = plan->first_origin + i / plan->horizon * plan->step;
         const int64_t target = origin + plan->gap + i % plan->horizon;
-        if (isinf(given[i]) || target >= walk->series.length || !isnan(walk->series.values[target])) {
+        if (isinf(given[i]) || target >= walk->series.length ||
+            !isnan(walk->series.values[target])) {
             return BC_FAIL(error, BASECAST_FAILED, "%s's forecast for point %" PRId64 " is %s",
                            model->name, target + 1, isinf(given[i]) ? "infinite" : "missing");
         }
@@ -87,7 +88,8 @@ static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state)
         }
         if (i == next_fit) {
             BC_TRY(bc_method_fit(method, state, values, origin, 1, work));
-            BC_TRY(bc_method_reserve(method, state, (plan->origin_count - 1 - i) * plan->step, work));
+            BC_TRY(
+                bc_method_reserve(method, state, (plan->origin_count - 1 - i) * plan->step, work));
             BC_TRY(bc_ledger_tick(ledger, 0, EFFORT_OF_FITTING_A_POINT * origin));
             next_fit += plan->refit;
         }

@@ -4,13 +4,17 @@
 
 enum { MOST_PARTS = 16, POINTS_A_PART = 1 << 16, BYTES_A_TALLY = 8 << 20 };
 
-static int64_t cells_of(const bc_walk *walk) { return walk->plan.origin_count * walk->plan.horizon; }
+static int64_t cells_of(const bc_walk *walk) {
+    return walk->plan.origin_count * walk->plan.horizon;
+}
 
 static double first_actual(const bc_walk *walk) {
     const basecast_plan *plan = &walk->plan;
     for (int64_t i = 0; i < plan->origin_count; i++) {
-        const double *actual = walk->series.values + plan->first_origin + i * plan->step + plan->gap;
-        for (int64_t s = i == 0 ? 0 : bc_max(0, plan->horizon - plan->step); s < plan->horizon; s++) {
+        const double *actual =
+            walk->series.values + plan->first_origin + i * plan->step + plan->gap;
+        for (int64_t s = i == 0 ? 0 : bc_max(0, plan->horizon - plan->step); s < plan->horizon;
+             s++) {
             if (!isnan(actual[s])) {
                 return actual[s];
             }
@@ -129,8 +133,9 @@ static inline void write_layer(const bc_tally *tally, int64_t layer, int64_t met
     const int64_t index = bc_tally_index(tally, 0, layer, method);
     for (int64_t i = 0; i < walk->metric_count; i++) {
         const bc_metric_kind kind = walk->metrics[i].kind;
-        const double own =
-            kind >= BC_PINBALL ? bc_sum_value(tally->losses[index * walk->metric_count + i]) : median;
+        const double own = kind >= BC_PINBALL
+                               ? bc_sum_value(tally->losses[index * walk->metric_count + i])
+                               : median;
         to[i * distance] = bc_metric_value(kind, &tally->totals[index], own, &tally->scale);
     }
 }
@@ -145,10 +150,9 @@ static void write_scores(const bc_tally *tally, int64_t method, double *column) 
         for (int64_t i = 0; errors != NULL && i < plan->origin_count; i++) {
             column[i] = errors[i * plan->horizon + s];
         }
-        write_layer(tally, s + 1, method,
-                    errors == NULL ? 0 : bc_median_error(column, plan->origin_count),
-                    walk->step_scores.at + method * walk->step_scores.stride + s,
-                    walk->step_scores.layer);
+        write_layer(
+            tally, s + 1, method, errors == NULL ? 0 : bc_median_error(column, plan->origin_count),
+            walk->step_scores.at + method * walk->step_scores.stride + s, walk->step_scores.layer);
     }
     if (walk->scores.at != NULL) {
         write_layer(tally, 0, method, errors == NULL ? 0 : bc_median_error(errors, cells_of(walk)),

@@ -208,7 +208,8 @@ static void check_sweep(const bc_method *methods, int64_t count, const basecast_
     memcpy(exact, series, (size_t)length * sizeof(double));
     bc_arena arena = bc_arena_open(host, NULL, 0);
     bc_work work = {host, &arena, ERR};
-    const bc_span span = {exact, has_holes, first_origin, origin_count, random_between(seed, 1, 9)};
+    const bc_span span = {exact,        length,       has_holes,
+                          first_origin, origin_count, random_between(seed, 1, 9)};
     checker check = {{check_tracks}, *seed, span.reach, 1 + origin_count / 100, 0};
     assert_ok(methods->family->sweep(methods, count, &span, &check.sink, &work));
     assert_int_equal(check.taken, count * origin_count);
