@@ -8,8 +8,6 @@
 
 #include <inttypes.h>
 
-#pragma weak bc_compare /* TODO: remove once lib/verdict/compare.c is in */
-
 /* A small job allocates nothing but its result. */
 enum { STACK_ROOM = 16 * 1024 };
 

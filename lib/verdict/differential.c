@@ -1,18 +1,21 @@
 #include "verdict/differential.h"
 
+#include "stats/distributions.h"
+#include "stats/select.h"
+
 #include <math.h>
+#include <string.h>
 
 /* With fewer, even winning every time happens by chance more often than once in twenty. */
 enum { FEWEST_ORIGINS = 5 };
 
+#define WINDFALL_SHARE 0.75 /* of the variance */
+
 /* Let S(w) be the sum of the squared sums of every window of w values, with zeros beyond the ends.
  * It weighs the products at lag k by w - k. So Bartlett's sum is S(h) / h and the truncated one is
  * S(h) - S(h - 1), and one pass serves any overlap. */
-void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
-    moments->truncated = moments->bartlett = moments->variance;
-    if (overlap == 1) {
-        return;
-    }
+static double truncated_variance(const double *centred, int64_t count, int64_t overlap,
+                                 double *bartlett) {
     double before = 0; /* the h - 1 values before t */
     double windows = 0;
     double truncated = 0;
@@ -23,8 +26,17 @@ void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_momen
         truncated += entering * (entering + 2 * before);
         before += entering - leaving;
     }
-    moments->truncated = truncated / (double)count;
-    moments->bartlett = windows / ((double)count * (double)overlap);
+    *bartlett = windows / ((double)count * (double)overlap);
+    return truncated / (double)count;
+}
+
+void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
+    moments->truncated = moments->bartlett = moments->wide = moments->variance;
+    if (overlap > 1) {
+        double unused = 0;
+        moments->truncated = truncated_variance(centred, count, overlap, &moments->bartlett);
+        moments->wide = truncated_variance(centred, count, 2 * overlap - 1, &unused);
+    }
 }
 
 bc_moments bc_weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
@@ -35,9 +47,19 @@ bc_moments bc_weighted_difference(const bc_trial *trial, const bc_losses *a, dou
             ->difference(a->values, a_weight, b->values, b_weight, centre, trial->count, scratch);
     const double share = 1 / (double)trial->count;
     const double residue = sums.plain * share;
-    bc_moments moments = {centre + residue, sums.squares * share - residue * residue, 0, 0};
+    bc_moments moments = {.mean = centre + residue,
+                          .variance = sums.squares * share - residue * residue,
+                          .least = sums.least};
     bc_long_run(scratch, trial->count, trial->overlap, &moments);
     return moments;
+}
+
+static basecast_status find_obstacle(const bc_moments *moments) {
+    if (moments->mean * moments->mean + moments->variance <= moments->same * moments->same) {
+        return BASECAST_SAME_LOSSES;
+    }
+    const int varies = moments->variance > moments->noise * moments->noise && moments->bartlett > 0;
+    return varies ? BASECAST_OK : BASECAST_NO_VARIANCE;
 }
 
 basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
@@ -58,13 +80,9 @@ basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const
     const double level = a->mean * a_weight + b->mean * b_weight;
     const double steps = (double)trial->horizon;
     const double reach = trial->power == 2 ? 2 * sqrt(steps * level) + steps * rounding : steps;
-    const double noise = rounding * reach + 1e-14 * level;
-    const double same = noise + BC_SAME_LOSS / 2 * level;
-    if (moments->mean * moments->mean + moments->variance <= same * same) {
-        return BASECAST_SAME_LOSSES;
-    }
-    const int varies = moments->variance > noise * noise && moments->bartlett > 0;
-    return varies ? BASECAST_OK : BASECAST_NO_VARIANCE;
+    moments->noise = rounding * reach + 1e-14 * level;
+    moments->same = moments->noise + BC_SAME_LOSS / 2 * level;
+    return find_obstacle(moments);
 }
 
 double bc_standard_error(double long_run_variance, int64_t count, int64_t overlap) {
@@ -73,11 +91,45 @@ double bc_standard_error(double long_run_variance, int64_t count, int64_t overla
 }
 
 double bc_cautious_error(const bc_moments *moments, int64_t count, int64_t overlap) {
-    const double variance =
-        moments->truncated > moments->bartlett ? moments->truncated : moments->bartlett;
-    return bc_standard_error(variance > 0 ? variance : 0, count, overlap);
+    double variance = moments->bartlett > 0 ? moments->bartlett : 0;
+    variance = moments->truncated > variance ? moments->truncated : variance;
+    variance = moments->wide > variance ? moments->wide : variance;
+    return bc_standard_error(variance, count, overlap);
 }
 
 double bc_cautious_freedom(int64_t count, int64_t overlap) {
     return count < FEWEST_ORIGINS || count < 2 * overlap ? 0 : (double)count / (double)overlap - 1;
+}
+
+double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
+                                  const double *centred, double statistic, double *scratch) {
+    const int64_t count = trial->count;
+    const int64_t overlap = trial->overlap; /* one surprise reaches this many origins */
+    const double most_share = (double)overlap * moments->least * moments->least /
+                              ((double)(count - overlap) * moments->variance);
+    if (statistic >= 0 || most_share < WINDFALL_SHARE) {
+        return statistic;
+    }
+    memcpy(scratch, centred, (size_t)count * sizeof *scratch);
+    const double next_best = bc_select_rank(scratch, count, overlap);
+    bc_losses cut = {.values = scratch};
+    for (int64_t t = 0; t < count; t++) {
+        scratch[t] = centred[t] < next_best ? next_best : centred[t];
+        cut.mean += scratch[t];
+    }
+    cut.mean /= (double)count;
+    bc_moments rest = bc_weighted_difference(trial, &cut, 1, &cut, 0, scratch);
+    rest.mean += moments->mean;
+    rest.noise = moments->noise;
+    rest.same = moments->same;
+    if (rest.variance > (1 - WINDFALL_SHARE) * moments->variance ||
+        find_obstacle(&rest) != BASECAST_OK) {
+        return statistic;
+    }
+    const double freedom = bc_cautious_freedom(count, overlap);
+    const double tail =
+        bc_student_tail(-rest.mean / bc_cautious_error(&rest, count, overlap), freedom);
+    const double p = fmax(2 * tail, 1e-100);
+    return p < 0.5 ? fmin(statistic, bc_student_quantile(p, bc_normal_quantile(p), freedom))
+                   : statistic;
 }

@@ -12,6 +12,10 @@ typedef struct bc_moments {
     double variance;
     double truncated; /* w = 1; it can be negative */
     double bartlett;  /* w = 1 - k / h */
+    double wide;      /* w = 1, up to twice that lag */
+    double least;     /* the lowest value, less the mean */
+    double noise;     /* how far rounding can move a value; set by bc_differential() */
+    double same;      /* and the size below which one counts for nothing */
 } bc_moments;
 
 /* Sets the long-run variances from `variance` and the centred sequence. */
@@ -31,10 +35,17 @@ double bc_standard_error(double long_run_variance, int64_t count, int64_t overla
 
 /* Verdicts and diagnoses use the next two, which equal the textbook test when nothing overlaps.
  * With overlap that test rejects too often in short samples, because its variance rests on few
- * independent stretches. So these take the larger variance, and count only those stretches. */
+ * independent stretches. So these take the largest variance, and count only those stretches. */
 double bc_cautious_error(const bc_moments *moments, int64_t count, int64_t overlap);
 
 /* Student's degrees of freedom; 0 if there are too few points for a test. */
 double bc_cautious_freedom(int64_t count, int64_t overlap);
+
+/* One huge error of the baseline `b` swells the variance so much that it hides a's lead on all the
+ * other origins. If such a windfall makes most of the variance, this tests again with it cut down
+ * to the next best origin, which can only understate the lead, and doubles the p-value for being
+ * a second try. It takes what bc_differential() left, and returns the lower statistic. */
+double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
+                                  const double *centred, double statistic, double *scratch);
 
 #endif

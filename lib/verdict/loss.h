@@ -41,6 +41,7 @@ int bc_shift_for(double largest);
 typedef struct bc_loss_sums {
     double plain;
     double squares;
+    double least; /* at most 0 */
 } bc_loss_sums;
 
 typedef struct bc_loss_kernels {

@@ -46,6 +46,7 @@ static void lay_out(basecast_result *result, const bc_job *job, carver *from) {
     result->metric_names = carve_names(from, &job->metric_names, job->metric_count);
     result->metrics = carve(from, 1, job->metric_count, sizeof(bc_metric));
     result->needs = carve(from, 1, methods, sizeof(int64_t));
+    result->traits = carve(from, 1, methods, sizeof(int32_t));
     result->facts = carve(from, 1, series, sizeof(bc_series_facts));
     result->statuses = carve(from, 1, series, (size_t)methods);
     result->counts = carve(from, 1, series, sizeof(int64_t));
@@ -110,6 +111,7 @@ basecast_status bc_result_create(const bc_job *job, basecast_result **result,
     }
     for (int64_t m = 0; m < job->method_count; m++) {
         made.needs[m] = job->methods[m].least;
+        made.traits[m] = job->methods[m].traits;
     }
     for (int64_t i = 0; i < message_count(&made); i++) {
         made.messages[i] = NULL;

@@ -22,7 +22,8 @@ struct basecast_result {
     bc_names method_names;
     bc_names metric_names;
     bc_metric *metrics;
-    int64_t *needs; /* [method]: points of history */
+    int64_t *needs;  /* [method]: points of history */
+    int32_t *traits; /* [method] */
 
     bc_series_facts *facts; /* [series] */
     uint8_t *statuses;      /* [series][method] */

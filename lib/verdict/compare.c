@@ -1,0 +1,364 @@
+/* A model beats the baselines when it is significantly better than each of them. That takes no
+ * correction for their number: the largest p-value is itself a valid one (Berger, 1982). */
+#include "verdict/compare.h"
+
+#include "base/abi.h"
+#include "base/error.h"
+#include "stats/distributions.h"
+#include "verdict/confidence_set.h"
+#include "verdict/decision.h"
+#include "verdict/differential.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+/* Errors that are held at once: this many, or else twice the series, or else one method's. */
+enum { BATCH_CELLS = 1 << 16 };
+
+/* The comparison on one series. */
+typedef struct bout {
+    const bc_turn *turn;
+    bc_comparison *comparison;
+    int64_t baseline_count;
+    int64_t model_count;
+    bc_trial trial;
+    double freedom;
+    int64_t points;
+
+    basecast_status *statuses; /* [method] */
+    bc_losses *models;
+    bc_losses baseline; /* the one at hand */
+    bc_losses toughest; /* the one with the least loss so far */
+    int64_t toughest_index;
+    double *statistics;      /* [model][baseline]: low when the model is better, or undefined */
+    double *weakest;         /* [model]: the least favourable so far, without windfalls */
+    double *scratch;         /* two rows */
+    bc_bootstrap *bootstrap; /* NULL if no confidence set is made */
+} bout;
+
+/* Finds the origins that have an actual, and how coarsely the actuals are rounded. */
+static int survey(bout *b) {
+    const bc_turn *turn = b->turn;
+    const basecast_plan *plan = &turn->plan;
+    const double *actuals = turn->series.values + plan->first_origin + plan->gap;
+    const bc_scan scan = bc_scan_values(turn->work->host, actuals,
+                                        (plan->origin_count - 1) * plan->step + plan->horizon);
+    b->trial = (bc_trial){.host = turn->work->host,
+                          .origin_count = plan->origin_count,
+                          .horizon = plan->horizon,
+                          .count = plan->origin_count,
+                          .overlap = bc_ceil_div(plan->gap + plan->horizon, plan->step),
+                          .power = turn->job->options.loss == BASECAST_LOSS_SQUARED ? 2 : 1,
+                          .rounding = 32 * DBL_EPSILON * scan.largest};
+    b->points = plan->origin_count * plan->horizon;
+    if (scan.missing > 0) {
+        uint8_t *is_scored = BC_TAKE(turn->work->arena, uint8_t, plan->origin_count);
+        if (is_scored == NULL) {
+            return 0;
+        }
+        b->trial.is_scored = is_scored;
+        b->trial.count = b->points = 0;
+        for (int64_t origin = 0; origin < plan->origin_count; origin++) {
+            const int64_t before = b->points;
+            for (int64_t step = 0; step < plan->horizon; step++) {
+                b->points += !isnan(actuals[origin * plan->step + step]);
+            }
+            is_scored[origin] = b->points > before;
+            b->trial.count += is_scored[origin];
+        }
+    }
+    b->freedom = bc_cautious_freedom(b->trial.count, b->trial.overlap);
+    return 1;
+}
+
+static int take_room(bout *b) {
+    bc_arena *arena = b->turn->work->arena;
+    const int64_t row = bc_round_up(b->trial.origin_count, BC_MOST_LANES);
+    double *rows = BC_TAKE(arena, double, (b->model_count + 4) * row);
+    b->statuses = BC_TAKE(arena, basecast_status, b->turn->job->method_count);
+    b->models = BC_TAKE(arena, bc_losses, b->model_count);
+    b->statistics = BC_TAKE(arena, double, b->model_count * b->baseline_count);
+    b->weakest = BC_TAKE(arena, double, b->model_count);
+    if (rows == NULL || b->statuses == NULL || b->models == NULL || b->statistics == NULL ||
+        b->weakest == NULL) {
+        return 0;
+    }
+    b->baseline.values = rows;
+    b->toughest.values = rows + row;
+    b->scratch = rows + 2 * row;
+    for (int64_t m = 0; m < b->model_count; m++) {
+        b->models[m].values = rows + (4 + m) * row;
+        b->weakest[m] = -INFINITY;
+    }
+    return 1;
+}
+
+static double statistic(const bout *b, const bc_losses *model, const bc_losses *baseline,
+                        bc_moments *moments) {
+    const basecast_status reason = bc_differential(&b->trial, model, baseline, b->scratch, moments);
+    if (reason == BASECAST_SAME_LOSSES || (reason != BASECAST_OK && b->freedom > 0)) {
+        return bc_undefined(reason);
+    }
+    return b->freedom == 0
+               ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+               : moments->mean / bc_cautious_error(moments, b->trial.count, b->trial.overlap);
+}
+
+static void take_baseline(bout *b, int64_t index) {
+    for (int64_t m = 0; m < b->model_count; m++) {
+        if (b->statuses[b->baseline_count + m] != BASECAST_OK) {
+            continue;
+        }
+        bc_moments moments;
+        double found = statistic(b, &b->models[m], &b->baseline, &moments);
+        b->statistics[m * b->baseline_count + index] = found;
+        if (found > b->weakest[m]) {
+            found = bc_retest_without_windfall(&b->trial, &moments, b->scratch, found,
+                                               b->scratch + b->trial.count);
+        }
+        b->weakest[m] = isnan(b->weakest[m]) || found <= b->weakest[m] ? b->weakest[m] : found;
+    }
+    if (b->toughest_index < 0 ||
+        bc_is_better(bc_losses_score(&b->trial, &b->baseline, b->points),
+                     bc_losses_score(&b->trial, &b->toughest, b->points))) {
+        const bc_losses spare = b->toughest;
+        b->toughest = b->baseline;
+        b->baseline = spare;
+        b->toughest_index = index;
+    }
+}
+
+static void take_errors(bout *b, int64_t method, const double *errors) {
+    const int64_t cell = b->turn->index * b->turn->job->method_count + method;
+    const int is_model = method >= b->baseline_count;
+    bc_losses *losses = is_model ? &b->models[method - b->baseline_count] : &b->baseline;
+    basecast_status status = b->turn->result->statuses[cell];
+    if (status == BASECAST_OK && b->points == 0) {
+        status = BASECAST_EMPTY;
+    }
+    if (status == BASECAST_OK) {
+        bc_losses_fill(&b->trial, errors, losses);
+        status = isinf(losses->mean) ? BASECAST_OUT_OF_RANGE : BASECAST_OK;
+    }
+    b->statuses[method] = status;
+    if (b->comparison->own_scores != NULL) {
+        b->comparison->own_scores[cell] = status == BASECAST_OK
+                                              ? bc_losses_score(&b->trial, losses, b->points)
+                                              : bc_undefined(status);
+    }
+    if (b->comparison->confidence_set != NULL) {
+        b->comparison->confidence_set[cell] =
+            bc_undefined(status == BASECAST_OK ? BASECAST_TOO_FEW_POINTS : status);
+    }
+    if (status == BASECAST_OK && b->bootstrap != NULL) {
+        bc_bootstrap_add(b->bootstrap, method, losses);
+    }
+    if (status == BASECAST_OK && !is_model) {
+        take_baseline(b, method);
+    }
+}
+
+static basecast_status walk_in_batches(bout *b, int64_t first, int64_t count) {
+    bc_work *work = b->turn->work;
+    const int64_t cells = bc_times(b->trial.origin_count, b->trial.horizon);
+    const int64_t batch =
+        bc_min(count, bc_max(1, bc_max(BATCH_CELLS, 2 * b->turn->series.length) / cells));
+    const bc_arena_mark mark = bc_arena_here(work->arena);
+    double *errors = BC_TAKE(work->arena, double, batch *cells);
+    if (errors == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    for (int64_t done = 0; done < count; done += batch) {
+        const int64_t walked = bc_min(batch, count - done);
+        BC_TRY(bc_turn_walk(b->turn, first + done, walked, errors));
+        for (int64_t m = 0; m < walked; m++) {
+            take_errors(b, first + done + m, errors + m * cells);
+        }
+    }
+    bc_arena_rewind(work->arena, mark);
+    return BASECAST_OK;
+}
+
+/* The interval is the delta method's, on the logarithm of the ratio of mean losses. */
+static void measure_skill(const bout *b, const bc_losses *model, basecast_verdict *verdict) {
+    const bc_trial *trial = &b->trial;
+    if (b->toughest.mean == 0) {
+        verdict->skill = bc_undefined(BASECAST_ZERO_SCALE);
+        verdict->skill_low = verdict->skill_high = verdict->skill;
+        return;
+    }
+    const double log_ratio = bc_losses_log_ratio(trial, model, &b->toughest);
+    double low = bc_undefined(BASECAST_TOO_FEW_POINTS);
+    double high = low;
+    if (b->freedom > 0) {
+        const bc_moments moments =
+            bc_weighted_difference(trial, model, model->mean > 0 ? 1 / model->mean : 0,
+                                   &b->toughest, 1 / b->toughest.mean, b->scratch);
+        const double tail = b->turn->job->options.significance / 2;
+        const double margin = -bc_student_quantile(tail, bc_normal_quantile(tail), b->freedom) *
+                              bc_cautious_error(&moments, trial->count, trial->overlap) /
+                              trial->power;
+        low = log_ratio - margin;
+        high = log_ratio + margin;
+    }
+    bc_set_skill(log_ratio, low, high, &verdict->skill, &verdict->skill_low, &verdict->skill_high);
+}
+
+/* The least favourable statistic over the baselines, or the reason why one of them has none. */
+static double weakest_statistic(const bout *b, int64_t model) {
+    bc_moments moments;
+    const double toughest = statistic(b, &b->models[model], &b->toughest, &moments);
+    if (isnan(toughest)) {
+        return toughest;
+    }
+    /* A poor baseline's losses can swing with the season, which makes the truncated variance
+     * negative in any sample. For the toughest it means that the sample cannot tell. */
+    return moments.truncated > 0 ? b->weakest[model] : bc_undefined(BASECAST_NO_VARIANCE);
+}
+
+static basecast_verdict judge(const bout *b, int64_t model) {
+    const basecast_status status = b->statuses[b->baseline_count + model];
+    if (status != BASECAST_OK || b->toughest_index < 0) {
+        return bc_no_verdict(BASECAST_VERDICT_FAILED,
+                             status != BASECAST_OK ? status : b->statuses[0]);
+    }
+    basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_TOO_SHORT);
+    verdict.baseline = b->toughest_index;
+    verdict.count = b->points;
+    measure_skill(b, &b->models[model], &verdict);
+    const double weakest = weakest_statistic(b, model);
+    verdict.reason = basecast_reason(weakest);
+    verdict.p_value = isnan(weakest) ? weakest : bc_student_tail(-weakest, b->freedom);
+    const int32_t pick = b->turn->result->picks[b->turn->index];
+    if (pick >= 0 && b->statuses[pick] == BASECAST_OK) {
+        const double against = b->statistics[model * b->baseline_count + pick];
+        verdict.p_value_loses = isnan(against) ? against : bc_student_tail(against, b->freedom);
+    }
+    return verdict;
+}
+
+static basecast_status compare_series(const bc_turn *turn) {
+    const bc_job *job = turn->job;
+    bc_arena *arena = turn->work->arena;
+    bout b = {.turn = turn,
+              .comparison = turn->result->comparison,
+              .baseline_count = job->baseline_count,
+              .model_count = job->method_count - job->baseline_count,
+              .toughest_index = -1};
+    double *numbers = BC_TAKE(arena, double, b.model_count);
+    int32_t *order = BC_TAKE(arena, int32_t, b.model_count);
+    if (numbers == NULL || order == NULL || !survey(&b) || !take_room(&b)) {
+        return BC_NO_MEMORY(turn->work->error);
+    }
+    bc_bootstrap bootstrap;
+    if (b.comparison->confidence_set != NULL && b.freedom > 0) {
+        const basecast_test_options resampling = {.seed = job->options.seed};
+        if (!bc_bootstrap_open(&bootstrap, &b.trial, job->method_count, &resampling, arena)) {
+            return BC_NO_MEMORY(turn->work->error);
+        }
+        b.bootstrap = &bootstrap;
+    }
+    BC_TRY(walk_in_batches(&b, b.baseline_count, b.model_count));
+    BC_TRY(walk_in_batches(&b, 0, b.baseline_count));
+    BC_TRY(bc_turn_pick(turn));
+
+    basecast_verdict *verdicts = b.comparison->verdicts + turn->index * b.model_count;
+    for (int64_t m = 0; m < b.model_count; m++) {
+        verdicts[m] = judge(&b, m);
+    }
+    bc_decide(verdicts, b.model_count, job->options.significance, numbers, order);
+    if (b.bootstrap != NULL &&
+        !bc_confidence_set(b.bootstrap, BASECAST_STATISTIC_RANGE, arena,
+                           b.comparison->confidence_set + turn->index * job->method_count)) {
+        return BC_NO_MEMORY(turn->work->error);
+    }
+    return BASECAST_OK;
+}
+
+static bc_comparison *create_comparison(const basecast_result *result) {
+    const int64_t cells = result->series_count * result->method_count;
+    const int64_t verdicts = result->series_count * (result->method_count - result->baseline_count);
+    const bc_metric_kind kind = result->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE;
+    const double *scores = NULL;
+    for (int64_t i = 0; i < result->metric_count; i++) {
+        scores = result->metrics[i].kind == kind ? result->scores + i * cells : scores;
+    }
+    const int has_set = (result->options.keep & BASECAST_KEEP_CONFIDENCE_SET) != 0;
+    const int64_t head = bc_round_up(sizeof(bc_comparison), sizeof(double));
+    const int64_t numbers = (has_set + (scores == NULL)) * cells;
+    char *memory = bc_allocate(
+        &result->host,
+        head + verdicts * (int64_t)sizeof(basecast_verdict) + numbers * (int64_t)sizeof(double), 1);
+    if (memory == NULL) {
+        return NULL;
+    }
+    bc_comparison *comparison = (bc_comparison *)memory;
+    comparison->verdicts = (basecast_verdict *)(memory + head);
+    double *columns = (double *)(comparison->verdicts + verdicts);
+    comparison->confidence_set = has_set ? columns : NULL;
+    comparison->own_scores = scores == NULL ? columns + has_set * cells : NULL;
+    comparison->scores = scores == NULL ? comparison->own_scores : scores;
+    return comparison;
+}
+
+static void fill_unvisited(const basecast_result *result, int64_t series) {
+    const bc_comparison *comparison = result->comparison;
+    const basecast_status status = result->facts[series].status;
+    const int64_t model_count = result->method_count - result->baseline_count;
+    for (int64_t m = 0; m < model_count; m++) {
+        comparison->verdicts[series * model_count + m] =
+            bc_no_verdict(BASECAST_VERDICT_FAILED, status);
+    }
+    for (int64_t m = 0; m < result->method_count; m++) {
+        if (comparison->own_scores != NULL) {
+            comparison->own_scores[series * result->method_count + m] = bc_undefined(status);
+        }
+        if (comparison->confidence_set != NULL) {
+            comparison->confidence_set[series * result->method_count + m] = bc_undefined(status);
+        }
+    }
+}
+
+basecast_status bc_compare(const bc_job *job, basecast_result *result, bc_work *work) {
+    result->comparison = create_comparison(result);
+    if (result->comparison == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    BC_TRY(bc_job_run(job, result, compare_series, work));
+    for (int64_t series = 0; series < result->series_count; series++) {
+        if (result->facts[series].status != BASECAST_OK) {
+            fill_unvisited(result, series);
+        }
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast_result_verdicts(const basecast_result *result, basecast_verdict *verdicts,
+                                         int64_t count, basecast_error *error) {
+    BC_NEED(result, error);
+    const bc_comparison *comparison = result->comparison;
+    if (comparison == NULL) {
+        return BC_INVALID(error, "the result has no verdicts: it is not from a comparison");
+    }
+    const int64_t needed = result->series_count * (result->method_count - result->baseline_count);
+    if (count < needed) {
+        return BC_INVALID(error, "count is %" PRId64 ", but there are %" PRId64 " verdicts", count,
+                          needed);
+    }
+    for (int64_t i = 0; i < needed; i++) {
+        void *next = verdicts;
+        if (i > 0) {
+            next = (char *)verdicts + i * verdicts->size;
+            memcpy(next, &verdicts->size, sizeof verdicts->size);
+        }
+        BC_TRY(
+            bc_struct_write(next, &comparison->verdicts[i], sizeof *verdicts, "verdicts", error));
+    }
+    return BASECAST_OK;
+}
+
+const double *basecast_result_confidence_set(const basecast_result *result) {
+    const bc_comparison *comparison = result == NULL ? NULL : result->comparison;
+    return comparison == NULL ? NULL : comparison->confidence_set;
+}

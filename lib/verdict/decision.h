@@ -1,0 +1,19 @@
+/* From p-values to verdicts, for one series or for a panel. */
+#ifndef BC_VERDICT_DECISION_H
+#define BC_VERDICT_DECISION_H
+
+#include <basecast.h>
+
+/* A verdict without a baseline or numbers. */
+basecast_verdict bc_no_verdict(int32_t outcome, basecast_status reason);
+
+/* Corrects the p-values of `count` models by Holm's method, and sets the outcome of those that have
+ * not failed. A model without a p-value still counts. Both scratch arrays have `count` items. */
+void bc_decide(basecast_verdict *verdicts, int64_t count, double significance, double *numbers,
+               int32_t *order);
+
+/* Sets the skill and its interval from logarithms of the model's score over the baseline's. */
+void bc_set_skill(double log_ratio, double log_low, double log_high, double *skill, double *low,
+                  double *high);
+
+#endif

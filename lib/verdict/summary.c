@@ -1,0 +1,226 @@
+/* Making a summary from a result. */
+#include "verdict/summary.h"
+
+#include "base/error.h"
+#include "stats/random.h"
+#include "verdict/compare.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+int bc_summary_allocate(basecast_summary *summary) {
+    const bc_summary_shape *shape = &summary->shape;
+    const int64_t sum_count = bc_summary_sum_count(summary);
+    const int64_t contrast_count = (bc_summary_baselines(summary) + 1) * shape->model_count;
+    const int64_t bytes = shape->method_count * (int64_t)sizeof(bc_summary_method) +
+                          shape->metric_count * (int64_t)sizeof(bc_summary_metric) +
+                          shape->method_count * sum_count * (int64_t)sizeof(bc_exact_sum) +
+                          contrast_count * (int64_t)sizeof(bc_contrast);
+    summary->methods = bc_allocate(&summary->host, bytes, 1);
+    if (summary->methods == NULL) {
+        return 0;
+    }
+    memset(summary->methods, 0, (size_t)bytes);
+    summary->metrics = (bc_summary_metric *)(summary->methods + shape->method_count);
+    bc_exact_sum *sums = (bc_exact_sum *)(summary->metrics + shape->metric_count);
+    bc_contrast *contrasts = (bc_contrast *)(sums + shape->method_count * sum_count);
+    for (int64_t m = 0; m < shape->method_count; m++) {
+        summary->methods[m].sums = sums + m * sum_count;
+        summary->methods[m].contrasts = contrasts;
+        contrasts += bc_summary_contrast_count(summary, m);
+    }
+    return 1;
+}
+
+basecast_status bc_summary_hand_over(const basecast_summary *made, basecast_summary **summary,
+                                     basecast_error *error) {
+    *summary = bc_allocate(&made->host, 1, sizeof *made);
+    if (*summary == NULL) {
+        bc_release(&made->host, made->methods);
+        return BC_NO_MEMORY(error);
+    }
+    **summary = *made;
+    return BASECAST_OK;
+}
+
+void basecast_summary_destroy(basecast_summary *summary) {
+    if (summary != NULL) {
+        const basecast_host host = summary->host;
+        bc_release(&host, summary->methods);
+        bc_release(&host, summary);
+    }
+}
+
+static int64_t find_method(const basecast_result *result, const char *name) {
+    for (int64_t m = 0; m < result->method_count; m++) {
+        if (strcmp(basecast_result_method_name(result, m), name) == 0) {
+            return m;
+        }
+    }
+    return -1;
+}
+
+static const double *find_scores(const basecast_result *result, bc_metric_kind kind) {
+    for (int64_t i = 0; i < result->metric_count; i++) {
+        if (result->metrics[i].kind == kind) {
+            return basecast_result_scores(result, i);
+        }
+    }
+    return NULL;
+}
+
+/* What the pass over the series reads, and its scratch. */
+typedef struct source {
+    const basecast_result *result;
+    const double *smape;
+    const double *mase;
+    int64_t naive2;
+    int64_t *logs; /* [method] */
+} source;
+
+/* It depends neither on the order of the methods nor on those without a score, which another run
+ * may lack. */
+static int bucket_of(const double *scores, int64_t count) {
+    uint64_t hash = 0;
+    for (int64_t m = 0; m < count; m++) {
+        uint64_t bits = 0;
+        memcpy(&bits, &scores[m], sizeof bits);
+        hash += isnan(scores[m]) ? 0 : bc_scramble(bits);
+    }
+    return (int)(bc_scramble(hash) % BC_BUCKETS);
+}
+
+static void add_means(const basecast_summary *summary, const source *from, int64_t row) {
+    const bc_summary_shape shape = summary->shape;
+    const int64_t cells = from->result->series_count * shape.method_count;
+    for (int64_t i = 0; i < shape.metric_count; i++) {
+        const double *scores = from->result->scores + i * cells + row;
+        for (int64_t m = 0; m < shape.method_count; m++) {
+            if (isfinite(scores[m])) {
+                bc_exact_add(&summary->methods[m].sums[i], scores[m]);
+            }
+        }
+    }
+    for (int64_t m = 0; shape.has_owa && m < shape.method_count; m++) {
+        const double terms[BC_OWA_SUMS] = {from->smape[row + m], from->mase[row + m],
+                                           from->smape[row + from->naive2],
+                                           from->mase[row + from->naive2]};
+        if (isfinite(terms[0]) && isfinite(terms[1]) && isfinite(terms[2]) && isfinite(terms[3])) {
+            for (int i = 0; i < BC_OWA_SUMS; i++) {
+                bc_exact_add(&summary->methods[m].sums[shape.metric_count + i], terms[i]);
+            }
+        }
+    }
+}
+
+static void add_standings(const basecast_summary *summary, const source *from,
+                          const double *scores) {
+    const int64_t count = summary->shape.method_count;
+    const int bucket = bucket_of(scores, count);
+    for (int64_t m = 0; m < count; m++) {
+        from->logs[m] = bc_log_score(bc_metric_badness(&summary->metrics[0].metric, scores[m]));
+    }
+    for (int64_t m = 0; m < count; m++) {
+        bc_contrast_add(&summary->methods[m].standing, from->logs[m],
+                        from->logs[summary->reference], bucket);
+    }
+}
+
+static void add_comparison(const basecast_summary *summary, const source *from, int64_t series) {
+    const bc_comparison *comparison = from->result->comparison;
+    const int64_t count = summary->shape.method_count;
+    const int64_t baselines = bc_summary_baselines(summary);
+    const double *scores = comparison->scores + series * count;
+    int64_t *logs = from->logs;
+    /* If the loss is the first metric, the standings have left its logarithms. */
+    for (int64_t m = 0; comparison->scores != from->result->scores && m < count; m++) {
+        logs[m] = bc_log_score(scores[m]);
+    }
+    const int bucket = bucket_of(scores, count);
+    const int32_t pick = from->result->picks[series];
+    for (int64_t m = baselines; m < count; m++) {
+        for (int64_t b = 0; b < baselines; b++) {
+            bc_contrast *contrast = &summary->methods[b].contrasts[m - baselines];
+            bc_contrast_add(contrast, logs[m], logs[b], bucket);
+            contrast->forfeits += logs[m] == BC_NO_LOG && logs[b] != BC_NO_LOG;
+        }
+        if (pick >= 0) {
+            bc_contrast_add(summary->methods[m].contrasts, logs[m], logs[pick], bucket);
+        }
+    }
+}
+
+static void fill(const basecast_summary *summary, const source *from) {
+    const basecast_result *result = from->result;
+    for (int64_t m = 0; m < result->method_count; m++) {
+        strncpy(summary->methods[m].name, basecast_result_method_name(result, m), BC_MOST_NAME);
+        summary->methods[m].is_optional = (result->traits[m] & BC_IF_SUITED) != 0;
+    }
+    for (int64_t i = 0; i < result->metric_count; i++) {
+        strncpy(summary->metrics[i].name, basecast_result_metric_name(result, i), BC_MOST_NAME);
+        summary->metrics[i].metric = result->metrics[i];
+    }
+    for (int64_t series = 0; series < result->series_count; series++) {
+        const int64_t row = series * result->method_count;
+        add_means(summary, from, row);
+        add_standings(summary, from, result->scores + row);
+        if (result->comparison != NULL) {
+            add_comparison(summary, from, series);
+        }
+    }
+}
+
+static basecast_status check_result(const basecast_result *result, int64_t model_count,
+                                    basecast_error *error) {
+    if (result->purpose == BC_FORECAST || result->metric_count == 0 || result->method_count == 0) {
+        return BC_INVALID(error, "the result has no scores to summarise");
+    }
+    if (result->series_count > BC_MOST_SUMMARISED) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "a summary holds at most %d series",
+                       BC_MOST_SUMMARISED);
+    }
+    if (model_count * result->baseline_count > BC_MOST_PAIRS) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                       "the models times the baselines are %" PRId64 "; a summary's limit is %d",
+                       model_count * result->baseline_count, BC_MOST_PAIRS);
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast_summary_create(const basecast_result *result, const char *reference,
+                                        basecast_summary **summary, basecast_error *error) {
+    BC_NEED(summary, error);
+    *summary = NULL;
+    BC_NEED(result, error);
+    const int64_t model_count =
+        result->comparison == NULL ? 0 : result->method_count - result->baseline_count;
+    BC_TRY(check_result(result, model_count, error));
+    int64_t index = find_method(result, reference != NULL ? reference : "seasonal_naive");
+    if (index < 0 && reference != NULL) {
+        return BC_FAIL(error, BASECAST_UNKNOWN_NAME,
+                       "the reference \"%.127s\" is not one of the result's methods", reference);
+    }
+    index = index >= 0 ? index : bc_max(0, find_method(result, "naive"));
+
+    source from = {result, find_scores(result, BC_SMAPE), find_scores(result, BC_MASE),
+                   find_method(result, "naive2"),
+                   bc_allocate(&result->host, result->method_count, sizeof(int64_t))};
+    const basecast_options *options = &result->options;
+    basecast_summary made = {
+        .host = result->host,
+        .settings = {options->period, options->test, options->horizon, options->step, options->gap,
+                     options->window, options->refit, options->intervals, options->loss,
+                     (int64_t)options->seed},
+        .significance = options->significance,
+        .series_count = result->series_count,
+        .reference = index,
+        .shape = {result->method_count, result->metric_count, model_count,
+                  from.smape != NULL && from.mase != NULL && from.naive2 >= 0},
+    };
+    const int has_memory = from.logs != NULL && bc_summary_allocate(&made);
+    if (has_memory) {
+        fill(&made, &from);
+    }
+    bc_release(&result->host, from.logs);
+    return has_memory ? bc_summary_hand_over(&made, summary, error) : BC_NO_MEMORY(error);
+}

@@ -1,0 +1,195 @@
+/* What a summary says: means, ranks, standings, and the verdict on a whole panel. */
+#include "verdict/summary.h"
+
+#include "base/abi.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "verdict/decision.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+int64_t basecast_summary_series_count(const basecast_summary *summary) {
+    return summary == NULL ? 0 : summary->series_count;
+}
+
+const char *basecast_summary_method_name(const basecast_summary *summary, int64_t method) {
+    const int exists = summary != NULL && method >= 0 && method < summary->shape.method_count;
+    return exists ? summary->methods[method].name : NULL;
+}
+
+const char *basecast_summary_metric_name(const basecast_summary *summary, int64_t metric) {
+    const int exists = summary != NULL && metric >= 0 && metric < summary->shape.metric_count;
+    return exists ? summary->metrics[metric].name : NULL;
+}
+
+int64_t basecast_summary_reference(const basecast_summary *summary) {
+    return summary == NULL ? 0 : summary->reference;
+}
+
+static basecast_status check_index(const char *name, int64_t index, int64_t count,
+                                   basecast_error *error) {
+    if (index < 0 || index >= count) {
+        return BC_INVALID(error, "%s is %" PRId64 ", but the summary has %" PRId64 " of them", name,
+                          index, count);
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast_summary_means(const basecast_summary *summary, int64_t metric,
+                                       double *means, int64_t *counts, basecast_error *error) {
+    BC_NEED(summary, error);
+    BC_NEED(means, error);
+    BC_TRY(check_index("metric", metric, summary->shape.metric_count, error));
+    for (int64_t m = 0; m < summary->shape.method_count; m++) {
+        means[m] = bc_exact_mean(&summary->methods[m].sums[metric]);
+        if (counts != NULL) {
+            counts[m] = summary->methods[m].sums[metric].count;
+        }
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
+                                      basecast_error *error) {
+    BC_NEED(summary, error);
+    BC_NEED(order, error);
+    const bc_summary_method *methods = summary->methods;
+    const int64_t count = summary->shape.method_count;
+    double *badness = bc_allocate(&summary->host, count, sizeof *badness);
+    if (badness == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    for (int64_t m = 0; m < count; m++) {
+        badness[m] = bc_metric_badness(&summary->metrics[0].metric, bc_exact_mean(methods[m].sums));
+    }
+    bc_rank(badness, count, order);
+    bc_release(&summary->host, badness);
+    for (int64_t i = 1; i < count; i++) {
+        const int32_t moving = order[i];
+        int64_t place = i;
+        for (; place > 0 && methods[order[place - 1]].sums->count < methods[moving].sums->count;
+             place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = moving;
+    }
+    return BASECAST_OK;
+}
+
+static double owa(const basecast_summary *summary, int64_t method) {
+    if (!summary->shape.has_owa) {
+        return bc_undefined(BASECAST_UNSUPPORTED);
+    }
+    const bc_exact_sum *sums = summary->methods[method].sums + summary->shape.metric_count;
+    if (sums->count == 0) {
+        return bc_undefined(BASECAST_EMPTY);
+    }
+    const double smape = bc_exact_mean(&sums[2]);
+    const double mase = bc_exact_mean(&sums[3]);
+    const double value = (bc_exact_mean(&sums[0]) / smape + bc_exact_mean(&sums[1]) / mase) / 2;
+    return isfinite(value) ? value
+                           : bc_undefined(smape == 0 || mase == 0 ? BASECAST_ZERO_SCALE
+                                                                  : BASECAST_OUT_OF_RANGE);
+}
+
+basecast_status basecast_summary_standing(const basecast_summary *summary, int64_t method,
+                                          basecast_standing *standing, basecast_error *error) {
+    BC_NEED(summary, error);
+    BC_TRY(check_index("method", method, summary->shape.method_count, error));
+    const bc_contrast *contrast = &summary->methods[method].standing;
+    bc_ratios ratios;
+    bc_contrast_read(contrast, &ratios);
+    basecast_standing found = {
+        .count = ratios.count,
+        .left_out = summary->series_count - ratios.count,
+        .win_rate = contrast->contests == 0 ? bc_undefined(BASECAST_EMPTY)
+                                            : (double)(contrast->contests + contrast->margin) /
+                                                  (double)(2 * contrast->contests),
+        .owa = owa(summary, method),
+    };
+    bc_ratios_skill(&ratios, summary->significance, (uint64_t)summary->settings[BC_SETTING_SEED],
+                    &found.skill, &found.skill_low, &found.skill_high);
+    return bc_struct_write(standing, &found, sizeof found, "standing", error);
+}
+
+/* Series without a ratio must not flatter a model. If there are any, it also has to win more series
+ * than it loses, and those that it failed on count as lost. */
+static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios) {
+    const int is_partial = contrast->forfeits > 0 || contrast->contests > ratios->count;
+    if (is_partial && ratios->mean < 0 && contrast->margin <= contrast->forfeits) {
+        return bc_undefined(contrast->forfeits > 0 ? BASECAST_FAILED : BASECAST_ZERO_SCALE);
+    }
+    return bc_ratios_test(ratios, -1);
+}
+
+/* The verdict before Holm's correction, and without the skill. */
+static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
+    const int64_t baselines = bc_summary_baselines(summary);
+    int64_t most_contests = 0;
+    int has_forfeits = 0;
+    for (int64_t b = 0; b < baselines; b++) {
+        most_contests = bc_max(most_contests, summary->methods[b].contrasts[model].contests);
+        has_forfeits |= summary->methods[b].contrasts[model].forfeits > 0;
+    }
+    if (most_contests == 0) {
+        return bc_no_verdict(BASECAST_VERDICT_FAILED,
+                             has_forfeits ? BASECAST_FAILED : BASECAST_EMPTY);
+    }
+    basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
+    verdict.p_value = 0;
+    double toughest = NAN;
+    bc_ratios ratios;
+    for (int64_t b = 0; b < baselines; b++) {
+        /* A method that serves only a few of the series is no baseline for the panel. */
+        const bc_contrast *contrast = &summary->methods[b].contrasts[model];
+        if (2 * contrast->contests < most_contests) {
+            continue;
+        }
+        bc_contrast_read(contrast, &ratios);
+        const double p = p_of_beating(contrast, &ratios);
+        verdict.p_value = isnan(verdict.p_value) || p <= verdict.p_value ? verdict.p_value : p;
+        if (verdict.baseline < 0 || ratios.mean > toughest + 1e-12 ||
+            (isnan(toughest) && ratios.count > 0)) {
+            toughest = ratios.mean;
+            verdict.baseline = b;
+            verdict.count = ratios.count;
+        }
+    }
+    verdict.reason = basecast_reason(verdict.p_value);
+    bc_contrast_read(summary->methods[baselines + model].contrasts, &ratios);
+    verdict.p_value_loses = bc_ratios_test(&ratios, 1);
+    return verdict;
+}
+
+basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,
+                                         basecast_verdict *verdict, basecast_error *error) {
+    BC_NEED(summary, error);
+    const int64_t count = summary->shape.model_count;
+    if (count == 0) {
+        return BC_INVALID(error, "the summary has no verdicts: it is not from a comparison");
+    }
+    BC_TRY(check_index("model", model, count, error));
+    basecast_verdict *verdicts =
+        bc_allocate(&summary->host, count, sizeof *verdicts + sizeof(double) + sizeof(int32_t));
+    if (verdicts == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    for (int64_t m = 0; m < count; m++) {
+        verdicts[m] = judge(summary, m);
+    }
+    double *numbers = (double *)(verdicts + count);
+    bc_decide(verdicts, count, summary->significance, numbers, (int32_t *)(numbers + count));
+    basecast_verdict found = verdicts[model];
+    bc_release(&summary->host, verdicts);
+
+    found.left_out = summary->series_count - found.count;
+    if (found.baseline >= 0) {
+        bc_ratios ratios;
+        bc_contrast_read(&summary->methods[found.baseline].contrasts[model], &ratios);
+        bc_ratios_skill(&ratios, summary->significance,
+                        (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
+                        &found.skill_low, &found.skill_high);
+    }
+    return bc_struct_write(verdict, &found, sizeof found, "verdict", error);
+}
