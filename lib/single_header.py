@@ -9,6 +9,7 @@ kernels, and the headers built on the vector type, are repeated for each wide in
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -68,6 +69,7 @@ WIDE_SECTION = """
 """
 
 
+@cache
 def read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
 
@@ -87,6 +89,7 @@ def headers_of(files: Iterable[Path]) -> list[Path]:
     return list(found)
 
 
+@cache
 def private_names(code: str) -> set[str]:
     """The statics, typedefs, tags and enum constants that `code` declares at file scope."""
     bare = ATTRIBUTE.sub("", DIRECTIVE.sub("", code))
@@ -152,27 +155,38 @@ def undefine_macros(code: str) -> str:
     return "".join(f"#undef {macro}\n" for macro in macros)
 
 
+@cache
+def is_vectorised(header: Path) -> bool:
+    return VECTOR_HEADER in (header, *headers_of([header]))
+
+
+def vector_code(files: list[Path]) -> str:
+    """The headers, of those that the files reach, that differ between instruction sets."""
+    return "".join(body(header) for header in headers_of(files) if is_vectorised(header))
+
+
+def with_suffix(names: Iterable[str], suffix: str) -> dict[str, str]:
+    return {name: f"{name}_{suffix}" for name in names}
+
+
 def unit(source: Path, instruction_set: str) -> str:
     """One source file, with its private names made unique and its macros undefined after it."""
     code = body(source)
     headers = "".join(map(read, [PUBLIC_HEADER, *headers_of([source])]))
     completed_types = re.findall(r"\bstruct (\w+)", headers)
     quoted_in_messages = re.findall(r"BC_NEED\((\w+)", code)
-    names = private_names(code).difference(completed_types, quoted_in_messages)
-    suffix = f"{source.parent.name}_{source.stem}_{instruction_set}"
-    return renamed(code, {name: f"{name}_in_{suffix}" for name in names}) + undefine_macros(code)
+    own_names = private_names(code).difference(completed_types, quoted_in_messages)
+    new_names = with_suffix(private_names(vector_code([source])), instruction_set)
+    new_names |= with_suffix(own_names, f"in_{source.parent.name}_{source.stem}_{instruction_set}")
+    return renamed(code, new_names) + undefine_macros(code)
 
 
 def section(sources: list[Path], instruction_set: str) -> str:
     """The sources for one instruction set, after the headers that depend on its vector type."""
-    headers = "".join(body(header) for header in headers_of(sources) if is_vectorised(header))
-    code = headers + "".join(unit(source, instruction_set) for source in sources)
-    code = renamed(code, {name: f"{name}_{instruction_set}" for name in private_names(headers)})
+    headers = vector_code(sources)
+    code = renamed(headers, with_suffix(private_names(headers), instruction_set))
+    code += "".join(unit(source, instruction_set) for source in sources)
     return f"\n#define BC_ISA {instruction_set}\n{code}{undefine_macros(headers)}#undef BC_ISA\n"
-
-
-def is_vectorised(header: Path) -> bool:
-    return VECTOR_HEADER in (header, *headers_of([header]))
 
 
 def main(output: str, depfile: str, *wide_sets: str) -> None:
