@@ -7,6 +7,7 @@
  * Both start at their first value. a = b = 0.1; croston_optimized fits each within 0.1 to 0.3. A
  * missing period is not counted. A negative value ends a gap but has no size. */
 #include "base/error.h"
+#include "base/limits.h"
 #include "methods/families.h"
 #include "methods/intermittent.h"
 #include "methods/smoother_fit.h"
@@ -132,7 +133,7 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     croston *self = state;
     bc_codec_number(codec, &self->size);
     bc_codec_number(codec, &self->gap);
-    bc_codec_integer(codec, &self->waited, 0, INT64_MAX / 2);
+    bc_codec_integer(codec, &self->waited, 0, BC_MOST_SEEN);
     if (method->family->variant == OPTIMIZED) {
         bc_codec_number(codec, &self->size_keep);
         bc_codec_number(codec, &self->gap_keep);
@@ -155,6 +156,7 @@ const bc_family bc_croston = {
     .signature = "croston",
     .summary = "the smoothed size of a demand over the smoothed gap between demands",
     .trace = trace,
+    .sweep = bc_sweep_by_tracing,
     CROSTON(CLASSIC),
 };
 
@@ -162,6 +164,7 @@ const bc_family bc_croston_sba = {
     .signature = "croston_sba",
     .summary = "croston times 0.95, which corrects its bias",
     .trace = trace,
+    .sweep = bc_sweep_by_tracing,
     CROSTON(SBA),
 };
 

@@ -5,6 +5,7 @@
  * ewma's standard error is sqrt(SSE / n * (1 + (h - 1) * A^2)), where the first error counts as 0.
  */
 #include "base/error.h"
+#include "base/limits.h"
 #include "methods/cycle.h"
 #include "methods/families.h"
 #include "methods/smoother.h"
@@ -90,14 +91,14 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     bc_cycle_persist(method, state, codec);
     if (method->with_spread) {
         residuals *past = bc_cycle_rest(method, state);
-        bc_codec_integer(codec, &past->count, 0, INT64_MAX / 2);
+        bc_codec_integer(codec, &past->count, 0, BC_MOST_SEEN);
         bc_squares_persist(codec, &past->squares);
     }
 }
 
 #define EWMA                                                                                       \
     .settle = settle, .open = open_ewma, .advance = advance, .predict = bc_cycle_predict,          \
-    .persist = persist, .step = step, .trace = trace
+    .persist = persist, .step = step, .trace = trace, .sweep = bc_sweep_by_tracing
 
 const bc_family bc_ewma = {
     .signature = "ewma:A",

@@ -92,4 +92,5 @@ const bc_family bc_tsb = {
     .persist = persist,
     .step = step,
     .trace = trace,
+    .sweep = bc_sweep_by_tracing,
 };
