@@ -218,9 +218,58 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     }
 }
 
+/* How many of the first windows the insertion network should take, for the least work in all. */
+static int64_t inserted_count(const bc_window_block *block) {
+    const int64_t tiled_cost = TILE_STEPS * bc_max(block->length, LEAST_TILED);
+    int64_t best = 0;
+    int64_t best_saving = 0;
+    for (int64_t r = 0; r < block->count && block->windows[r] <= BC_MOST_INSERTED; r++) {
+        const int64_t window = block->windows[r];
+        const int64_t steps = window * bc_min(window - 1, BC_MOST_INSERTED / 2 + 1);
+        const int64_t saving = (r + 1) * tiled_cost - steps * block->length;
+        if (saving > best_saving) {
+            best = r + 1;
+            best_saving = saving;
+        }
+    }
+    return best;
+}
+
+static basecast_status medians(const bc_window_block *block, bc_work *work) {
+    const int isa = work->host->instruction_set;
+    bc_window_block part = *block;
+    part.count = inserted_count(block);
+    if (part.count > 0) {
+        BC_TRY(BC_KERNELS(bc_medians_by_insertion, isa)->medians(&part, work));
+    }
+    part.windows += part.count;
+    part.rows += part.count;
+    part.count = block->count - part.count;
+    return BC_KERNELS(bc_medians_by_tiles, isa)->medians(&part, work);
+}
+
+static int suits_vectors(const bc_method *method, const bc_span *span) {
+    return method->window <= BC_MOST_INSERTED ||
+           (method->window <= BC_MOST_TILED &&
+            method->window <= TILED_PER_ORIGIN * span->origin_count);
+}
+
+static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
+                             bc_sink *sink, bc_work *work) {
+    for (int64_t first = 0, end = 0; first < count; first = end) {
+        const int is_vector = suits_vectors(&methods[first], span);
+        while (end < count && suits_vectors(&methods[end], span) == is_vector) {
+            end++;
+        }
+        BC_TRY(is_vector ? bc_sweep_windows(medians, methods + first, end - first, span, sink, work)
+                         : bc_sweep_by_tracing(methods + first, end - first, span, sink, work));
+    }
+    return BASECAST_OK;
+}
+
 #define MEDIAN_SLOTS                                                                               \
     .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
-    .persist = persist, .step = step, .trace = trace
+    .persist = persist, .step = step, .trace = trace, .sweep = sweep
 
 const bc_family bc_rolling_median = {
     .signature = "rolling_median:W",

@@ -28,9 +28,9 @@ typedef struct tiles {
     int64_t window;
     int64_t size; /* origins in a tile, a power of two */
     int levels;   /* size is BC_RUN << levels */
-    int ranks;
+    int has_holes;
     bc_vec *values;
-    bc_vec *parity; /* 1 after an odd count of holes, else 0; NULL for no holes */
+    bc_vec *parity; /* 1 after an odd count of holes, else 0 */
     bc_vec *core;   /* the values that the whole tile shares, between two margins */
     bc_vec *medians;
     bc_vec *runs[2][MOST_LEVELS];    /* what halves gain, sorted in runs of BC_RUN << level */
@@ -79,7 +79,7 @@ BC_INLINE void finish(const tiles *t, const bc_vec *candidates, int64_t origin, 
                       int has_holes) {
     const int64_t window = t->window;
     const bc_vec *values = t->values + origin;
-    const bc_vec *parity = has_holes ? t->parity + origin : NULL;
+    const bc_vec *parity = t->parity + origin;
     bc_vec *medians = t->medians + origin;
     bc_vec four[1 + 4 + 1];
     bc_vec two[1 + 2 + 1];
@@ -110,9 +110,9 @@ BC_INLINE void finish(const tiles *t, const bc_vec *candidates, int64_t origin, 
 
 BC_INLINE void descend(const tiles *t, int ranks, int has_holes) {
     for (int64_t origin = 0; origin < t->size; origin += BC_RUN) {
-        const int turn = origin == 0 ? t->levels - 1 : __builtin_ctzll((uint64_t)origin / BC_RUN);
-        for (int level = turn; level >= 0; level--) {
-            const int64_t n = (int64_t)BC_RUN << level;
+        /* Each half that starts at this origin, from the largest down. */
+        for (int64_t n = origin == 0 ? t->size / 2 : origin & -origin; n >= BC_RUN; n /= 2) {
+            const int level = __builtin_ctzll((uint64_t)n / BC_RUN);
             const bc_vec *gains = (origin & n) == 0 ? t->runs[EARLIER][level] + origin + n
                                                     : t->runs[LATER][level] + origin - n;
             keep_middle(t->candidates[level + 1], gains, n, ranks, t->candidates[level]);
@@ -173,17 +173,17 @@ static void sort_gains(const tiles *t) {
 }
 
 static void solve(const tiles *t) {
-    if (t->parity != NULL) {
+    if (t->has_holes) {
         fill_holes(t);
     }
     sort_core(t);
     sort_gains(t);
-    if (t->ranks == ALONE) {
-        descend(t, ALONE, 0);
-    } else if (t->ranks == WITH_BOTH) {
+    if (t->window % 2 == 0) {
+        descend(t, WITH_NEXT, t->has_holes);
+    } else if (t->has_holes) {
         descend(t, WITH_BOTH, 1);
     } else {
-        descend(t, WITH_NEXT, t->parity != NULL);
+        descend(t, ALONE, 0);
     }
 }
 
@@ -214,15 +214,15 @@ static basecast_status open_tiles(tiles *t, const bc_window_block *block, int64_
     t->window = window;
     t->levels = best_levels(block, window);
     t->size = (int64_t)BC_RUN << t->levels;
-    t->ranks = window % 2 == 0 ? WITH_NEXT : block->has_holes ? WITH_BOTH : ALONE;
+    t->has_holes = block->has_holes;
 
     const int64_t span = window + t->size + BC_LANES;
     const int64_t lowest = (window - 1) / 2 - (t->size - 1); /* the rank of the first candidate */
     const int64_t margin = bc_max(1 - lowest, 0);
     const int64_t core = bc_max(power_of_two_for(window - t->size + 1), lowest + t->size + 1);
-    bc_vec *next = BC_TAKE(work->arena, bc_vec,
-                           (block->has_holes ? 2 : 1) * span + margin + core +
-                               (2 * t->levels + 2) * t->size + 2 * t->levels);
+    bc_vec *next =
+        BC_TAKE(work->arena, bc_vec,
+                2 * span + margin + core + (2 * t->levels + 2) * t->size + 2 * t->levels);
     if (next == NULL) {
         return BC_NO_MEMORY(work->error);
     }
@@ -240,7 +240,7 @@ static basecast_status open_tiles(tiles *t, const bc_window_block *block, int64_
         t->candidates[level] = next + 2 * t->size + 1;
         next = t->candidates[level] + (BC_RUN << level) + 1;
     }
-    t->parity = block->has_holes ? next : NULL;
+    t->parity = next;
     return BASECAST_OK;
 }
 
