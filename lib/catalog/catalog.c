@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "learned/learned.h"
 #include "methods/families.h"
 
 #include <inttypes.h>
@@ -33,6 +34,7 @@ static const bc_family *const families[] = {
     &bc_tsb,
     &bc_adida,
     &bc_imapa,
+    &bc_auto,
 };
 
 enum { FAMILY_COUNT = sizeof families / sizeof families[0] };
@@ -68,7 +70,7 @@ void bc_standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
                            longer, longer, longer);
     }
     (void)snprintf(names + length, (size_t)(BC_SUITE_ROOM - length),
-                   ",naive2,ses,holt,damped,theta,comb");
+                   ",naive2,ses,holt,damped,theta,comb,auto");
 }
 
 const bc_family *bc_catalog_find(bc_text word, int *place) {

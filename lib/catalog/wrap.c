@@ -1,5 +1,6 @@
 #include "catalog/wrap.h"
 
+#include "learned/learned.h"
 #include "methods/families.h"
 #include "walk/walk.h"
 
@@ -54,8 +55,7 @@ basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
                            "intervals from past errors reach at most %d steps ahead",
                            BC_MOST_EMPIRICAL_HORIZON);
         }
-        /* TODO: enclose(method, &inside[0], &bc_empirical, 0), and add the trait BC_LEARNS_ERRORS.
-         */
+        enclose(method, &inside[0], &bc_empirical, 0);
     }
     method->traits |= if_suited;
     return BASECAST_OK;
