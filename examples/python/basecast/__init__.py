@@ -1,0 +1,83 @@
+"""What score must a forecasting model beat on this data, and does mine beat it?
+
+evaluate() scores the baselines, compare() judges a model against them, forecast() looks past the
+end of the data, and a Forecaster follows a stream.
+"""
+
+from . import _library
+from ._evaluation import Comparison, Evaluation
+from ._forecaster import Forecaster
+from ._library import BasecastError, catalog, reason
+from ._options import Settings, instruction_set
+from ._plan import Plan, plan
+from ._results import Forecast
+from ._runs import compare, evaluate, forecast
+from ._statistics import (
+    Diagnosis,
+    Significance,
+    autocorrelations,
+    confidence_set,
+    diagnose,
+    diebold_mariano,
+    ljung_box,
+    mae,
+    mape,
+    mase,
+    mdae,
+    me,
+    mpe,
+    mse,
+    pesaran_timmermann,
+    r2,
+    rmse,
+    rmsse,
+    score,
+    smape,
+    theil_u,
+    wape,
+)
+from ._summary import Standing, Summary, Verdict
+
+__version__: str = _library.lib.version().decode()
+
+__all__ = [
+    "BasecastError",
+    "Comparison",
+    "Diagnosis",
+    "Evaluation",
+    "Forecast",
+    "Forecaster",
+    "Plan",
+    "Settings",
+    "Significance",
+    "Standing",
+    "Summary",
+    "Verdict",
+    "autocorrelations",
+    "catalog",
+    "compare",
+    "confidence_set",
+    "diagnose",
+    "diebold_mariano",
+    "evaluate",
+    "forecast",
+    "instruction_set",
+    "ljung_box",
+    "mae",
+    "mape",
+    "mase",
+    "mdae",
+    "me",
+    "mpe",
+    "mse",
+    "pesaran_timmermann",
+    "plan",
+    "r2",
+    "reason",
+    "rmse",
+    "rmsse",
+    "score",
+    "smape",
+    "theil_u",
+    "wape",
+]

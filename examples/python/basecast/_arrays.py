@@ -1,0 +1,78 @@
+"""Moves numbers between numpy and the library, without a copy where the layout allows."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ._library import BasecastError
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+
+
+def is_a(value: object, module: str, kind: str) -> bool:
+    """isinstance() for a class of an optional package, without importing the package."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
+
+
+def as_floats(data: Any, name: str) -> Floats:
+    """Contiguous float64, with NaN wherever the data marks a value as missing."""
+    if type(data) is np.ndarray and data.dtype == np.float64 and data.flags.carray:
+        return data
+    try:
+        array = np.asarray(_unmask(data))
+        if array.dtype.kind == "O" and "pandas" in sys.modules:
+            array = np.where(sys.modules["pandas"].isna(array), np.nan, array)
+        if array.dtype.kind in "biufO":
+            return np.require(array, np.float64, ["C", "A"])
+        cause = f"its type is {array.dtype}"
+    except (TypeError, ValueError) as error:
+        cause = str(error)
+    raise BasecastError(f"{name} must hold real numbers: {cause}")
+
+
+def _unmask(data: Any) -> Any:
+    if is_a(data, "numpy.ma", "MaskedArray") and data.dtype.kind in "biufO":
+        return data.astype(np.float64).filled(np.nan)
+    if is_a(data, "polars", "Series") and data.dtype.is_numeric():
+        return data.cast(float).to_numpy()
+    nullable = is_a(data, "pandas", "Series") and not isinstance(data.dtype, np.dtype)
+    if nullable and data.dtype.kind in "biuf":
+        return data.to_numpy(np.float64, na_value=np.nan)
+    return data
+
+
+def as_series(data: Any, name: str) -> Floats:
+    """One row of numbers; a lone number is a row of one."""
+    array = as_floats(data, name)
+    if array.ndim > 1:
+        raise BasecastError(f"{name} must have one dimension, but its shape is {array.shape}")
+    return array if array.ndim else array.reshape(1)
+
+
+def address(array: NDArray[Any]) -> int:
+    """The caller keeps the array alive for as long as the address is in use."""
+    return array.ctypes.data
+
+
+class _Memory:
+    def __init__(self, interface: dict[str, Any], owner: object) -> None:
+        self.__array_interface__ = interface
+        self.owner = owner
+
+
+def view(start: int, shape: tuple[int, ...], dtype: DTypeLike, owner: object) -> NDArray[Any]:
+    """A read-only array over memory that `owner` holds; the array keeps `owner` alive."""
+    if 0 in shape:
+        return np.empty(shape, dtype)
+    typestr = np.dtype(dtype).str
+    interface = {"version": 3, "data": (start, True), "shape": shape, "typestr": typestr}
+    return np.asarray(_Memory(interface, owner))
+
+
+def offsets_of(lengths: Any) -> Integers:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

@@ -1,0 +1,119 @@
+"""Loads the shared library, calls it, and owns what it returns."""
+
+import ctypes
+import dataclasses
+import itertools
+import os
+import sys
+from typing import Any, NoReturn, TypeVar
+
+from . import _abi
+
+Record = TypeVar("Record")
+
+_FILES = {"darwin": "libbasecast.1.dylib", "win32": "libbasecast-1.dll"}
+
+
+class BasecastError(ValueError):
+    """Input that basecast refuses. `status` is the cause as one word, such as "too_short"."""
+
+    def __init__(self, message: str, status: str = "invalid_argument") -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class _Library:
+    """`lib.name` is basecast_name(). ctypes releases the GIL around each call."""
+
+    def __init__(self) -> None:
+        path = os.environ.get("BASECAST_LIBRARY") or _FILES.get(sys.platform, "libbasecast.so.1")
+        try:
+            self._file = ctypes.CDLL(path)
+        except OSError as error:
+            message = f"{error}; install the basecast library, or set BASECAST_LIBRARY to its file"
+            raise ImportError(message) from error
+
+    def __getattr__(self, name: str) -> Any:
+        function = getattr(self._file, "basecast_" + name)
+        returned, _, arguments = _abi.PROTOTYPES[name].partition(":")
+        function.restype = _abi.TYPES[returned]
+        function.argtypes = [_abi.TYPES[letter] for letter in arguments]
+        setattr(self, name, function)
+        return function
+
+
+lib = _Library()
+
+
+def status_name(status: int) -> str:
+    return str(lib.status_name(status).decode())
+
+
+def call(function: Any, *arguments: Any) -> None:
+    """Calls a function whose last argument is an error, and raises that error."""
+    error = _abi.Error()
+    status = function(*arguments, ctypes.byref(error))
+    if status != _abi.OK:
+        message = error.message.decode(errors="replace")
+        if status == _abi.NO_MEMORY:
+            raise MemoryError(message)
+        raise BasecastError(message, status_name(status))
+
+
+class Handle(ctypes.c_void_p):
+    """An object of the library, destroyed with its last reference."""
+
+    def __init__(self, destroy: Any) -> None:
+        self._destroy = destroy
+
+    def __del__(self) -> None:
+        self._destroy(self)
+
+    def __reduce__(self) -> NoReturn:
+        message = "a result cannot be pickled or copied; use its to_frame() or summary()"
+        raise TypeError(message)
+
+    def fill(self, function: Any, *arguments: Any) -> "Handle":
+        """Becomes the object that `function` creates."""
+        call(function, *arguments, ctypes.byref(self))
+        return self
+
+    def names(self, getter: Any) -> list[str]:
+        found = iter(map(getter, itertools.repeat(self), itertools.count()).__next__, None)
+        return [name.decode() for name in found]
+
+    def save(self, function: Any) -> bytes:
+        length = ctypes.c_int64()
+        call(function, self, None, 0, ctypes.byref(length))
+        buffer = ctypes.create_string_buffer(length.value)
+        call(function, self, buffer, length, ctypes.byref(length))
+        return buffer.raw
+
+
+def record(kind: type[Record], struct: ctypes.Structure, **replaced: Any) -> Record:
+    """Copies a struct into the dataclass that has the same field names."""
+    dataclass: Any = kind
+    fields = {field.name: getattr(struct, field.name) for field in dataclasses.fields(dataclass)}
+    return kind(**fields | replaced)
+
+
+def encode(name: str) -> bytes:
+    if not isinstance(name, str):
+        raise TypeError(f"a name must be a string, not {name!r}; your own models go in `models`")
+    if "\0" in name:
+        raise BasecastError(f"the name {name!r} holds a NUL character")
+    return name.encode()
+
+
+def catalog() -> dict[str, str]:
+    """Every method and suite as it is typed, with one line about it."""
+    entries: dict[str, str] = {}
+    summary = ctypes.c_char_p()
+    while name := lib.catalog(len(entries), ctypes.byref(summary)):
+        entries[name.decode()] = (summary.value or b"").decode()
+    return entries
+
+
+def reason(value: float) -> str:
+    """Why a number from basecast is NaN, such as "zero_actual"; "ok" if it is not."""
+    return status_name(lib.reason(float(value)))

@@ -1,0 +1,157 @@
+"""Turns keyword arguments into the library's option structs."""
+
+import ctypes
+import operator
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _abi
+from ._arrays import address, as_series
+from ._library import BasecastError, encode, lib
+
+Names = str | Iterable[str]
+InstructionSet = Literal["best", "baseline", "avx2", "avx512"]
+Loss = Literal["squared", "absolute"]
+
+
+class ForecasterSettings(TypedDict, total=False):
+    """Settings that every call takes."""
+
+    period: int | None
+    horizon: int | None
+    window: int | None
+    levels: ArrayLike | None
+    quantiles: ArrayLike | None
+    intervals: Literal["default", "empirical"] | None
+    instruction_set: InstructionSet | None
+
+
+class ForecastSettings(ForecasterSettings, total=False):
+    """Those, and how to read and share out the data."""
+
+    threads: int | None
+    id_col: str | None
+    time_col: str | None
+    target_col: str
+
+
+class Settings(ForecastSettings, total=False):
+    """Those, and how to walk forward and judge."""
+
+    test: int | ArrayLike | None
+    step: int | None
+    gap: int | None
+    refit: int | None
+    keep: Names | None
+    loss: Loss | None
+    significance: float | None
+    seed: int | None
+
+
+_FROM_ZERO = {"gap", "seed", "fitted_parameters"}
+_COUNTED = {"levels": "level_count", "quantiles": "quantile_count"}
+
+
+def _host(level: int) -> _abi.Host:
+    host = _abi.Host()
+    host.instruction_set = level
+    return host
+
+
+_HOSTS = {name: _host(level) for name, level in _abi.INSTRUCTION_SETS.items()}
+
+
+def host_address(name: str) -> int:
+    return ctypes.addressof(_choose("instruction_set", name, _HOSTS))
+
+
+def instruction_set(widest: InstructionSet = "best") -> str:
+    """The instruction set that calls use on this processor when they are held to `widest`."""
+    return list(_HOSTS)[int(lib.instruction_set(host_address(widest)))]
+
+
+def whole(name: str, value: Any) -> int:
+    """Checked here because ctypes wraps a large integer, and the library reads 0 as a default."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {value!r}") from None
+    least = 0 if name in _FROM_ZERO else 1
+    if not least <= number < (2**64 if name == "seed" else 2**63):
+        problem = f"must be at least {least}" if number < least else "is too large"
+        raise BasecastError(f"{name} is {number}, and {problem}")
+    return number
+
+
+def _choose(name: str, value: str, choices: Mapping[str, Any]) -> Any:
+    if value not in choices:
+        raise BasecastError(f"{name} is {value!r}; choose from {', '.join(choices)}")
+    return choices[value]
+
+
+def _listed(names: Names) -> Iterable[str]:
+    return names.split(",") if isinstance(names, str) else names
+
+
+def fill(struct: _abi.Sized, settings: Mapping[str, Any]) -> None:
+    """Sets the fields that hold a whole number or a choice; None leaves the default."""
+    for name, value in settings.items():
+        if value is not None:
+            _set(struct, name, value)
+
+
+def _set(struct: _abi.Sized, name: str, value: Any) -> None:
+    choices = _abi.CHOICES.get(name)
+    setattr(struct, name, _choose(name, value, choices) if choices else whole(name, value))
+
+
+class Options(_abi.Options):
+    """basecast_options, with the arrays that it points to."""
+
+    def __init__(
+        self,
+        methods: Names | None,
+        metrics: Names | None,
+        settings: Mapping[str, Any],
+        allowed: Collection[str],
+    ) -> None:
+        self.size = ctypes.sizeof(self)
+        self.arrays: dict[str, Any] = {}
+        if methods is not None:
+            self.methods = b",".join(map(encode, _listed(methods)))
+        if metrics is not None:
+            self.metrics = b",".join(map(encode, _listed(metrics)))
+        for name, value in settings.items():
+            if name not in allowed:
+                raise TypeError(f"unexpected keyword {name!r}; use {', '.join(sorted(allowed))}")
+            if value is not None:
+                self._take(name, value)
+
+    def _take(self, name: str, value: Any) -> None:
+        if name in _COUNTED:
+            self._point_to(name, as_series(value, name).copy())
+            setattr(self, _COUNTED[name], len(self.arrays[name]))
+        elif name == "test" and not isinstance(value, int) and np.ndim(value) == 1:
+            self._point_to("tests", np.array([whole(name, test) for test in value], np.int64))
+        elif name == "keep":
+            self.keep = sum({_choose(name, part, _abi.KEEPS) for part in _listed(value)})
+        elif name == "instruction_set":
+            self.host = host_address(value)
+        elif name == "significance":
+            if not 0 < value < 1:
+                raise BasecastError(f"significance is {value}, and must lie between 0 and 1")
+            self.significance = value
+        elif not name.endswith("_col"):
+            _set(self, name, value)
+
+    def _point_to(self, name: str, array: Any) -> None:
+        self.arrays[name] = array
+        setattr(self, name, address(array))
+
+    @property
+    def steps(self) -> int:
+        """The horizon, with its default."""
+        return int(self.horizon) or 1

@@ -1,0 +1,206 @@
+"""What every result has, and the result of forecast()."""
+
+import ctypes
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _abi, _plots
+from ._arrays import Floats, Integers, view
+from ._library import BasecastError, Handle, lib, status_name
+from ._options import Options
+from ._panel import Panel
+
+ByMethod = dict[str, Floats]
+
+
+def status_names(codes: NDArray[Any]) -> list[str]:
+    """A list that the codes index."""
+    return [status_name(code) for code in range(int(codes.max(initial=0)) + 1)]
+
+
+def _not_kept(keep: str) -> BasecastError:
+    return BasecastError(f"this result does not hold them; pass keep={keep!r}")
+
+
+class Result:
+    """Arrays are read-only views of the library's memory, and keep it alive.
+
+    They have one row for each series. The result for a single series leaves that dimension out.
+    """
+
+    entry: ClassVar[str]
+
+    def __init__(self, handle: Handle, panel: Panel, options: Options) -> None:
+        self._handle, self._panel, self._options = handle, panel, options
+
+    @cached_property
+    def methods(self) -> list[str]:
+        """The expanded names in the order asked, then the models."""
+        return self._handle.names(lib.result_method_name)
+
+    @cached_property
+    def ids(self) -> list[Any]:
+        """The series in the order of their first rows; positions, if they have no ids."""
+        return self._panel.ids()
+
+    @property
+    def absent(self) -> int:
+        """How many times had no row in the frame, and so count as missing values."""
+        return self._panel.table.absent if self._panel.table else 0
+
+    @cached_property
+    def statuses(self) -> Any:
+        """[series, method]: "ok", or why there is no result, such as "too_short"."""
+        return np.array(status_names(self._status_codes), object)[self._status_codes]
+
+    def explain(self, method: str, series: Any = None) -> str:
+        """The details behind the status of one method, on the series with that id."""
+        error = _abi.Error()
+        place = self._series_index(series), self._method_index(method)
+        status = lib.result_explain(self._handle, *place, ctypes.byref(error))
+        return "ok" if status == _abi.OK else str(error.message.decode(errors="replace"))
+
+    @cached_property
+    def forecasts(self) -> ByMethod:
+        """By method: [series, step] in a forecast, and [origin, step] in an evaluation."""
+        return self._by_method(lib.result_forecasts, "forecasts")
+
+    @cached_property
+    def lower(self) -> dict[float, ByMethod]:
+        """By level and then by method: the lower bounds, shaped like the forecasts."""
+        return self._by_probability("levels", lib.result_bound, 0)
+
+    @cached_property
+    def upper(self) -> dict[float, ByMethod]:
+        """By level and then by method: the upper bounds."""
+        return self._by_probability("levels", lib.result_bound, 1)
+
+    @cached_property
+    def quantiles(self) -> dict[float, ByMethod]:
+        """By probability and then by method: the quantiles."""
+        return self._by_probability("quantiles", lib.result_quantile)
+
+    @cached_property
+    def _method_count(self) -> int:
+        return int(lib.result_method_count(self._handle))
+
+    @property
+    def _status_codes(self) -> Any:
+        return self._by_series(lib.result_statuses(self._handle), np.uint8, self._method_count)
+
+    @property
+    def _row_shape(self) -> tuple[int, ...]:
+        return () if self._panel.offsets is None else (self._panel.count,)
+
+    def _view(self, start: int | None, dtype: DTypeLike, shape: Any, keep: str) -> NDArray[Any]:
+        if start is None and 0 not in shape:
+            raise _not_kept(keep)
+        return view(start or 0, shape, dtype, self._handle)
+
+    def _by_series(self, start: int | None, dtype: DTypeLike, *shape: int, keep: str = "") -> Any:
+        rows = () if self._panel.offsets is None else (self._panel.count,)
+        return self._view(start, dtype, rows + shape, keep)
+
+    def _by_method(self, getter: Any, keep: str, *arguments: int) -> ByMethod:
+        if not getter(self._handle, 0, *arguments) and self._panel.count:
+            raise _not_kept(keep)
+        shape = (*self._row_shape, self._options.steps)
+        return {
+            name: self._view(getter(self._handle, index, *arguments), np.float64, shape, keep)
+            for index, name in enumerate(self.methods)
+        }
+
+    def _by_probability(self, kind: str, getter: Any, *arguments: int) -> dict[float, ByMethod]:
+        return {
+            float(value): self._by_method(getter, "forecasts", index, *arguments)
+            for index, value in enumerate(self._options.arrays.get(kind, ()))
+        }
+
+    def _method_index(self, method: str) -> int:
+        if method not in self.methods:
+            raise BasecastError(f"the result has no method {method!r}", "unknown_name")
+        return self.methods.index(method)
+
+    @cached_property
+    def _series_indices(self) -> dict[Any, int]:
+        return {label: index for index, label in enumerate(self.ids)}
+
+    def _series_index(self, series: Any) -> int:
+        if series is None and self._panel.count == 1:
+            return 0
+        if series not in self._series_indices:
+            raise BasecastError(f"series is {series!r}; pass one of the result's ids")
+        return self._series_indices[series]
+
+    def _method_columns(self, series: Integers, methods: Integers) -> dict[str, Any]:
+        codes = self._status_codes.reshape(self._panel.count, self._method_count)[series, methods]
+        take = self._panel.frames.take
+        return {"method": take(self.methods, methods), "status": take(status_names(codes), codes)}
+
+    def _forecast_frame(
+        self, series: Integers, positions: dict[str, Integers], known: dict[str, Any]
+    ) -> Any:
+        """A row for each cell of the forecasts and each method, in order of series and method."""
+        count = self._method_count
+        order = np.tile(series, count).argsort(kind="stable")
+        methods, cells = np.divmod(order, max(len(series), 1))
+        series = series[cells]
+        columns = self._method_columns(series, methods)
+        columns["step"] = cells % self._options.steps + 1
+        columns |= {
+            name: self._panel.time_column(series, at[cells]) for name, at in positions.items()
+        }
+        columns |= {name: values[cells] for name, values in known.items()}
+        numbers = {"forecast": self.forecasts}
+        for level, lower in self.lower.items():
+            numbers |= {f"lo{level:.15g}": lower, f"hi{level:.15g}": self.upper[level]}
+        numbers |= {f"q{probability:.15g}": one for probability, one in self.quantiles.items()}
+        for name, by_method in numbers.items():
+            columns[name] = np.concatenate(list(by_method.values()), axis=None)[order]
+        return self._panel.frame(series, columns)
+
+    @property
+    def _time_name(self) -> str:
+        name = self._panel.columns.time_col
+        return "ds" if name in {None, "step"} else str(name)
+
+    def __repr__(self) -> str:
+        absent = f", {self.absent} absent times" if self.absent else ""
+        counts = f"{self._panel.count} series, {self._method_count} methods{absent}"
+        return f"<{type(self).__name__} of {counts}>"
+
+
+class Forecast(Result):
+    """Forecasts past the end of each series."""
+
+    entry = "forecast"
+
+    def to_frame(self) -> Any:
+        """A row for each series, method and step, with times that continue the data's calendar."""
+        steps, lengths = self._options.steps, self._panel.lengths()
+        positions = (lengths[:, None] + np.arange(steps)).reshape(-1)
+        series = np.arange(len(lengths)).repeat(steps)
+        return self._forecast_frame(series, {self._time_name: positions}, {})
+
+    def plot(self, series: Any = None, ax: Any = None) -> Any:
+        """Draws one series with its forecasts and intervals, and returns the matplotlib axes."""
+        index = self._series_index(series)
+        history, steps = self._panel.series(index), self._options.steps
+        times: Any = np.arange(len(history) + steps)
+        if self._panel.table:
+            times = self._panel.table.times(np.full(len(times), index), times)
+
+        def row(by_method: ByMethod, name: str) -> Floats:
+            return np.asarray(by_method[name].reshape(-1, steps)[index])
+
+        lines = {
+            name: (
+                row(self.forecasts, name),
+                [(row(self.lower[one], name), row(self.upper[one], name)) for one in self.lower],
+            )
+            for name in self.methods
+        }
+        return _plots.draw_forecasts(ax, times, history, lines)
