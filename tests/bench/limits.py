@@ -1,0 +1,67 @@
+"""The limits on memory and size. Each check gives what it measured and its limit, in one unit."""
+
+import os
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import inputs
+import jobs
+from measure import PROGRAMS, run_program
+
+BOUNDED = ["naive", "drift", "rolling_mean:24", "rolling_median:24", "ewma:0.3", "croston"]
+OTHERS = ["simple", "rolling_median:100000", "trend", "ses", "theta", "adida"]
+
+
+def held(call, methods, length):
+    return run_program("count_memory", inputs.seasonal(length), call, methods)[0]
+
+
+def resident(*command):
+    return int(subprocess.check_output([PROGRAMS / "peak_memory", *command]))
+
+
+def sweep():
+    return held("evaluate", jobs.SWEEP, 10**7) - held("evaluate", jobs.SWEEP, 10**6), 0
+
+
+def other(method):
+    return held("evaluate", method, 10**7) / (8 * 10**7), 4
+
+
+def streams():
+    return sum(held("stream", method, 10**6) for method in BOUNDED), 0
+
+
+def tool():
+    return resident(*jobs.tool_command(inputs.long_csv(50_000))) / 10**7, 24
+
+
+def million_series():
+    code = (
+        "import basecast, numpy;"
+        f"panel = numpy.random.default_rng(1).random((10**6, {inputs.LENGTH}));"
+        f"basecast.evaluate(panel, {jobs.PANEL_METHODS}, {jobs.PANEL_METRICS}, **{jobs.PANEL_PLAN})"
+    )
+    scores = len(jobs.PANEL_METHODS) * len(jobs.PANEL_METRICS)
+    return resident(sys.executable, "-c", code) / (8 * 10**6 * (inputs.LENGTH + scores)), 1.1
+
+
+def library():
+    stripped = Path(inputs.SCRATCH.name) / "stripped"
+    subprocess.run(["strip", "-o", stripped, os.environ["BASECAST_LIBRARY"]], check=True)
+    return stripped.stat().st_size / 1000, 500
+
+
+CHECKS = {
+    "memory-sweep": ("bytes that the sweep adds from 1M to 10M points", sweep),
+    **{
+        f"memory-{name}": (f"`{name}` on 10M points, in sizes of the series", partial(other, name))
+        for name in OTHERS
+    },
+    "memory-streams": ("bytes that bounded streams take after they are created", streams),
+    "memory-tool": ("the tool on 10M rows, bytes a row", tool),
+    "memory-panel": ("Python on 1M series, in sizes of the input and the scores", million_series),
+    "size": ("the stripped shared library, KB", library),
+}

@@ -1,0 +1,12 @@
+# The C side of the benchmark. tests/bench/run builds the target `bench`, and does the timing.
+gsl_dep = dependency('gsl', required: false)
+if not gsl_dep.found() or host_machine.system() != 'linux'
+  subdir_done()
+endif
+
+bench_programs = [
+  executable('time_calls', 'time_calls.c', 'series.c', dependencies: [basecast_dep, gsl_dep]),
+  executable('count_memory', 'count_memory.c', 'series.c', dependencies: basecast_dep),
+  executable('peak_memory', 'peak_memory.c'),
+]
+alias_target('bench', bench_programs, get_variable('basecast_tool', []))
