@@ -31,6 +31,7 @@ typedef struct bout {
     bc_losses baseline; /* the one at hand */
     bc_losses toughest; /* the one with the least loss so far */
     int64_t toughest_index;
+    int64_t scored_baselines;
     double *statistics;      /* [model][baseline]: low when the model is better, or undefined */
     double *weakest;         /* [model]: the least favourable so far, without windfalls */
     double *scratch;         /* two rows */
@@ -106,6 +107,7 @@ static double statistic(const bout *b, const bc_losses *model, const bc_losses *
 }
 
 static void take_baseline(bout *b, int64_t index) {
+    b->scored_baselines++;
     for (int64_t m = 0; m < b->model_count; m++) {
         if (b->statuses[b->baseline_count + m] != BASECAST_OK) {
             continue;
@@ -217,24 +219,31 @@ static double weakest_statistic(const bout *b, int64_t model) {
     return moments.truncated > 0 ? b->weakest[model] : bc_undefined(BASECAST_NO_VARIANCE);
 }
 
+/* Without an honest pick the toughest baseline stands in, and Bonferroni's correction pays for the
+ * hindsight. */
+static double p_of_losing(const bout *b, int64_t model) {
+    const int32_t pick = b->turn->result->picks[b->turn->index];
+    const int has_pick = pick >= 0 && b->statuses[pick] == BASECAST_OK;
+    const double found =
+        b->statistics[model * b->baseline_count + (has_pick ? pick : b->toughest_index)];
+    const double choices = has_pick ? 1 : (double)b->scored_baselines;
+    return isnan(found) ? found : fmin(1, choices * bc_student_tail(found, b->freedom));
+}
+
 static basecast_verdict judge(const bout *b, int64_t model) {
     const basecast_status status = b->statuses[b->baseline_count + model];
     if (status != BASECAST_OK || b->toughest_index < 0) {
         return bc_no_verdict(BASECAST_VERDICT_FAILED,
                              status != BASECAST_OK ? status : b->statuses[0]);
     }
-    basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_TOO_SHORT);
+    basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
     verdict.baseline = b->toughest_index;
     verdict.count = b->points;
     measure_skill(b, &b->models[model], &verdict);
     const double weakest = weakest_statistic(b, model);
     verdict.reason = basecast_reason(weakest);
     verdict.p_value = isnan(weakest) ? weakest : bc_student_tail(-weakest, b->freedom);
-    const int32_t pick = b->turn->result->picks[b->turn->index];
-    if (pick >= 0 && b->statuses[pick] == BASECAST_OK) {
-        const double against = b->statistics[model * b->baseline_count + pick];
-        verdict.p_value_loses = isnan(against) ? against : bc_student_tail(against, b->freedom);
-    }
+    verdict.p_value_loses = p_of_losing(b, model);
     return verdict;
 }
 

@@ -139,6 +139,7 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
     basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
     verdict.p_value = 0;
     double toughest = NAN;
+    int64_t taking_part = 0;
     bc_ratios ratios;
     for (int64_t b = 0; b < baselines; b++) {
         /* A method that serves only a few of the series is no baseline for the panel. */
@@ -146,6 +147,7 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
         if (2 * contrast->contests < most_contests) {
             continue;
         }
+        taking_part++;
         bc_contrast_read(contrast, &ratios);
         const double p = p_of_beating(contrast, &ratios);
         verdict.p_value = isnan(verdict.p_value) || p <= verdict.p_value ? verdict.p_value : p;
@@ -157,8 +159,13 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
         }
     }
     verdict.reason = basecast_reason(verdict.p_value);
-    bc_contrast_read(summary->methods[baselines + model].contrasts, &ratios);
-    verdict.p_value_loses = bc_ratios_test(&ratios, 1);
+    /* Without honest picks the toughest baseline stands in, as it does for one series. */
+    const bc_contrast *picks = summary->methods[baselines + model].contrasts;
+    const int has_picks = 2 * picks->contests >= most_contests;
+    bc_contrast_read(has_picks ? picks : &summary->methods[verdict.baseline].contrasts[model],
+                     &ratios);
+    const double p = bc_ratios_test(&ratios, 1);
+    verdict.p_value_loses = has_picks || isnan(p) ? p : fmin(1, p * (double)taking_part);
     return verdict;
 }
 

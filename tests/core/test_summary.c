@@ -197,6 +197,8 @@ TEST(a_panel_gets_one_verdict) {
     assert_int_equal(judge("naive", 3).outcome, BASECAST_VERDICT_INCONCLUSIVE);
     make_panel(4, 200, 1, 0.6);
     assert_int_equal(judge("lag:4,naive", 200).outcome, BASECAST_VERDICT_LOSES);
+    make_panel(4, 200, 1, 20);
+    assert_int_equal(judge("lag:40", 200).outcome, BASECAST_VERDICT_LOSES); /* there is no pick */
     make_panel(4, 200, 1 - 1e-9, 0);
     verdict = judge("lag:4,naive", 200);
     assert_int_equal(verdict.outcome, BASECAST_VERDICT_INCONCLUSIVE);

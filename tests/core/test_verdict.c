@@ -220,11 +220,19 @@ TEST(a_baseline_in_disguise_never_beats_it) {
 }
 
 TEST(a_copy_of_a_poor_baseline_still_loses) {
-    const basecast_options options = options_for("lag:20,naive", 1);
+    basecast_options options = options_for("lag:20,naive", 1);
     make_walk(6, 100, 1);
     make_model(&options, 0, 1, 0);
     memcpy(forecasts[0], values + LENGTH - TEST_SPAN - 20, TEST_SPAN * sizeof *values);
     assert_outcome(judge(&options), "loses", BASECAST_OK);
+
+    /* Neither of these has enough history to be picked. */
+    options.methods = "lag:150";
+    make_model(&options, 0, 1, 30);
+    const double alone = judge(&options).p_value_loses;
+    options.methods = "lag:150,seasonal_mean:150:1,rolling_mean:500";
+    assert_outcome(judge(&options), "loses", BASECAST_OK);
+    assert_close(verdicts[0].p_value_loses, 2 * alone, 1e-9);
 }
 
 TEST(no_variance_and_too_few_points_are_inconclusive) {
