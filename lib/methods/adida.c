@@ -9,6 +9,7 @@
 #include "methods/families.h"
 #include "methods/intermittent.h"
 #include "methods/smoother_fit.h"
+#include "stats/scale.h"
 #include "stats/scan.h"
 #include "stats/sum.h"
 

@@ -67,18 +67,13 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
                                int64_t count, bc_work *work) {
     (void)method;
     (void)work;
-    croston self = *(croston *)state;
+    croston *self = state;
     double room[2 * BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
-        const demands found = gather(&self, values + done, bc_min(BLOCK, count - done), room);
-        for (int64_t j = 0; j < found.gap_count; j++) {
-            self.gap = bc_smooth_level(self.gap, self.gap_keep, found.gaps[j]);
-            if (j < found.size_count) {
-                self.size = bc_smooth_level(self.size, self.size_keep, found.sizes[j]);
-            }
-        }
+        const demands found = gather(self, values + done, bc_min(BLOCK, count - done), room);
+        self->size = bc_smooth_many(self->size, self->size_keep, found.sizes, found.size_count);
+        self->gap = bc_smooth_many(self->gap, self->gap_keep, found.gaps, found.gap_count);
     }
-    *(croston *)state = self;
     return BASECAST_OK;
 }
 

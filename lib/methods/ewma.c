@@ -43,19 +43,20 @@ static double step(const bc_method *method, void *state, double value) {
     return cycle->levels[cycle->phase];
 }
 
-/* `levels` may be NULL. */
+/* Whether there is nothing to keep up but one level. */
+static int is_plain(const bc_method *method) {
+    return method->period == 1 && !method->with_spread;
+}
+
 static void trace(const bc_method *method, void *state, const double *values, int64_t count,
                   double *levels, double *slopes) {
     (void)slopes;
     bc_cycle *cycle = state;
-    if (method->period == 1 && !method->with_spread) {
+    if (is_plain(method)) {
         const double keep = 1 - method->a;
         double level = cycle->levels[0]; /* in a register, as each value waits for the last */
         for (int64_t t = 0; t < count; t++) {
-            level = bc_smooth_level(level, keep, values[t]);
-            if (levels != NULL) {
-                levels[t] = level;
-            }
+            levels[t] = level = bc_smooth_level(level, keep, values[t]);
         }
         cycle->levels[0] = level;
         return;
@@ -63,16 +64,21 @@ static void trace(const bc_method *method, void *state, const double *values, in
     for (int64_t t = 0; t < count; t++) {
         const int64_t phase = cycle->phase;
         step(method, state, values[t]);
-        if (levels != NULL) {
-            levels[t] = cycle->levels[phase];
-        }
+        levels[t] = cycle->levels[phase];
     }
 }
 
 static basecast_status advance(const bc_method *method, void *state, const double *values,
                                int64_t count, bc_work *work) {
     (void)work;
-    trace(method, state, values, count, NULL, NULL);
+    bc_cycle *cycle = state;
+    if (is_plain(method)) {
+        cycle->levels[0] = bc_smooth_many(cycle->levels[0], 1 - method->a, values, count);
+        return BASECAST_OK;
+    }
+    for (int64_t t = 0; t < count; t++) {
+        step(method, state, values[t]);
+    }
     return BASECAST_OK;
 }
 

@@ -1,8 +1,11 @@
 #include "methods/season.h"
 
-#include "methods/smoother_fit.h"
 #include "stats/autocovariance.h"
+#include "stats/scale.h"
 #include "stats/scan.h"
+
+#include <float.h>
+#include <math.h>
 
 /* Up to this period the test sums every lag. Beyond it that would cost the square of the period,
  * so it takes the nearest SAMPLED_LAGS and as many again, evenly spaced, to stand for the rest. */

@@ -1,5 +1,53 @@
 #include "methods/smoother.h"
 
+#include "base/memory.h"
+
+enum { STRANDS = 8, MOST_ROUNDS = 32 };
+
+/* Each strand smooths every eighth value, so that none waits for another, and the level is their
+ * mean weighted by age. It is not finite if a value is missing or an error overflows. */
+static double smooth_strands(double level, double keep, const double *values, int64_t rounds) {
+    struct {
+        double level;
+    } strands[STRANDS];
+    bc_smoother stride = {.keep = 1};
+    for (int i = 0; i < STRANDS; i++) {
+        strands[i].level = level;
+        stride.keep *= keep;
+    }
+    for (; rounds > 0; rounds--, values += STRANDS) {
+        for (int i = 0; i < STRANDS; i++) {
+            BC_CORRECT_LEVEL(strands[i], stride, values[i], values[i] - strands[i].level);
+        }
+    }
+    const double newest = strands[STRANDS - 1].level;
+    double sum = 0, weights = 0;
+    for (int i = 0; i < STRANDS; i++) {
+        sum = sum * keep + (strands[i].level - newest);
+        weights = weights * keep + 1;
+    }
+    return newest + sum / weights;
+}
+
+double bc_smooth_many(double level, double keep, const double *values, int64_t count) {
+    /* Single steps take the first value, and any stretch on which the strands fail. */
+    for (int64_t t = 0; t < count;) {
+        level = bc_smooth_level(level, keep, values[t++]);
+        const int64_t rounds = bc_min((count - t) / STRANDS, MOST_ROUNDS);
+        const int64_t end = t + rounds * STRANDS;
+        const double after =
+            rounds > 0 && keep < 1 ? smooth_strands(level, keep, values + t, rounds) : NAN;
+        if (isfinite(after) && fpclassify(after) != FP_SUBNORMAL) {
+            level = after;
+            t = end;
+        }
+        for (; t < end; t++) {
+            level = bc_smooth_level(level, keep, values[t]);
+        }
+    }
+    return level;
+}
+
 static inline double run(bc_smoother *smoother, int has_slope, const double *values, int64_t count,
                          double scale) {
     bc_smoother local = *smoother;

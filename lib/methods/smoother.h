@@ -31,7 +31,8 @@ static inline double bc_smooth(bc_smoother *smoother, int has_slope, double valu
         BC_PROJECT(*smoother, *smoother);
     }
     const double error = value - smoother->level;
-    if (__builtin_expect(fabs(error) >= DBL_MIN && fabs(error) <= DBL_MAX, 1)) {
+    const int is_sizeable = fabs(error) >= DBL_MIN;
+    if (__builtin_expect(is_sizeable && fabs(error) <= DBL_MAX && smoother->keep < 1, 1)) {
         BC_CORRECT_LEVEL(*smoother, *smoother, value, error);
         if (has_slope) {
             BC_CORRECT_SLOPE(*smoother, *smoother, error);
@@ -39,7 +40,7 @@ static inline double bc_smooth(bc_smoother *smoother, int has_slope, double valu
         return error;
     }
     /* What has decayed to a subnormal number is dropped: it would stay one, and those are slow. */
-    if (isinf(error)) {
+    if (is_sizeable) { /* the error overflowed, or alpha = 0 */
         smoother->level = (1 - smoother->keep) * value + smoother->keep * smoother->level;
     } else if (!isnan(value)) {
         smoother->level = value;
@@ -56,6 +57,9 @@ static inline double bc_smooth_level(double level, double keep, double value) {
     bc_smooth(&smoother, 0, value);
     return smoother.level;
 }
+
+/* The level after many values: the same as one at a time but for rounding, and faster. */
+double bc_smooth_many(double level, double keep, const double *values, int64_t count);
 
 /* Takes the values, and returns the sum of the squares of their errors, each times `scale`. */
 double bc_smoother_run(bc_smoother *smoother, const double *values, int64_t count, double scale);

@@ -1,6 +1,7 @@
 #include "methods/smoother_fit.h"
 
 #include "base/error.h"
+#include "stats/scale.h"
 #include "stats/scan.h"
 
 #define LEAST_WEIGHT 0.0001
@@ -49,15 +50,6 @@ basecast_status bc_need_observed(const bc_method *method, const double *history,
                        method->family->signature, observed, (int)method->least);
     }
     return BASECAST_OK;
-}
-
-double bc_scale_for(double largest) {
-    uint64_t bits = 0;
-    memcpy(&bits, &largest, sizeof bits);
-    const int64_t exponent = bc_max(1, bc_min((int64_t)(bits >> 52), 2045));
-    bits = (uint64_t)(2046 - exponent) << 52;
-    memcpy(&largest, &bits, sizeof bits);
-    return largest;
 }
 
 /* Maps 0..1 onto itself with more room near 0, where small changes of a weight matter most. */

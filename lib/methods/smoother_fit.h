@@ -33,9 +33,6 @@ int64_t bc_latest_observed(const double *values, int64_t count, int64_t wanted);
 basecast_status bc_need_observed(const bc_method *method, const double *history, int64_t length,
                                  bc_work *work);
 
-/* A power of two that brings `largest` close to 1. */
-double bc_scale_for(double largest);
-
 /* At least one value must be observed, and two for a form with a slope. `scratch` has room for
  * `count` numbers. */
 bc_fitted bc_smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,

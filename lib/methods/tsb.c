@@ -10,6 +10,8 @@
 #include "methods/intermittent.h"
 #include "methods/smoother.h"
 
+enum { BLOCK = 256 };
+
 typedef struct tsb {
     double size, chance; /* NaN before the first */
 } tsb;
@@ -45,25 +47,35 @@ static inline double step(const bc_method *method, void *state, double value) {
     return forecast(self);
 }
 
-/* `levels` may be NULL. */
 static void trace(const bc_method *method, void *state, const double *values, int64_t count,
                   double *levels, double *slopes) {
     (void)slopes;
     const bc_method weights = {.a = method->a, .b = method->b};
     tsb self = *(tsb *)state;
     for (int64_t t = 0; t < count; t++) {
-        const double level = step(&weights, &self, values[t]);
-        if (levels != NULL) {
-            levels[t] = level;
-        }
+        levels[t] = step(&weights, &self, values[t]);
     }
     *(tsb *)state = self;
 }
 
+/* Demand comes at random, so this has no branch on the values to mispredict. */
 static basecast_status advance(const bc_method *method, void *state, const double *values,
                                int64_t count, bc_work *work) {
     (void)work;
-    trace(method, state, values, count, NULL, NULL);
+    tsb *self = state;
+    double sizes[BLOCK], occurrences[BLOCK];
+    for (int64_t t = 0; t < count;) {
+        int64_t demands = 0, observed = 0;
+        for (const int64_t end = bc_min(count, t + BLOCK); t < end; t++) {
+            const double value = values[t];
+            sizes[demands] = value;
+            occurrences[observed] = (const double[]){0, 1}[fabs(value) > 0];
+            demands += value > 0;
+            observed += !isnan(value);
+        }
+        self->size = bc_smooth_many(self->size, 1 - method->a, sizes, demands);
+        self->chance = bc_smooth_many(self->chance, 1 - method->b, occurrences, observed);
+    }
     return BASECAST_OK;
 }
 

@@ -54,8 +54,9 @@ TEST(a_length_that_is_no_multiple_of_the_period) {
     assert_true(points[0] == 150 && points[1] == 22.5);
 }
 
-TEST(a_weight_of_one_leaves_no_residue_and_a_constant_stays) {
+TEST(extreme_weights_leave_no_residue_and_a_constant_stays) {
     assert_true(next_forecast("ewma:1", (double[]){1, 2e16, 3}, 3) == 3);
+    assert_true(next_forecast("ewma:0", (double[]){NAN, 1, 2e16, 3}, 4) == 1);
     assert_true(next_forecast("ewma:0.3", (double[]){0.7, 0.7, NAN, 0.7}, 4) == 0.7);
     assert_true(next_forecast("ewma:0.5", (double[]){-DBL_MAX, DBL_MAX}, 2) == 0);
 }
@@ -85,7 +86,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_origin_matches_the_twin),
         cmocka_unit_test(a_length_that_is_no_multiple_of_the_period),
-        cmocka_unit_test(a_weight_of_one_leaves_no_residue_and_a_constant_stays),
+        cmocka_unit_test(extreme_weights_leave_no_residue_and_a_constant_stays),
         cmocka_unit_test(a_level_that_fades_reaches_zero),
         cmocka_unit_test(the_interval_counts_observed_values_at_any_magnitude),
     };

@@ -68,8 +68,7 @@ TEST(a_snapshot_continues_bit_for_bit_and_a_damaged_one_is_safe) {
             start(&method, copy, NULL, 0);
             method.family->persist(&method, copy, &reader);
             if (reader.status == BASECAST_OK) {
-                go_on(&method, copy, y + 67, 1, copied);
-                go_on(&method, copy, y + 68, 332, copied);
+                go_on(&method, copy, y + 67, 333, copied);
             }
             if (damage == 0) {
                 assert_true(reader.status == BASECAST_OK && reader.position == writer.position);
@@ -92,6 +91,29 @@ TEST(a_long_run_of_zeros_leaves_nothing_subnormal) {
         assert_false(fetestexcept(FE_UNDERFLOW));
         go_on(&method, state, y + 5, 0, results);
         assert_int_not_equal(fpclassify(results[0]), FP_SUBNORMAL);
+    }
+}
+
+TEST(many_values_at_once_match_one_at_a_time) {
+    const double keeps[] = {0, 0.5, 0.9, 0.9999, 1};
+    const double spikes[] = {0, 2e16, -DBL_MAX};
+    uint64_t seed = 2;
+    for (int round = 0; round < 600; round++) {
+        double y[900];
+        const double keep = keeps[round % 5];
+        const int64_t n = random_between(&seed, 0, round % 2 ? 30 : 900);
+        random_series(&seed, y, 900, round % 7 < 2 ? 0.002 : 0);
+        y[random_between(&seed, 1, 20)] = spikes[round % 3];
+        double level = NAN, magnitude = NAN;
+        for (int64_t t = 0; t < n; t++) {
+            level = bc_smooth_level(level, keep, y[t]);
+            magnitude = bc_smooth_level(magnitude, keep, fabs(y[t]));
+        }
+        assert_near(bc_smooth_many(NAN, keep, y, n), level, 1e-11 * magnitude);
+        for (int64_t t = 0; t < n; t++) {
+            y[t] = 0.7;
+        }
+        assert_true(bc_smooth_many(0.7, keep, y, n) == 0.7);
     }
 }
 
@@ -154,6 +176,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_continues_bit_for_bit_and_a_damaged_one_is_safe),
         cmocka_unit_test(a_long_run_of_zeros_leaves_nothing_subnormal),
+        cmocka_unit_test(many_values_at_once_match_one_at_a_time),
         cmocka_unit_test(skipping_steps_changes_nothing),
         cmocka_unit_test(rs_parameters_give_rs_sum_of_squares),
         cmocka_unit_test(intermittent_means_a_quarter_of_zeros_and_nothing_negative),
