@@ -1,0 +1,17 @@
+# A sanitized library cannot be loaded into a plain interpreter.
+if not has_pytest or get_option('b_sanitize') != 'none' or meson.is_cross_build()
+  subdir_done()
+endif
+
+test(
+  'python',
+  python,
+  args: pytest_args + [meson.current_source_dir()],
+  env: test_env + {
+    'BASECAST_LIBRARY': libbasecast.get_shared_lib().full_path(),
+    'PYTHONPATH': meson.project_source_root() / 'examples' / 'python',
+  },
+  depends: libbasecast.get_shared_lib(),
+  suite: 'python',
+  timeout: 600,
+)

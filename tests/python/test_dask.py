@@ -1,0 +1,85 @@
+"""The Dask host, on a real cluster of two worker processes."""
+
+import os
+import signal
+import sys
+import time
+
+import pytest
+from shell import run
+
+import basecast
+
+distributed = pytest.importorskip("distributed")
+dask_host = pytest.importorskip("dask_host")
+
+METHODS = "naive,seasonal_naive,naive2"
+M4 = {"methods": METHODS, "metrics": "smape,mase", "period": 24, "test": 48, "horizon": 48}
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    cluster = distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        local_directory=tmp_path_factory.mktemp("dask"),
+    )
+    with cluster, distributed.Client(cluster) as connected:
+        yield connected
+
+
+@pytest.fixture
+def table(m4_hourly):
+    """Blocks of bytes cut through series, as the partitions of a real table do."""
+    return dask_host.dask.dataframe.read_csv(m4_hourly, blocksize=250_000, dtype={"y": float})
+
+
+def test_the_cluster_gives_the_bits_of_one_process(client, table, pd, m4_hourly):
+    summary = client.compute(dask_host.summarise(table, **M4)).result(120)
+    assert table.npartitions > dask_host.FAN_IN
+    assert (
+        summary.to_bytes() == basecast.evaluate(pd.read_csv(m4_hourly), **M4).summary().to_bytes()
+    )
+    assert summary.series_count == 414
+    # As the M4 competition published them.
+    assert summary.means["smape"][:2] == pytest.approx([43.003, 13.912], abs=5e-4)
+
+
+def test_the_command(client, m4_hourly):
+    options = [f"--{name}={value}" for name, value in M4.items()]
+    address = client.scheduler.address
+    printed = run(sys.executable, dask_host.__file__, m4_hourly, "--scheduler", address, *options)
+    assert printed.splitlines()[-3].split()[:2] == ["seasonal_naive", "13.912273"]
+
+
+def test_a_killed_worker_changes_nothing(client, table, pd, m4_hourly, tmp_path):
+    calls, stalled = tmp_path / "calls", tmp_path / "stalled"
+
+    def last_week(history, steps):
+        return history[-168:][:steps]
+
+    def stalling(history, steps):
+        with calls.open("ab", buffering=0) as log:
+            log.write(b".")
+            if log.tell() == 200:
+                stalled.symlink_to(str(os.getpid()))
+                time.sleep(120)
+        return last_week(history, steps)
+
+    workers = client.run(os.getpid).values()
+    job = dask_host.summarise(table, basecast.compare, models={"mine": stalling}, **M4)
+    future, deadline = client.compute(job), time.monotonic() + 120
+    while not stalled.is_symlink():
+        assert time.monotonic() < deadline
+        assert not future.done(), future.result()
+        time.sleep(0.02)
+    victim = int(stalled.readlink().name)
+    assert victim in workers
+    os.kill(victim, signal.SIGKILL)
+
+    alone = basecast.compare(pd.read_csv(m4_hourly), {"mine": last_week}, **M4)
+    summary = future.result(120)
+    assert summary.to_bytes() == alone.summary().to_bytes()
+    assert summary.verdict() == alone.verdict()
