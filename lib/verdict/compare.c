@@ -2,15 +2,14 @@
  * correction for their number: the largest p-value is itself a valid one (Berger, 1982). */
 #include "verdict/compare.h"
 
-#include "base/abi.h"
 #include "base/error.h"
 #include "stats/distributions.h"
+#include "verdict/comparison.h"
 #include "verdict/confidence_set.h"
 #include "verdict/decision.h"
 #include "verdict/differential.h"
 
 #include <float.h>
-#include <inttypes.h>
 #include <math.h>
 
 /* Errors that are held at once: this many, or else twice the series, or else one method's. */
@@ -33,7 +32,7 @@ typedef struct bout {
     int64_t toughest_index;
     int64_t scored_baselines;
     double *statistics;      /* [model][baseline]: low when the model is better, or undefined */
-    double *weakest;         /* [model]: the least favourable so far, without windfalls */
+    double *weakest;         /* [model]: the least favourable statistic so far */
     double *scratch;         /* two rows */
     bc_bootstrap *bootstrap; /* NULL if no confidence set is made */
 } bout;
@@ -106,6 +105,12 @@ static double statistic(const bout *b, const bc_losses *model, const bc_losses *
                : moments->mean / bc_cautious_error(moments, b->trial.count, b->trial.overlap);
 }
 
+/* Follows statistic(), whose scratch it reads. */
+static double without_windfall(const bout *b, const bc_moments *moments, double found) {
+    return bc_retest_without_windfall(&b->trial, moments, b->scratch, found,
+                                      b->scratch + b->trial.count);
+}
+
 static void take_baseline(bout *b, int64_t index) {
     b->scored_baselines++;
     for (int64_t m = 0; m < b->model_count; m++) {
@@ -116,8 +121,14 @@ static void take_baseline(bout *b, int64_t index) {
         double found = statistic(b, &b->models[m], &b->baseline, &moments);
         b->statistics[m * b->baseline_count + index] = found;
         if (found > b->weakest[m]) {
-            found = bc_retest_without_windfall(&b->trial, &moments, b->scratch, found,
-                                               b->scratch + b->trial.count);
+            found = without_windfall(b, &moments, found);
+        }
+        /* A few stretches of a poor baseline's losses differ so much that even a perfect model
+         * would not pass. The ratio of losses sees that lead; the toughest gets no such help. */
+        if (found > b->weakest[m] && found < 0 && b->trial.overlap > 1) {
+            found = fmin(
+                found, bc_losses_log_ratio(&b->trial, &b->models[m], &b->baseline) /
+                           bc_log_ratio_error(&b->trial, &b->models[m], &b->baseline, b->scratch));
         }
         b->weakest[m] = isnan(b->weakest[m]) || found <= b->weakest[m] ? b->weakest[m] : found;
     }
@@ -139,9 +150,14 @@ static void take_errors(bout *b, int64_t method, const double *errors) {
     if (status == BASECAST_OK && b->points == 0) {
         status = BASECAST_EMPTY;
     }
+    /* An error that overflowed is undefined, and must not pass for a missing actual. */
+    const int64_t cells = b->trial.origin_count * b->trial.horizon;
+    if (status == BASECAST_OK &&
+        bc_scan_values(b->trial.host, errors, cells).missing != cells - b->points) {
+        status = BASECAST_OUT_OF_RANGE;
+    }
     if (status == BASECAST_OK) {
         bc_losses_fill(&b->trial, errors, losses);
-        status = isinf(losses->mean) ? BASECAST_OUT_OF_RANGE : BASECAST_OK;
     }
     b->statuses[method] = status;
     if (b->comparison->own_scores != NULL) {
@@ -182,7 +198,6 @@ static basecast_status walk_in_batches(bout *b, int64_t first, int64_t count) {
     return BASECAST_OK;
 }
 
-/* The interval is the delta method's, on the logarithm of the ratio of mean losses. */
 static void measure_skill(const bout *b, const bc_losses *model, basecast_verdict *verdict) {
     const bc_trial *trial = &b->trial;
     if (b->toughest.mean == 0) {
@@ -194,13 +209,9 @@ static void measure_skill(const bout *b, const bc_losses *model, basecast_verdic
     double low = bc_undefined(BASECAST_TOO_FEW_POINTS);
     double high = low;
     if (b->freedom > 0) {
-        const bc_moments moments =
-            bc_weighted_difference(trial, model, model->mean > 0 ? 1 / model->mean : 0,
-                                   &b->toughest, 1 / b->toughest.mean, b->scratch);
         const double tail = b->turn->job->options.significance / 2;
         const double margin = -bc_student_quantile(tail, bc_normal_quantile(tail), b->freedom) *
-                              bc_cautious_error(&moments, trial->count, trial->overlap) /
-                              trial->power;
+                              bc_log_ratio_error(trial, model, &b->toughest, b->scratch);
         low = log_ratio - margin;
         high = log_ratio + margin;
     }
@@ -216,7 +227,11 @@ static double weakest_statistic(const bout *b, int64_t model) {
     }
     /* A poor baseline's losses can swing with the season, which makes the truncated variance
      * negative in any sample. For the toughest it means that the sample cannot tell. */
-    return moments.truncated > 0 ? b->weakest[model] : bc_undefined(BASECAST_NO_VARIANCE);
+    if (moments.truncated <= 0) {
+        return bc_undefined(BASECAST_NO_VARIANCE);
+    }
+    const double weakest = b->weakest[model];
+    return isnan(weakest) ? weakest : fmax(weakest, without_windfall(b, &moments, toughest));
 }
 
 /* Without an honest pick the toughest baseline stands in, and Bonferroni's correction pays for the
@@ -285,89 +300,16 @@ static basecast_status compare_series(const bc_turn *turn) {
     return BASECAST_OK;
 }
 
-static bc_comparison *create_comparison(const basecast_result *result) {
-    const int64_t cells = result->series_count * result->method_count;
-    const int64_t verdicts = result->series_count * (result->method_count - result->baseline_count);
-    const bc_metric_kind kind = result->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE;
-    const double *scores = NULL;
-    for (int64_t i = 0; i < result->metric_count; i++) {
-        scores = result->metrics[i].kind == kind ? result->scores + i * cells : scores;
-    }
-    const int has_set = (result->options.keep & BASECAST_KEEP_CONFIDENCE_SET) != 0;
-    const int64_t head = bc_round_up(sizeof(bc_comparison), sizeof(double));
-    const int64_t numbers = (has_set + (scores == NULL)) * cells;
-    char *memory = bc_allocate(
-        &result->host,
-        head + verdicts * (int64_t)sizeof(basecast_verdict) + numbers * (int64_t)sizeof(double), 1);
-    if (memory == NULL) {
-        return NULL;
-    }
-    bc_comparison *comparison = (bc_comparison *)memory;
-    comparison->verdicts = (basecast_verdict *)(memory + head);
-    double *columns = (double *)(comparison->verdicts + verdicts);
-    comparison->confidence_set = has_set ? columns : NULL;
-    comparison->own_scores = scores == NULL ? columns + has_set * cells : NULL;
-    comparison->scores = scores == NULL ? comparison->own_scores : scores;
-    return comparison;
-}
-
-static void fill_unvisited(const basecast_result *result, int64_t series) {
-    const bc_comparison *comparison = result->comparison;
-    const basecast_status status = result->facts[series].status;
-    const int64_t model_count = result->method_count - result->baseline_count;
-    for (int64_t m = 0; m < model_count; m++) {
-        comparison->verdicts[series * model_count + m] =
-            bc_no_verdict(BASECAST_VERDICT_FAILED, status);
-    }
-    for (int64_t m = 0; m < result->method_count; m++) {
-        if (comparison->own_scores != NULL) {
-            comparison->own_scores[series * result->method_count + m] = bc_undefined(status);
-        }
-        if (comparison->confidence_set != NULL) {
-            comparison->confidence_set[series * result->method_count + m] = bc_undefined(status);
-        }
-    }
-}
-
 basecast_status bc_compare(const bc_job *job, basecast_result *result, bc_work *work) {
-    result->comparison = create_comparison(result);
+    result->comparison = bc_comparison_create(result);
     if (result->comparison == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     BC_TRY(bc_job_run(job, result, compare_series, work));
     for (int64_t series = 0; series < result->series_count; series++) {
         if (result->facts[series].status != BASECAST_OK) {
-            fill_unvisited(result, series);
+            bc_comparison_blank(result, series);
         }
     }
     return BASECAST_OK;
-}
-
-basecast_status basecast_result_verdicts(const basecast_result *result, basecast_verdict *verdicts,
-                                         int64_t count, basecast_error *error) {
-    BC_NEED(result, error);
-    const bc_comparison *comparison = result->comparison;
-    if (comparison == NULL) {
-        return BC_INVALID(error, "the result has no verdicts: it is not from a comparison");
-    }
-    const int64_t needed = result->series_count * (result->method_count - result->baseline_count);
-    if (count < needed) {
-        return BC_INVALID(error, "count is %" PRId64 ", but there are %" PRId64 " verdicts", count,
-                          needed);
-    }
-    for (int64_t i = 0; i < needed; i++) {
-        void *next = verdicts;
-        if (i > 0) {
-            next = (char *)verdicts + i * verdicts->size;
-            memcpy(next, &verdicts->size, sizeof verdicts->size);
-        }
-        BC_TRY(
-            bc_struct_write(next, &comparison->verdicts[i], sizeof *verdicts, "verdicts", error));
-    }
-    return BASECAST_OK;
-}
-
-const double *basecast_result_confidence_set(const basecast_result *result) {
-    const bc_comparison *comparison = result == NULL ? NULL : result->comparison;
-    return comparison == NULL ? NULL : comparison->confidence_set;
 }

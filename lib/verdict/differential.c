@@ -11,36 +11,39 @@ enum { FEWEST_ORIGINS = 5 };
 
 #define WINDFALL_SHARE 0.75 /* of the variance */
 
-/* Let S(w) be the sum of the squared sums of every window of w values, with zeros beyond the ends.
- * It weighs the products at lag k by w - k. So Bartlett's sum is S(h) / h and the truncated one is
- * S(h) - S(h - 1), and one pass serves any overlap. */
-static double truncated_variance(const double *centred, int64_t count, int64_t overlap,
-                                 double *bartlett) {
-    double before = 0; /* the h - 1 values before t */
-    double windows = 0;
-    double truncated = 0;
-    for (int64_t t = 0; t < count + overlap - 1; t++) {
-        const double entering = t < count ? centred[t] : 0;
-        const double leaving = t >= overlap - 1 ? centred[t - overlap + 1] : 0;
-        windows += (before + entering) * (before + entering);
-        truncated += entering * (entering + 2 * before);
-        before += entering - leaving;
-    }
-    *bartlett = windows / ((double)count * (double)overlap);
-    return truncated / (double)count;
-}
-
+/* One pass serves any overlap h. Each value times the sum of the h - 1 before it gives the lagged
+ * products. The squared sums of all windows of h values, with zeros beyond the ends, hold those at
+ * lag k with the weight h - k, which is Bartlett's. */
 void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
     moments->truncated = moments->bartlett = moments->wide = moments->variance;
-    if (overlap > 1) {
-        double unused = 0;
-        moments->truncated = truncated_variance(centred, count, overlap, &moments->bartlett);
-        moments->wide = truncated_variance(centred, count, 2 * overlap - 1, &unused);
+    const int64_t lags = overlap - 1;
+    if (lags == 0 || lags >= count) {
+        return;
     }
+    double before = 0;
+    double wide_before = 0;
+    double products = 0;
+    double wide_products = 0;
+    double windows = 0;
+    for (int64_t t = 0; t < count; t++) {
+        const double x = centred[t];
+        products += x * before;
+        wide_products += x * wide_before;
+        windows += (before + x) * (before + x);
+        before += t >= lags ? x - centred[t - lags] : x;
+        wide_before += t >= 2 * lags ? x - centred[t - 2 * lags] : x;
+    }
+    for (int64_t t = count - lags; t < count; t++) {
+        windows += before * before;
+        before -= centred[t];
+    }
+    moments->truncated += 2 * products / (double)count;
+    moments->wide += 2 * wide_products / (double)count;
+    moments->bartlett = windows / ((double)count * (double)overlap);
 }
 
-bc_moments bc_weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
-                                  const bc_losses *b, double b_weight, double *scratch) {
+static bc_moments weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
+                                      const bc_losses *b, double b_weight, double *scratch) {
     const double centre = a->mean * a_weight - b->mean * b_weight;
     const bc_loss_sums sums =
         BC_KERNELS(bc_loss_loops, trial->host->instruction_set)
@@ -74,7 +77,7 @@ basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const
         b_weight = b->mean == 0 ? 0 : ldexp(1, (b->shift - shift) * trial->power);
         rounding = ldexp(rounding, -shift);
     }
-    *moments = bc_weighted_difference(trial, a, a_weight, b, b_weight, scratch);
+    *moments = weighted_difference(trial, a, a_weight, b, b_weight, scratch);
 
     /* How far rounding, of the errors and then of the losses, can move one origin's loss. */
     const double level = a->mean * a_weight + b->mean * b_weight;
@@ -101,6 +104,13 @@ double bc_cautious_freedom(int64_t count, int64_t overlap) {
     return count < FEWEST_ORIGINS || count < 2 * overlap ? 0 : (double)count / (double)overlap - 1;
 }
 
+double bc_log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
+                          double *scratch) {
+    const bc_moments moments =
+        weighted_difference(trial, a, a->mean > 0 ? 1 / a->mean : 0, b, 1 / b->mean, scratch);
+    return bc_cautious_error(&moments, trial->count, trial->overlap) / trial->power;
+}
+
 double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
                                   const double *centred, double statistic, double *scratch) {
     const int64_t count = trial->count;
@@ -118,7 +128,7 @@ double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *momen
         cut.mean += scratch[t];
     }
     cut.mean /= (double)count;
-    bc_moments rest = bc_weighted_difference(trial, &cut, 1, &cut, 0, scratch);
+    bc_moments rest = weighted_difference(trial, &cut, 1, &cut, 0, scratch);
     rest.mean += moments->mean;
     rest.noise = moments->noise;
     rest.same = moments->same;

@@ -21,12 +21,8 @@ typedef struct bc_moments {
 /* Sets the long-run variances from `variance` and the centred sequence. */
 void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments);
 
-/* The moments of a * a_weight - b * b_weight. `scratch` has room for the scored origins, and may
- * be the values of either. */
-bc_moments bc_weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
-                                  const bc_losses *b, double b_weight, double *scratch);
-
-/* The moments of a - b, in some unit. Returns why they allow no test, or BASECAST_OK. */
+/* The moments of a - b, in some unit. Returns why they allow no test, or BASECAST_OK. It leaves
+ * the centred differences in `scratch`, which may be the values of either. */
 basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
                                 double *scratch, bc_moments *moments);
 
@@ -40,6 +36,10 @@ double bc_cautious_error(const bc_moments *moments, int64_t count, int64_t overl
 
 /* Student's degrees of freedom; 0 if there are too few points for a test. */
 double bc_cautious_freedom(int64_t count, int64_t overlap);
+
+/* The standard error of bc_losses_log_ratio(), by the delta method. `b` has some loss. */
+double bc_log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
+                          double *scratch);
 
 /* One huge error of the baseline `b` swells the variance so much that it hides a's lead on all the
  * other origins. If such a windfall makes most of the variance, this tests again with it cut down

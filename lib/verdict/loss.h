@@ -22,8 +22,8 @@ typedef struct bc_trial {
 
 typedef struct bc_losses {
     double *values; /* [scored origin]: the sum over the steps; room for every origin */
-    double mean;    /* infinite if an error is */
-    int shift;      /* the errors were divided by 2^shift */
+    double mean;
+    int shift; /* the errors were divided by 2^shift */
 } bc_losses;
 
 /* From [origin][step] errors, of which the missing ones add nothing. */

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "stats/random.h"
-#include "verdict/compare.h"
+#include "verdict/comparison.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -332,41 +332,25 @@ TEST(a_model_that_fails_does_not_stop_the_others) {
     assert_true(basecast_result_confidence_set(result)[0] < 0.05);
     basecast_result_destroy(result);
 
+    make_walk(9, 100, 1e305);
+    options = options_for("naive", 1);
+    make_model(&options, 0, 0.3, 0);
+    forecasts[0][50] = -1.79e308; /* its error overflows */
+    assert_outcome(judge(&options), "failed", BASECAST_OUT_OF_RANGE);
+
     options = options_for("rolling_mean:500", 1);
     make_model(&options, 0, 0.3, 0);
     assert_outcome(judge(&options), "failed", BASECAST_TOO_SHORT);
 }
 
-TEST(verdicts_are_written_at_the_callers_stride) {
-    make_walk(10, 100, 1);
-    const basecast_options options = options_for("naive", 2);
-    make_model(&options, 0, 0.3, 0);
-    make_model(&options, 1, 3, 0);
-    basecast_result *result = compare(&options);
-    assert_null(basecast_result_confidence_set(result));
-    struct {
-        int64_t size;
-        int32_t outcome;
-        int32_t reason;
-    } brief[2] = {{sizeof *brief, 0, 0}};
-    assert_ok(basecast_result_verdicts(result, (void *)brief, 2, ERR));
-    assert_int_equal(brief[1].outcome, BASECAST_VERDICT_LOSES);
-    assert_fails(basecast_result_verdicts(result, verdicts, 1, ERR), BASECAST_INVALID_ARGUMENT,
-                 "2 verdicts");
-    basecast_result_destroy(result);
-    assert_ok(basecast_evaluate(values, LENGTH, &options, &result, ERR));
-    assert_fails(basecast_result_verdicts(result, verdicts, 2, ERR), BASECAST_INVALID_ARGUMENT,
-                 "not from a comparison");
-    basecast_result_destroy(result);
-}
-
-TEST(batches_of_baselines_give_the_verdict_of_the_toughest_case_alone) {
+TEST(batches_of_baselines_give_the_largest_p_value_of_each_alone) {
     make_walk(11, 100, 1);
-    basecast_options options = options_for("rolling_mean:2..150,naive", 1);
-    options.horizon = 6;
+    basecast_options options = options_for("lag:161..560,rolling_mean:2..150,naive", 1);
+    options.horizon = options.step = 2;
+    options.test = 140;
     make_model(&options, 0, 0.6, 0.5);
     const basecast_verdict all = judge(&options);
-    assert_int_equal(all.baseline, 149);
+    assert_int_equal(all.baseline, 400 + 149);
     double largest = 0;
     for (int window = 1; window <= 150; window++) {
         char name[32];
@@ -375,6 +359,19 @@ TEST(batches_of_baselines_give_the_verdict_of_the_toughest_case_alone) {
         largest = fmax(largest, judge(&options).p_value);
     }
     assert_close(all.p_value, largest, 1e-9);
+}
+
+TEST(poor_baselines_do_not_hide_a_far_better_model) {
+    basecast_options options = options_for("simple", 1);
+    options.horizon = 3;
+    options.test = 26;
+    int wins = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        make_walk(seed, 100, 1);
+        make_model(&options, 0, 0, 0.1);
+        wins += judge(&options).outcome == BASECAST_VERDICT_BEATS;
+    }
+    assert_in_range(wins, 90, 100);
 }
 
 int main(void) {
@@ -389,8 +386,8 @@ int main(void) {
         cmocka_unit_test(foreseeing_one_huge_jump_does_not_weaken_a_lead_or_make_one),
         cmocka_unit_test(several_models_are_corrected_by_holm),
         cmocka_unit_test(a_model_that_fails_does_not_stop_the_others),
-        cmocka_unit_test(verdicts_are_written_at_the_callers_stride),
-        cmocka_unit_test(batches_of_baselines_give_the_verdict_of_the_toughest_case_alone),
+        cmocka_unit_test(batches_of_baselines_give_the_largest_p_value_of_each_alone),
+        cmocka_unit_test(poor_baselines_do_not_hide_a_far_better_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,7 +59,8 @@ static basecast_options options_for(const scenario *of, const char *methods) {
                               .methods = methods,
                               .period = of->process == SEASONAL ? 12 : 1,
                               .test = of->length - HISTORY,
-                              .horizon = of->horizon};
+                              .horizon = of->horizon,
+                              .refit = 50};
 }
 
 static scenario prepare(int process, int64_t origins, int64_t horizon, const char *suite,
