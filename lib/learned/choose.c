@@ -10,6 +10,7 @@
 #include "methods/families.h"
 #include "methods/smoother_fit.h"
 #include "metrics/metric.h"
+#include "stats/scale.h"
 #include "stats/scan.h"
 
 enum { LEAST_SPAN = 128, LEAST_MEMORY = 1024, LEAST_ORIGINS = 32, MOST_POWER = 4 };
