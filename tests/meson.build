@@ -3,7 +3,10 @@ if not cmocka_dep.found()
   subdir_done()
 endif
 
-test_env = {'BASECAST_SHARED': get_option('shared_dir')}
+test_env = {
+  'BASECAST_SHARED': get_option('shared_dir'),
+  'BASECAST_FIXTURES': meson.current_source_dir() / 'fixtures',
+}
 test_includes = include_directories('.')
 support = static_library(
   'support',
