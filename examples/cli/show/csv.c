@@ -1,0 +1,169 @@
+#include "show/csv.h"
+
+#include "show/digits.h"
+
+#include <csv.h>
+#include <unistd.h>
+
+/* Each field is put with a comma after it; the end of a row replaces the last. */
+typedef struct output {
+    char *text;
+    size_t used, room;
+    bool to_terminal;
+} output;
+
+static char *reserve(output *out, size_t bytes) {
+    if (out->used + bytes > out->room) {
+        out->room = 2 * (out->used + bytes);
+        out->text = resize(out->text, (int64_t)out->room, 1);
+    }
+    return out->text + out->used;
+}
+
+static void end_field(output *out, char *end) {
+    *end = ',';
+    out->used = (size_t)(end + 1 - out->text);
+}
+
+static void put_plain(output *out, const char *text) {
+    const size_t length = strlen(text);
+    end_field(out, (char *)memcpy(reserve(out, length + 1), text, length) + length);
+}
+
+/* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
+static void put_name(output *out, const char *name) {
+    const size_t length = strlen(name);
+    const bool is_number = name[0] == '-' && strspn(name + 1, "0123456789.") == length - 1;
+    const bool formula = length > 0 && strchr("=+-@\t\r\n", name[0]) != NULL && !is_number;
+    if (!formula && name[strcspn(name, ",;\t\"\r\n")] == '\0') {
+        put_plain(out, name);
+        return;
+    }
+    const size_t most = 2 * length + 4;
+    char *at = reserve(out, most);
+    const size_t written = csv_write(at + formula, most - 1, name, length);
+    if (formula) {
+        at[0] = '"';
+        at[1] = '\'';
+    }
+    end_field(out, at + formula + written);
+}
+
+static void put_own_name(output *out, const names *list, int64_t index) {
+    const char *name = name_at(list, index);
+    put_name(out, out->to_terminal ? printable(name).text : name);
+}
+
+static void put_number(output *out, double value) {
+    char *at = reserve(out, MOST_DIGITS_BYTES + 1);
+    end_field(out, isfinite(value) ? put_exact(at, value) : at);
+}
+
+static void flush(output *out) {
+    fwrite(out->text, 1, out->used, stdout);
+    out->used = 0;
+}
+
+static void end_row(output *out) {
+    out->text[out->used - 1] = '\n';
+    if (out->used > 1 << 16) {
+        flush(out);
+    }
+}
+
+static void start_row(output *out, const findings *found, const batch *part, int64_t series,
+                      int64_t method) {
+    const int64_t index = series * basecast_result_method_count(part->result) + method;
+    put_own_name(out, &found->data->series, part->first + series);
+    put_plain(out, basecast_result_method_name(part->result, method));
+    put_plain(out, basecast_status_name(basecast_result_statuses(part->result)[index]));
+}
+
+static void write_scores(output *out, const findings *found, const batch *part, int64_t series) {
+    const basecast_result *result = part->result;
+    const int64_t methods = basecast_result_method_count(result);
+    const int64_t metrics = basecast_result_metric_count(result);
+    for (int64_t method = 0; method < methods; method++) {
+        const int64_t index = series * methods + method;
+        const bool scored = basecast_result_statuses(result)[index] == BASECAST_OK;
+        start_row(out, found, part, series, method);
+        put_number(out, scored ? (double)basecast_result_counts(result)[series] : NAN);
+        for (int64_t metric = 0; metric < metrics; metric++) {
+            put_number(out, basecast_result_scores(result, metric)[index]);
+        }
+        end_row(out);
+    }
+}
+
+static void write_forecasts(output *out, const findings *found, const batch *part, int64_t series) {
+    const basecast_result *result = part->result;
+    const int64_t horizon = found->options.horizon;
+    const int64_t length = series_length(found->data, part->first + series);
+    for (int64_t method = 0; method < basecast_result_method_count(result); method++) {
+        for (int64_t step = 0; step < horizon; step++) {
+            const int64_t index = series * horizon + step;
+            start_row(out, found, part, series, method);
+            put_number(out, (double)(step + 1));
+            put_plain(out, time_of(found->data, part->first + series, length + step).text);
+            put_number(out, basecast_result_forecasts(result, method)[index]);
+            for (int64_t bound = 0; bound < 2 * found->options.level_count; bound++) {
+                put_number(out,
+                           basecast_result_bound(result, method, bound / 2, bound % 2 == 1)[index]);
+            }
+            end_row(out);
+        }
+    }
+}
+
+static void write_verdicts(output *out, const findings *found, const batch *part, int64_t series) {
+    const names *models = &found->data->models;
+    for (int model = 0; model < models->count; model++) {
+        const basecast_verdict *verdict = &part->verdicts[series * models->count + model];
+        const char *baseline = basecast_result_method_name(part->result, verdict->baseline);
+        put_own_name(out, &found->data->series, part->first + series);
+        put_own_name(out, models, model);
+        put_plain(out, basecast_verdict_name(verdict->outcome));
+        put_plain(out, baseline != NULL ? baseline : "");
+        put_number(out, (double)verdict->count);
+        put_number(out, verdict->skill);
+        put_number(out, verdict->p_value);
+        put_number(out, verdict->skill_low);
+        put_number(out, verdict->skill_high);
+        put_plain(out, verdict->reason != BASECAST_OK ? basecast_status_name(verdict->reason) : "");
+        end_row(out);
+    }
+}
+
+static void write_header(output *out, const findings *found, const basecast_result *result) {
+    if (found->asked->command == COMPARE) {
+        put_plain(out, "series,model,verdict,baseline,n,skill,p_value,skill_low,skill_high,reason");
+    } else if (found->asked->command == FORECAST) {
+        put_plain(out, "series,method,status,step,time,forecast");
+        for (int64_t i = 0; i < found->options.level_count; i++) {
+            const double level = found->options.levels[i];
+            put_plain(out, say("lo%.10g,hi%.10g", level, level).text);
+        }
+    } else {
+        put_plain(out, "series,method,status,n");
+        for (int64_t metric = 0; metric < basecast_result_metric_count(result); metric++) {
+            put_plain(out, basecast_result_metric_name(result, metric));
+        }
+    }
+    end_row(out);
+}
+
+void csv_write_batch(const findings *found, const batch *part) {
+    output out = {.to_terminal = isatty(STDOUT_FILENO)};
+    reserve(&out, 1);
+    if (part->first == 0) {
+        write_header(&out, found, part->result);
+    }
+    const command kind = found->asked->command;
+    for (int64_t series = 0; series < basecast_result_series_count(part->result); series++) {
+        (kind == EVALUATE   ? write_scores
+         : kind == FORECAST ? write_forecasts
+                            : write_verdicts)(&out, found, part, series);
+    }
+    flush(&out);
+    free(out.text);
+}

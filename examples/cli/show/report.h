@@ -1,0 +1,10 @@
+/* One self-contained HTML page on a run. */
+#ifndef CLI_SHOW_REPORT_H
+#define CLI_SHOW_REPORT_H
+
+#include "run.h"
+
+/* An older file at `path` is replaced only once the new one is whole. */
+bool report_write(const findings *found, const char *path);
+
+#endif

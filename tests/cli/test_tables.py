@@ -1,0 +1,219 @@
+"""Layouts and numbers: a file as people save it reads like a clean one, or is refused."""
+
+import pytest
+from tool import last_values, parsed, refusal, rows, run
+
+VALUES = [987.5, 1234.25, -3, 12000]
+CLEAN = "month,sales\n2020-01,987.5\n2020-02,1234.25\n2020-03,-3\n2020-04,12000\n"
+BODY = CLEAN.partition("\n")[2]
+
+
+def table(header, pattern, values=VALUES):
+    lines = [pattern.format(i=i, v=value) for i, value in enumerate(values, 1)]
+    return "\n".join([header, *lines] if header else lines) + "\n"
+
+
+SAME = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final line end": CLEAN.rstrip(),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n  \n,\n"),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "pipes": CLEAN.replace(",", "|"),
+    "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quotes": table('"month","sales"', '"2020-0{i}","{v}"'),
+    "spaces": table("month , sales ", " 2020-0{i} , {v} "),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "thousands": table("month,sales", '2020-0{i},"{v:,}"'),
+    "thousands points": table("m;s", "2020-0{i};{v}", ["987,5", "1.234,25", "-3", "12.000"]),
+    "thousands spaces": table("m;s", "2020-0{i};{v}", ["987,5", "1 234,25", "-3", "12\xa0000"]),
+    "accounting": table("m;s", "2020-0{i};{v}", ["$987.50", "$1,234.25", "($3.00)", "$ 12,000"]),
+    "exponents": table("m,s", "2020-0{i},{v}", ["9.875E+02", "+1234.25", "\u22123", "12e3"]),
+    "no header": BODY,
+    "title": '"Sales" report\n\n' + CLEAN,
+    "title, no header": "Sales report\n" + BODY,
+    "metadata": "# Exported: 2024-01-31\nRows,4\nCreated,2024-01-31\n\n" + CLEAN,
+    "group row": "Details,Values\n" + CLEAN,
+    "units": "month,sales\n,kg\n" + BODY,
+    "total": CLEAN + "Total,14218.75\n",
+    "source": CLEAN + "\nSource: the shop, 2020\nAll figures are provisional\n",
+    "comment": CLEAN.replace("2020-03", "# closed for a week\n2020-03"),
+    "reversed columns": table("SALES,Month", "{v},2020-0{i}"),
+    "remarks": table("month,sales,remark", '2020-0{i},{v},"row {i},\nchecked"'),
+    "row index": table(",month,sales", "{i},2020-0{i},{v}"),
+    "other numbers": table("price,y,ds", "1.5,{v},{i}"),
+    "year and month": table("year,month,sales", "2020,{i},{v}"),
+    "unnamed counter": table("when,sales", "{i},{v}"),
+    "integer times, no header": table("", "{i},{v}"),
+    "bare": table("", "{v}"),
+    "bare with header and note": table("sales", "{v}") + "Source: the shop\n",
+    "bare decimal commas": table("sales", "{v}").replace(".", ","),
+    "bare decimal commas, no header": table("", "{v}").replace(".", ","),
+    "bare thousands": table("sales", '"{v:,}"'),
+    "one id": table("store,month,sales", "north,2020-0{i},{v}"),
+    "row ids": table("id,month,sales", "{i},2020-0{i},{v}"),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_reads_like_the_clean_file(name):
+    assert list(last_values(SAME[name], 4).values()) == [VALUES]
+    assert "1 series, 4 points" in run("forecast", SAME[name], "--method naive --horizon 1").stderr
+
+
+LONG = {"a": [1, 2, 3], "b": [4, 5, 6]}
+PANELS = {
+    "long": "unique_id,ds,y\na,1,1\na,2,2\na,3,3\nb,5,4\nb,6,5\nb,7,6\n",
+    "time by time": "Y,DS,Unique ID\n3,3,a\n6,3,b\n5,2,b\n2,2,a\n1,1,a\n4,1,b\n",
+    "own names": "shop,t,sold\na,1,1\na,2,2\na,3,3\nb,1,4\nb,2,5\nb,3,6\nTotal,,21\n",
+    "no header": "a,1,1\na,2,2\na,3,3\nb,1,4\nb,2,5\nb,3,6\n",
+    "one after the other": "store,t,v\na,1,1\na,2,2\na,3,3\nb,4,4\nb,5,5\nb,6,6\n",
+    "no times": "series,value\na,1\nb,4\na,2\nb,5\na,3\nb,6\n",
+    "wide": "year,a,b\n2001,1,4\n2002,2,5\n2003,3,6\n",
+    "wide and ragged": "date,a,b,notes\n2020-01,1,,\n2020-02,2,4,\n2020-03,3,5,\n2020-04,,6,\n",
+}
+
+
+@pytest.mark.parametrize("name", PANELS)
+def test_panels(name):
+    assert last_values(PANELS[name], 3) == LONG
+
+
+def test_ids_that_differ_in_case_may_be_two_series():
+    assert last_values("unique_id,ds,y\na,1,1\nA,1,2\n", 1) == {"a": [1], "A": [2]}
+    assert last_values("k,ds,y\na,1,1\nA,2,2\n", 1, "--id k") == {"a": [1], "A": [2]}
+
+
+def test_integers_that_count_the_rows_are_times():
+    assert last_values("Sales report\n1,5\n2,6\n3,7\n", 3) == {"column 2": [5, 6, 7]}
+    assert last_values("n,sales\n1,5\n2,6\n4,7\n5,3\n", 2) == {"sales": [7, 3]}
+
+
+def test_several_columns_name_a_series():
+    text = "store,item,day,sold\n1,7,1,10\n1,8,1,20\n1,7,2,11\n1,8,2,21\n"
+    assert last_values(text, 2) == {"1/7": [10, 11], "1/8": [20, 21]}
+
+
+def test_columns_are_chosen_by_name_or_number_and_reported():
+    text = "k,w,p,q\n7,1,1,5\n7,2,2,6\n8,1,3,7\n8,2,4,8\n"
+    assert last_values(text, 2, "--id K --time 2 --value q") == {"7": [5, 6], "8": [7, 8]}
+    notes = run("forecast", text, "--id k --time w --value q --method naive --horizon 1").stderr
+    assert 'values from "q"; times from "w"; series from "k"' in notes
+
+
+def test_a_column_that_is_empty_at_first_is_judged_by_the_whole_file():
+    text = "t,a,b,notes\n" + "".join(f"{t},{t},,\n" for t in range(1500)) + "1500,8,9,late\n"
+    assert last_values(text, 1) == {"a": [8], "b": [9]}
+
+
+@pytest.mark.parametrize("word", ["", '""', "NA", "NaN", "n/a", "null", "#N/A"])
+def test_missing_values_keep_their_place(word):
+    assert last_values(f"t,y\n1,10\n2,20\n3,30\n4,{word}\n", 2) == {"y": [30, 20]}
+    if word:
+        assert last_values(f"y\n10\n20\n30\n{word}\n", 2) == {"y": [30, 20]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "values"),
+    [
+        (["1,234", "2,5"], "", [1.234, 2.5]),
+        (["1,234", "2.5"], "", [1234, 2.5]),
+        (["1.234", "0.125"], "", [1.234, 0.125]),
+        (["1.234", "1.234.567"], "", [1234, 1234567]),
+        (["987", "1.012"], "", [987, 1012]),
+        (["1,234", "12,34,567"], "", [1234, 1234567]),
+        (["1,234", "5,678"], "--decimal comma", [1.234, 5.678]),
+        (["1,234", "5,678"], "--decimal point", [1234, 5678]),
+    ],
+)
+def test_the_whole_column_settles_the_decimal_mark(cells, options, values):
+    assert last_values(table("t;y", "{i};{v}", cells), 2, options) == {"y": values}
+
+
+def test_a_late_number_settles_the_mark_of_all_before_it():
+    text = table("t;y", "{i};{v}", ["1.234"] * 3000 + ["2,5"])
+    assert last_values(text, 3001)["y"] == [1234] * 3000 + [2.5]
+
+
+REFUSED = {
+    "word": (CLEAN.replace("-3", "oops"), 'line 4, column 2 (sales): "oops"'),
+    "word in the first row": (CLEAN.replace("987.5", "about 9"), "line 2, column 2"),
+    "word in the last row": (CLEAN.replace("12000", "#DIV/0!"), "line 5, column 2"),
+    "word atop a bare column": ("temp\noops\n1\n2\n", "line 2, column 1"),
+    "word below a bare column": ("temp\n1\n2\noops\n", "line 4, column 1"),
+    "after a cell of two lines": ('t,y,n\n1,1,"a\nb"\n2,2,c\n3,x,d\n', "line 5, column 2"),
+    "hexadecimal": ("y\n1\n0x10\n", "line 3"),
+    "infinity": ("y\n1\ninf\n2\n4\n6\n", 'line 3: value 2 of "y" is infinite'),
+    "overflow": ("y\n1\n1e999\n", "infinite"),
+    "either mark": ("t;y\n1;1,234\n2;5,678\n", "--decimal"),
+    "two marks": ("t;y\n1;1,5\n2;2.5\n", "another decimal mark than line 2"),
+    "two units": ("t,y\n1,5%\n2,0.06\n", "another unit"),
+    "unquoted thousands": (CLEAN.replace("12000", "12,000"), "line 5 has 3 cells"),
+    "spaces": ("1 112\n2 118\n", "--separator space"),
+    "open quote": (CLEAN.replace("-3", '"-3'), "line 4 has a quote"),
+    "subtotal": (CLEAN.replace("2020-03", "Total,5\n2020-03"), "data follows on line 5"),
+    "bad last time": (CLEAN.replace("2020-04", "2020-14"), "line 5, column 1"),
+    "two values": ("id,t,a,b\nx,1,1,2\ny,1,3,4\n", "--value"),
+    "months with no year": ("month,y\n11,1\n12,2\n1,3\n2,4\n", "line 4: the times start over"),
+    "two spellings": ("unique_id,ds,y\nnorth,1,1\nNorth,2,2\n", "look like one series"),
+    "units in cells": ("date,load\n2020-01,5 kWh\n2020-02,6 kWh\n", "line 2, column 2"),
+    "empty id": ("unique_id,ds,y\na,1,1\n,2,2\n", "line 3 names no series"),
+    "times across": ("name,2020-01,2020-02,2020-03\na,1,2,3\nb,4,5,6\n", "across the columns"),
+    "months across": ("Year,Jan,Feb,Mar\n2020,1,2,3\n2021,4,5,6\n", "across the columns"),
+    "no values": ("month,sales\n2020-01,\n2020-02,\n", "no numbers"),
+    "header only": ("month,sales\n", "no rows"),
+    "empty": ("", "no rows"),
+    "utf-16": (CLEAN.encode("utf-16"), "save it as UTF-8 CSV"),
+    "utf-16 with no mark": (CLEAN.encode("utf-16-be"), "save it as UTF-8 CSV"),
+    "xlsx": (b"PK\x03\x04\x14\x00", "save it as UTF-8 CSV"),
+    "long line": (CLEAN + "9" * 5_000_000, "limit of 4 MiB"),
+    "many columns": (CLEAN + "1," * 100_001, "limit of 100000 columns"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_is_refused_with_its_cause(name):
+    text, cause = REFUSED[name]
+    assert cause in refusal(text)
+
+
+def test_an_unknown_column_lists_those_that_there_are():
+    assert '"month", "sales"' in refusal(CLEAN, "--value cost")
+
+
+def test_a_separator_can_be_given():
+    assert last_values("1 112\n2 118\n", 2, "--separator space") == {"column 2": [112, 118]}
+
+
+def test_numbers_read_back_exactly():
+    values = [0.1, 1 / 3, -2.5e-300, 1.7e308, 123456789.12345679, 2000000001.0]
+    assert last_values(table("y", "{v!r}", values), 6) == {"y": values}
+
+
+def test_names_stay_text():
+    names = ["=1+1", "@x", 'a,"b"', "\x1b[2J", "-5", "Zoë"]
+    text = "unique_id,ds,y\n" + "".join(
+        '"{}",{},1\n'.format(name.replace('"', '""'), t) for name in names for t in (1, 2)
+    )
+    found = rows("forecast", text, "--method naive --horizon 1")
+    assert [row["series"] for row in found] == ["'=1+1", "'@x", *names[2:]]
+    shown = run("forecast", text, "--method naive --horizon 1").stdout
+    assert "\x1b" not in shown
+    assert "Zoë" in shown
+    assert "\x1b" not in refusal("y\n1\n2\n\x1b[2J\n")
+
+
+def test_a_day_absent_keeps_the_phase():
+    days = zip([1, 2, 3, 4, 6, 7], [10, 20, 30, 10, 30, 10], strict=True)
+    text = "date,y\n" + "".join(f"2023-05-0{day},{value}\n" for day, value in days)
+    done = run("forecast", text, "--method lag:3 --horizon 3 --format csv")
+    assert [row["forecast"] for row in parsed(done)] == ["20", "30", "10"]
+    assert "1 absent time" in done.stderr
+
+
+def test_rows_out_of_order_are_sorted():
+    found = rows("forecast", "t,y\n3,30\n1,10\n4,40\n2,20\n", "--method drift --horizon 1")
+    assert (found[0]["time"], found[0]["forecast"]) == ("5", "50")

@@ -1,0 +1,158 @@
+"""Times: their spellings, the step and period that they give, and how a forecast continues them."""
+
+import re
+from datetime import date, datetime, timedelta
+
+import pytest
+from tool import last_values, parsed, refusal, run
+
+
+def table(times, header="date"):
+    return f"{header};y\n" + "".join(f"{time};{i}\n" for i, time in enumerate(times))
+
+
+def spelled(pattern, count=4, start="2020-01-29", **step):
+    first = datetime.fromisoformat(start)
+    return [(first + i * timedelta(**step)).strftime(pattern) for i in range(count)]
+
+
+def months(pattern, first_year, count):
+    return [date(first_year + i // 12, i % 12 + 1, 1).strftime(pattern) for i in range(count)]
+
+
+def open_days(count, closed):
+    days = (date(2024, 1, 1) + timedelta(days=i) for i in range(count))
+    return [day for day in days if day.weekday() not in closed]
+
+
+DAILY = ["%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%y", "%m/%d/%y"]
+DAILY += ["%d %b %Y", "%d-%b-%y", "%B %d, %Y", "%a, %d %b %Y"]
+MONTHLY = ["%Y-%m", "%Y%m", "%YM%m", "%b %Y", "%B %Y", "%m/%Y", "%Y %b", "%b-%y"]
+
+# The times of a file, its period, and the two times that come next.
+CALENDARS = [
+    *((spelled(form, days=1), 7, "2020-02-02 2020-02-03") for form in DAILY),
+    *((months(form, 1960, 14), 12, "1961-03 1961-04") for form in MONTHLY),
+    (months("%b-%y", 1995, 72), 12, "2001-01 2001-02"),
+    (months("%m/%d/%Y", 1960, 14), 12, "1961-03-01 1961-04-01"),
+    (months("%d/%m/%Y", 1960, 14), 12, "1961-03-01 1961-04-01"),
+    (["2023-09-30"], 7, "2023-10-01 2023-10-02"),
+    ([-10, -5, 0], 1, "5 10"),
+    (["1998.0", "1999.0"], 1, "2000 2001"),
+    (["1-11", "1-12", "2-01"], 12, "0002-02 0002-03"),
+    (["1960Q3", "1960-Q4", "Q1 1961"], 4, "1961-04 1961-07"),
+    ([19603, 19604, 19611], 4, "1961-04 1961-07"),
+    (["2020-W52", "2020-W53", "2021-W01"], 52, "2021-01-11 2021-01-18"),
+    (spelled("%F", days=7), 52, "2020-02-26 2020-03-04"),
+    (spelled("%F", days=28), 13, "2020-05-20 2020-06-17"),
+    (["2023-11-30", "2023-12-31", "2024-01-31"], 12, "2024-02-29 2024-03-31"),
+    (["2023-03-31", "2023-06-30", "2023-09-30"], 4, "2023-12-31 2024-03-31"),
+    (["2022-12-30", "2023-01-30", "2023-02-28"], 12, "2023-03-30 2023-04-30"),
+    (["2023-03-31", "2023-04-28", "2023-05-31"], 12, "2023-06-30 2023-07-31"),
+    (["2019-01-01", "2020-01-01", "2021-01-01"], 1, "2022-01-01 2023-01-01"),
+    (open_days(11, {5, 6}), 5, "2024-01-12 2024-01-15"),
+    (open_days(28, {6}), 6, "2024-01-29 2024-01-30"),
+    ([43860, 43861], 7, "2020-02-01 2020-02-02"),
+    (spelled("%F %H:%M", hours=1), 24, "2020-01-29T04:00:00 2020-01-29T05:00:00"),
+    (spelled("%m/%d/%Y %I:%M %p", 26, minutes=30), 48, "2020-01-29T13:00:00 2020-01-29T13:30:00"),
+    (spelled("%FT%T.%f", 3, seconds=0.25), 4, "2020-01-29T00:00:00.750000 2020-01-29T00:00:01"),
+    ([1580256000, 1580259600], 24, "2020-01-29T02:00:00+00:00 2020-01-29T03:00:00+00:00"),
+    (
+        ["2021-10-31T01:00+02:00", "2021-10-31T02:00+0200", "2021-10-31T02:00+01"],
+        24,
+        "2021-10-31T03:00:00+01:00 2021-10-31T04:00:00+01:00",
+    ),
+    (
+        ["2021-03-13 00:00-05:00", "2021-03-14 00:00-05:00", "2021-03-15 00:00-04:00"],
+        7,
+        "2021-03-16T00:00:00-04:00 2021-03-17T00:00:00-04:00",
+    ),
+]
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+@pytest.mark.parametrize(("times", "period", "following"), CALENDARS)
+def test_the_calendar_goes_on(times, period, following, newest_first):
+    header, *lines = table(times).splitlines()
+    text = "\n".join([header, *(reversed(lines) if newest_first else lines)])
+    done = run("forecast", text, "--method naive --horizon 2 --format csv")
+    assert [row["time"] for row in parsed(done)] == following.split()
+    assert parsed(done)[0]["forecast"] == str(len(times) - 1)
+    assert re.search(rf"{len(times)} point.*period {period}\b", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("text", "following"),
+    [
+        ("Year,Quarter,y\n2020,3,1\n2020,4,2\n", "2021-01"),
+        ("year,month,y\n2020,Nov,1\n2020,Dec,2\n", "2021-01"),
+        ("day,month,year,y\n27,2,2020,1\n28,2,2020,2\n", "2020-02-29"),
+        ("date,time,y\n2020-01-01,22:00,1\n2020-01-01,23:00,2\n", "2020-01-02T00:00:00"),
+        ("date,hour,y\n2020-01-01,23,1\n2020-01-01,24,2\n", "2020-01-02T01:00:00"),
+    ],
+)
+def test_a_time_in_several_columns(text, following):
+    done = run("forecast", text, "--method naive --horizon 1 --format csv")
+    assert [row["time"] for row in parsed(done)] == [following]
+
+
+def test_a_holiday_among_weekdays_is_missing():
+    days = open_days(19, {5, 6})
+    text = table(days).replace(f"{days[12]};12\n", "")
+    assert last_values(text, 5) == {"y": [10, 11, 7, 13, 14]}
+
+
+def test_weekly_series_may_fall_on_different_days():
+    text = "id,date,y\n" + "".join(
+        f"{name},{day},1\n"
+        for name, start in (("a", "2024-01-01"), ("b", "2024-01-03"))
+        for day in spelled("%F", 6, start, days=7)
+    )
+    done = run("forecast", text.replace("id", "unique_id"), "--method naive --horizon 1")
+    assert "2 series, 12 points, weekly, period 52" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("order", "following"), [("dmy", "2020-04-01"), ("mdy", "2020-01-04"), ("ymd", "2001-04-20")]
+)
+def test_an_option_settles_the_order(order, following):
+    text = table(["01/01/20", "01/02/20", "01/03/20"])
+    assert "--dates dmy or --dates mdy" in refusal(text)
+    done = run("forecast", text, f"--method naive --horizon 1 --dates {order} --format csv")
+    assert parsed(done)[0]["time"] == following
+
+
+@pytest.mark.parametrize(
+    ("times", "cause"),
+    [
+        (
+            ["2023-05-02", "2023-05-03", "2023-05-04", "2023-05-03"],
+            "line 3 and line 5 have the same",
+        ),
+        (["13/01/2020", "01/14/2020"], "line 2 has the day first and line 3 the month first"),
+        (["20-01-30", "20-01-31"], "--dates dmy, mdy or ymd"),
+        (["2023-02-28", "2023-02-29"], "line 3: there is no day 29 in month 2 of 2023"),
+        (["2020-01", "2020-02", "7"], "another kind of time"),
+        (["2020-01-01T00:00Z", "2020-01-01T01:00"], "UTC offset"),
+        (["Jan-30", "Jan-31", "Feb-01", "Feb-02", "Feb-03"], "no year"),
+        ([0, 10, 20, 21, 30, 40], "line 4 and line 5"),
+        (["1920-01-01T00:00:00", "1920-01-01T00:00:01", "2020-01-01T00:00:00"], "over the limit"),
+        ([-(2**63) + 1, 0, 1, 2**63 - 1], "over the limit"),
+    ],
+)
+def test_is_refused_with_its_cause(times, cause):
+    assert cause in refusal(table(times))
+
+
+def test_a_remark_does_not_hide_a_repeated_date():
+    days = [1, 2, 3, 3, 4, 5, 6, 7]
+    text = "date,y,by\n" + "".join(f"2023-05-0{d},1,{'ab'[i % 2]}\n" for i, d in enumerate(days))
+    assert "line 4 and line 5" in refusal(text)
+
+
+def test_row_order_takes_irregular_times():
+    text = table([0, 7, 9, 30, 31])
+    assert "--row-order" in refusal(text)
+    assert last_values(text, 5, "--row-order") == {"y": [0, 1, 2, 3, 4]}
+    backwards = run("forecast", table([31, 30, 9, 7]), "--method naive --horizon 1 --row-order")
+    assert "run backwards" in backwards.stderr
