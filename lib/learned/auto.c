@@ -63,21 +63,15 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     history += from;
     length -= from;
 
-    /* It is built aside, so that a failure leaves the state as it was. */
-    blend chosen = {0};
-    BC_TRY(bc_choose(method, history, length, chosen.members, &chosen.count, work));
-    remember(&chosen, history, length);
-    blend *fresh = (blend *)BC_TAKE(work->arena, char, method->size);
-    if (fresh == NULL) {
-        return BC_NO_MEMORY(work->error);
+    blend *self = state;
+    *self = (blend){0};
+    remember(self, history, length);
+    BC_TRY(bc_choose(method, history, length, self->members, &self->count, work));
+    for (int64_t i = 0; i < self->count; i++) {
+        const bc_method *member = &self->members[i].method;
+        BC_TRY(member->family->open(member, state_of(self, i), work));
+        BC_TRY(bc_method_fit(member, state_of(self, i), history, length, 0, work));
     }
-    *fresh = chosen;
-    for (int64_t i = 0; i < fresh->count; i++) {
-        const bc_method *member = &fresh->members[i].method;
-        BC_TRY(member->family->open(member, state_of(fresh, i), work));
-        BC_TRY(bc_method_fit(member, state_of(fresh, i), history, length, 0, work));
-    }
-    memcpy(state, fresh, (size_t)((char *)state_of(fresh, fresh->count) - (char *)fresh));
     return BASECAST_OK;
 }
 

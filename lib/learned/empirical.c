@@ -61,7 +61,8 @@ static void fill(double *values, int64_t count, double with) {
 }
 
 static void settle(bc_method *method) {
-    const int64_t step_size = sizeof(bc_misses) + row_count(method) * sizeof(double);
+    const int64_t step_size =
+        (int64_t)sizeof(bc_misses) + row_count(method) * (int64_t)sizeof(double);
     method->traits = (method->inner->traits & ~BC_LOCAL) | BC_QUANTILES | BC_LEARNS_ERRORS;
     method->least = method->inner->least;
     method->size = (int64_t)sizeof(learner) + method->horizon * step_size + method->inner->size;
