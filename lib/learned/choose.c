@@ -53,6 +53,20 @@ static int64_t trial_span(const bc_method *chooser, int64_t observed) {
     return bc_min(full_span(chooser), bc_min(observed / 2, observed - before));
 }
 
+/* Whether the naive method's errors e lean one way by more than chance: (sum e)^2 > sum e^2. */
+static int is_trending(const double *history, int64_t length, double scale) {
+    double sum = 0, squares = 0, last = history[0] * scale;
+    for (int64_t t = 1; t < length; t++) {
+        if (!isnan(history[t])) {
+            const double error = history[t] * scale - last;
+            sum += error;
+            squares += error * error;
+            last = history[t] * scale;
+        }
+    }
+    return sum * sum > squares;
+}
+
 /* The mean absolute error or the RMSE, times the scale; NaN if a forecast is missing. */
 static basecast_status walk(const trial *on, const bc_method *method, double *loss, bc_work *work) {
     const bc_family *family = method->family;
@@ -121,8 +135,10 @@ basecast_status bc_choose(const bc_method *chooser, const double *history, int64
     const bc_scan scan = bc_scan_values(work->host, history, length);
     const int64_t observed = length - scan.missing;
     const int64_t span = trial_span(chooser, observed);
+    const double scale = bc_scale_for(scan.largest);
     const bc_pattern pattern = bc_is_intermittent(history, length, work->host) ? BC_SPARSE
                                : chooser->period > 1                           ? BC_SEASONAL
+                               : is_trending(history, length, scale)           ? BC_TRENDING
                                                                                : BC_PLAIN;
     const trial on = {
         .history = history,
@@ -130,7 +146,7 @@ basecast_status bc_choose(const bc_method *chooser, const double *history, int64
         .first_origin = bc_latest_observed(history, length, span),
         .stride = bc_max(1, bc_min(chooser->horizon, span / LEAST_ORIGINS)),
         .horizon = chooser->horizon,
-        .scale = bc_scale_for(scan.largest),
+        .scale = scale,
         .is_squared = pattern == BC_SPARSE,
         .points = BC_TAKE(work->arena, double, bc_min(chooser->horizon, length)),
     };

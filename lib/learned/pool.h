@@ -4,10 +4,10 @@
 
 #include "methods/method.h"
 
-enum { BC_POOL_SIZE = 14, BC_MOST_MEMBERS = 4, BC_MEMBER_NAME_ROOM = 48 };
+enum { BC_POOL_SIZE = 15, BC_MOST_MEMBERS = 4, BC_MEMBER_NAME_ROOM = 48 };
 
 /* The kinds of series, each with its own candidates. */
-typedef enum bc_pattern { BC_PLAIN, BC_SEASONAL, BC_SPARSE, BC_PATTERNS } bc_pattern;
+typedef enum bc_pattern { BC_PLAIN, BC_TRENDING, BC_SEASONAL, BC_SPARSE, BC_PATTERNS } bc_pattern;
 
 typedef struct bc_member {
     bc_method method;

@@ -105,8 +105,7 @@ TEST(the_weights_follow_the_harness_errors) {
             .size = sizeof options, .methods = name, .metrics = "mae", .test = 30, .refit = 30};
         basecast_result *result = NULL;
         assert_ok(basecast_evaluate(values, LENGTH, &options, &result, ERR));
-        const int is_smoothed_trend = !strcmp(name, "holt") || !strcmp(name, "damped");
-        const double start = !strcmp(name, "drift") ? 4 : 1 + is_smoothed_trend;
+        const double start = !strcmp(name, "damped") || !strcmp(name, "expanding_mean") ? 1 : 2;
         const double ratio =
             members.weights[i] * pow(*basecast_result_scores(result, 0), 4) / start;
         first_ratio = i == 0 ? ratio : first_ratio;
@@ -161,6 +160,22 @@ TEST(a_constant_of_any_length_is_repeated) {
         forecast(aiming(length % 2 ? 1 : 4, 3), values, length, points);
         assert_close(points[2], constant, 1e-14);
     }
+}
+
+TEST(only_a_series_that_trends_leans_on_the_trend_methods) {
+    double points[3];
+    assert_string_equal(forecast(aiming(1, 3), (double[]){3, 5, 6, 9, 10}, 5, points).names[0],
+                        "drift");
+    assert_string_equal(forecast(aiming(1, 3), (double[]){6, 3, 9, 5, 7}, 5, points).names[0],
+                        "ses");
+
+    double values[400];
+    uint64_t seed = 8;
+    for (int t = 0; t < COUNT(values); t++) {
+        values[t] = (t > 0 ? 0.7 * values[t - 1] : 0) + random_normal(&seed);
+    }
+    assert_string_equal(forecast(aiming(1, 14), values, 400, (double[14]){0}).names[0],
+                        "expanding_mean");
 }
 
 TEST(sparse_demand_is_forecast_by_its_mean_and_not_by_zero) {
@@ -346,6 +361,7 @@ int main(void) {
         cmocka_unit_test(the_weights_follow_the_harness_errors),
         cmocka_unit_test(exact_patterns_are_continued),
         cmocka_unit_test(a_constant_of_any_length_is_repeated),
+        cmocka_unit_test(only_a_series_that_trends_leans_on_the_trend_methods),
         cmocka_unit_test(sparse_demand_is_forecast_by_its_mean_and_not_by_zero),
         cmocka_unit_test(missing_values_never_leave_it_without_a_forecast),
         cmocka_unit_test(a_long_history_is_judged_by_its_end),
