@@ -16,14 +16,17 @@ from pathlib import Path
 LIB = Path(__file__).resolve().parent
 PUBLIC_HEADER = LIB.parent / "include" / "basecast.h"
 VECTOR_HEADER = LIB / "simd" / "vector.h"
+SOURCES = sorted(LIB.glob("*/*.c"))
+HEADERS = sorted(LIB.glob("*/*.h"))
 
 INCLUDE = re.compile(r'^#include (?:"(.+)"|<basecast\.h>).*\n', re.MULTILINE)
 DIRECTIVE = re.compile(r"^#(?:.*\\\n)*.*", re.MULTILINE)
+MACRO = re.compile(r"^#define (\w+)\((.*?)\)((?:.*\\\n)*.*)", re.MULTILINE)
 COMMENT = r"/\*[\s\S]*?\*/|//.*"
 TOKEN = re.compile(
     rf"""{COMMENT}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#include.*|\.?\d[\w.]*|\w+|->|\S"""
 )
-ATTRIBUTE = re.compile(r"__attribute__\(\((?:[^()]|\([^()]*\))*\)\)|_Alignas\([^()]*\)")
+ATTRIBUTE = re.compile(r"__attribute__ ?\( ?\((?:[^()]|\([^()]*\))*\) ?\)|_Alignas ?\([^()]*\)")
 
 OPENING = """\
 /* basecast in one file, generated from its sources.
@@ -89,10 +92,20 @@ def headers_of(files: Iterable[Path]) -> list[Path]:
     return list(found)
 
 
+def with_definitions_expanded(code: str) -> str:
+    """Expands the calls, at file scope, of macros that define things."""
+    for name, parameters, text in MACRO.findall(code):
+        for call in re.finditer(rf"^{name}\((.*)\)", code, re.MULTILINE):
+            arguments = dict(zip(parameters.split(", "), call[1].split(", "), strict=False))
+            expansion = (arguments.get(token, token) for token in TOKEN.findall(text) if token != "\\")
+            code = code.replace(call[0], " ".join(expansion))
+    return code
+
+
 @cache
 def private_names(code: str) -> set[str]:
     """The statics, typedefs, tags and enum constants that `code` declares at file scope."""
-    bare = ATTRIBUTE.sub("", DIRECTIVE.sub("", code))
+    bare = ATTRIBUTE.sub("", DIRECTIVE.sub("", with_definitions_expanded(code)))
     tokens = [";", *(t for t in TOKEN.findall(bare) if not re.fullmatch(COMMENT, t)), ";"]
     names = set()
     nesting: list[str] = []
@@ -146,61 +159,64 @@ def renamed(code: str, new_names: dict[str, str]) -> str:
     return "".join(pieces) + code[copied:]
 
 
-def body(file: Path) -> str:
-    return f"\n/* ---- lib/{file.relative_to(LIB).as_posix()} ---- */\n" + INCLUDE.sub("", read(file))
-
-
-def undefine_macros(code: str) -> str:
-    macros = dict.fromkeys(re.findall(r"^#define (\w+)", code, re.MULTILINE))
-    return "".join(f"#undef {macro}\n" for macro in macros)
-
-
 @cache
 def is_vectorised(header: Path) -> bool:
     return VECTOR_HEADER in (header, *headers_of([header]))
 
 
-def vector_code(files: list[Path]) -> str:
-    """The headers, of those that the files reach, that differ between instruction sets."""
-    return "".join(body(header) for header in headers_of(files) if is_vectorised(header))
+@cache
+def shared_types() -> set[str]:
+    """The structs that a header announces and another file completes."""
+    headers = "".join(map(read, [PUBLIC_HEADER, *HEADERS]))
+    return set(re.findall(r"\bstruct (\w+)(?!\w| \{)", headers))
 
 
-def with_suffix(names: Iterable[str], suffix: str) -> dict[str, str]:
-    return {name: f"{name}_{suffix}" for name in names}
+@cache
+def names_to_change(file: Path) -> set[str]:
+    """A source's private names; a header's only if it is repeated or they are not unique."""
+    code = read(file)
+    names = private_names(code) - shared_types() - set(re.findall(r"BC_NEED\((\w+)", code))
+    if file.suffix == ".c" or is_vectorised(file):
+        return names
+    others = (header for header in HEADERS if header != file and not is_vectorised(header))
+    return names & set().union(*(private_names(read(header)) for header in others))
 
 
-def unit(source: Path, instruction_set: str) -> str:
-    """One source file, with its private names made unique and its macros undefined after it."""
-    code = body(source)
-    headers = "".join(map(read, [PUBLIC_HEADER, *headers_of([source])]))
-    completed_types = re.findall(r"\bstruct (\w+)", headers)
-    quoted_in_messages = re.findall(r"BC_NEED\((\w+)", code)
-    own_names = private_names(code).difference(completed_types, quoted_in_messages)
-    new_names = with_suffix(private_names(vector_code([source])), instruction_set)
-    new_names |= with_suffix(own_names, f"in_{source.parent.name}_{source.stem}_{instruction_set}")
-    return renamed(code, new_names) + undefine_macros(code)
+def text_of(file: Path, instruction_set: str) -> str:
+    """The file without its includes, and with new names for its own and its headers' things."""
+    new_names = {}
+    for owner in (*headers_of([file]), file):
+        suffix = f"{owner.parent.name}_{owner.stem}"
+        if owner.stem.endswith("_kernel") or is_vectorised(owner):
+            suffix += f"_{instruction_set}"
+        new_names |= {name: f"{name}__{suffix}" for name in names_to_change(owner)}
+    code = renamed(INCLUDE.sub("", read(file)), new_names)
+    return f"\n/* ---- lib/{file.relative_to(LIB).as_posix()} ---- */\n{code}"
+
+
+def undefine_macros(*files: Path) -> str:
+    macros = re.findall(r"^#define (\w+)", "".join(map(read, files)), re.MULTILINE)
+    return "".join(f"#undef {macro}\n" for macro in dict.fromkeys(macros))
 
 
 def section(sources: list[Path], instruction_set: str) -> str:
     """The sources for one instruction set, after the headers that depend on its vector type."""
-    headers = vector_code(sources)
-    code = renamed(headers, with_suffix(private_names(headers), instruction_set))
-    code += "".join(unit(source, instruction_set) for source in sources)
-    return f"\n#define BC_ISA {instruction_set}\n{code}{undefine_macros(headers)}#undef BC_ISA\n"
+    headers = list(filter(is_vectorised, headers_of(sources)))
+    code = "".join(text_of(header, instruction_set) for header in headers)
+    code += "".join(text_of(file, instruction_set) + undefine_macros(file) for file in sources)
+    return f"\n#define BC_ISA {instruction_set}\n{code}{undefine_macros(*headers)}#undef BC_ISA\n"
 
 
 def main(output: str, depfile: str, *wide_sets: str) -> None:
-    sources = sorted(LIB.glob("*/*.c"))
-    kernels = [source for source in sources if source.stem.endswith("_kernel")]
-    headers = headers_of(sources)
+    kernels = [source for source in SOURCES if source.stem.endswith("_kernel")]
     text = OPENING.format(public_header=read(PUBLIC_HEADER))
-    text += "".join(body(header) for header in headers if not is_vectorised(header))
-    text += section(sources, "baseline")
+    text += "".join(text_of(file, "") for file in headers_of(SOURCES) if not is_vectorised(file))
+    text += section(SOURCES, "baseline")
     for wide_set in wide_sets:
         name, lanes, features = re.split("[=:]", wide_set)
         text += WIDE_SECTION.format(features=features, lanes=lanes, code=section(kernels, name))
     Path(output).write_text(text + "\n#endif\n", encoding="utf-8")
-    inputs = (str(path).replace(" ", "\\ ") for path in (PUBLIC_HEADER, *headers, *sources))
+    inputs = (str(path).replace(" ", "\\ ") for path in (PUBLIC_HEADER, *HEADERS, *SOURCES))
     Path(depfile).write_text(f"{output}: {' '.join(inputs)}\n", encoding="utf-8")
 
 
