@@ -48,7 +48,7 @@ void bc_middle_build(bc_middle *middle, double *store, int64_t count, int64_t mo
     if (count > 0) {
         bc_select_rank(store, count, below);
     }
-    memcpy(store + room, store + below, (size_t)(count - below) * sizeof(double));
+    memmove(store + room, store + below, (size_t)(count - below) * sizeof(double));
     for (int64_t i = 0; i < below; i++) {
         store[i] = -store[i];
     }
