@@ -26,8 +26,16 @@ class Frames(ABC):
         """The column of that name, or None."""
 
     @abstractmethod
-    def runs(self, column: Any) -> tuple[Any, Integers, Integers]:
-        """Distinct values as they first appear; then each run's value (-1 if none) and length."""
+    def changes(self, column: Any, lag: int) -> Integers:
+        """The rows whose value may differ from the one `lag` rows later."""
+
+    @abstractmethod
+    def factorize(self, column: Any, rows: Integers) -> tuple[Any, Integers]:
+        """The distinct values of some rows as they first appear, and each row's; -1 if missing."""
+
+    @abstractmethod
+    def rows(self, column: Any, rows: Integers) -> Any:
+        """A part of a column, by position."""
 
     @abstractmethod
     def numpy_times(self, column: Any) -> Times:
@@ -45,12 +53,15 @@ class Frames(ABC):
     def take(self, labels: Any, indices: Integers) -> Any:
         """A column of labels."""
 
+    @abstractmethod
     def frame(self, columns: Mapping[str, Any]) -> Any:
-        return self.package.DataFrame(columns)
+        """A frame that takes over the arrays."""
 
-    def number(self, column: Any) -> tuple[Any, Integers, Integers]:
-        """runs(), with a missing value refused."""
-        labels, codes, lengths = self.runs(column)
+    def runs(self, column: Any) -> tuple[Any, Integers, Integers]:
+        """The distinct values, then the value and the length of each run of equal rows."""
+        starts = np.append(0, self.changes(column, 1) + 1)[: len(column)]
+        lengths = np.diff(starts, append=len(column))
+        labels, codes = self.factorize(column, starts)
         _refuse_missing(column, codes < 0, lengths)
         return labels, codes.astype(np.int32), lengths
 
@@ -58,7 +69,7 @@ class Frames(ABC):
         """int64, datetime64 or timedelta64."""
         times = self.numpy_times(column)
         if times.dtype.kind == "O":
-            labels, codes, lengths = self.number(column)
+            labels, codes, lengths = self.runs(column)
             return _parse_dates(labels, column.name)[codes].repeat(lengths)
         if times.dtype.kind in "mMf":
             _refuse_missing(column, np.isnan(times))
@@ -76,12 +87,6 @@ def zone_of(dtype: Any) -> Any:
     """The time zone of a column's type, or None."""
     dtype = getattr(dtype, "pyarrow_dtype", dtype)
     return getattr(dtype, "tz", None) or getattr(dtype, "time_zone", None)
-
-
-def _runs(changes: Any, count: int) -> tuple[Integers, Integers]:
-    """Where each run starts and how long it is, given the rows that differ from the next."""
-    starts = np.append(0, changes + 1)[:count]
-    return starts, np.diff(starts, append=count)
 
 
 def _refuse_missing(column: Any, missing: Any, lengths: Integers | None = None) -> None:
@@ -113,29 +118,41 @@ class Pandas(Frames):
             return frame[name]
         return frame.index.get_level_values(name) if name in frame.index.names else None
 
-    def runs(self, column: Any) -> tuple[Any, Integers, Integers]:
+    @staticmethod
+    def _keys(column: Any) -> Any:
+        """What is quickest to compare, and is equal only where the values are."""
         keys = column.array
         if column.dtype == "category":
-            keys = keys.codes
-        elif isinstance(column.dtype, np.dtype) or getattr(column.dtype, "storage", "") == "python":
+            return keys.codes
+        if hasattr(keys, "asi8"):
+            return keys.asi8
+        if isinstance(column.dtype, np.dtype) or getattr(column.dtype, "storage", "") == "python":
             keys = np.ascontiguousarray(keys)
             if keys.dtype.kind == "O":
-                # Equal ids are mostly one object, and addresses compare far faster than strings.
-                # This can only split a run, and factorize() gives both parts one code.
-                keys = view(address(keys), keys.shape, np.intp, keys)
-        changes = keys[1:] != keys[:-1]
-        if not isinstance(changes, np.ndarray):
-            changes = changes.to_numpy(bool, na_value=True)
-        starts, lengths = _runs(np.flatnonzero(changes), len(keys))
-        if not isinstance(keys, np.ndarray):
-            codes, labels = column.array.take(starts).factorize()
-            return self.package.Index(labels), codes, lengths
-        # Hashing the keys first leaves only one id of each kind to be hashed itself.
-        kinds, distinct = self.package.factorize(keys[starts], use_na_sentinel=False)
+                # Equal strings in a column are mostly one object, which its address stands for.
+                return view(address(keys), keys.shape, np.intp, keys)
+        return keys
+
+    def changes(self, column: Any, lag: int) -> Integers:
+        keys = self._keys(column)
+        differs = keys[lag:] != keys[:-lag]
+        if not isinstance(differs, np.ndarray):
+            differs = differs.to_numpy(bool, na_value=True)
+        return np.flatnonzero(differs)
+
+    def factorize(self, column: Any, rows: Integers) -> tuple[Any, Integers]:
+        # Hashing the keys first leaves only one value of each kind to be hashed itself.
+        kinds, distinct = self.package.factorize(self._keys(column)[rows], use_na_sentinel=False)
         examples = np.empty(len(distinct), np.int64)
-        examples[kinds] = starts
-        codes, labels = column.take(examples).factorize()
-        return labels, codes[kinds], lengths
+        examples[kinds] = rows
+        codes, labels = self.rows(column, examples).factorize()
+        return labels, codes[kinds]
+
+    def rows(self, column: Any, rows: Integers) -> Any:
+        return self.package.Series(column.array.take(rows), dtype=column.dtype, name=column.name)
+
+    def frame(self, columns: Mapping[str, Any]) -> Any:
+        return self.package.DataFrame(columns, copy=False)
 
     def numpy_times(self, column: Any) -> Times:
         if isinstance(column.dtype, self.package.PeriodDtype):
@@ -173,15 +190,22 @@ class Polars(Frames):
     def column(self, frame: Any, name: Any) -> Any:
         return frame[name] if name in frame.columns else None
 
-    def runs(self, column: Any) -> tuple[Any, Integers, Integers]:
-        changes = column[1:].ne_missing(column[:-1]).arg_true()
-        starts, lengths = _runs(changes.cast(int).to_numpy(), len(column))
-        heads = column.gather(starts)
-        labels = heads.drop_nulls().unique(maintain_order=True)
+    def changes(self, column: Any, lag: int) -> Integers:
+        return np.asarray(column[lag:].ne_missing(column[:-lag]).arg_true(), np.int64)
+
+    def factorize(self, column: Any, rows: Integers) -> tuple[Any, Integers]:
+        values = column.gather(rows)
+        labels = values.drop_nulls().unique(maintain_order=True)
         codes = np.arange(len(labels))
-        if len(labels) < len(heads):
-            codes = heads.replace_strict(labels, self.package.Series(codes), default=-1).to_numpy()
-        return labels, codes, lengths
+        if len(labels) < len(values):
+            codes = values.replace_strict(labels, self.package.Series(codes), default=-1).to_numpy()
+        return labels, codes
+
+    def rows(self, column: Any, rows: Integers) -> Any:
+        return column.gather(rows)
+
+    def frame(self, columns: Mapping[str, Any]) -> Any:
+        return self.package.DataFrame(columns)
 
     def numpy_times(self, column: Any) -> Times:
         if column.dtype.is_temporal() or column.dtype.is_numeric():

@@ -1,5 +1,6 @@
 """Summaries of panels, and verdicts."""
 
+import contextlib
 import ctypes
 from dataclasses import dataclass
 from functools import cached_property
@@ -146,9 +147,11 @@ class Summary:
     def _verdicts(self) -> dict[str, Verdict]:
         # The models are the last methods, and there are as many as there are verdicts.
         verdicts: list[Verdict] = []
-        found = _abi.Verdict()
-        while lib.summary_verdict(self._handle, len(verdicts), ctypes.byref(found), None) == 0:
-            verdicts.append(read_verdict(found, self.methods))
+        with contextlib.suppress(BasecastError):
+            for model in range(len(self.methods)):
+                found = _abi.Verdict()
+                call(lib.summary_verdict, self._handle, model, ctypes.byref(found))
+                verdicts.append(read_verdict(found, self.methods))
         return dict(zip(self.methods[len(self.methods) - len(verdicts) :], verdicts, strict=True))
 
     def _means(self, metric: int) -> tuple[Floats, Integers]:

@@ -41,7 +41,7 @@ class Rows:
         self.lengths: Integers = np.array([len(frame)])
         default = Columns()
         if names.id_col is not None and (names.id_col != default.id_col or self.has(names.id_col)):
-            self.labels, self.codes, self.lengths = frames.number(self.column(names.id_col))
+            self.labels, self.codes, self.lengths = frames.runs(self.column(names.id_col))
         self.time: Any = None
         if names.time_col == default.time_col and not self.has("ds") and has_time_index(frame):
             self.time = frame.index.rename("the index")
@@ -66,6 +66,12 @@ class Rows:
     def series(self) -> Integers:
         return self.codes.repeat(self.lengths)
 
+    def repeat_times(self) -> bool:
+        """Has every run the times of the first?"""
+        if self.time is None or (self.lengths != self.lengths[0]).any():
+            return False
+        return len(self.frames.changes(self.time, int(self.lengths[0]))) == 0
+
 
 class Table:
     """A frame as a panel: values in order of series and time, with NaN where a row is absent."""
@@ -81,17 +87,17 @@ class Table:
             None if zone is None else partial(self.frames.wall_clock, dtype=self.dtype)
         )
         count = 1 if rows.labels is None else len(rows.labels)
-        times = _row_numbers(rows) if rows.time is None else rows.frames.times(rows.time)
 
         # Most panels repeat one run of times in every series; then placing that run is enough.
-        self._shared = count == len(rows.codes) > 1 and _repeats(times, rows.lengths)
+        self._shared = count == len(rows.codes) > 1 and rows.repeat_times()
         if self._shared:
-            length = rows.lengths[0]
-            self._place(rows, times[:length], np.zeros(length, np.int32), 1)
+            first = rows.frames.rows(rows.time, np.arange(rows.lengths[0]))
+            self._place(rows, rows.frames.times(first), np.zeros(len(first), np.int32), 1)
             self._shared = bool(self._grid.in_order)
         if self._shared:
             self.offsets = offsets_of(rows.lengths)
         else:
+            times = _row_numbers(rows) if rows.time is None else rows.frames.times(rows.time)
             slots = self._place(rows, times, rows.series(), count)
             if not self._grid.in_order:
                 given, self.values = self.values, np.full(self.offsets[-1], np.nan)
@@ -143,13 +149,6 @@ class Table:
         )
 
 
-def _repeats(times: Times, lengths: Integers) -> bool:
-    if (lengths != lengths[0]).any():
-        return False
-    runs = times.view(np.int64).reshape(len(lengths), -1)
-    return bool((runs[-1] == runs[0]).all() and (runs == runs[0]).all())
-
-
 def _row_numbers(rows: Rows) -> Times:
     series = rows.series()
     order = series.argsort(kind="stable")
@@ -176,8 +175,7 @@ def _explain(error: BasecastError, rows: Rows, grid: _abi.Grid) -> BasecastError
     """Names the series and the time where the library can only count rows."""
     if grid.row < 0:
         return error
-    row = np.array([grid.row])
-    (time,) = rows.time.gather(row) if is_a(rows.time, "polars", "Series") else rows.time.take(row)
+    (time,) = rows.frames.rows(rows.time, np.array([grid.row]))
     series = "the series"
     if rows.labels is not None:
         series = f"series '{rows.labels[int(rows.series()[grid.row])]}'"
