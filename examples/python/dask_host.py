@@ -18,20 +18,26 @@ import basecast
 FAN_IN = 16
 
 
+def merge(*summaries: basecast.Summary | None) -> basecast.Summary | None:
+    """None stands for a partition without rows."""
+    present = [summary for summary in summaries if summary is not None]
+    return basecast.Summary.merge(*present) if present else None
+
+
 def summarise(
     table: Any, run: Callable[..., basecast.Evaluation] = basecast.evaluate, **settings: Any
 ) -> Any:
     """A delayed Summary of a long Dask frame, by basecast.evaluate or basecast.compare."""
 
-    def summarise_part(part: Any) -> basecast.Summary:
-        return run(part, **settings).summary()
+    def summarise_part(part: Any) -> basecast.Summary | None:
+        return run(part, **settings).summary() if len(part) else None
 
     # The shuffle brings each series into one partition; the binding puts its rows in order.
     parts = table.shuffle(settings.get("id_col", "unique_id")).to_delayed()
     summaries = [dask.delayed(summarise_part)(part) for part in parts]
     while len(summaries) > 1:
         groups = (summaries[at : at + FAN_IN] for at in range(0, len(summaries), FAN_IN))
-        summaries = [dask.delayed(basecast.Summary.merge)(*group) for group in groups]
+        summaries = [dask.delayed(merge)(*group) for group in groups]
     return summaries[0]
 
 

@@ -47,6 +47,14 @@ def test_the_cluster_gives_the_bits_of_one_process(client, table, pd, m4_hourly)
     assert summary.means["smape"][:2] == pytest.approx([43.003, 13.912], abs=5e-4)
 
 
+def test_partitions_may_be_empty(client, pd, airline):
+    months = pd.date_range("1949-01", periods=144, freq="MS")
+    frame = pd.DataFrame({"unique_id": 1, "ds": months, "y": airline})
+    job = dask_host.summarise(dask_host.dask.dataframe.from_pandas(frame, 3), methods=METHODS)
+    summary = client.compute(job).result(120)
+    assert summary.to_bytes() == basecast.evaluate(frame, METHODS).summary().to_bytes()
+
+
 def test_the_command(client, m4_hourly):
     options = [f"--{name}={value}" for name, value in M4.items()]
     address = client.scheduler.address

@@ -16,6 +16,8 @@ CALENDARS = {
     "days": ("2024-02-10", offsets.Day(), None),
     "days at noon": ("2024-02-10 12:00", offsets.Day(), None),
     "business days": ("2024-01-04", offsets.BDay(), None),
+    "closed on Sundays": ("2024-01-04", offsets.CDay(weekmask="Mon Tue Wed Thu Fri Sat"), None),
+    "three days a week": ("2024-01-01", offsets.CDay(weekmask="Mon Wed Fri"), None),
     "weeks": ("2024-01-01", offsets.Week(weekday=4), None),
     "four weeks": ("2023-02-01", offsets.Day(28), None),
     "month starts": ("1968-01-01", offsets.MonthBegin(), None),
@@ -50,7 +52,7 @@ def drift(data, horizon=1, **settings):
 @pytest.mark.parametrize("calendar", CALENDARS)
 def test_the_calendar_is_followed_and_continued(in_package, calendar, layout):
     start, step, zone = CALENDARS[calendar]
-    times = pd.date_range(start, periods=28, freq=step, tz=zone)
+    times = pd.date_range(start, periods=32, freq=step, tz=zone)
     kept = {"a": range(20), "b": range(20)}
     if layout != "aligned":
         kept["b"] = range(3, 18) if layout == "ragged" else [3, 4, 5, 6, 8, 9, 10, 11, 14, 15, 17]
@@ -70,6 +72,40 @@ def test_each_series_keeps_its_day_of_the_month(in_package):
     days = ["2023-01-15", "2023-02-15", "2023-03-15", "2022-12-30", "2023-01-30", "2023-02-28"]
     found = drift(in_package(long(list("aaabbb"), pd.to_datetime(days), 1.0)))
     assert [str(day)[:10] for day in found["ds"]] == ["2023-04-15", "2023-03-30"]
+
+
+def test_a_holiday_may_move_the_last_working_day():
+    days = pd.to_datetime(["2021-03-31", "2021-04-30", "2021-05-28", "2021-06-30"])
+    found = drift(long("a", days, [1, 2, 3, 4]))
+    assert (found["forecast"][0], found["ds"][0]) == (5, pd.Timestamp("2021-07-30"))
+
+
+@pytest.mark.parametrize(
+    ("calendar", "period"),
+    [
+        ("seconds", 4),
+        ("hours", 24),
+        ("days", 7),
+        ("days over a clock change", 7),
+        ("business days", 5),
+        ("closed on Sundays", 6),
+        ("weeks", 52),
+        ("month ends", 12),
+        ("quarter starts", 4),
+        ("years", 1),
+    ],
+)
+def test_the_dates_give_the_period(in_package, calendar, period):
+    start, step, zone = CALENDARS[calendar]
+    frame = in_package(long("a", pd.date_range(start, periods=60, freq=step, tz=zone), range(60)))
+    result = basecast.forecast(frame, "seasonal_naive")
+    assert (result.period, result.forecasts["seasonal_naive"][0, 0]) == (period, 60 - period)
+    assert basecast.forecast(frame, "naive", period=3).period == 3
+
+
+def test_the_period_of_other_times():
+    for times, period in ((pd.period_range("2020", periods=9, freq="M"), 12), (range(9), 1)):
+        assert basecast.forecast(long("a", times, 1), "naive").period == period
 
 
 def test_one_working_week_is_daily():

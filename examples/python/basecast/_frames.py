@@ -13,6 +13,16 @@ from ._calendar import Times
 from ._library import BasecastError
 
 _ISO_8601 = re.compile(r"\d{4}-\d\d(-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?)?")
+_PERIOD_CYCLES: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys(("Q", "QE"), (4,)),
+    **dict.fromkeys(("M", "ME"), (12,)),
+    "W": (52,),
+    "B": (5, 260),
+    "D": (7, 364),
+    **dict.fromkeys(("h", "H"), (24, 168)),
+    **dict.fromkeys(("min", "T"), (1440, 10080)),
+    **dict.fromkeys(("s", "S"), (60, 86400)),
+}
 
 
 class Frames(ABC):
@@ -87,6 +97,12 @@ def zone_of(dtype: Any) -> Any:
     """The time zone of a column's type, or None."""
     dtype = getattr(dtype, "pyarrow_dtype", dtype)
     return getattr(dtype, "tz", None) or getattr(dtype, "time_zone", None)
+
+
+def cycles_of(dtype: Any) -> tuple[int, ...]:
+    """The lengths of seasons, for a column of pandas periods."""
+    unit = getattr(getattr(dtype, "freq", None), "name", "").partition("-")[0]
+    return _PERIOD_CYCLES.get(unit, ())
 
 
 def _refuse_missing(column: Any, missing: Any, lengths: Integers | None = None) -> None:

@@ -47,6 +47,11 @@ class Result:
         return self._panel.ids()
 
     @property
+    def period(self) -> int:
+        """The points in a season: as it was given, or else as the data's dates tell."""
+        return int(self._options.period) or 1
+
+    @property
     def absent(self) -> int:
         """How many times had no row in the frame, and so count as missing values."""
         return self._panel.table.absent if self._panel.table else 0

@@ -83,6 +83,8 @@ def _run(
     progress: Progress | None,
 ) -> Kind:
     panel = Panel(data, settings)
+    if panel.table and not options.period:
+        options.period = panel.table.period
     tests = options.arrays.get("tests")
     if tests is not None and len(tests) != panel.count:
         raise BasecastError(f"test has {len(tests)} values for {panel.count} series")

@@ -10,7 +10,7 @@ import numpy as np
 from . import _abi
 from ._arrays import Floats, Integers, address, as_series, is_a, offsets_of
 from ._calendar import Times, to_ticks
-from ._frames import Frames, zone_of
+from ._frames import Frames, cycles_of, zone_of
 from ._library import BasecastError, call, lib, status_name
 
 
@@ -77,6 +77,7 @@ class Table:
     """A frame as a panel: values in order of series and time, with NaN where a row is absent."""
 
     _grid: _abi.Grid
+    period: int  # the points in a season, as far as the calendar tells
 
     def __init__(self, rows: Rows) -> None:
         self.frames, self.labels = rows.frames, rows.labels
@@ -105,7 +106,13 @@ class Table:
         self.absent = int(self._grid.absent)
 
     def _place(self, rows: Rows, times: Times, series: Integers, count: int) -> Integers:
-        ticks, self._calendar, self.wall = to_ticks(times, series, self._wall_clock)
+        counted = to_ticks(times, series, self._wall_clock)
+        ticks, self._calendar, self.wall, self.period = (
+            counted.ticks,
+            counted.calendar,
+            counted.wall,
+            1,
+        )
         self._starts, self.offsets = np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
         self._grid = grid = _abi.Grid()
         grid.series_count = count
@@ -121,6 +128,10 @@ class Table:
             raise _explain(error, rows, grid) from None
         if grid.absent:
             _refuse_dates_in_digits(rows, times)
+        if len(ticks) > count:
+            self.period = counted._replace(cycles=counted.cycles or cycles_of(self.dtype)).period(
+                grid.step
+            )
         return series
 
     def times(self, series: Integers, positions: Integers) -> Times:
