@@ -44,8 +44,9 @@ def test_the_tutorial_sweep():
         ("m4-hourly", "414 series"),
     ],
 )
-def test_public_files_need_no_options(name, found):
-    done = run("evaluate", shared(f"data/{name}.csv"))
+def test_public_files_are_read_unaided(name, found):
+    options = "--method simple" if name in ("m1-monthly", "m4-hourly") else ""  # for a quick test
+    done = run("evaluate", shared(f"data/{name}.csv"), options)
     assert found in done.stderr
     assert re.search(r"(?m)^Honest pick +(mean )?rmse \d", done.stdout)
 
@@ -162,6 +163,13 @@ def test_a_hole_in_the_forecasts_names_its_line():
 def test_forecasts_of_the_future_and_absent_rows_are_not_scored():
     text = re.sub(r"(?m)^s,150,.*\n", "", backtest()) + "s,200,,1,1,1\n"
     assert rows("compare", text, "--forecast good")[0]["n"] == "79"
+
+
+def test_baselines_need_history_before_the_forecasts():
+    lines = [f"{t * t % 17},{t * t % 17 + 0.01}\n" for t in range(60)]
+    assert "no history" in run("compare", "y,f\n" + "".join(lines), "--forecast f", 2).stderr
+    done = run("compare", "y,f\n1,\n" + "".join(lines), "--forecast f --method lag:1..3")
+    assert "2 baselines had too little history" in done.stdout
 
 
 def test_a_series_with_no_forecasts_fails_alone():

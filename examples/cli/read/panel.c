@@ -249,6 +249,10 @@ static bool build_forecasts(builder *state) {
                 (size_t)(end - start) * sizeof(double));
         start = next_start;
     }
+    if (count == 1 && data->tests[0] > 0 && data->tests[0] == data->offsets[1]) {
+        return FAIL("every row has a forecast, so the baselines have no history to start from; add "
+                    "the earlier values, with the forecast left empty");
+    }
     if (data->offsets[count] == 0) {
         return FAIL("no row has both a value and a forecast in %s",
                     column_names(&state->found, columns).text);

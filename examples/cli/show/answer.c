@@ -56,9 +56,15 @@ void ranking_free(ranking *ranks) {
     free(ranks->scored);
 }
 
+static bool is_reference(const ranking *ranks, int method) {
+    return ranks->series == WHOLE_PANEL &&
+           method == basecast_summary_reference(ranks->found->summary);
+}
+
 bool is_on_short_list(const ranking *ranks, int place) {
     const int method = ranks->order[place];
-    return place < SHORT_LIST || method == ranks->pick || method >= ranks->baselines;
+    return place < SHORT_LIST || method == ranks->pick || method >= ranks->baselines ||
+           is_reference(ranks, method);
 }
 
 static bool copies_last_value(const panel *data, int model) {
@@ -69,6 +75,14 @@ static bool copies_last_value(const panel *data, int model) {
            basecast_diagnose(actual, data->forecasts[model], actual - 1, test, NULL, NULL,
                              &diagnosis, NULL) == BASECAST_OK &&
            diagnosis.copies_last_value;
+}
+
+static int64_t count_too_short(const basecast_result *result) {
+    int64_t count = 0;
+    for (int64_t method = 0; method < basecast_result_method_count(result); method++) {
+        count += basecast_result_statuses(result)[method] == BASECAST_TOO_SHORT;
+    }
+    return count;
 }
 
 static phrase p_words(double p_value) {
@@ -111,6 +125,11 @@ phrase verdict_words(const findings *found, int model) {
     }
     if (verdict->left_out > 0) {
         words = say("%s %" PRId64 " series could not be compared.", words.text, verdict->left_out);
+    }
+    const int64_t too_short = alone ? count_too_short(found->head) : 0;
+    if (too_short > 0 && verdict->outcome == BASECAST_VERDICT_BEATS) {
+        words = say("%s %" PRId64 " baseline%s had too little history to take part.", words.text,
+                    too_short, plural(too_short));
     }
     if (alone && copies_last_value(found->data, model)) {
         words = say("%s It does little more than copy the last value.", words.text);
@@ -197,9 +216,7 @@ static phrase remark(const ranking *ranks, int method) {
         return say("your model");
     }
     if (ranks->series == WHOLE_PANEL) {
-        return say("%s", method == basecast_summary_reference(ranks->found->summary)
-                             ? "the reference for skill and wins"
-                             : "");
+        return say("%s", is_reference(ranks, method) ? "reference" : "");
     }
     for (int metric = 0; metric < ranks->metrics && method != ranks->pick; metric++) {
         if (reason_of(ranks, method, metric) != BASECAST_OK) {

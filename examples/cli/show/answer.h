@@ -30,7 +30,7 @@ static inline const char *metric_name(const ranking *ranks, int metric) {
     return basecast_result_metric_name(ranks->found->head, metric);
 }
 
-/* Whether a short list has this place: one of the best few, the honest pick or a model. */
+/* Whether a short list has this place: one of the best few, or one with a role. */
 bool is_on_short_list(const ranking *ranks, int place);
 
 /* A sentence or two on one of the file's models. */

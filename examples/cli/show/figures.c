@@ -138,7 +138,9 @@ static void draw_sweep(FILE *out, const ranking *ranks, int first, int length) {
         say("Best at %" PRId64 ": %s", start + best - first, rounded(ranks->scores[best]).text)
             .text);
     const range x = {(double)start - 1, (double)(start + length)};
-    const char *axis = strcmp(family.text, "lag") == 0 ? "lag" : "window";
+    const char *axis = strcmp(family.text, "lag") == 0 ? "lag"
+                       : strchr(family.text, ':')      ? "seasons"
+                                                       : "window";
     const chart plot =
         chart_open(out, THIRD, 200, x, range_with(NO_RANGE, scores), axis, metric_name(ranks, 0));
     const int64_t distance = tick_distance(x, 7, ranks->found->options.period);

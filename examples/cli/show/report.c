@@ -18,9 +18,9 @@ static const char style[] =
     "header p,footer,figcaption,.card span,.card small{color:#566170}header p{margin:2px 0 0}"
     "footer{margin:28px 0;font-size:13px}figcaption b{color:#1c2430;margin-right:4px}"
     "section{display:flex;flex-wrap:wrap;gap:20px 24px;margin-top:18px}"
-    "figure{margin:0;min-width:0}figcaption{margin-bottom:6px}"
-    ".wide{flex:1 1 100%}.half{flex:1 1 420px;max-width:640px}.third{flex:1 1 "
-    "280px;max-width:440px}"
+    "figure{margin:0;min-width:0}figure,details{overflow-x:auto}figcaption{margin-bottom:6px}"
+    ".wide{flex:1 1 100%}.half{flex:1 1 380px;max-width:640px}.third{flex:1 1 "
+    "280px;max-width:331px}"
     ".card{flex:1 1 240px;padding:10px 14px;background:#f4f6f9;border-left:4px solid var(--c)}"
     ".card>*{display:block}.card b{font-size:22px}.card small{font-size:13px}"
     ".verdict{font-size:17px;padding:12px 14px;background:#f4f6f9;border-left:4px solid var(--c)}"
@@ -37,7 +37,7 @@ static const char style[] =
     "border-top:3px solid var(--c)}.key .dashed{border-top-style:dashed}"
     ".key .band{border-top-width:12px}"
     "table{border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}"
-    "td,th{padding:1px 14px 1px 0;text-align:left}.number{text-align:right;white-space:nowrap}"
+    "td,th{padding:1px 14px 1px 0;text-align:left;white-space:nowrap}.number{text-align:right}"
     "th{border-bottom:1px solid #d8dde4}.bars{width:100%}.bars td{padding-right:8px}"
     ".bars td:nth-child(3){width:32%}.bars i{display:block;height:12px;background:var(--c)}"
     "details{margin-top:20px}summary{cursor:pointer;font-weight:600}";
@@ -86,7 +86,9 @@ static void put_section(FILE *out, const ranking *ranks, bool with_sweeps) {
     if (ranks->series != WHOLE_PANEL) {
         figure_forecasts(out, ranks);
     } else {
-        fputs("<figure class='half'><figcaption><b>Across the series</b></figcaption>", out);
+        fputs("<figure><figcaption><b>Across the series</b> Skill and wins are against the "
+              "reference.</figcaption>",
+              out);
         put_table(out, ranks, false);
         fputs("</figure>", out);
     }
