@@ -48,7 +48,8 @@ TEST(naive2_is_naive_on_the_adjusted_series) {
     uint64_t seed = 1;
     int seen[3] = {0};
     for (int round = 0; round < 400; round++) {
-        double y[LONGEST], x[LONGEST], indices[MOST_PERIOD] = {0}, points[STEPS], upper[STEPS];
+        double y[LONGEST] = {0}, x[LONGEST], indices[MOST_PERIOD] = {0}, points[STEPS],
+               upper[STEPS];
         const int64_t period = random_between(&seed, 2, MOST_PERIOD);
         const int64_t n = random_between(&seed, 2 * period + 4, LONGEST), fitted = n - round % 3;
         const double swing = 6 * random_uniform(&seed);
@@ -128,7 +129,8 @@ TEST(the_sampled_test_of_a_long_period_agrees_unless_it_is_close) {
     uint64_t seed = 2;
     int seen[2] = {0};
     for (int round = 0; round < 16; round++) {
-        const double memory = round % 2 ? 0.997 : 0.9, swing = round / 2 * (round % 2 ? 4 : 0.3);
+        const double memory = round % 2 ? 0.997 : 0.9,
+                     swing = floor(round / 2.0) * (round % 2 ? 4 : 0.3);
         double noise = 0;
         for (int t = 0; t < LENGTH; t++) {
             noise = memory * noise + random_normal(&seed);
