@@ -11,8 +11,7 @@
 
 enum {
     REBUILD_SHARE = 4, /* adding 1 / this of the values costs as much as building afresh */
-    LEAST_CAPACITY = 64,
-    BLOCK = 2048
+    LEAST_CAPACITY = 64
 };
 
 typedef struct history {
@@ -164,7 +163,7 @@ static basecast_status sweep_short(const bc_method *method, const bc_span *span,
 static basecast_status sweep_long(const bc_method *method, const bc_span *span, bc_sink *sink,
                                   bc_work *work) {
     const int64_t end = span->first_origin + span->origin_count;
-    double *levels = BC_TAKE(work->arena, double, bc_min(span->origin_count, BLOCK));
+    double *levels = BC_TAKE(work->arena, double, bc_min(span->origin_count, BC_BLOCK));
     double *store = BC_TAKE(work->arena, double, bc_middle_store_size(end, 0));
     if (levels == NULL || store == NULL) {
         return BC_NO_MEMORY(work->error);
@@ -173,8 +172,8 @@ static basecast_status sweep_long(const bc_method *method, const bc_span *span, 
     bc_middle_build(&middle, store, bc_copy_present(span->values, span->first_origin - 1, 1, store),
                     end, 0);
     const bc_track track = {levels, NULL, 1};
-    for (int64_t origin = span->first_origin; origin < end; origin += BLOCK) {
-        const int64_t count = bc_min(end - origin, BLOCK);
+    for (int64_t origin = span->first_origin; origin < end; origin += BC_BLOCK) {
+        const int64_t count = bc_min(end - origin, BC_BLOCK);
         bc_middle_trace(&middle, store, span->values + origin - 1, count, levels,
                         bc_undefined(BASECAST_TOO_SHORT));
         BC_TRY(sink->take(sink, method, &track, 1, origin, count));

@@ -8,7 +8,7 @@
 
 enum {
     BC_MOST_INSERTED = 24, /* the widest window of the insertion network */
-    BC_MOST_TILED = 32766  /* past this, the tiles' memory outgrows the caches */
+    BC_MOST_TILED = 16382  /* past this, the tiles' memory outgrows the caches */
 };
 
 typedef struct bc_median_kernels {

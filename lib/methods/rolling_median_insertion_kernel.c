@@ -18,7 +18,8 @@ BC_INLINE void insert(bc_vec *sorted, int window, bc_vec value) {
     for (int i = TOP_RANK; i >= 0; i--) {
         if (i < window && i >= window - TOP_RANK - 1) {
             const bc_vec capped = i == window - 1 ? value : bc_lesser(sorted[i], value);
-            sorted[i] = i == 0 ? capped : bc_greater(sorted[i - 1], capped);
+            sorted[i] =
+                i == 0 ? capped : bc_other(sorted[i - 1], capped, bc_lesser(sorted[i - 1], value));
         }
     }
 }

@@ -44,7 +44,12 @@ static void plan_run(run *next, const bc_method *methods, int64_t most, const bc
     next->ahead = bc_min(period, span->reach) - 1;
     next->block = span->origin_count;
     if (next->block > LEAST_BLOCK) {
-        const int64_t wanted = bc_max(WINDOWS_A_BLOCK * next->behind, ROOM_IN_CACHE / (count + 1));
+        /* A power of two of periods divides evenly among the tiles of a median. */
+        int64_t periods = WINDOWS_A_BLOCK;
+        while (periods < WINDOWS_A_BLOCK * next->windows[count - 1]) {
+            periods *= 2;
+        }
+        const int64_t wanted = bc_max(periods * period, ROOM_IN_CACHE / (count + 1));
         next->block = bc_min(bc_round_up(wanted, LEAST_BLOCK), next->block);
     }
 }

@@ -230,6 +230,17 @@ BC_INLINE bc_vec bc_greater(bc_vec a, bc_vec b) {
 }
 #endif
 
+/* The greater of two, given the lesser; neither is NaN. With AVX-512 it is a ^ b ^ lesser, one
+ * instruction that more of a processor's units can run than can compare. */
+BC_INLINE bc_vec bc_other(bc_vec a, bc_vec b, bc_vec lesser) {
+#if BC_LANES == 8
+    return (bc_vec)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)lesser, 0x96);
+#else
+    (void)lesser;
+    return bc_greater(a, b);
+#endif
+}
+
 /* a * b + c, with one rounding where BC_FUSED is 1. Its bits differ between instruction sets, so
  * nothing that is chosen by comparison, such as a fitted parameter, may depend on it. */
 #if BC_LANES == 8

@@ -17,7 +17,7 @@ enum { BC_RUN = 8 };
 
 BC_INLINE void bc_order(bc_vec *low, bc_vec *high) {
     const bc_vec least = bc_lesser(*low, *high);
-    *high = bc_greater(*high, *low);
+    *high = bc_other(*high, *low, least);
     *low = least;
 }
 

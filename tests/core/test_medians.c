@@ -86,7 +86,7 @@ static void check_against_stream(const basecast_result *result, int64_t method,
 }
 
 TEST(a_walk_and_a_stream_give_the_same_bits) {
-    enum { HISTORY = 33000, LONGEST_TEST = 9000 };
+    enum { HISTORY = 17000, LONGEST_TEST = 9000 };
     static double values[HISTORY + LONGEST_TEST];
     const int64_t tests[] = {3, 28, 300, LONGEST_TEST};
     const double missing[] = {0, 0.01, 0.3, 0.9};
@@ -96,7 +96,7 @@ TEST(a_walk_and_a_stream_give_the_same_bits) {
             const basecast_options options = {
                 .size = sizeof options,
                 .methods = "rolling_median:1..9,rolling_median:23..26,rolling_median:224..225,"
-                           "rolling_median:32766..32767,seasonal_median:7:4,seasonal_median:5:31,"
+                           "rolling_median:16382..16383,seasonal_median:7:4,seasonal_median:5:31,"
                            "rolling_median:1001,seasonal_median:24:300,expanding_median",
                 .test = tests[round / 2],
                 .horizon = random_between(&seed, 1, 3),

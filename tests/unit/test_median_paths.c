@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-enum { LONGEST = 110000, SHAPES = 8, MARGIN = 8 };
+enum { LONGEST = 60000, SHAPES = 8, MARGIN = 8 };
 
 static double series[LONGEST];
 
@@ -128,7 +128,7 @@ TEST(tiles_agree_with_sorting) {
             check_block(kernels, &host, &seed, wide + i, 1, random_period(&seed),
                         random_between(&seed, 1, 9000));
         }
-        check_block(kernels, &host, &seed, (int64_t[]){BC_MOST_TILED}, 1, 1, 70000);
+        check_block(kernels, &host, &seed, (int64_t[]){BC_MOST_TILED}, 1, 1, 40000);
     }
 }
 
@@ -231,12 +231,32 @@ TEST(the_expanding_sweep_agrees_with_sorting) {
     }
 }
 
+/* A first origin below the window stands for an expanding median under a training window. */
+TEST(the_rolling_sweep_agrees_with_sorting) {
+    uint64_t seed = 5;
+    FOR_EACH_INSTRUCTION_SET(host) {
+        for (int round = 0; round < 60; round++) {
+            const int64_t period = random_period(&seed);
+            bc_method methods[4];
+            for (int64_t m = 0, window = 0; m < COUNT(methods); m++) {
+                window += random_between(&seed, 1, m < 2 ? 15 : 150);
+                methods[m] = settled(&bc_seasonal_median, period, window);
+            }
+            const int64_t first =
+                period == 1 && round % 2 ? random_between(&seed, 1, 50) : methods[3].least + round;
+            check_sweep(methods, COUNT(methods), &host, &seed, first,
+                        random_between(&seed, 1, round % 3 ? 30 : 3000));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_insertion_network_agrees_with_sorting),
         cmocka_unit_test(tiles_agree_with_sorting),
         cmocka_unit_test(streams_agree_with_sorting),
         cmocka_unit_test(the_expanding_sweep_agrees_with_sorting),
+        cmocka_unit_test(the_rolling_sweep_agrees_with_sorting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
