@@ -40,7 +40,8 @@ static int patch(double *row, const double *latest, int64_t length) {
     for (int64_t i = 0; i < length; i += BC_LANES) {
         const bc_vec v = bc_load(row + i);
         found |= bc_mask_bits(bc_not(bc_present(v)));
-        bc_store(row + i, or_else(v, latest + i));
+        /* The mean or median of -0 alone is +0. */
+        bc_store(row + i, bc_select(bc_present(v), v, bc_load(latest + i) + 0.0));
     }
     return found != 0;
 }
