@@ -137,7 +137,9 @@ TEST(metrics_agree_on_arrays_and_in_the_harness) {
         if (factor == 0 || isnan(theirs) || (has_zeros && strcmp(metric, "theil_u") == 0)) {
             continue;
         }
-        const double want = isinf(theirs) ? NAN : factor * theirs;
+        /* R skips a 0/0 in a percentage, where we leave the score undefined. */
+        const int is_percentage = strcmp(metric, "mape") == 0 || strcmp(metric, "mpe") == 0;
+        const double want = has_zeros && is_percentage ? NAN : factor * theirs;
         double values[LONGEST_REFERENCE_SERIES];
         const int64_t length = reference_series(table_text(&file, row, "series"), values);
         const int64_t train = (int64_t)table_number(&file, row, "n_train");
