@@ -3,6 +3,7 @@
 #define BC_BASE_ERROR_H
 
 #include <basecast.h>
+#include <math.h>
 #include <string.h>
 
 /* Formats must not use %f, %g or %e, which follow the locale: see bc_number_text(). */
@@ -39,6 +40,18 @@ static inline double bc_undefined(basecast_status reason) {
     double value = 0;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* Arithmetic on values above this can overflow, and so give NaN. */
+#define BC_HUGE 1e150
+
+/* An infinity becomes undefined, and a NaN that has no reason gets `if_none`. */
+static inline double bc_with_reason(double value, basecast_status if_none) {
+    if (__builtin_expect(isfinite(value), 1)) {
+        return value;
+    }
+    const basecast_status reason = isinf(value) ? BASECAST_OUT_OF_RANGE : basecast_reason(value);
+    return bc_undefined(reason == BASECAST_EMPTY ? if_none : reason);
 }
 
 #endif

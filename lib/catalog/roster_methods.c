@@ -185,22 +185,36 @@ static basecast_status add_model(roster *made, int64_t index) {
     return job->method_count > BC_MOST_METHODS ? too_many(made) : BASECAST_OK;
 }
 
-static basecast_status wrap_all(bc_job *job, bc_work *work) {
-    const bc_wrapping how = {job->options.window, job->options.gap + job->options.horizon,
+static basecast_status wrap_each(const bc_job *job, bc_method *methods, int64_t window,
+                                 bc_work *work) {
+    const bc_wrapping how = {window, job->options.gap + job->options.horizon,
                              job->odds.count == 0 ? BC_NO_INTERVALS_ASKED
                                                   : BC_INTERVALS_ASKED + job->options.intervals,
                              0};
-    if (bc_wrapping_is_plain(&how)) {
+    if (window == 0 && job->odds.count == 0) {
         return BASECAST_OK;
     }
-    bc_method *inside = BC_TAKE(work->arena, bc_method, job->method_count * (BC_MOST_LAYERS - 1));
+    bc_method *inside = BC_TAKE(work->arena, bc_method, (BC_MOST_LAYERS - 1) * job->method_count);
     if (inside == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     for (int64_t m = 0; m < job->method_count; m++, inside += BC_MOST_LAYERS - 1) {
-        BC_TRY(bc_method_wrap(&job->methods[m], &how, inside, work->error));
+        BC_TRY(bc_method_wrap(&methods[m], &how, inside, work->error));
     }
     return BASECAST_OK;
+}
+
+static basecast_status wrap_all(bc_job *job, bc_work *work) {
+    job->whole_methods = job->methods;
+    if (job->options.window > 0) {
+        job->methods = enlarged(work->arena, job->methods, job->method_count, job->method_count,
+                                sizeof(bc_method));
+        if (job->methods == NULL) {
+            return BC_NO_MEMORY(work->error);
+        }
+        BC_TRY(wrap_each(job, job->methods, job->options.window, work));
+    }
+    return wrap_each(job, job->whole_methods, 0, work);
 }
 
 basecast_status bc_job_read_methods(bc_job *job, bc_work *work) {

@@ -11,10 +11,6 @@ typedef struct bc_wrapping {
     int offers_formula; /* keep formula intervals within reach, though none were asked for */
 } bc_wrapping;
 
-static inline int bc_wrapping_is_plain(const bc_wrapping *how) {
-    return how->window == 0 && how->intervals == BC_NO_INTERVALS_ASKED && !how->offers_formula;
-}
-
 /* Makes a settled method the outermost layer of itself, with what it wraps in `inside`. */
 basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
                                bc_method inside[BC_MOST_LAYERS - 1], basecast_error *error);

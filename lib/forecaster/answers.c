@@ -27,10 +27,11 @@ static basecast_status check_ready(const basecast_forecaster *forecaster, int64_
 }
 
 /* Returns how many are numbers. */
-static int64_t give_reasons(double *forecasts, int64_t count) {
+static int64_t give_reasons(const basecast_forecaster *forecaster, double *forecasts,
+                            int64_t count) {
     int64_t defined = 0;
     for (int64_t i = 0; i < count; i++) {
-        forecasts[i] = bc_forecast_or_reason(forecasts[i]);
+        forecasts[i] = bc_forecaster_explain(forecaster, forecasts[i]);
         defined += !isnan(forecasts[i]);
     }
     return defined;
@@ -44,7 +45,7 @@ basecast_status basecast_forecaster_predict(basecast_forecaster *forecaster, int
     const bc_method *method = forecaster->layers;
     BC_TRY(method->family->predict(method, bc_forecaster_state(forecaster), 0, steps, points,
                                    &(bc_work){&forecaster->host, NULL, error}));
-    if (give_reasons(points, steps) == 0) {
+    if (give_reasons(forecaster, points, steps) == 0) {
         const basecast_status reason = basecast_reason(points[0]);
         return BC_FAIL(error, reason, "%s has no forecast: %s", forecaster->recipe.name,
                        basecast_status_text(reason));
@@ -95,7 +96,7 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
                                    bc_min(PIECE, steps - first), points, &odds, quantiles + first,
                                    steps, &work));
     }
-    give_reasons(quantiles, probability_count * steps);
+    give_reasons(forecaster, quantiles, probability_count * steps);
     return BASECAST_OK;
 }
 

@@ -114,6 +114,7 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
     BC_TRY(status);
     forecaster->seen = length;
     forecaster->is_fitted = 1;
+    forecaster->has_huge = scan.largest > BC_HUGE;
     if (forecaster->recipe.keeps_scores) {
         bc_running_start(bc_forecaster_running(forecaster), &forecaster->host, history, length,
                          forecaster->recipe.period);
@@ -139,7 +140,7 @@ static basecast_status next_forecast(basecast_forecaster *forecaster, double *fo
 }
 
 static basecast_status take(basecast_forecaster *forecaster, const double *values, int64_t count,
-                            bc_work *work) {
+                            double largest, bc_work *work) {
     const bc_method *method = forecaster->layers;
     void *state = bc_forecaster_state(forecaster);
     if (!forecaster->is_fitted) {
@@ -147,6 +148,7 @@ static basecast_status take(basecast_forecaster *forecaster, const double *value
                           forecaster->recipe.name);
     }
     BC_TRY(bc_method_reserve(method, state, count, work));
+    forecaster->has_huge |= largest > BC_HUGE;
     const int keeps_scores = forecaster->recipe.keeps_scores != 0;
     const int64_t each = keeps_scores ? 1 : count;
     for (int64_t t = 0; t < count; t += each) {
@@ -167,11 +169,12 @@ static basecast_status take(basecast_forecaster *forecaster, const double *value
 basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, const double *values,
                                            int64_t count, basecast_error *error) {
     BC_NEED(forecaster, error);
-    if (count != 1 || values == NULL || isinf(values[0])) {
-        bc_scan scan;
+    bc_scan scan = {0};
+    if (count != 1 || values == NULL || fabs(values[0]) > BC_HUGE) {
         BC_TRY(bc_scan_argument(&forecaster->host, values, count, "values", &scan, error));
     }
-    return take(forecaster, values, count, &(bc_work){&forecaster->host, NULL, error});
+    return take(forecaster, values, count, scan.largest,
+                &(bc_work){&forecaster->host, NULL, error});
 }
 
 __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaster *forecaster,
@@ -184,19 +187,21 @@ __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaste
                        forecaster->seen + 1);
     }
     bc_work work = {&forecaster->host, NULL, error};
-    BC_TRY(take(forecaster, &value, 1, &work));
+    BC_TRY(take(forecaster, &value, 1, fabs(value), &work));
     BC_TRY(next_forecast(forecaster, forecast, &work));
-    *forecast = bc_forecast_or_reason(*forecast);
+    *forecast = bc_forecaster_explain(forecaster, *forecast);
     return BASECAST_OK;
 }
 
 basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double value,
                                          double *forecast, basecast_error *error) {
-    if (forecaster == NULL || forecast == NULL || forecaster->quick_step == NULL || isinf(value)) {
+    if (forecaster == NULL || forecast == NULL || forecaster->quick_step == NULL ||
+        fabs(value) > BC_HUGE) {
         return step_in_full(forecaster, value, forecast, error);
     }
     forecaster->seen++;
-    *forecast = bc_forecast_or_reason(
+    *forecast = bc_forecaster_explain(
+        forecaster,
         forecaster->quick_step(forecaster->layers, bc_forecaster_state(forecaster), value));
     return BASECAST_OK;
 }

@@ -29,6 +29,7 @@ struct basecast_forecaster {
     double (*quick_step)(const bc_method *method, void *state, double value);
     int64_t seen;
     int64_t is_fitted;
+    int64_t has_huge;                 /* it has seen a value above BC_HUGE */
     bc_method layers[BC_MOST_LAYERS]; /* outermost first */
     basecast_model model;
     basecast_host host;
@@ -44,14 +45,9 @@ static inline bc_running *bc_forecaster_running(const basecast_forecaster *forec
     return (bc_running *)((char *)bc_forecaster_state(forecaster) + forecaster->layers[0].size);
 }
 
-/* A method leaves a bare NaN where it has no forecast, and an infinity where one overflows. */
-static inline double bc_forecast_or_reason(double forecast) {
-    if (__builtin_expect(isfinite(forecast), 1)) {
-        return forecast;
-    }
-    const basecast_status reason =
-        isinf(forecast) ? BASECAST_OUT_OF_RANGE : basecast_reason(forecast);
-    return bc_undefined(reason == BASECAST_EMPTY ? BASECAST_TOO_SHORT : reason);
+static inline double bc_forecaster_explain(const basecast_forecaster *forecaster, double forecast) {
+    return bc_with_reason(forecast,
+                          forecaster->has_huge ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT);
 }
 
 int64_t bc_forecaster_bytes(const bc_recipe *recipe, const bc_method *method);

@@ -17,6 +17,7 @@ static void persist_progress(bc_codec *codec, basecast_forecaster *forecaster) {
     const bc_method *method = forecaster->layers;
     bc_codec_integer(codec, &forecaster->seen, 0, BC_MOST_SEEN);
     bc_codec_integer(codec, &forecaster->is_fitted, !(method->traits & BC_ESTIMATES), 1);
+    bc_codec_integer(codec, &forecaster->has_huge, 0, 1);
     if (forecaster->recipe.keeps_scores) {
         bc_running_persist(codec, bc_forecaster_running(forecaster));
     }

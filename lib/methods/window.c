@@ -24,12 +24,11 @@ typedef struct run {
 static void plan_run(run *next, const bc_method *methods, int64_t most, const bc_span *span) {
     const int64_t period = methods[0].period;
     const int64_t longest = span->origin_count + period;
-    /* Only a window that may be part filled can be wider than the series. */
-    const int64_t widest = span->first_origin + span->origin_count;
+
     int64_t count = 1;
-    next->windows[0] = bc_min(methods[0].window, widest);
+    next->windows[0] = methods[0].window;
     for (; count < bc_min(most, BC_MOST_WINDOW_ROWS); count++) {
-        const int64_t window = bc_min(methods[count].window, widest);
+        const int64_t window = methods[count].window;
         const int64_t room = (count + 1) * bc_min(WINDOWS_A_BLOCK * window * period, longest);
         if (methods[count].period != period || window <= next->windows[count - 1] ||
             room > MOST_ROOM) {

@@ -58,6 +58,11 @@ static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t 
     return (bc_column){all == NULL ? NULL : all + offset, stride, layer};
 }
 
+static const bc_method *methods_of(const bc_turn *turn) {
+    const bc_job *job = turn->job;
+    return turn->series.length <= job->options.window ? job->whole_methods : job->methods;
+}
+
 /* A walk that writes into the result. */
 static bc_walk walk_of(const bc_turn *turn, int64_t first, int64_t count) {
     const bc_job *job = turn->job;
@@ -73,7 +78,7 @@ static bc_walk walk_of(const bc_turn *turn, int64_t first, int64_t count) {
     return (bc_walk){
         .series = turn->series,
         .plan = turn->plan,
-        .methods = job->methods + first,
+        .methods = methods_of(turn) + first,
         .method_count = count,
         .metrics = job->metrics,
         .metric_count = job->metric_count,
@@ -130,7 +135,7 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
     mark_suited(turn, job->methods, job->baseline_count, statuses);
     const bc_walk walk = {.series = {turn->series.values, length, turn->series.scan},
                           .plan = plan,
-                          .methods = job->methods,
+                          .methods = methods_of(turn),
                           .method_count = job->baseline_count,
                           .metrics = job->metrics,
                           .metric_count = 1,

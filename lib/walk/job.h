@@ -30,7 +30,8 @@ typedef struct bc_job {
     basecast_host host;
     bc_panel panel;
 
-    bc_method *methods; /* the baselines, then the models */
+    bc_method *methods;       /* the baselines, then the models */
+    bc_method *whole_methods; /* the same with no training window, for a series that fits in it */
     int64_t method_count;
     int64_t baseline_count;
     bc_names method_names;

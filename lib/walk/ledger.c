@@ -64,17 +64,8 @@ static void score_sheet(const bc_ledger *ledger, int64_t method, const sheet *ce
 
 /* Copies numbers, giving each that is not finite its reason. */
 static void keep_numbers(double *to, const double *from, int64_t count, basecast_status if_none) {
-    double check = 0;
-    memcpy(to, from, (size_t)count * sizeof *to);
     for (int64_t i = 0; i < count; i++) {
-        check = from[i] - from[i] == 0 ? check : 1;
-    }
-    for (int64_t i = 0; check != 0 && i < count; i++) {
-        if (isinf(to[i])) {
-            to[i] = bc_undefined(BASECAST_OUT_OF_RANGE);
-        } else if (basecast_reason(to[i]) == BASECAST_EMPTY) {
-            to[i] = bc_undefined(if_none);
-        }
+        to[i] = bc_with_reason(from[i], if_none);
     }
 }
 
@@ -103,7 +94,7 @@ static void keep_sheet(const bc_tally *tally, int64_t method, const sheet *cells
         double *errors = walk->errors.at + method * walk->errors.stride + at;
         subtract(errors, cells, size);
         for (int64_t i = 0; if_none != BASECAST_TOO_SHORT && i < size; i++) {
-            errors[i] = isinf(errors[i]) ? bc_undefined(BASECAST_OUT_OF_RANGE) : errors[i];
+            errors[i] = bc_with_reason(errors[i], BASECAST_EMPTY);
         }
     }
     if (tally->has_medians) {

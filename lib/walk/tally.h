@@ -2,6 +2,7 @@
 #ifndef BC_WALK_TALLY_H
 #define BC_WALK_TALLY_H
 
+#include "base/error.h"
 #include "metrics/score.h"
 #include "walk/walk.h"
 
@@ -44,7 +45,7 @@ static inline basecast_status bc_no_forecast(const bc_walk *walk, const bc_metho
     if (method->traits & BC_CHALLENGER) {
         return BASECAST_FAILED;
     }
-    return walk->series.scan.largest > 1e150 ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT;
+    return walk->series.scan.largest > BC_HUGE ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT;
 }
 
 #endif

@@ -5,7 +5,8 @@
 static void expect(const char *method, const double *values, int64_t length, const double *want,
                    int64_t steps) {
     FOR_EACH_INSTRUCTION_SET(host) {
-        const basecast_options *options = OPTIONS(.methods = method, .horizon = steps, .host = &host);
+        const basecast_options *options =
+            OPTIONS(.methods = method, .horizon = steps, .host = &host);
         basecast_result *result = forecasted(values, length, options);
         basecast_forecaster *stream = fitted(method, NULL, 0, options);
         double points[8];
@@ -24,15 +25,20 @@ static void expect(const char *method, const double *values, int64_t length, con
 /* The standard errors, read from the bound that lies one of them above the forecast. */
 static void expect_errors(const char *method, const double *values, int64_t length,
                           const double *want, int64_t steps) {
-    basecast_result *result = forecasted(values, length,
-        OPTIONS(.methods = method, .horizon = steps, .quantiles = (double[]){0.8413447460685429}, .quantile_count = 1));
+    basecast_result *result =
+        forecasted(values, length,
+                   OPTIONS(.methods = method, .horizon = steps,
+                           .quantiles = (double[]){0.8413447460685429}, .quantile_count = 1));
     for (int64_t s = 0; s < steps; s++) {
-        assert_near(basecast_result_quantile(result, 0, 0)[s] - basecast_result_forecasts(result, 0)[s], want[s], 1e-6);
+        assert_near(basecast_result_quantile(result, 0, 0)[s] -
+                        basecast_result_forecasts(result, 0)[s],
+                    want[s], 1e-6);
     }
     basecast_result_destroy(result);
 }
 
-static double score_of(const char *metric, const double *actual, int64_t count, const double *forecast) {
+static double score_of(const char *metric, const double *actual, int64_t count,
+                       const double *forecast) {
     double score = 0;
     assert_ok(basecast_score(metric, actual, forecast, count, NULL, &score, ERR));
     return score;
@@ -69,30 +75,35 @@ TEST(a_constant_needs_no_history) {
 
 TEST(a_series_shorter_than_its_season_is_too_short) {
     basecast_result *result = forecasted(SERIES(7, 8, 9), OPTIONS(.methods = "lag:5,naive"));
-    assert_fails(basecast_result_explain(result, 0, 0, ERR), BASECAST_TOO_SHORT, "lag:5 needs 5 points");
+    assert_fails(basecast_result_explain(result, 0, 0, ERR), BASECAST_TOO_SHORT,
+                 "lag:5 needs 5 points");
     assert_int_equal(basecast_reason(basecast_result_forecasts(result, 0)[0]), BASECAST_TOO_SHORT);
     assert_ok(basecast_result_explain(result, 0, 1, ERR));
     basecast_result_destroy(result);
 }
 
 TEST(intervals_widen_by_their_formulas) {
-    expect_errors("lag:3", SERIES(10, 20, 30, 12, 18, 32, 14), SERIES(2, 2, 2, sqrt(8), sqrt(8), sqrt(8), sqrt(12)));
+    expect_errors("lag:3", SERIES(10, 20, 30, 12, 18, 32, 14),
+                  SERIES(2, 2, 2, sqrt(8), sqrt(8), sqrt(8), sqrt(12)));
     expect_errors("drift", SERIES(2, 5, 4, 9, 10), SERIES(2.886751, 4.472136, 5.916080));
     /* Growth 2; changes 4 over one step, 1 over two and 3 over one leave 4 + 9 / 2 + 1. */
     expect_errors("drift", SERIES(0, 4, NAN, 5, 8, NAN), SERIES(sqrt(9.5 / 2 * 2 * (1 + 2.0 / 4))));
 }
 
 TEST(an_interval_with_no_residuals_is_undefined) {
-    basecast_result *result = forecasted(SERIES(5, 9, 2, 7),
-        OPTIONS(.methods = "lag:4", .horizon = 4, .levels = (double[]){95}, .level_count = 1));
+    basecast_result *result =
+        forecasted(SERIES(5, 9, 2, 7), OPTIONS(.methods = "lag:4", .horizon = 4,
+                                               .levels = (double[]){95}, .level_count = 1));
     assert_same(basecast_result_forecasts(result, 0), ((double[]){5, 9, 2, 7}), 4);
-    assert_int_equal(basecast_reason(basecast_result_bound(result, 0, 0, 0)[3]), BASECAST_TOO_FEW_POINTS);
+    assert_int_equal(basecast_reason(basecast_result_bound(result, 0, 0, 0)[3]),
+                     BASECAST_TOO_FEW_POINTS);
     basecast_result_destroy(result);
 }
 
 TEST(origins_go_back_from_the_last) {
     basecast_result *result = evaluated(SERIES(1, 2, 4, 8, 16, 32, 64, 128),
-        OPTIONS(.methods = "naive", .test = 6, .horizon = 2, .step = 2, .keep = BASECAST_KEEP_ERRORS));
+                                        OPTIONS(.methods = "naive", .test = 6, .horizon = 2,
+                                                .step = 2, .keep = BASECAST_KEEP_ERRORS));
     assert_same(basecast_result_errors(result, 0), ((double[]){2, 6, 8, 24, 32, 96}), 6);
     assert_int_equal(basecast_result_counts(result)[0], 6);
     basecast_result_destroy(result);
@@ -100,40 +111,52 @@ TEST(origins_go_back_from_the_last) {
 
 TEST(the_default_plan_holds_back_whole_periods) {
     const int64_t cases[][4] = {/* length, period, horizon, test */
-        {100, 1, 1, 20}, {101, 1, 1, 21}, {144, 12, 1, 36}, {20, 12, 1, 10}, {20, 1, 15, 15}, {2, 1, 1, 1}};
+                                {100, 1, 1, 20}, {101, 1, 1, 21}, {144, 12, 1, 36},
+                                {20, 12, 1, 10}, {20, 1, 15, 15}, {2, 1, 1, 1}};
     for (int64_t i = 0; i < COUNT(cases); i++) {
         basecast_plan plan = {.size = sizeof plan};
-        assert_ok(basecast_plan_origins(cases[i][0], OPTIONS(.period = cases[i][1], .horizon = cases[i][2]), &plan, ERR));
+        assert_ok(basecast_plan_origins(
+            cases[i][0], OPTIONS(.period = cases[i][1], .horizon = cases[i][2]), &plan, ERR));
         assert_int_equal(plan.test, cases[i][3]);
         assert_int_equal(plan.first_origin, cases[i][0] - cases[i][3]);
     }
     basecast_plan plan = {.size = sizeof plan};
-    assert_ok(basecast_plan_origins(1000, OPTIONS(.test = 100, .gap = 2, .horizon = 3, .step = 2), &plan, ERR));
+    assert_ok(basecast_plan_origins(1000, OPTIONS(.test = 100, .gap = 2, .horizon = 3, .step = 2),
+                                    &plan, ERR));
     assert_same(&plan, (&(basecast_plan){sizeof plan, 100, 901, 48, 2, 2, 3, 2, 24}), 1);
 }
 
 TEST(a_scale_comes_from_the_past_alone) {
-    assert_near(first_score(SERIES(1, 2, 3, 4, 6), OPTIONS(.methods = "naive", .test = 1, .metrics = "mase")), 2, 0);
+    assert_near(first_score(SERIES(1, 2, 3, 4, 6),
+                            OPTIONS(.methods = "naive", .test = 1, .metrics = "mase")),
+                2, 0);
     const basecast_options *two = OPTIONS(.methods = "naive", .test = 2, .metrics = "mase");
-    assert_int_equal(basecast_reason(first_score(SERIES(5, 5, 5, 5, 6, 8), two)), BASECAST_ZERO_SCALE);
+    assert_int_equal(basecast_reason(first_score(SERIES(5, 5, 5, 5, 6, 8), two)),
+                     BASECAST_ZERO_SCALE);
     assert_int_equal(basecast_reason(first_score(SERIES(5, 6, 8), two)), BASECAST_TOO_FEW_POINTS);
 }
 
 TEST(zeros_leave_percentages_undefined) {
     assert_near(score_of("smape", SERIES(0, 10), (double[]){0, 30}), 50, 1e-13);
-    assert_int_equal(basecast_reason(score_of("mape", SERIES(0, 10, 20), (double[]){3, 8, 25})), BASECAST_ZERO_ACTUAL);
-    assert_int_equal(basecast_reason(score_of("mpe", SERIES(0, 10), (double[]){0, 8})), BASECAST_ZERO_ACTUAL);
+    assert_int_equal(basecast_reason(score_of("mape", SERIES(0, 10, 20), (double[]){3, 8, 25})),
+                     BASECAST_ZERO_ACTUAL);
+    assert_int_equal(basecast_reason(score_of("mpe", SERIES(0, 10), (double[]){0, 8})),
+                     BASECAST_ZERO_ACTUAL);
     assert_near(score_of("wape", SERIES(0, 10, 20), (double[]){3, 8, 25}), 100.0 / 3, 1e-13);
-    assert_int_equal(basecast_reason(score_of("r2", SERIES(0.1, 0.1, 0.1), (double[]){3, 8, 25})), BASECAST_ZERO_SCALE);
+    assert_int_equal(basecast_reason(score_of("r2", SERIES(0.1, 0.1, 0.1), (double[]){3, 8, 25})),
+                     BASECAST_ZERO_SCALE);
 }
 
 TEST(a_forecast_that_is_left_out_is_a_failure) {
-    static const char *const metrics[] = {"me", "mae", "rmse", "mdae", "mape", "smape", "wape", "r2", "theil_u", "pinball:0.5"};
+    static const char *const metrics[] = {"me",    "mae",  "rmse", "mdae",    "mape",
+                                          "smape", "wape", "r2",   "theil_u", "pinball:0.5"};
     for (int64_t i = 0; i < COUNT(metrics); i++) {
         double score = 0;
-        assert_fails(basecast_score(metrics[i], (double[]){10, 20}, (double[]){NAN, 5}, 2, NULL, &score, ERR),
+        assert_fails(basecast_score(metrics[i], (double[]){10, 20}, (double[]){NAN, 5}, 2, NULL,
+                                    &score, ERR),
                      BASECAST_FAILED, "value 1 of forecast is missing");
-        assert_fails(basecast_score(metrics[i], (double[]){10, INFINITY}, (double[]){4, 5}, 2, NULL, &score, ERR),
+        assert_fails(basecast_score(metrics[i], (double[]){10, INFINITY}, (double[]){4, 5}, 2, NULL,
+                                    &score, ERR),
                      BASECAST_INFINITE, "value 2 of actual");
     }
 }
@@ -143,28 +166,33 @@ TEST(infinity_is_refused_with_its_position) {
     for (int64_t i = 0; i < every_method_count; i++) {
         basecast_result *result = NULL;
         const basecast_options *options = OPTIONS(.methods = every_method[i]);
-        assert_fails(basecast_evaluate(values, 5, options, &result, ERR), BASECAST_INFINITE, "value 2");
-        assert_fails(basecast_forecast(values, 5, options, &result, ERR), BASECAST_INFINITE, "value 2");
+        assert_fails(basecast_evaluate(values, 5, options, &result, ERR), BASECAST_INFINITE,
+                     "value 2");
+        assert_fails(basecast_forecast(values, 5, options, &result, ERR), BASECAST_INFINITE,
+                     "value 2");
         assert_null(result);
     }
 }
 
 TEST(ties_go_to_the_first_and_undefined_scores_come_last) {
-    basecast_result *result = evaluated(SERIES(1, 2, 3, 4, 5, 6),
-        OPTIONS(.methods = "lag:9,lag:2,rolling_mean:1,naive,drift", .test = 3));
+    basecast_result *result =
+        evaluated(SERIES(1, 2, 3, 4, 5, 6),
+                  OPTIONS(.methods = "lag:9,lag:2,rolling_mean:1,naive,drift", .test = 3));
     int32_t order[5];
     assert_ok(basecast_result_rank(result, 0, order, ERR));
     assert_same(order, ((int32_t[]){4, 2, 3, 1, 0}), 5);
     basecast_result_destroy(result);
-    result = evaluated(SERIES(1, 2, 3, 4, 5, 6), OPTIONS(.methods = "constant:99,constant:0,naive", .metrics = "r2", .test = 3));
+    result = evaluated(SERIES(1, 2, 3, 4, 5, 6), OPTIONS(.methods = "constant:99,constant:0,naive",
+                                                         .metrics = "r2", .test = 3));
     assert_ok(basecast_result_rank(result, 0, order, ERR));
     assert_same(order, ((int32_t[]){2, 1, 0}), 3);
     basecast_result_destroy(result);
 }
 
 TEST(the_honest_pick_does_not_see_the_test_span) {
-    basecast_result *result = evaluated(SERIES(1, 9, 1, 9, 1, 9, 1, 9, 10, 11, 12, 13),
-        OPTIONS(.methods = "naive,lag:2", .test = 4, .keep = BASECAST_KEEP_PICKS));
+    basecast_result *result =
+        evaluated(SERIES(1, 9, 1, 9, 1, 9, 1, 9, 10, 11, 12, 13),
+                  OPTIONS(.methods = "naive,lag:2", .test = 4, .keep = BASECAST_KEEP_PICKS));
     int32_t order[2];
     assert_ok(basecast_result_rank(result, 0, order, ERR));
     assert_int_equal(order[0], 0);

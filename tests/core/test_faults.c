@@ -57,13 +57,16 @@ static int set_up(void **state) {
     (void)state;
     uint64_t seed = 61;
     for (int64_t t = 0; t < LENGTH; t++) {
-        values[t] = t % 50 == 7 ? NAN : t < SHORT && t % 3 > 0 ? 0 : 9 + (double)(t % 4) + random_normal(&seed);
+        values[t] = t % 50 == 7              ? NAN
+                    : t < SHORT && t % 3 > 0 ? 0
+                                             : 9 + (double)(t % 4) + random_normal(&seed);
     }
     return 0;
 }
 
 typedef struct job {
-    basecast_status (*call)(const double *, const int64_t *, int64_t, const basecast_options *, basecast_result **, basecast_error *);
+    basecast_status (*call)(const double *, const int64_t *, int64_t, const basecast_options *,
+                            basecast_result **, basecast_error *);
     const basecast_options *options;
     int64_t length;
 } job;
@@ -71,7 +74,8 @@ typedef struct job {
 static basecast_status run_job(void *argument) {
     const job *asked = argument;
     basecast_result *result = NULL;
-    const basecast_status status = asked->call(values, (int64_t[]){0, SHORT, asked->length}, 2, asked->options, &result, ERR);
+    const basecast_status status =
+        asked->call(values, (int64_t[]){0, SHORT, asked->length}, 2, asked->options, &result, ERR);
     assert_true((result == NULL) == (status != BASECAST_OK));
     basecast_result_destroy(result);
     return status;
@@ -80,12 +84,19 @@ static basecast_status run_job(void *argument) {
 TEST(runs_fail_cleanly) {
     model_log log = {0};
     model_log failing = {.outcome = BASECAST_FAILED};
-    const basecast_model models[] = {function_model("function", &log), vtable_model("vtable", &log), vtable_model("failing", &failing)};
+    const basecast_model models[] = {function_model("function", &log), vtable_model("vtable", &log),
+                                     vtable_model("failing", &failing)};
     for (int i = 0; i < 12; i++) {
-        const basecast_options *options = OPTIONS(.methods = "standard", .metrics = "rmse,mdae", MODELS(models, models + 1, models + 2),
-            .period = 4, .horizon = 2, .gap = 1, .test = 8, .refit = 8, .window = i / 3 == 1 ? 50 : 0, .levels = (double[]){80}, .level_count = i / 3 == 2,
-            .threads = i / 3 == 3 ? 2 : 1, .keep = EVERYTHING | BASECAST_KEEP_CONFIDENCE_SET, .host = &host);
-        job asked = {i % 3 == 0 ? basecast_evaluate_panel : i % 3 == 1 ? basecast_forecast_panel : basecast_compare_panel, options, 200};
+        const basecast_options *options =
+            OPTIONS(.methods = "standard", .metrics = "rmse,mdae",
+                    MODELS(models, models + 1, models + 2), .period = 4, .horizon = 2, .gap = 1,
+                    .test = 8, .refit = 8, .window = i / 3 == 1 ? 50 : 0, .levels = (double[]){80},
+                    .level_count = i / 3 == 2, .threads = i / 3 == 3 ? 2 : 1,
+                    .keep = EVERYTHING | BASECAST_KEEP_CONFIDENCE_SET, .host = &host);
+        job asked = {i % 3 == 0   ? basecast_evaluate_panel
+                     : i % 3 == 1 ? basecast_forecast_panel
+                                  : basecast_compare_panel,
+                     options, 200};
         assert_true(fail_each(run_job, NULL, &asked) > 2);
     }
     assert_int_equal(log.states + failing.states, 0);
@@ -93,11 +104,19 @@ TEST(runs_fail_cleanly) {
 
 /* Working memory comes in blocks, so only a long series makes each method ask for its own. */
 TEST(each_method_fails_cleanly_on_a_long_series) {
-    static const char *const wide[] = {"lag:9000", "rolling_mean:4000", "rolling_median:100", "rolling_median:4000", "seasonal_median:100:50", "seasonal_ewma:9000:0.1"};
+    static const char *const wide[] = {"lag:9000",
+                                       "rolling_mean:4000",
+                                       "rolling_median:100",
+                                       "rolling_median:4000",
+                                       "seasonal_median:100:50",
+                                       "seasonal_ewma:9000:0.1"};
     for (int64_t i = 0; i < 2 * (every_method_count + COUNT(wide)); i++) {
         const int64_t m = i / 2;
-        const basecast_options *options = OPTIONS(.methods = m < every_method_count ? every_method[m] : wide[m - every_method_count],
-            .metrics = i % 2 ? "mdae" : "rmse", .period = 4, .test = LENGTH / 2, .refit = LENGTH, .keep = i % 2 ? BASECAST_KEEP_STEP_SCORES : 0, .host = &host);
+        const basecast_options *options =
+            OPTIONS(.methods =
+                        m < every_method_count ? every_method[m] : wide[m - every_method_count],
+                    .metrics = i % 2 ? "mdae" : "rmse", .period = 4, .test = LENGTH / 2,
+                    .refit = LENGTH, .keep = i % 2 ? BASECAST_KEEP_STEP_SCORES : 0, .host = &host);
         assert_true(fail_each(run_job, NULL, &(job){basecast_evaluate_panel, options, LENGTH}) > 0);
     }
 }
@@ -120,7 +139,8 @@ static basecast_status create(void *argument) {
 
 static basecast_status clone(void *argument) {
     basecast_forecaster *made = NULL;
-    const basecast_status status = basecast_forecaster_clone(((subject *)argument)->stream, &made, ERR);
+    const basecast_status status =
+        basecast_forecaster_clone(((subject *)argument)->stream, &made, ERR);
     basecast_forecaster_destroy(made);
     return status;
 }
@@ -128,7 +148,8 @@ static basecast_status clone(void *argument) {
 static basecast_status load(void *argument) {
     const subject *on = argument;
     basecast_forecaster *made = NULL;
-    const basecast_status status = basecast_forecaster_load(on->before, on->length, on->options, &made, ERR);
+    const basecast_status status =
+        basecast_forecaster_load(on->before, on->length, on->options, &made, ERR);
     basecast_forecaster_destroy(made);
     return status;
 }
@@ -160,19 +181,23 @@ static long fail_on(subject *on, attempt *call) {
 }
 
 TEST(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update) {
-    const basecast_model models[] = {function_model("function", NULL), vtable_model("vtable", NULL)};
+    const basecast_model models[] = {function_model("function", NULL),
+                                     vtable_model("vtable", NULL)};
     for (int64_t i = 0; i < 4 * (every_method_count + 2); i++) {
         const int64_t m = i / 4;
         const int has_window = i % 2 == 1;
-        subject on = {m < every_method_count ? every_method[m] : models[m - every_method_count].name,
-                      OPTIONS(.period = 4, .horizon = 2, .metrics = "mae", .window = has_window ? 40 : 0, .intervals = i % 4 / 2, MODELS(models, models + 1), .host = &host),
-                      NULL, NULL, 0};
+        subject on = {
+            m < every_method_count ? every_method[m] : models[m - every_method_count].name,
+            OPTIONS(.period = 4, .horizon = 2, .metrics = "mae", .window = has_window ? 40 : 0,
+                    .intervals = i % 4 / 2, MODELS(models, models + 1), .host = &host),
+            NULL, NULL, 0};
         assert_true(fail_each(create, NULL, &on) > 0);
         on.stream = fitted(on.method, values, SHORT, on.options);
         assert_true(fail_on(&on, clone) > 1);
         assert_true(fail_on(&on, load) > 0);
         fail_on(&on, fit);
-        const int grows = !has_window && (strcmp(on.method, "expanding_median") == 0 || m == every_method_count);
+        const int grows =
+            !has_window && (strcmp(on.method, "expanding_median") == 0 || m == every_method_count);
         assert_int_equal(fail_on(&on, update) > 0, grows);
         basecast_forecaster_destroy(on.stream);
         assert_int_equal(heap.alive, 0);
@@ -180,7 +205,8 @@ TEST(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update) {
 }
 
 TEST(a_stream_in_the_callers_memory_never_allocates) {
-    basecast_options options = *OPTIONS(.metrics = "rmse", .levels = (double[]){80}, .level_count = 1, .host = &host);
+    basecast_options options =
+        *OPTIONS(.metrics = "rmse", .levels = (double[]){80}, .level_count = 1, .host = &host);
     assert_ok(basecast_forecaster_size("rolling_median:24", &options, &options.memory_size, ERR));
     options.memory = malloc((size_t)options.memory_size);
     heap.made = 0;
@@ -209,12 +235,22 @@ static basecast_status read_summary(const reading *on) {
     int32_t order[3];
     basecast_status status = BASECAST_OK;
     switch (on->which) {
-    case 9: status = basecast_summary_create(on->result, NULL, &made, ERR); break;
-    case 10: status = basecast_summary_load(on->bytes, on->length, &host, &made, ERR); break;
-    case 11: return basecast_summary_rank(on->summary, order, ERR);
-    case 12: return basecast_summary_standing(on->summary, 1, &(basecast_standing){.size = sizeof(basecast_standing)}, ERR);
-    case 13: return basecast_summary_verdict(on->summary, 0, &(basecast_verdict){.size = sizeof(basecast_verdict)}, ERR);
-    default: return basecast_summary_merge(on->summary, on->summary, ERR);
+    case 9:
+        status = basecast_summary_create(on->result, NULL, &made, ERR);
+        break;
+    case 10:
+        status = basecast_summary_load(on->bytes, on->length, &host, &made, ERR);
+        break;
+    case 11:
+        return basecast_summary_rank(on->summary, order, ERR);
+    case 12:
+        return basecast_summary_standing(
+            on->summary, 1, &(basecast_standing){.size = sizeof(basecast_standing)}, ERR);
+    case 13:
+        return basecast_summary_verdict(on->summary, 0,
+                                        &(basecast_verdict){.size = sizeof(basecast_verdict)}, ERR);
+    default:
+        return basecast_summary_merge(on->summary, on->summary, ERR);
     }
     basecast_summary_destroy(made);
     return status;
@@ -226,19 +262,36 @@ static basecast_status read_something(void *argument) {
     double out[4];
     int32_t slots[4];
     basecast_test test = {.size = sizeof test};
-    const basecast_score_options scoring = {.size = sizeof scoring, .upper = clean + 1, .host = &host};
+    const basecast_score_options scoring = {
+        .size = sizeof scoring, .upper = clean + 1, .host = &host};
     switch (on->which) {
-    case 0: return basecast_score("mdae", values, clean, 40, &scoring, out, ERR);
-    case 1: return basecast_score("winkler", values, clean, 40, &scoring, out, ERR);
-    case 2: return basecast_diebold_mariano(values, LENGTH - 1, values + 1, LENGTH - 1, NULL, &host, &test, ERR);
-    case 3: return basecast_ljung_box(values, LENGTH, NULL, &host, &test, ERR);
-    case 4: return basecast_autocorrelations(values, LENGTH, 4, &host, out, ERR);
-    case 5: return basecast_confidence_set(values, 4, 200, NULL, &host, out, ERR);
-    case 6: return basecast_diagnose(values + 1, values, values, LENGTH - 1, NULL, &host, &(basecast_diagnosis){.size = sizeof(basecast_diagnosis)}, ERR);
-    case 7: return basecast_grid_place((int32_t[]){1, 0, 1, 0}, (int64_t[]){4, 3, 1, 2}, 4, &host,
-                   &(basecast_grid){.size = sizeof(basecast_grid), .series_count = 2, .starts = (int64_t[2]){0}, .offsets = (int64_t[3]){0}}, slots, ERR);
-    case 8: return basecast_result_rank(on->result, 0, slots, ERR);
-    default: return read_summary(on);
+    case 0:
+        return basecast_score("mdae", values, clean, 40, &scoring, out, ERR);
+    case 1:
+        return basecast_score("winkler", values, clean, 40, &scoring, out, ERR);
+    case 2:
+        return basecast_diebold_mariano(values, LENGTH - 1, values + 1, LENGTH - 1, NULL, &host,
+                                        &test, ERR);
+    case 3:
+        return basecast_ljung_box(values, LENGTH, NULL, &host, &test, ERR);
+    case 4:
+        return basecast_autocorrelations(values, LENGTH, 4, &host, out, ERR);
+    case 5:
+        return basecast_confidence_set(values, 4, 200, NULL, &host, out, ERR);
+    case 6:
+        return basecast_diagnose(values + 1, values, values, LENGTH - 1, NULL, &host,
+                                 &(basecast_diagnosis){.size = sizeof(basecast_diagnosis)}, ERR);
+    case 7:
+        return basecast_grid_place((int32_t[]){1, 0, 1, 0}, (int64_t[]){4, 3, 1, 2}, 4, &host,
+                                   &(basecast_grid){.size = sizeof(basecast_grid),
+                                                    .series_count = 2,
+                                                    .starts = (int64_t[2]){0},
+                                                    .offsets = (int64_t[3]){0}},
+                                   slots, ERR);
+    case 8:
+        return basecast_result_rank(on->result, 0, slots, ERR);
+    default:
+        return read_summary(on);
     }
 }
 
@@ -246,7 +299,8 @@ static basecast_status summary_is_unchanged(void *argument) {
     const reading *on = argument;
     unsigned char *now = malloc((size_t)on->length);
     int64_t length = 0;
-    const basecast_status status = basecast_summary_save(on->summary, now, on->length, &length, ERR);
+    const basecast_status status =
+        basecast_summary_save(on->summary, now, on->length, &length, ERR);
     assert_same(now, on->bytes, on->length);
     free(now);
     return status;
@@ -255,7 +309,9 @@ static basecast_status summary_is_unchanged(void *argument) {
 TEST(everything_else_fails_cleanly) {
     const basecast_model model = function_model("function", NULL);
     reading on = {0};
-    assert_ok(basecast_compare_panel(values, (int64_t[]){0, 60, 120, 180, 240, 300, 360, 420}, 7, OPTIONS(.methods = "naive,drift", MODELS(&model), .host = &host), &on.result, ERR));
+    assert_ok(basecast_compare_panel(
+        values, (int64_t[]){0, 60, 120, 180, 240, 300, 360, 420}, 7,
+        OPTIONS(.methods = "naive,drift", MODELS(&model), .host = &host), &on.result, ERR));
     assert_ok(basecast_summary_create(on.result, NULL, &on.summary, ERR));
     assert_ok(basecast_summary_save(on.summary, NULL, 0, &on.length, ERR));
     on.bytes = malloc((size_t)on.length);

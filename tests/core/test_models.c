@@ -18,14 +18,17 @@ TEST(every_form_of_a_model_gives_the_same_forecasts) {
         const basecast_model vtable = vtable_model("vtable", &logs[1]);
         basecast_model refitted = vtable_model("refitted", &logs[2]);
         refitted.update = NULL;
-        basecast_result *result = evaluated(values, LENGTH,
-            OPTIONS(.methods = "expanding_mean", MODELS(&function, &vtable, &refitted), .test = 150, .horizon = 3,
-                    .gap = 2, .step = 2, .window = window, .refit = window > 0, .keep = EVERYTHING));
+        basecast_result *result =
+            evaluated(values, LENGTH,
+                      OPTIONS(.methods = "expanding_mean", MODELS(&function, &vtable, &refitted),
+                              .test = 150, .horizon = 3, .gap = 2, .step = 2, .window = window,
+                              .refit = window > 0, .keep = EVERYTHING));
         basecast_plan plan = {.size = sizeof plan};
         assert_ok(basecast_result_plan(result, 0, &plan, ERR));
         for (int64_t m = 1; m <= 3; m++) {
             for (int64_t i = 0; i < plan.origin_count * 3; i++) {
-                assert_near(basecast_result_forecasts(result, m)[i], basecast_result_forecasts(result, 0)[i] + (double)(2 + i % 3), 1e-11);
+                assert_near(basecast_result_forecasts(result, m)[i],
+                            basecast_result_forecasts(result, 0)[i] + (double)(2 + i % 3), 1e-11);
             }
             assert_int_equal(logs[m - 1].fits, m == 2 ? plan.fit_count : plan.origin_count);
             assert_true(logs[m - 1].longest <= (window > 0 ? window : LENGTH - 5));
@@ -33,9 +36,13 @@ TEST(every_form_of_a_model_gives_the_same_forecasts) {
         }
         assert_int_equal(plan.fit_count, window > 0 ? 73 : 25);
 
-        const basecast_model given = {.size = sizeof given, .name = "given",
-            .forecasts = basecast_result_forecasts(result, 1), .forecast_count = plan.origin_count * 3};
-        assert_near(first_score(values, LENGTH, OPTIONS(.methods = "", MODELS(&given), .test = 150, .horizon = 3, .gap = 2, .step = 2)),
+        const basecast_model given = {.size = sizeof given,
+                                      .name = "given",
+                                      .forecasts = basecast_result_forecasts(result, 1),
+                                      .forecast_count = plan.origin_count * 3};
+        assert_near(first_score(values, LENGTH,
+                                OPTIONS(.methods = "", MODELS(&given), .test = 150, .horizon = 3,
+                                        .gap = 2, .step = 2)),
                     basecast_result_scores(result, 0)[1], 0);
         basecast_result_destroy(result);
     }
@@ -45,28 +52,45 @@ TEST(a_model_gives_its_own_quantiles_or_gets_them_from_its_errors) {
     make_values();
     const basecast_model function = function_model("function", NULL);
     const basecast_model vtable = vtable_model("vtable", NULL);
-    const basecast_model given = {.size = sizeof given, .name = "given", .forecasts = (double[]){1, 2, 3, 4}, .forecast_count = 4};
-    basecast_result *result = evaluated(values, LENGTH,
-        OPTIONS(.methods = "", MODELS(&function, &vtable, &given), .test = 3, .horizon = 2, .metrics = "winkler",
-                .levels = (double[]){80}, .level_count = 1, .keep = EVERYTHING));
-    assert_true(basecast_result_bound(result, 0, 0, 0)[3] < basecast_result_forecasts(result, 0)[3]);
-    assert_near(basecast_result_bound(result, 1, 0, 1)[3], basecast_result_forecasts(result, 1)[3] + 0.9, 1e-12);
-    assert_int_equal(basecast_reason(basecast_result_bound(result, 2, 0, 1)[3]), BASECAST_UNSUPPORTED);
+    const basecast_model given = {.size = sizeof given,
+                                  .name = "given",
+                                  .forecasts = (double[]){1, 2, 3, 4},
+                                  .forecast_count = 4};
+    basecast_result *result =
+        evaluated(values, LENGTH,
+                  OPTIONS(.methods = "", MODELS(&function, &vtable, &given), .test = 3,
+                          .horizon = 2, .metrics = "winkler", .levels = (double[]){80},
+                          .level_count = 1, .keep = EVERYTHING));
+    assert_true(basecast_result_bound(result, 0, 0, 0)[3] <
+                basecast_result_forecasts(result, 0)[3]);
+    assert_near(basecast_result_bound(result, 1, 0, 1)[3],
+                basecast_result_forecasts(result, 1)[3] + 0.9, 1e-12);
+    assert_int_equal(basecast_reason(basecast_result_bound(result, 2, 0, 1)[3]),
+                     BASECAST_UNSUPPORTED);
     assert_true(isnan(basecast_result_scores(result, 0)[2]));
     basecast_result_destroy(result);
 }
 
 TEST(a_model_that_fails_is_reported_while_the_others_are_scored) {
     make_values();
-    model_log logs[] = {{.outcome = BASECAST_NO_MEMORY}, {.spoil = NAN}, {.spoil = INFINITY}, {.outcome = BASECAST_TOO_SHORT}};
+    model_log logs[] = {{.outcome = BASECAST_NO_MEMORY},
+                        {.spoil = NAN},
+                        {.spoil = INFINITY},
+                        {.outcome = BASECAST_TOO_SHORT}};
     const basecast_model models[] = {vtable_model("a", &logs[0]), function_model("b", &logs[1]),
-                                     vtable_model("c", &logs[2]), function_model("d", &logs[3]), function_model("e", NULL)};
-    basecast_result *result = evaluated(values, LENGTH,
-        OPTIONS(.methods = "naive", MODELS(models, models + 1, models + 2, models + 3, models + 4), .horizon = 2, .keep = EVERYTHING));
+                                     vtable_model("c", &logs[2]), function_model("d", &logs[3]),
+                                     function_model("e", NULL)};
+    basecast_result *result = evaluated(
+        values, LENGTH,
+        OPTIONS(.methods = "naive", MODELS(models, models + 1, models + 2, models + 3, models + 4),
+                .horizon = 2, .keep = EVERYTHING));
     assert_fails(basecast_result_explain(result, 0, 1, ERR), BASECAST_FAILED, "a: as it was told");
-    assert_fails(basecast_result_explain(result, 0, 2, ERR), BASECAST_FAILED, "b: its forecast for step 2 is missing");
-    assert_fails(basecast_result_explain(result, 0, 3, ERR), BASECAST_FAILED, "c: its forecast for step 2 is infinite");
-    assert_fails(basecast_result_explain(result, 0, 4, ERR), BASECAST_TOO_SHORT, "d: as it was told");
+    assert_fails(basecast_result_explain(result, 0, 2, ERR), BASECAST_FAILED,
+                 "b: its forecast for step 2 is missing");
+    assert_fails(basecast_result_explain(result, 0, 3, ERR), BASECAST_FAILED,
+                 "c: its forecast for step 2 is infinite");
+    assert_fails(basecast_result_explain(result, 0, 4, ERR), BASECAST_TOO_SHORT,
+                 "d: as it was told");
     for (int64_t m = 0; m < 6; m++) {
         const basecast_status status = basecast_result_statuses(result)[m];
         assert_int_equal(status == BASECAST_OK, m == 0 || m == 5);
@@ -77,15 +101,20 @@ TEST(a_model_that_fails_is_reported_while_the_others_are_scored) {
     basecast_result_destroy(result);
 
     logs[0].outcome = BASECAST_CANCELLED;
-    assert_fails(basecast_evaluate(values, LENGTH, OPTIONS(MODELS(models)), &result, ERR), BASECAST_CANCELLED, "as it was told");
+    assert_fails(basecast_evaluate(values, LENGTH, OPTIONS(MODELS(models)), &result, ERR),
+                 BASECAST_CANCELLED, "as it was told");
     assert_int_equal(logs[0].states, 0);
 }
 
 TEST(given_forecasts_must_cover_the_plan) {
     const double panel[] = {1, 2, NAN, 4, 1, 2, 3, 4, 9, 1, 2, 3, 4};
     const int64_t offsets[] = {0, 4, 8, 9, 13};
-    basecast_model given = {.size = sizeof given, .name = "given", .forecasts = (double[]){NAN, 5, NAN, 4, 3, 7}, .forecast_count = 6};
-    const basecast_options *options = OPTIONS(.methods = "", MODELS(&given), .test = 2, .metrics = "mae");
+    basecast_model given = {.size = sizeof given,
+                            .name = "given",
+                            .forecasts = (double[]){NAN, 5, NAN, 4, 3, 7},
+                            .forecast_count = 6};
+    const basecast_options *options =
+        OPTIONS(.methods = "", MODELS(&given), .test = 2, .metrics = "mae");
     basecast_result *result = NULL;
     assert_ok(basecast_evaluate_panel(panel, offsets, 4, options, &result, ERR));
     assert_near(basecast_result_scores(result, 0)[0], 1, 0);
@@ -100,13 +129,16 @@ TEST(given_forecasts_must_cover_the_plan) {
     basecast_result_destroy(result);
 
     given.forecast_count = 5;
-    assert_fails(basecast_evaluate_panel(panel, offsets, 4, options, &result, ERR), BASECAST_INVALID_ARGUMENT, "forecast_offsets");
-    assert_fails(basecast_evaluate(panel, 4, options, &result, ERR), BASECAST_INVALID_ARGUMENT, "has 5 forecasts; the plan has 2");
+    assert_fails(basecast_evaluate_panel(panel, offsets, 4, options, &result, ERR),
+                 BASECAST_INVALID_ARGUMENT, "forecast_offsets");
+    assert_fails(basecast_evaluate(panel, 4, options, &result, ERR), BASECAST_INVALID_ARGUMENT,
+                 "has 5 forecasts; the plan has 2");
 }
 
 static void refuse(basecast_model model, const char *words) {
     basecast_result *result = NULL;
-    assert_fails(basecast_evaluate(SERIES(1, 2, 3), OPTIONS(MODELS(&model)), &result, ERR), BASECAST_INVALID_ARGUMENT, words);
+    assert_fails(basecast_evaluate(SERIES(1, 2, 3), OPTIONS(MODELS(&model)), &result, ERR),
+                 BASECAST_INVALID_ARGUMENT, words);
 }
 
 TEST(a_badly_made_model_is_refused) {
@@ -124,7 +156,8 @@ TEST(a_badly_made_model_is_refused) {
 TEST(a_model_is_a_forecaster_too) {
     make_values();
     model_log log = {0};
-    const basecast_model models[] = {function_model("function", &log), vtable_model("vtable", &log)};
+    const basecast_model models[] = {function_model("function", &log),
+                                     vtable_model("vtable", &log)};
     for (int i = 0; i < 4; i++) {
         const int64_t window = i < 2 ? 0 : 20;
         const basecast_options *options = OPTIONS(MODELS(models, models + 1), .window = window);
@@ -132,12 +165,14 @@ TEST(a_model_is_a_forecaster_too) {
         assert_ok(basecast_forecaster_update(streams[0], values + 50, 70, ERR));
         int64_t length = 0;
         unsigned char *bytes = snapshot_of(streams[0], &length);
-        assert_fails(basecast_forecaster_load(bytes, length, NULL, &streams[1], ERR), BASECAST_UNKNOWN_NAME, "options->models");
+        assert_fails(basecast_forecaster_load(bytes, length, NULL, &streams[1], ERR),
+                     BASECAST_UNKNOWN_NAME, "options->models");
         assert_ok(basecast_forecaster_load(bytes, length, options, &streams[1], ERR));
         assert_ok(basecast_forecaster_clone(streams[0], &streams[2], ERR));
         /* A model with `update` keeps all that it was given since its fit. */
         const int64_t first = window == 0 ? 0 : i % 2 ? 50 - window : 121 - window;
-        basecast_result *mean = forecasted(values + first, 121 - first, OPTIONS(.methods = "expanding_mean"));
+        basecast_result *mean =
+            forecasted(values + first, 121 - first, OPTIONS(.methods = "expanding_mean"));
         for (int k = 0; k < 3; k++) {
             double next = 0;
             assert_ok(basecast_forecaster_step(streams[k], values[120], &next, ERR));
@@ -153,7 +188,8 @@ TEST(a_model_is_a_forecaster_too) {
     unsaved.save = NULL;
     basecast_forecaster *stream = fitted("unsaved", values, 9, OPTIONS(MODELS(&unsaved)));
     basecast_forecaster *clone = NULL;
-    assert_fails(basecast_forecaster_clone(stream, &clone, ERR), BASECAST_UNSUPPORTED, "needs save and load");
+    assert_fails(basecast_forecaster_clone(stream, &clone, ERR), BASECAST_UNSUPPORTED,
+                 "needs save and load");
     basecast_forecaster_destroy(stream);
 }
 

@@ -13,7 +13,8 @@ static void make_panel(double values[300]) {
     values[200] = NAN;
 }
 
-typedef basecast_status one_call(const double *, int64_t, const basecast_options *, basecast_result **, basecast_error *);
+typedef basecast_status one_call(const double *, int64_t, const basecast_options *,
+                                 basecast_result **, basecast_error *);
 
 static void check_series(const basecast_result *panel, int64_t i, const basecast_result *alone) {
     const int64_t methods = basecast_result_method_count(panel);
@@ -21,26 +22,34 @@ static void check_series(const basecast_result *panel, int64_t i, const basecast
     assert_int_equal(basecast_result_counts(panel)[i], basecast_result_counts(alone)[0]);
     for (int64_t own = 0; own < basecast_result_method_count(alone); own++) {
         const int64_t m = method_index(panel, basecast_result_method_name(alone, own));
-        assert_int_equal(basecast_result_statuses(panel)[i * methods + m], basecast_result_statuses(alone)[own]);
-        assert_same(basecast_result_forecasts(panel, m) + 2 * rows[0], basecast_result_forecasts(alone, own), 2 * (rows[1] - rows[0]));
-        assert_same(basecast_result_bound(panel, m, 0, 1) + 2 * rows[0], basecast_result_bound(alone, own, 0, 1), 2 * (rows[1] - rows[0]));
+        assert_int_equal(basecast_result_statuses(panel)[i * methods + m],
+                         basecast_result_statuses(alone)[own]);
+        assert_same(basecast_result_forecasts(panel, m) + 2 * rows[0],
+                    basecast_result_forecasts(alone, own), 2 * (rows[1] - rows[0]));
+        assert_same(basecast_result_bound(panel, m, 0, 1) + 2 * rows[0],
+                    basecast_result_bound(alone, own, 0, 1), 2 * (rows[1] - rows[0]));
         for (int64_t k = 0; k < basecast_result_metric_count(panel); k++) {
-            assert_same(basecast_result_scores(panel, k) + i * methods + m, basecast_result_scores(alone, k) + own, 1);
-            assert_same(basecast_result_step_scores(panel, k) + 2 * (i * methods + m), basecast_result_step_scores(alone, k) + 2 * own, 2);
+            assert_same(basecast_result_scores(panel, k) + i * methods + m,
+                        basecast_result_scores(alone, k) + own, 1);
+            assert_same(basecast_result_step_scores(panel, k) + 2 * (i * methods + m),
+                        basecast_result_step_scores(alone, k) + 2 * own, 2);
         }
     }
 }
 
-static void check_panel(const double *values, const basecast_options *options, basecast_result *panel, one_call *call) {
+static void check_panel(const double *values, const basecast_options *options,
+                        basecast_result *panel, one_call *call) {
     for (int64_t i = 0; i < COUNT_OF_SERIES; i++) {
         basecast_result *alone = NULL;
         basecast_error why;
-        const basecast_status status = call(values + offsets[i], offsets[i + 1] - offsets[i], options, &alone, &why);
+        const basecast_status status =
+            call(values + offsets[i], offsets[i + 1] - offsets[i], options, &alone, &why);
         if (status == BASECAST_OK) {
             check_series(panel, i, alone);
         } else {
             assert_fails(basecast_result_explain(panel, i, 5, ERR), status, why.message);
-            assert_int_equal(basecast_result_statuses(panel)[i * basecast_result_method_count(panel)], status);
+            assert_int_equal(
+                basecast_result_statuses(panel)[i * basecast_result_method_count(panel)], status);
         }
         basecast_result_destroy(alone);
     }
@@ -50,18 +59,23 @@ static void check_panel(const double *values, const basecast_options *options, b
 TEST(bad_series_never_touch_the_good) {
     double values[300];
     make_panel(values);
-    const basecast_options *options = OPTIONS(.methods = "standard", .metrics = "rmse,mase,coverage", .period = 4, .horizon = 2,
-                                              .levels = (double[]){90}, .level_count = 1, .keep = EVERYTHING);
+    const basecast_options *options =
+        OPTIONS(.methods = "standard", .metrics = "rmse,mase,coverage", .period = 4, .horizon = 2,
+                .levels = (double[]){90}, .level_count = 1, .keep = EVERYTHING);
     basecast_result *panel = NULL;
     assert_ok(basecast_evaluate_panel(values, offsets, COUNT_OF_SERIES, options, &panel, ERR));
     const int64_t methods = basecast_result_method_count(panel);
-    const basecast_status wanted[] = {BASECAST_OK, BASECAST_EMPTY, BASECAST_TOO_SHORT, BASECAST_EMPTY, BASECAST_OK, BASECAST_INFINITE, BASECAST_OK};
+    const basecast_status wanted[] = {BASECAST_OK,    BASECAST_EMPTY, BASECAST_TOO_SHORT,
+                                      BASECAST_EMPTY, BASECAST_OK,    BASECAST_INFINITE,
+                                      BASECAST_OK};
     for (int64_t i = 0; i < COUNT(wanted); i++) {
         assert_int_equal(basecast_reason(basecast_result_scores(panel, 0)[i * methods]), wanted[i]);
     }
     assert_fails(basecast_result_explain(panel, 5, 0, ERR), BASECAST_INFINITE, "value 7");
-    assert_int_equal(basecast_reason(basecast_result_scores(panel, 1)[4 * methods]), BASECAST_ZERO_SCALE);
-    assert_fails(basecast_result_explain(panel, 0, method_index(panel, "croston"), ERR), BASECAST_NOT_SUITED, "croston");
+    assert_int_equal(basecast_reason(basecast_result_scores(panel, 1)[4 * methods]),
+                     BASECAST_ZERO_SCALE);
+    assert_fails(basecast_result_explain(panel, 0, method_index(panel, "croston"), ERR),
+                 BASECAST_NOT_SUITED, "croston");
     check_panel(values, options, panel, basecast_evaluate);
 
     assert_ok(basecast_forecast_panel(values, offsets, COUNT_OF_SERIES, options, &panel, ERR));
@@ -72,7 +86,8 @@ TEST(bad_series_never_touch_the_good) {
 
 TEST(each_series_may_have_its_own_test) {
     basecast_result *panel = NULL;
-    assert_ok(basecast_evaluate_panel((double[]){1, 2, 4, 8, 1, 2, 4, 8, 1, 2}, (int64_t[]){0, 4, 8, 10}, 3,
+    assert_ok(basecast_evaluate_panel(
+        (double[]){1, 2, 4, 8, 1, 2, 4, 8, 1, 2}, (int64_t[]){0, 4, 8, 10}, 3,
         OPTIONS(.methods = "naive", .metrics = "mae", .tests = (int64_t[]){1, 2, 2}), &panel, ERR));
     assert_same(basecast_result_scores(panel, 0), ((double[]){4, 3}), 2);
     assert_same(basecast_result_counts(panel), ((int64_t[]){1, 2, 0}), 3);
@@ -83,7 +98,8 @@ TEST(each_series_may_have_its_own_test) {
 
 TEST(a_panel_may_have_no_series) {
     basecast_result *panel = NULL;
-    assert_ok(basecast_evaluate_panel(NULL, (int64_t[]){0}, 0, OPTIONS(.keep = EVERYTHING), &panel, ERR));
+    assert_ok(
+        basecast_evaluate_panel(NULL, (int64_t[]){0}, 0, OPTIONS(.keep = EVERYTHING), &panel, ERR));
     assert_int_equal(basecast_result_series_count(panel), 0);
     basecast_result_destroy(panel);
 }
@@ -92,7 +108,8 @@ TEST(a_method_that_was_named_runs_whether_or_not_it_suits) {
     double values[300];
     make_panel(values);
     basecast_result *panel = NULL;
-    assert_ok(basecast_evaluate_panel(values, offsets, COUNT_OF_SERIES, OPTIONS(.methods = "standard,adida"), &panel, ERR));
+    assert_ok(basecast_evaluate_panel(values, offsets, COUNT_OF_SERIES,
+                                      OPTIONS(.methods = "standard,adida"), &panel, ERR));
     assert_ok(basecast_result_explain(panel, 0, method_index(panel, "adida"), ERR));
     basecast_result_destroy(panel);
 }
@@ -102,7 +119,8 @@ TEST(the_standard_suite_follows_the_period) {
     make_panel(values);
     basecast_result *hourly = evaluated(values + 231, 69, OPTIONS(.period = 24, .test = 2));
     basecast_result *plain = evaluated(values + 231, 69, OPTIONS(.test = 2));
-    static const char *const seasonal[] = {"seasonal_naive", "seasonal_median:24:7", "lag:168", "seasonal_mean:168:2"};
+    static const char *const seasonal[] = {"seasonal_naive", "seasonal_median:24:7", "lag:168",
+                                           "seasonal_mean:168:2"};
     for (int64_t i = 0; i < COUNT(seasonal); i++) {
         assert_true(method_index(hourly, seasonal[i]) >= 0);
         assert_int_equal(method_index(plain, seasonal[i]), -1);

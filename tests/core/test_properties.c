@@ -5,9 +5,9 @@ enum { LENGTH = 96, TEST_SPAN = 30, STEPS = 5 };
 
 static basecast_options options_for(uint64_t *seed, const char *method, const basecast_host *host) {
     static const double levels[] = {80};
-    return *OPTIONS(.methods = method, .period = 4, .test = TEST_SPAN, .horizon = STEPS, .host = host,
-                    .keep = BASECAST_KEEP_FORECASTS | BASECAST_KEEP_PICKS, .levels = levels,
-                    .level_count = random_uniform(seed) < 0.4,
+    return *OPTIONS(.methods = method, .period = 4, .test = TEST_SPAN, .horizon = STEPS,
+                    .host = host, .keep = BASECAST_KEEP_FORECASTS | BASECAST_KEEP_PICKS,
+                    .levels = levels, .level_count = random_uniform(seed) < 0.4,
                     .window = random_uniform(seed) < 0.25 ? 40 : 0);
 }
 
@@ -30,12 +30,15 @@ TEST(changing_the_future_changes_nothing_earlier) {
             basecast_result *one = evaluated(values[0], LENGTH, &options);
             basecast_result *other = evaluated(values[1], LENGTH, &options);
             const int64_t cells = (same - (LENGTH - TEST_SPAN) + 1) * STEPS;
-            assert_int_equal(basecast_result_method_count(one), basecast_result_method_count(other));
+            assert_int_equal(basecast_result_method_count(one),
+                             basecast_result_method_count(other));
             assert_int_equal(basecast_result_picks(one)[0], basecast_result_picks(other)[0]);
             for (int64_t m = 0; m < basecast_result_method_count(one); m++) {
-                assert_same(basecast_result_forecasts(one, m), basecast_result_forecasts(other, m), cells);
+                assert_same(basecast_result_forecasts(one, m), basecast_result_forecasts(other, m),
+                            cells);
                 if (options.level_count > 0) {
-                    assert_same(basecast_result_bound(one, m, 0, 1), basecast_result_bound(other, m, 0, 1), cells);
+                    assert_same(basecast_result_bound(one, m, 0, 1),
+                                basecast_result_bound(other, m, 0, 1), cells);
                 }
             }
             basecast_result_destroy(one);
@@ -106,7 +109,8 @@ TEST(a_walk_that_refits_everywhere_equals_forecasts_from_each_origin) {
         for (int64_t i = 0; i < plan.origin_count; i++) {
             basecast_result *one = forecasted(values, plan.first_origin + i * plan.step, &options);
             for (int64_t s = 0; s < STEPS; s++) {
-                assert_near(basecast_result_forecasts(walk, 0)[i * STEPS + s], basecast_result_forecasts(one, 0)[s], 1e-10);
+                assert_near(basecast_result_forecasts(walk, 0)[i * STEPS + s],
+                            basecast_result_forecasts(one, 0)[s], 1e-10);
             }
             basecast_result_destroy(one);
         }
@@ -127,7 +131,8 @@ TEST(instruction_sets_agree) {
             basecast_result *other = evaluated(values, LENGTH, &options);
             assert_int_equal(basecast_result_picks(other)[0], basecast_result_picks(best)[0]);
             for (int64_t m = 0; m < basecast_result_method_count(best); m++) {
-                assert_near(basecast_result_scores(other, 0)[m], basecast_result_scores(best, 0)[m], 3e-11);
+                assert_near(basecast_result_scores(other, 0)[m], basecast_result_scores(best, 0)[m],
+                            3e-11);
             }
             basecast_result_destroy(other);
         }
@@ -136,12 +141,14 @@ TEST(instruction_sets_agree) {
 }
 
 TEST(running_scores_equal_the_harness) {
-    static const char *const metrics[] = {"me", "mae", "mse", "rmse", "mpe", "mape", "smape", "wape", "mase", "rmsse", "r2", "theil_u"};
+    static const char *const metrics[] = {"me",    "mae",  "mse",  "rmse",  "mpe", "mape",
+                                          "smape", "wape", "mase", "rmsse", "r2",  "theil_u"};
     uint64_t seed = 15;
     for (int round = 0; round < 12; round++) {
         double values[300];
         random_series(&seed, values, 300, round % 2 ? 0.1 : 0);
-        basecast_options options = *OPTIONS(.methods = "rolling_mean:7", .metrics = "rmse", .period = 4, .test = 200);
+        basecast_options options =
+            *OPTIONS(.methods = "rolling_mean:7", .metrics = "rmse", .period = 4, .test = 200);
         basecast_forecaster *stream = fitted(options.methods, values, 100, &options);
         assert_ok(basecast_forecaster_update(stream, values + 100, 200, ERR));
         for (int64_t k = 0; k < COUNT(metrics); k++) {

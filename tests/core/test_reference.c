@@ -8,8 +8,9 @@ static int name_of(const table *file, int64_t row, char name[64]) {
     const char *parameters = table_text(file, row, "params");
     const int window = (int)parameter_number(parameters, "window", 0);
     const int period = (int)parameter_number(parameters, "period", 1);
-    const char *const same[][2] = {{"naive", "naive"}, {"seasonal_naive", "seasonal_naive"},
-        {"drift", "drift"}, {"seasonal_drift", "seasonal_drift"}, {"mean", "expanding_mean"}, {"linear_trend", "trend"}};
+    const char *const same[][2] = {{"naive", "naive"},         {"seasonal_naive", "seasonal_naive"},
+                                   {"drift", "drift"},         {"seasonal_drift", "seasonal_drift"},
+                                   {"mean", "expanding_mean"}, {"linear_trend", "trend"}};
     for (int64_t i = 0; i < COUNT(same); i++) {
         if (strcmp(method, same[i][0]) == 0) {
             return snprintf(name, 64, "%s", same[i][1]);
@@ -26,17 +27,21 @@ TEST(the_simple_suite_gives_the_published_sweep) {
     table file = table_open("reference/tutorial_rmse.csv");
     assert_int_equal(file.rows, 74);
     FOR_EACH_INSTRUCTION_SET(host) {
-        basecast_result *result = evaluated(values, length, OPTIONS(.methods = "simple", .test = 24, .host = &host));
+        basecast_result *result =
+            evaluated(values, length, OPTIONS(.methods = "simple", .test = 24, .host = &host));
         assert_int_equal(basecast_result_method_count(result), 74);
         for (int64_t row = 0; row < file.rows; row++) {
             char name[64];
             const char *parameter = table_text(&file, row, "parameter");
             (void)snprintf(name, sizeof name, "%s%s%s",
-                           table_is(&file, row, "method", "persistence") ? "lag" : table_text(&file, row, "method"),
+                           table_is(&file, row, "method", "persistence")
+                               ? "lag"
+                               : table_text(&file, row, "method"),
                            parameter[0] == '\0' ? "" : ":", parameter);
             const int64_t m = method_index(result, name);
             assert_true(m >= 0);
-            assert_near(basecast_result_scores(result, 0)[m], table_number(&file, row, "rmse"), 0.0005);
+            assert_near(basecast_result_scores(result, 0)[m], table_number(&file, row, "rmse"),
+                        0.0005);
         }
         int32_t order[74];
         assert_ok(basecast_result_rank(result, 0, order, ERR));
@@ -65,12 +70,16 @@ TEST(forecasts_and_intervals_agree) {
         }
         const int64_t h = (int64_t)table_number(&file, row, "h");
         const int is_r = table_is(&file, row, "peer", "R forecast 8.20");
-        basecast_result *result = forecasted(values, (int64_t)table_number(&file, row, "n"),
-            OPTIONS(.methods = name, .horizon = h, .period = (int64_t)parameter_number(parameters, "period", 1),
-                    .levels = (double[]){80, 95}, .level_count = is_r ? 2 : 0));
-        assert_close(basecast_result_forecasts(result, 0)[h - 1], table_number(&file, row, "point"), 1e-9);
+        basecast_result *result =
+            forecasted(values, (int64_t)table_number(&file, row, "n"),
+                       OPTIONS(.methods = name, .horizon = h,
+                               .period = (int64_t)parameter_number(parameters, "period", 1),
+                               .levels = (double[]){80, 95}, .level_count = is_r ? 2 : 0));
+        assert_close(basecast_result_forecasts(result, 0)[h - 1], table_number(&file, row, "point"),
+                     1e-9);
         for (int i = 0; is_r && i < 4; i++) {
-            assert_close(basecast_result_bound(result, 0, i / 2, i % 2)[h - 1], table_number(&file, row, bounds[i]), 1e-9);
+            assert_close(basecast_result_bound(result, 0, i / 2, i % 2)[h - 1],
+                         table_number(&file, row, bounds[i]), 1e-9);
         }
         basecast_result_destroy(result);
         checked++;
@@ -92,12 +101,16 @@ TEST(walk_forward_errors_agree) {
         const int64_t length = reference_series(table_text(&file, row, "series"), values);
         const char *parameters = table_text(&file, row, "params");
         const int64_t h = (int64_t)table_number(&file, row, "h");
-        basecast_result *result = evaluated(values, length,
-            OPTIONS(.methods = name, .horizon = h, .test = length - (int64_t)table_number(&file, row, "origin"),
-                    .period = (int64_t)parameter_number(parameters, "period", 1),
-                    .window = (int64_t)parameter_number(parameters, "train_window", 0), .keep = BASECAST_KEEP_ERRORS));
+        basecast_result *result =
+            evaluated(values, length,
+                      OPTIONS(.methods = name, .horizon = h,
+                              .test = length - (int64_t)table_number(&file, row, "origin"),
+                              .period = (int64_t)parameter_number(parameters, "period", 1),
+                              .window = (int64_t)parameter_number(parameters, "train_window", 0),
+                              .keep = BASECAST_KEEP_ERRORS));
         /* R forecasts the first steps of a season that is not yet whole. */
-        if (basecast_result_statuses(result)[0] != BASECAST_TOO_SHORT || table_number(&file, row, "origin") > 12) {
+        if (basecast_result_statuses(result)[0] != BASECAST_TOO_SHORT ||
+            table_number(&file, row, "origin") > 12) {
             assert_near(basecast_result_errors(result, 0)[h - 1], want, 1e-9 * (fabs(want) + 1));
             checked++;
         }
@@ -111,10 +124,12 @@ TEST(walk_forward_errors_agree) {
 static double metric_of(const table *file, int64_t row, char name[64]) {
     const char *metric = table_text(file, row, "metric");
     const char *parameters = table_text(file, row, "params");
-    const char *number = parameter_text(parameters, strcmp(metric, "pinball") == 0 ? "tau" : "level");
+    const char *number =
+        parameter_text(parameters, strcmp(metric, "pinball") == 0 ? "tau" : "level");
     (void)snprintf(name, 64, "%s%s%s", strcmp(metric, "mean_pinball") == 0 ? "pinball" : metric,
                    number == NULL ? "" : ":", number == NULL ? "" : number);
-    if (strstr(" bias owa scaled_crps skill win_rate", metric) != NULL && strcmp(metric, "crps") != 0) {
+    if (strstr(" bias owa scaled_crps skill win_rate", metric) != NULL &&
+        strcmp(metric, "crps") != 0) {
         return 0;
     }
     if (strcmp(parameters, "unit=fraction") == 0) {
@@ -148,25 +163,41 @@ TEST(metrics_agree_on_arrays_and_in_the_harness) {
         double rows[5 * 24];
         for (int64_t i = 0; i < inputs.rows; i++) {
             static const char *const columns[] = {"lo95", "lo80", "point", "hi80", "hi95"};
-            for (int q = 0; q < 5 && table_is(&inputs, i, "series", table_text(&file, row, "series")) &&
-                            table_is(&inputs, i, "method", table_text(&file, row, "method")); q++) {
-                rows[q * count + (int64_t)table_number(&inputs, i, "h") - 1] = table_number(&inputs, i, columns[q]);
+            for (int q = 0;
+                 q < 5 && table_is(&inputs, i, "series", table_text(&file, row, "series")) &&
+                 table_is(&inputs, i, "method", table_text(&file, row, "method"));
+                 q++) {
+                rows[q * count + (int64_t)table_number(&inputs, i, "h") - 1] =
+                    table_number(&inputs, i, columns[q]);
             }
         }
         const char *colon = strchr(metric, ':');
         const double number = colon == NULL ? 0.5 : strtod(colon + 1, NULL);
-        int64_t first = strcmp(metric, "pinball") == 0 || strcmp(metric, "crps") == 0 ? 0 : number == 80;
-        while (number < 1 && (colon != NULL || table_is(&file, row, "metric", metric)) && strcmp(metric, "crps") != 0 && probabilities[first] != number) {
+        int64_t first =
+            strcmp(metric, "pinball") == 0 || strcmp(metric, "crps") == 0 ? 0 : number == 80;
+        while (number < 1 && (colon != NULL || table_is(&file, row, "metric", metric)) &&
+               strcmp(metric, "crps") != 0 && probabilities[first] != number) {
             first++;
         }
-        const basecast_score_options options = {.size = sizeof options, .history = values, .history_length = train,
-            .period = period, .upper = rows + (4 - first) * count, .probabilities = probabilities, .probability_count = 5};
+        const basecast_score_options options = {.size = sizeof options,
+                                                .history = values,
+                                                .history_length = train,
+                                                .period = period,
+                                                .upper = rows + (4 - first) * count,
+                                                .probabilities = probabilities,
+                                                .probability_count = 5};
         double score = 0;
-        assert_ok(basecast_score(metric, values + train, rows + first * count, count, &options, &score, ERR));
+        assert_ok(basecast_score(metric, values + train, rows + first * count, count, &options,
+                                 &score, ERR));
         assert_close(score, want, 1e-9);
-        const char *method = table_is(&file, row, "method", "mean") ? "expanding_mean" : table_text(&file, row, "method");
-        assert_close(first_score(values, length, OPTIONS(.methods = method, .metrics = metric, .test = count,
-                     .horizon = count, .period = period, .quantiles = probabilities, .quantile_count = 5)), want, 1e-9);
+        const char *method = table_is(&file, row, "method", "mean")
+                                 ? "expanding_mean"
+                                 : table_text(&file, row, "method");
+        assert_close(first_score(values, length,
+                                 OPTIONS(.methods = method, .metrics = metric, .test = count,
+                                         .horizon = count, .period = period,
+                                         .quantiles = probabilities, .quantile_count = 5)),
+                     want, 1e-9);
         checked++;
     }
     assert_true(checked > 140);

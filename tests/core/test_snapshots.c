@@ -8,7 +8,8 @@ enum { LENGTH = 420, STEPS = 3, VARIANTS = 4 };
 static basecast_options options_for(int64_t variant) {
     static const double level = 90;
     return *OPTIONS(.period = 4, .horizon = STEPS, .window = variant % 2 ? 30 : 0, .levels = &level,
-                    .level_count = variant >= 2, .metrics = variant >= 2 ? "rmse" : NULL, .intervals = variant == 3);
+                    .level_count = variant >= 2, .metrics = variant >= 2 ? "rmse" : NULL,
+                    .intervals = variant == 3);
 }
 
 typedef struct answers {
@@ -17,7 +18,8 @@ typedef struct answers {
     double score;
 } answers;
 
-static answers continue_with(basecast_forecaster *stream, const double *values, int64_t count, int64_t variant) {
+static answers continue_with(basecast_forecaster *stream, const double *values, int64_t count,
+                             int64_t variant) {
     answers got = {0};
     assert_ok(basecast_forecaster_update(stream, values, count / 2, ERR));
     for (int64_t t = count / 2; t < count; t++) {
@@ -38,14 +40,16 @@ TEST(a_restored_or_cloned_stream_continues_bit_for_bit) {
         const basecast_options options = options_for(variant);
         double values[LENGTH];
         random_series(&seed, values, LENGTH, random_uniform(&seed) < 0.5 ? 0 : 0.1);
-        basecast_forecaster *streams[3] = {fitted(every_method[i / VARIANTS % every_method_count], values, 40, &options)};
+        basecast_forecaster *streams[3] = {
+            fitted(every_method[i / VARIANTS % every_method_count], values, 40, &options)};
         const int64_t saved_at = random_between(&seed, 40, 350);
         assert_ok(basecast_forecaster_update(streams[0], values + 40, saved_at - 40, ERR));
         int64_t length = 0;
         unsigned char *bytes = snapshot_of(streams[0], &length);
         assert_ok(basecast_forecaster_load(bytes, length, NULL, &streams[1], ERR));
         assert_ok(basecast_forecaster_clone(streams[0], &streams[2], ERR));
-        for (int64_t t = saved_at, count = 0; t + count <= LENGTH; t += count, count = 2 * count + 1) {
+        for (int64_t t = saved_at, count = 0; t + count <= LENGTH;
+             t += count, count = 2 * count + 1) {
             const answers want = continue_with(streams[0], values + t, count, variant);
             for (int k = 1; k < 3; k++) {
                 const answers got = continue_with(streams[k], values + t, count, variant);
@@ -65,7 +69,8 @@ TEST(a_forecaster_that_has_seen_nothing_can_be_saved) {
         assert_ok(basecast_forecaster_create(every_method[m], NULL, &streams[0], ERR));
         assert_ok(basecast_forecaster_clone(streams[0], &streams[1], ERR));
         double points[2] = {0};
-        assert_int_equal(basecast_forecaster_predict(streams[0], 1, &points[0], ERR), basecast_forecaster_predict(streams[1], 1, &points[1], ERR));
+        assert_int_equal(basecast_forecaster_predict(streams[0], 1, &points[0], ERR),
+                         basecast_forecaster_predict(streams[1], 1, &points[1], ERR));
         assert_same(&points[0], &points[1], 1);
         basecast_forecaster_destroy(streams[0]);
         basecast_forecaster_destroy(streams[1]);
@@ -74,7 +79,8 @@ TEST(a_forecaster_that_has_seen_nothing_can_be_saved) {
 
 static void refuse(const unsigned char *bytes, int64_t length, const char *words) {
     basecast_forecaster *stream = NULL;
-    assert_fails(basecast_forecaster_load(bytes, length, NULL, &stream, ERR), BASECAST_BAD_SNAPSHOT, words);
+    assert_fails(basecast_forecaster_load(bytes, length, NULL, &stream, ERR), BASECAST_BAD_SNAPSHOT,
+                 words);
     assert_null(stream);
 }
 
@@ -89,7 +95,8 @@ TEST(truncation_and_damage_are_refused) {
         bytes[i / 8] ^= (unsigned char)(1U << (i % 8));
     }
     int64_t needed = 0;
-    assert_fails(basecast_forecaster_save(stream, bytes, length - 1, &needed, ERR), BASECAST_INVALID_ARGUMENT, "capacity");
+    assert_fails(basecast_forecaster_save(stream, bytes, length - 1, &needed, ERR),
+                 BASECAST_INVALID_ARGUMENT, "capacity");
     seal(bytes, length - 8);
     refuse(bytes, length - 8, "a field is not valid");
     bytes[32] = 'x';
@@ -112,7 +119,8 @@ static void fixture_values(double values[49]) {
 static FILE *open_fixture(const char *folder, int64_t i, const char *mode) {
     char path[1024];
     const char *method = every_method[i / VARIANTS];
-    (void)snprintf(path, sizeof path, "%s/snapshots-1/%.*s-%d", folder, (int)strcspn(method, ":"), method, (int)(i % VARIANTS));
+    (void)snprintf(path, sizeof path, "%s/snapshots-1/%.*s-%d", folder, (int)strcspn(method, ":"),
+                   method, (int)(i % VARIANTS));
     return fopen(path, mode);
 }
 
@@ -154,7 +162,8 @@ static int add_fixtures(const char *folder) {
         int64_t length = 0;
         unsigned char *bytes = snapshot_of(stream, &length);
         const answers got = continue_with(stream, values + 40, 9, i % VARIANTS);
-        assert_true(fwrite(bytes, (size_t)length, 1, file) + fwrite(&got, sizeof got, 1, file) == 2);
+        assert_true(fwrite(bytes, (size_t)length, 1, file) + fwrite(&got, sizeof got, 1, file) ==
+                    2);
         assert_int_equal(fclose(file), 0);
         basecast_forecaster_destroy(stream);
         free(bytes);

@@ -27,7 +27,8 @@ static void assert_same_results(const basecast_result *one, const basecast_resul
     assert_same(basecast_result_statuses(one), basecast_result_statuses(other), series * methods);
     assert_same(basecast_result_picks(one), basecast_result_picks(other), series);
     for (int64_t k = 0; k < basecast_result_metric_count(one); k++) {
-        assert_same(basecast_result_scores(one, k), basecast_result_scores(other, k), series * methods);
+        assert_same(basecast_result_scores(one, k), basecast_result_scores(other, k),
+                    series * methods);
     }
 }
 
@@ -44,13 +45,15 @@ static void check_threads(const int64_t *bounds, int64_t count, basecast_options
     options.keep = BASECAST_KEEP_PICKS;
     assert_ok(basecast_compare_panel(values, bounds, count, &options, &results[0], ERR));
     int tasks = 0;
-    const basecast_host executor = {.size = sizeof executor, .context = &tasks, .execute = backwards};
+    const basecast_host executor = {
+        .size = sizeof executor, .context = &tasks, .execute = backwards};
     for (int i = 0; i < 3; i++) {
         options.threads = i == 0 ? 2 : 7;
         options.host = i == 2 ? &executor : NULL;
         assert_ok(basecast_compare_panel(values, bounds, count, &options, &results[1], ERR));
         assert_same_results(results[0], results[1]);
-        basecast_verdict verdicts[2][SERIES_COUNT] = {{{.size = sizeof(basecast_verdict)}}, {{.size = sizeof(basecast_verdict)}}};
+        basecast_verdict verdicts[2][SERIES_COUNT] = {{{.size = sizeof(basecast_verdict)}},
+                                                      {{.size = sizeof(basecast_verdict)}}};
         assert_ok(basecast_result_verdicts(results[0], verdicts[0], count, ERR));
         assert_ok(basecast_result_verdicts(results[1], verdicts[1], count, ERR));
         assert_same(verdicts[0], verdicts[1], count);
@@ -63,21 +66,29 @@ static void check_threads(const int64_t *bounds, int64_t count, basecast_options
 TEST(a_panel_has_the_same_bits_on_any_threads) {
     make_data();
     const basecast_model model = vtable_model("mine", NULL);
-    check_threads(offsets, SERIES_COUNT, *OPTIONS(.methods = "simple,drift,ses,auto", .metrics = "rmse,mdae", .period = 4, .horizon = 3, .refit = 50, MODELS(&model)));
+    check_threads(offsets, SERIES_COUNT,
+                  *OPTIONS(.methods = "simple,drift,ses,auto", .metrics = "rmse,mdae", .period = 4,
+                           .horizon = 3, .refit = 50, MODELS(&model)));
 }
 
 TEST(one_long_series_has_the_same_bits_on_any_threads) {
     make_data();
     const basecast_model model = vtable_model("mine", NULL);
-    check_threads((int64_t[]){0, POINTS}, 1, *OPTIONS(.methods = "lag:1..2,rolling_mean:5,rolling_median:7,drift", .test = POINTS - 100, .refit = POINTS, MODELS(&model)));
+    check_threads((int64_t[]){0, POINTS}, 1,
+                  *OPTIONS(.methods = "lag:1..2,rolling_mean:5,rolling_median:7,drift",
+                           .test = POINTS - 100, .refit = POINTS, MODELS(&model)));
 }
 
 TEST(the_parts_of_a_long_series_add_up) {
     make_data();
-    basecast_result *result = evaluated(values, POINTS, OPTIONS(.methods = "lag:2,rolling_mean:3", .test = POINTS - 100, .threads = 2, .keep = EVERYTHING));
+    basecast_result *result =
+        evaluated(values, POINTS,
+                  OPTIONS(.methods = "lag:2,rolling_mean:3", .test = POINTS - 100, .threads = 2,
+                          .keep = EVERYTHING));
     for (int64_t m = 0; m < 2; m++) {
         double score = 0;
-        assert_ok(basecast_score("rmse", values + 100, basecast_result_forecasts(result, m), POINTS - 100, NULL, &score, ERR));
+        assert_ok(basecast_score("rmse", values + 100, basecast_result_forecasts(result, m),
+                                 POINTS - 100, NULL, &score, ERR));
         assert_close(basecast_result_scores(result, 0)[m], score, 1e-13);
         assert_close(basecast_result_step_scores(result, 0)[m], score, 1e-13);
     }
@@ -106,8 +117,11 @@ TEST(progress_rises_to_one_and_can_cancel_at_any_call) {
         for (int cancel_at = 1;; cancel_at += 1 + cancel_at / 2) {
             watch seen = {pthread_self(), 0, 0, cancel_at, 0};
             basecast_result *result = NULL;
-            const basecast_status status = basecast_compare_panel(values, offsets, SERIES_COUNT,
-                OPTIONS(.methods = "naive,drift", MODELS(&model), .threads = threads, .progress = report, .progress_context = &seen), &result, ERR);
+            const basecast_status status = basecast_compare_panel(
+                values, offsets, SERIES_COUNT,
+                OPTIONS(.methods = "naive,drift", MODELS(&model), .threads = threads,
+                        .progress = report, .progress_context = &seen),
+                &result, ERR);
             assert_int_equal(seen.faults, 0);
             if (seen.calls < cancel_at) {
                 assert_ok(status);
@@ -123,7 +137,8 @@ TEST(progress_rises_to_one_and_can_cancel_at_any_call) {
     }
 }
 
-static basecast_status note_thread(void *context, const double *history, int64_t length, int64_t steps, double *points, basecast_error *error) {
+static basecast_status note_thread(void *context, const double *history, int64_t length,
+                                   int64_t steps, double *points, basecast_error *error) {
     (void)history, (void)length, (void)error;
     watch *seen = context;
     seen->faults += !pthread_equal(seen->caller, pthread_self());
@@ -134,9 +149,12 @@ static basecast_status note_thread(void *context, const double *history, int64_t
 TEST(a_model_that_is_not_thread_safe_stays_on_the_calling_thread) {
     make_data();
     watch seen = {.caller = pthread_self()};
-    const basecast_model model = {.size = sizeof model, .name = "mine", .context = &seen, .forecast = note_thread};
+    const basecast_model model = {
+        .size = sizeof model, .name = "mine", .context = &seen, .forecast = note_thread};
     basecast_result *result = NULL;
-    assert_ok(basecast_evaluate_panel(values, offsets, SERIES_COUNT, OPTIONS(.methods = "simple", MODELS(&model), .threads = 7), &result, ERR));
+    assert_ok(basecast_evaluate_panel(values, offsets, SERIES_COUNT,
+                                      OPTIONS(.methods = "simple", MODELS(&model), .threads = 7),
+                                      &result, ERR));
     assert_int_equal(seen.faults, 0);
     basecast_result_destroy(result);
 }
@@ -151,7 +169,8 @@ TEST(a_child_process_can_call_the_library) {
     if (child == 0) {
         basecast_result *after = NULL;
         alarm(60);
-        _exit(basecast_evaluate_panel(values, offsets, SERIES_COUNT, options, &after, NULL) != BASECAST_OK ||
+        _exit(basecast_evaluate_panel(values, offsets, SERIES_COUNT, options, &after, NULL) !=
+                  BASECAST_OK ||
               basecast_result_scores(after, 0)[0] != basecast_result_scores(before, 0)[0]);
     }
     int status = -1;

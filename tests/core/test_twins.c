@@ -82,13 +82,15 @@ static double score_cells(const trial *run, const char *metric, const cells *all
     /* Theil's U leaves out only the very first point; a missing one in front takes that place. */
     some[0] = NAN;
     const int64_t skip = first == 0;
-    const double score = twin_score(metric, some + skip, some + count + 1 + skip, some + 2 * count + 2 + skip,
-                                    count + 1 - skip, run->values, run->length - run->options.test, run->options.period);
+    const double score = twin_score(metric, some + skip, some + count + 1 + skip,
+                                    some + 2 * count + 2 + skip, count + 1 - skip, run->values,
+                                    run->length - run->options.test, run->options.period);
     free(some);
     return score;
 }
 
-static void check_scores(const trial *run, const basecast_result *result, int64_t m, const cells *all) {
+static void check_scores(const trial *run, const basecast_result *result, int64_t m,
+                         const cells *all) {
     const int64_t horizon = run->options.horizon;
     for (int64_t k = 0; k < basecast_result_metric_count(result); k++) {
         const char *metric = basecast_result_metric_name(result, k);
@@ -104,7 +106,8 @@ static void check_scores(const trial *run, const basecast_result *result, int64_
 }
 
 /* Returns whether the method had forecasts to check. */
-static int check_method(const trial *run, const basecast_result *result, int64_t m, int64_t sample) {
+static int check_method(const trial *run, const basecast_result *result, int64_t m,
+                        int64_t sample) {
     basecast_plan plan = {.size = sizeof plan};
     assert_ok(basecast_result_plan(result, 0, &plan, ERR));
     const basecast_status status = basecast_result_statuses(result)[m];
@@ -125,15 +128,19 @@ static int check_method(const trial *run, const basecast_result *result, int64_t
         all.previous[i] = run->values[origin + step - 1];
         observed += !isnan(all.actual[i]);
         if (status == BASECAST_OK ? i % sample == m % sample : !lacks) {
-            const double want = twin_forecast(run->twins[m], run->values, origin, run->options.window, step);
+            const double want =
+                twin_forecast(run->twins[m], run->values, origin, run->options.window, step);
             lacks |= isnan(want) && !isnan(all.actual[i]);
             if (status == BASECAST_OK) {
                 assert_near(all.forecast[i], want, 1e-12 * (100 + fabs(want)));
-                assert_near(basecast_result_errors(result, m)[i], all.actual[i] - all.forecast[i], 0);
+                assert_near(basecast_result_errors(result, m)[i], all.actual[i] - all.forecast[i],
+                            0);
             }
         }
     }
-    assert_int_equal(status, lacks ? BASECAST_TOO_SHORT : observed == 0 ? BASECAST_EMPTY : BASECAST_OK);
+    assert_int_equal(status, lacks           ? BASECAST_TOO_SHORT
+                             : observed == 0 ? BASECAST_EMPTY
+                                             : BASECAST_OK);
     if (status == BASECAST_OK) {
         assert_int_equal(basecast_result_counts(result)[0], observed);
         check_scores(run, result, m, &all);
@@ -159,7 +166,8 @@ static void check_trials(uint64_t seed, int trials, int64_t longest, int64_t wid
                 checked += check_method(&run, result, m, sample);
             }
             for (int64_t k = 0; k < basecast_result_metric_count(result); k++) {
-                assert_same(basecast_result_scores(bare, k), basecast_result_scores(result, k), run.count);
+                assert_same(basecast_result_scores(bare, k), basecast_result_scores(result, k),
+                            run.count);
             }
             basecast_result_destroy(bare);
             basecast_result_destroy(result);
@@ -190,16 +198,22 @@ TEST(metrics_on_arrays_equal_their_twins) {
             random_series(&seed, values[0], count, i % 2 ? 0.2 : 0);
             random_series(&seed, values[1], count, 0);
             values[0][1] = 2;
-            const basecast_score_options options = {.size = sizeof options, .history = values[0],
-                .history_length = count, .period = 2, .host = &host};
+            const basecast_score_options options = {.size = sizeof options,
+                                                    .history = values[0],
+                                                    .history_length = count,
+                                                    .period = 2,
+                                                    .host = &host};
             char metrics[sizeof all_metrics];
             memcpy(metrics, all_metrics, sizeof metrics);
-            for (const char *metric = strtok(metrics, ","); metric != NULL; metric = strtok(NULL, ",")) {
+            for (const char *metric = strtok(metrics, ","); metric != NULL;
+                 metric = strtok(NULL, ",")) {
                 double previous[4200] = {0};
                 memcpy(previous + 1, values[0], (size_t)(count - 1) * sizeof(double));
-                const double want = twin_score(metric, values[0], values[1], previous, count, values[0], count, 2);
+                const double want =
+                    twin_score(metric, values[0], values[1], previous, count, values[0], count, 2);
                 double score = 0;
-                assert_ok(basecast_score(metric, values[0], values[1], count, &options, &score, ERR));
+                assert_ok(
+                    basecast_score(metric, values[0], values[1], count, &options, &score, ERR));
                 assert_near(score, want, 1e-11 * (1 + fabs(want)));
             }
         }

@@ -30,7 +30,8 @@ static void destroy(void *state) {
     free(state);
 }
 
-static basecast_status update(void *state, const double *values, int64_t count, basecast_error *error) {
+static basecast_status update(void *state, const double *values, int64_t count,
+                              basecast_error *error) {
     (void)error;
     mean *own = state;
     for (int64_t t = 0; t < count; t++) {
@@ -40,7 +41,8 @@ static basecast_status update(void *state, const double *values, int64_t count, 
     return BASECAST_OK;
 }
 
-static basecast_status fit(void *state, const double *history, int64_t length, basecast_error *error) {
+static basecast_status fit(void *state, const double *history, int64_t length,
+                           basecast_error *error) {
     mean *own = state;
     *own = (mean){0, 0, own->log};
     if (own->log != NULL) {
@@ -50,8 +52,9 @@ static basecast_status fit(void *state, const double *history, int64_t length, b
     return update(state, history, length, error);
 }
 
-static basecast_status predict(void *state, int64_t steps, double *points, const double *probabilities,
-                               int64_t probability_count, double *quantiles, basecast_error *error) {
+static basecast_status predict(void *state, int64_t steps, double *points,
+                               const double *probabilities, int64_t probability_count,
+                               double *quantiles, basecast_error *error) {
     const mean *own = state;
     for (int64_t s = 0; s < steps; s++) {
         points[s] = own->sum / own->count + (double)s;
@@ -67,7 +70,8 @@ static basecast_status predict(void *state, int64_t steps, double *points, const
     return own->log->outcome;
 }
 
-static basecast_status save(void *state, void *bytes, int64_t capacity, int64_t *length, basecast_error *error) {
+static basecast_status save(void *state, void *bytes, int64_t capacity, int64_t *length,
+                            basecast_error *error) {
     (void)error;
     *length = 2 * sizeof(double);
     if (capacity >= *length) {
@@ -93,13 +97,23 @@ static basecast_status forecast(void *context, const double *history, int64_t le
 }
 
 basecast_model function_model(const char *name, model_log *log) {
-    return (basecast_model){.size = sizeof(basecast_model), .flags = BASECAST_MODEL_THREAD_SAFE,
-                            .name = name, .context = log, .forecast = forecast};
+    return (basecast_model){.size = sizeof(basecast_model),
+                            .flags = BASECAST_MODEL_THREAD_SAFE,
+                            .name = name,
+                            .context = log,
+                            .forecast = forecast};
 }
 
 basecast_model vtable_model(const char *name, model_log *log) {
     return (basecast_model){.size = sizeof(basecast_model),
                             .flags = BASECAST_MODEL_THREAD_SAFE | BASECAST_MODEL_GIVES_QUANTILES,
-                            .name = name, .context = log, .create = create, .destroy = destroy, .fit = fit,
-                            .update = update, .predict = predict, .save = save, .load = load};
+                            .name = name,
+                            .context = log,
+                            .create = create,
+                            .destroy = destroy,
+                            .fit = fit,
+                            .update = update,
+                            .predict = predict,
+                            .save = save,
+                            .load = load};
 }

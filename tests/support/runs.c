@@ -1,9 +1,33 @@
 #include "support/runs.h"
 
-const char *const every_method[] = {"naive", "lag:3", "seasonal_naive", "drift", "seasonal_drift", "trend",
-    "expanding_mean", "expanding_median", "rolling_mean:5", "rolling_median:6", "seasonal_mean:4:3",
-    "seasonal_median:4:3", "ewma:0.3", "seasonal_ewma:4:0.4", "constant:2.5", "naive2", "ses", "holt", "damped",
-    "theta", "comb", "croston", "croston_sba", "croston_optimized", "tsb:0.2:0.1", "adida", "imapa", "auto"};
+const char *const every_method[] = {"naive",
+                                    "lag:3",
+                                    "seasonal_naive",
+                                    "drift",
+                                    "seasonal_drift",
+                                    "trend",
+                                    "expanding_mean",
+                                    "expanding_median",
+                                    "rolling_mean:5",
+                                    "rolling_median:6",
+                                    "seasonal_mean:4:3",
+                                    "seasonal_median:4:3",
+                                    "ewma:0.3",
+                                    "seasonal_ewma:4:0.4",
+                                    "constant:2.5",
+                                    "naive2",
+                                    "ses",
+                                    "holt",
+                                    "damped",
+                                    "theta",
+                                    "comb",
+                                    "croston",
+                                    "croston_sba",
+                                    "croston_optimized",
+                                    "tsb:0.2:0.1",
+                                    "adida",
+                                    "imapa",
+                                    "auto"};
 const int64_t every_method_count = COUNT(every_method);
 
 basecast_result *evaluated(const double *values, int64_t length, const basecast_options *options) {

@@ -7,7 +7,9 @@
 #define OPTIONS(...) (&(basecast_options){.size = sizeof(basecast_options), __VA_ARGS__})
 
 /* The fields of options that list some models. */
-#define MODELS(...) .models = (const basecast_model *[]){__VA_ARGS__}, .model_count = COUNT(((const basecast_model *[]){__VA_ARGS__}))
+#define MODELS(...)                                                                                \
+    .models = (const basecast_model *[]){__VA_ARGS__},                                             \
+    .model_count = COUNT(((const basecast_model *[]){__VA_ARGS__}))
 
 /* An array and its length, as two arguments. */
 #define SERIES(...) (const double[]){__VA_ARGS__}, COUNT(((const double[]){__VA_ARGS__}))

@@ -7,7 +7,8 @@
 
 void twin_name(twin method, char name[TWIN_NAME_ROOM]) {
     static const char *const plain[] = {
-        "naive", "rolling_mean:", "rolling_median:", "expanding_mean", "expanding_median", "drift", "trend"};
+        "naive", "rolling_mean:", "rolling_median:", "expanding_mean", "expanding_median",
+        "drift", "trend"};
     const char *statistic = method.kind == TWIN_MEAN ? "mean" : "median";
     const int is_window = method.kind == TWIN_MEAN || method.kind == TWIN_MEDIAN;
     if (method.kind == TWIN_LAG) {
@@ -19,7 +20,8 @@ void twin_name(twin method, char name[TWIN_NAME_ROOM]) {
         (void)snprintf(name, TWIN_NAME_ROOM, "%s%d", plain[method.kind], (int)method.count);
     } else {
         const int is_seasonal = method.kind == TWIN_DRIFT && method.period > 1;
-        (void)snprintf(name, TWIN_NAME_ROOM, "%s", is_seasonal ? "seasonal_drift" : plain[method.kind]);
+        (void)snprintf(name, TWIN_NAME_ROOM, "%s",
+                       is_seasonal ? "seasonal_drift" : plain[method.kind]);
     }
 }
 
@@ -109,7 +111,9 @@ static double trend(const double *values, int64_t length, int64_t step) {
         squares += isnan(values[t]) ? 0 : distance * distance;
         products += isnan(values[t]) ? 0 : distance * (values[t] - sum / n);
     }
-    return n < 2 ? NAN : (double)(sum / n + products / squares * ((long double)(length + step) - times / n));
+    return n < 2 ? NAN
+                 : (double)(sum / n +
+                            products / squares * ((long double)(length + step) - times / n));
 }
 
 double twin_forecast(twin method, const double *values, int64_t origin, int64_t window,
@@ -121,7 +125,8 @@ double twin_forecast(twin method, const double *values, int64_t origin, int64_t 
         return window_forecast(0, values, last, method.period, 1);
     case TWIN_MEAN:
     case TWIN_MEDIAN:
-        return window_forecast(method.kind == TWIN_MEDIAN, values, last, method.period, method.count);
+        return window_forecast(method.kind == TWIN_MEDIAN, values, last, method.period,
+                               method.count);
     case TWIN_DRIFT:
         return drift(values + origin - length, length, method.period, step);
     case TWIN_TREND:

@@ -10,7 +10,8 @@ static int starts_allowed;
 static int joins;
 
 /* A thread that is allowed to start runs to its end at once. */
-int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+                   void *argument) { // NOLINT(readability-inconsistent-declaration-parameter-name)
     (void)attributes;
     if (attempts++ >= starts_allowed) {
         return EAGAIN;
@@ -20,7 +21,8 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     return 0;
 }
 
-int pthread_join(pthread_t thread, void **value) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+int pthread_join(pthread_t thread,
+                 void **value) { // NOLINT(readability-inconsistent-declaration-parameter-name)
     (void)thread, (void)value;
     joins++;
     return 0;
@@ -36,14 +38,17 @@ TEST(the_result_is_whole_whichever_start_fails) {
         offsets[i] = i * EACH;
     }
     basecast_result *alone = NULL;
-    assert_ok(basecast_evaluate_panel(values, offsets, SERIES_COUNT, OPTIONS(.methods = "drift"), &alone, ERR));
+    assert_ok(basecast_evaluate_panel(values, offsets, SERIES_COUNT, OPTIONS(.methods = "drift"),
+                                      &alone, ERR));
     for (starts_allowed = 0; starts_allowed < 4; starts_allowed++) {
         attempts = joins = 0;
         basecast_result *result = NULL;
-        assert_ok(basecast_evaluate_panel(values, offsets, SERIES_COUNT, OPTIONS(.methods = "drift", .threads = 5), &result, ERR));
+        assert_ok(basecast_evaluate_panel(values, offsets, SERIES_COUNT,
+                                          OPTIONS(.methods = "drift", .threads = 5), &result, ERR));
         assert_int_equal(attempts, starts_allowed + 1);
         assert_int_equal(joins, starts_allowed);
-        assert_same(basecast_result_scores(result, 0), basecast_result_scores(alone, 0), SERIES_COUNT);
+        assert_same(basecast_result_scores(result, 0), basecast_result_scores(alone, 0),
+                    SERIES_COUNT);
         basecast_result_destroy(result);
     }
     basecast_result_destroy(alone);

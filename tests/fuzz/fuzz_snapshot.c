@@ -1,0 +1,63 @@
+/* Snapshots and saved summaries whose checksum is right: whatever opens must be safe to use. */
+#include "fuzz/fuzz.h"
+#include "support/seal.h"
+
+static void ignore(void *context, const char *name, double value) {
+    (void)value;
+    *(size_t *)context += strlen(name);
+}
+
+static void use_forecaster(basecast_forecaster *stream) {
+    static const double values[] = {3, 0, 4, 1, NAN, 9, 0, 6, 5, 3, 5, 8, 0, 0, 9, 7};
+    double points[6];
+    size_t letters = 0;
+    basecast_forecaster *clone = NULL;
+    const basecast_status cloned = basecast_forecaster_clone(stream, &clone, NULL);
+    REQUIRE(cloned == BASECAST_OK || cloned == BASECAST_NO_MEMORY);
+    basecast_forecaster_destroy(clone);
+    for (int round = 0; round < 4; round++) {
+        if (basecast_forecaster_predict(stream, 6, points, NULL) == BASECAST_OK) {
+            REQUIRE(!isinf(points[0]) && !isinf(points[5]));
+        }
+        (void)basecast_forecaster_quantiles(stream, 1 + round, (double[]){0.9}, 1, points, NULL);
+        (void)basecast_forecaster_score(stream, "r2", points, NULL, NULL);
+        (void)basecast_forecaster_describe(stream, ignore, &letters, NULL);
+        (void)basecast_forecaster_step(stream, round, points, NULL);
+        (void)(round == 2 ? basecast_forecaster_fit : basecast_forecaster_update)(stream, values,
+                                                                                  16, NULL);
+    }
+}
+
+static void use_summary(basecast_summary *summary) {
+    basecast_standing standing = {.size = sizeof standing};
+    basecast_verdict verdict = {.size = sizeof verdict};
+    (void)basecast_summary_standing(summary, 1, &standing, NULL);
+    (void)basecast_summary_verdict(summary, 0, &verdict, NULL);
+    (void)basecast_summary_merge(summary, summary, NULL);
+    static int32_t order[8192];
+    (void)basecast_summary_rank(summary, order, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (size < 32) {
+        return 0;
+    }
+    /* A fixture has more after its snapshot. */
+    const size_t stated = data[16] | (size_t)data[17] << 8;
+    const int64_t length = (int64_t)(stated >= 32 && stated < size ? stated : size);
+    unsigned char *bytes = malloc((size_t)length);
+    memcpy(bytes, data, (size_t)length);
+    seal(bytes, length);
+    const basecast_options options = {.size = sizeof options, .host = &capped_host};
+    basecast_forecaster *stream = NULL;
+    basecast_summary *summary = NULL;
+    if (basecast_forecaster_load(bytes, length, &options, &stream, NULL) == BASECAST_OK) {
+        use_forecaster(stream);
+    } else if (basecast_summary_load(bytes, length, &capped_host, &summary, NULL) == BASECAST_OK) {
+        use_summary(summary);
+    }
+    basecast_forecaster_destroy(stream);
+    basecast_summary_destroy(summary);
+    free(bytes);
+    return 0;
+}
