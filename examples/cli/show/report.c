@@ -19,7 +19,7 @@ static const char style[] =
     "footer{margin:28px 0;font-size:13px}figcaption b{color:#1c2430;margin-right:4px}"
     "section{display:flex;flex-wrap:wrap;gap:20px 24px;margin-top:18px}"
     "figure{margin:0;min-width:0}figure,details{overflow-x:auto}figcaption{margin-bottom:6px}"
-    ".wide{flex:1 1 100%}.half{flex:1 1 380px;max-width:640px}.third{flex:1 1 "
+    ".wide{flex:1 1 100%}.half{flex:1 1 340px;max-width:640px}.third{flex:1 1 "
     "280px;max-width:331px}"
     ".card{flex:1 1 240px;padding:10px 14px;background:#f4f6f9;border-left:4px solid var(--c)}"
     ".card>*{display:block}.card b{font-size:22px}.card small{font-size:13px}"
