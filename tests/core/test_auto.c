@@ -1,6 +1,7 @@
 /* The method `auto`. */
 #include "support/check.h"
 #include "support/competition.h"
+#include "support/seal.h"
 
 enum { MOST_MEMBERS = 4, LONGEST = 1000, FURTHEST = 200 };
 
@@ -281,17 +282,6 @@ TEST(walked_forward_it_never_looks_ahead) {
 
 /* == Snapshots == */
 
-/* Gives a changed snapshot a good CRC-32, so that its fields are read. */
-static void reseal(unsigned char *bytes, int64_t size) {
-    uint32_t crc = UINT32_MAX;
-    for (int64_t bit = 0; bit < 8 * (size - 8); bit++) {
-        crc = (crc >> 1) ^ ((crc ^ (bytes[bit / 8] >> bit % 8)) & 1 ? UINT32_C(0xEDB88320) : 0);
-    }
-    for (int i = 0; i < 4; i++) {
-        bytes[size - 8 + i] = (unsigned char)(~crc >> 8 * i);
-    }
-}
-
 TEST(a_changed_snapshot_is_refused_or_safe) {
     double values[30], points[2];
     for (int t = 0; t < COUNT(values); t++) {
@@ -307,7 +297,7 @@ TEST(a_changed_snapshot_is_refused_or_safe) {
     for (int64_t at = 0; at < 2 * (size - 8); at++) {
         const unsigned char flip = at % 2 ? 0x01 : 0xC0;
         bytes[at / 2] ^= flip;
-        reseal(bytes, size);
+        seal(bytes, size);
         if (basecast_forecaster_load(bytes, size, NULL, &forecaster, NULL) == BASECAST_OK) {
             loaded++;
             basecast_forecaster_update(forecaster, values, 5, NULL);
