@@ -236,7 +236,7 @@ static int64_t inserted_count(const bc_window_block *block) {
 }
 
 static basecast_status medians(const bc_window_block *block, bc_work *work) {
-    const int isa = work->host->instruction_set;
+    const int64_t isa = work->host->instruction_set;
     bc_window_block part = *block;
     part.count = inserted_count(block);
     if (part.count > 0) {
