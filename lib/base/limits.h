@@ -15,9 +15,13 @@ enum {
     BC_MOST_METRICS = 256,
     BC_MOST_PROBABILITIES = 1000, /* levels or quantiles */
     BC_MOST_THREADS = 1024,
-    BC_MOST_ABSENT = 100000,    /* slots of a grid that no row fills, or else */
-    BC_MOST_ABSENT_PER_ROW = 4, /* this many for each row */
-    BC_MOST_NAME = 127          /* bytes in the name of a method, a metric or a model */
+    BC_MOST_LAGS = 10000, /* of autocorrelations */
+    BC_MOST_RESAMPLES = 1000000,
+    BC_MOST_SUMMARISED = 2000000000, /* series */
+    BC_MOST_PAIRS = 100000,          /* of a model and a baseline, in a summary */
+    BC_MOST_ABSENT = 100000,         /* slots of a grid that no row fills, or else */
+    BC_MOST_ABSENT_PER_ROW = 4,      /* this many for each row */
+    BC_MOST_NAME = 127               /* bytes in the name of a method, a metric or a model */
 };
 
 #endif

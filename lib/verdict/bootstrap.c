@@ -25,7 +25,7 @@ int bc_bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t mo
         .totals = BC_TAKE(arena, double, width),
         .width = width,
     };
-    double *deviations = BC_TAKE(arena, double, most_methods *room);
+    double *deviations = BC_TAKE(arena, double, bc_times(most_methods, room));
     if (bootstrap->methods == NULL || bootstrap->running == NULL || bootstrap->totals == NULL ||
         deviations == NULL) {
         return 0;

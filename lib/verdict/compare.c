@@ -183,7 +183,7 @@ static basecast_status walk_in_batches(bout *b, int64_t first, int64_t count) {
     const int64_t batch =
         bc_min(count, bc_max(1, bc_max(BATCH_CELLS, 2 * b->turn->series.length) / cells));
     const bc_arena_mark mark = bc_arena_here(work->arena);
-    double *errors = BC_TAKE(work->arena, double, batch *cells);
+    double *errors = BC_TAKE(work->arena, double, bc_times(batch, cells));
     if (errors == NULL) {
         return BC_NO_MEMORY(work->error);
     }

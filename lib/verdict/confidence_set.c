@@ -116,7 +116,7 @@ static rival find_rival(const rounds *set, int64_t round, int64_t method, const 
  * pair is visited once. */
 static int drop_by_range(const rounds *set, bc_arena *arena) {
     const int64_t all = set->bootstrap->count;
-    double *weights = BC_TAKE(arena, double, all *all);
+    double *weights = BC_TAKE(arena, double, bc_times(all, all));
     rival *rivals = BC_TAKE(arena, rival, all);
     if (weights == NULL || rivals == NULL) {
         return 0;

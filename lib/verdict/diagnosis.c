@@ -1,6 +1,7 @@
 /* What one method's errors give away: bias, autocorrelation, direction, and copying. */
 #include "base/abi.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "stats/autocovariance.h"
 #include "stats/distributions.h"
 #include "stats/scan.h"

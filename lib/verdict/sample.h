@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "verdict/loss.h"
 
-enum { BC_MOST_LAGS = 10000, BC_MOST_RESAMPLES = 1000000 };
-
 typedef struct bc_sample {
     basecast_host host;
     basecast_test_options options; /* checked */

@@ -8,10 +8,7 @@
 #include "stats/exact_sum.h"
 #include "verdict/contrast.h"
 
-enum {
-    BC_MOST_SUMMARISED = BC_EXACT_MOST_TERMS, /* series */
-    BC_MOST_PAIRS = 100000                    /* of a model and a baseline */
-};
+_Static_assert((int)BC_MOST_SUMMARISED <= (int)BC_EXACT_MOST_TERMS, "a sum holds every series");
 
 /* The options on which two summaries must agree. Their order is part of the stored format. */
 enum {

@@ -328,6 +328,27 @@ TEST(everything_else_fails_cleanly) {
     print_message("%ld allocations were failed\n", heap.failed);
 }
 
+static basecast_status merge_pair(void *argument) {
+    basecast_summary **pair = argument;
+    return basecast_summary_merge(pair[0], pair[1], ERR);
+}
+
+/* Only the second series is intermittent, so its summary has more methods. */
+TEST(a_merge_that_adds_methods_fails_cleanly) {
+    basecast_summary *pair[2];
+    for (int i = 0; i < 2; i++) {
+        basecast_result *result =
+            evaluated(values + (1 - i) * SHORT, SHORT, OPTIONS(.host = &host));
+        assert_ok(basecast_summary_create(result, NULL, &pair[i], ERR));
+        basecast_result_destroy(result);
+    }
+    assert_int_equal(fail_each(merge_pair, NULL, pair), 1);
+    assert_int_equal(basecast_summary_series_count(pair[0]), 2);
+    basecast_summary_destroy(pair[0]);
+    basecast_summary_destroy(pair[1]);
+    assert_int_equal(heap.alive, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_fail_cleanly),
@@ -335,6 +356,7 @@ int main(void) {
         cmocka_unit_test(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update),
         cmocka_unit_test(a_stream_in_the_callers_memory_never_allocates),
         cmocka_unit_test(everything_else_fails_cleanly),
+        cmocka_unit_test(a_merge_that_adds_methods_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

@@ -63,8 +63,9 @@ static int64_t read_column(int64_t row, const char *column, double *errors) {
         return read_errors(text, table_text(&tests, row, "params"), errors);
     }
     int64_t count = 0;
-    for (char *end = NULL; end == NULL || *end == '|'; text = end + 1) {
-        errors[count++] = strtod(text, &end);
+    for (; *text != '\0'; text += *text == '|') {
+        errors[count++] = strtod(text, NULL);
+        text += strcspn(text, "|");
     }
     return count;
 }
@@ -126,7 +127,7 @@ TEST(pesaran_timmermann_agrees_with_statsmodels) {
             continue;
         }
         double actual[MOST];
-        double predicted[MOST];
+        double predicted[MOST] = {0};
         const int64_t count = read_errors("naive", table_text(&tests, row, "params"), actual);
         read_column(row, "a", predicted);
         for (int64_t i = 0; i < count; i++) {

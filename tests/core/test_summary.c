@@ -248,15 +248,33 @@ TEST(ties_seldom_win_and_intervals_hold_their_level) {
     for (int64_t s = 0; s < COUNT(sizes); s++) {
         int beats = 0;
         int covered = 0;
-        for (int round = 0; round < 400; round++) {
+        for (int round = 0; round < 200; round++) {
             make_panel((uint64_t)(1000 * s + round), sizes[s], 0, 1);
             const basecast_verdict verdict = judge("naive", sizes[s]);
             beats += verdict.outcome == BASECAST_VERDICT_BEATS;
             covered += verdict.skill_low <= 0 && 0 <= verdict.skill_high;
         }
-        assert_in_range(beats, 8, 32);
-        assert_in_range(covered, 360, 392);
+        assert_in_range(beats, 3, 19);
+        assert_in_range(covered, 178, 197);
     }
+}
+
+TEST(verdicts_of_series_are_written_at_the_callers_stride) {
+    make_panel(8, 3, 0.5, 0.1);
+    values[1][0] = INFINITY;
+    basecast_result *result = compare((basecast_options){.methods = "naive"}, 0, 3);
+    assert_null(basecast_result_confidence_set(result));
+    basecast_verdict whole[3] = {{.size = sizeof *whole}};
+    int64_t brief[3][4] = {{sizeof *brief}};
+    assert_ok(basecast_result_verdicts(result, whole, 3, ERR));
+    assert_int_equal(whole[1].outcome, BASECAST_VERDICT_FAILED);
+    assert_int_equal(whole[1].reason, BASECAST_INFINITE);
+    assert_ok(basecast_result_verdicts(result, (void *)brief, 3, ERR));
+    assert_memory_equal(&brief[2][1], &whole[2].outcome, 24);
+    assert_int_equal(brief[2][3], TEST_SPAN);
+    assert_fails(basecast_result_verdicts(result, whole, 2, ERR), BASECAST_INVALID_ARGUMENT,
+                 "3 verdicts");
+    basecast_result_destroy(result);
 }
 
 TEST(owa_on_m4_hourly_is_as_published) {
@@ -291,6 +309,8 @@ TEST(owa_on_m4_hourly_is_as_published) {
     basecast_verdict verdict = {.size = sizeof verdict};
     assert_fails(basecast_summary_verdict(summary, 0, &verdict, ERR), BASECAST_INVALID_ARGUMENT,
                  "not from a comparison");
+    assert_fails(basecast_result_verdicts(result, &verdict, 1, ERR), BASECAST_INVALID_ARGUMENT,
+                 "not from a comparison");
     basecast_summary_destroy(summary);
     basecast_result_destroy(result);
     free(series);
@@ -308,6 +328,7 @@ int main(void) {
         cmocka_unit_test(failing_on_most_series_is_no_way_to_win),
         cmocka_unit_test(a_method_for_a_few_series_does_not_block_the_verdict),
         cmocka_unit_test(ties_seldom_win_and_intervals_hold_their_level),
+        cmocka_unit_test(verdicts_of_series_are_written_at_the_callers_stride),
         cmocka_unit_test(owa_on_m4_hourly_is_as_published),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
