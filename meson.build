@@ -31,6 +31,10 @@ if host_machine.cpu_family() == 'x86'
   add_project_arguments('-msse2', '-mfpmath=sse', language: 'c')
 endif
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 # A parent project that links basecast statically has nothing of ours to install.
 is_built_in = meson.is_subproject() and get_option('default_library') == 'static'
 

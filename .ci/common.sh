@@ -98,6 +98,13 @@ variant() {
     configure "$build" "${strict[@]}" -Doptimization=1 -Dtests=enabled "${@:2}"
 }
 
+sanitized_variant() {
+    need clang libclang-rt-dev
+    CC=clang CXX=clang++ variant "$@" -Db_sanitize=address,undefined -Db_lundef=false \
+        -Dc_args='-fno-sanitize-recover=all -gline-tables-only' -Dtool=enabled \
+        -Dpython=/usr/bin/python3
+}
+
 # run_tests FOLDER [ARGUMENT OF MESON TEST]...: keeps its log apart, for the final count.
 run_tests() {
     local log=ci-${0##*/}

@@ -10,7 +10,6 @@ import re
 import sys
 from collections.abc import Iterable
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 LIB = Path(__file__).resolve().parent
@@ -97,7 +96,9 @@ def with_definitions_expanded(code: str) -> str:
     for name, parameters, text in MACRO.findall(code):
         for call in re.finditer(rf"^{name}\((.*)\)", code, re.MULTILINE):
             arguments = dict(zip(parameters.split(", "), call[1].split(", "), strict=False))
-            expansion = (arguments.get(token, token) for token in TOKEN.findall(text) if token != "\\")
+            expansion = (
+                arguments.get(token, token) for token in TOKEN.findall(text) if token != "\\"
+            )
             code = code.replace(call[0], " ".join(expansion))
     return code
 
@@ -127,7 +128,9 @@ def private_names(code: str) -> set[str]:
         elif token.isidentifier() and "body" not in nesting and not in_initialiser:
             is_tag = before in ("struct", "union", "enum") and after == "{"
             is_constant = nesting[-1:] == ["enum"] and before in ("{", ",")
-            is_plain = not nesting and after in ("(", "[", "=", ",", ";") and tokens[i + 2 :][:1] != ["*"]
+            is_plain = (
+                not nesting and after in ("(", "[", "=", ",", ";") and tokens[i + 2 :][:1] != ["*"]
+            )
             is_pointer = nesting == ["("] and tokens[i - 2] == "(" and before == "*"
             if is_tag or is_constant or (is_private and (is_plain or is_pointer)):
                 names.add(token)
@@ -141,8 +144,8 @@ def renamed(code: str, new_names: dict[str, str]) -> str:
     copied = 0
     recent = ["", "", "", ""]
     in_struct = [False]
-    for match, following in pairwise(matches):
-        token = match[0]
+    for i, match in enumerate(matches[:-1]):
+        token, following = match[0], matches[i + 1][0]
         if token == "{":
             in_struct.append(bool({"struct", "union"} & set(recent[-2:])))
         elif token == "}":
@@ -150,7 +153,7 @@ def renamed(code: str, new_names: dict[str, str]) -> str:
         is_member = (
             recent[-1] in (".", "->")
             or (recent[0] == "offsetof" and recent[-1] == ",")
-            or (in_struct[-1] and following[0] in (";", ",", "[", ":", ")"))
+            or (in_struct[-1] and following in (";", ",", "[", ":", ")"))
         )
         if token in new_names and not is_member:
             pieces += [code[copied : match.start()], new_names[token]]

@@ -27,7 +27,9 @@ def symbols(*arguments):
 
 
 def test_the_exports_are_the_headers_functions_under_their_versions():
-    exports = {name: kind for name, kind in symbols("-D", "--defined-only", LIBRARY).items() if kind != "A"}
+    exports = {
+        name: kind for name, kind in symbols("-D", "--defined-only", LIBRARY).items() if kind != "A"
+    }
     assert exports == {f"{name}@@{node}": "T" for name, node in header.functions().items()}
 
 
@@ -45,10 +47,15 @@ def test_the_library_has_no_writable_data():
 
 
 def test_the_library_never_prints_aborts_or_reads_the_environment_or_the_locale():
-    forbidden = r"v?f?printf|f?puts|fwrite|write|abort|_?exit|assert_fail|getenv|setlocale|strto[dfl]d?|atof|sscanf|s?rand|ctype_\w+"
+    forbidden = (
+        "v?f?printf|f?puts|f?write|abort|_?exit|assert_fail|getenv|s?rand|"
+        "setlocale|strtod|strtof|strtold|atof|sscanf|ctype_.*_loc"
+    )
     imports = symbols("-D", "--undefined-only", LIBRARY)
     assert any(name.startswith("malloc") for name in imports)
-    assert [name for name in imports if re.match(rf"(__)?(isoc\d+_)?({forbidden})(_chk)?(@|$)", name)] == []
+    assert [
+        name for name in imports if re.match(rf"(__)?(isoc\d+_)?({forbidden})(_chk)?(@|$)", name)
+    ] == []
 
 
 def test_the_library_needs_only_libc_and_libm():

@@ -17,7 +17,9 @@ AS_IF_INSTALLED = {
     "LD_LIBRARY_PATH": BUILD / "lib",
 }
 COMPILERS = {"c": "cc -std=c11", "cpp": "c++ -std=c++11"}
-USUAL_HEADERS = "".join(f"#include <{name}.h>\n" for name in ("basecast", "math", "stdio", "stdlib"))
+USUAL_HEADERS = "".join(
+    f"#include <{name}.h>\n" for name in ("basecast", "math", "stdio", "stdlib")
+)
 CHANGES_THE_SYSTEM = re.compile(r"\b(sudo|apt|apt-get|pip|git|meson|micromamba)\s|\.ci/|/run\b")
 
 
@@ -30,7 +32,9 @@ def check_program(sample, folder):
     compiler = f"{COMPILERS[sample.language]} -Wall -Werror $(pkg-config --cflags basecast)"
     if re.search(r"\bmain\(", sample.code):
         source.write_text(sample.code)
-        return shell(f"{compiler} {source.name} $(pkg-config --libs basecast) -lm && ./a.out", folder)
+        return shell(
+            f"{compiler} {source.name} $(pkg-config --libs basecast) -lm && ./a.out", folder
+        )
     is_top_level = re.search(r"(?m)^(#|static |typedef )", sample.code)
     source.write_text(sample.code if is_top_level else f"int main(void) {{\n{sample.code}}}\n")
     (folder / "usual.h").write_text(USUAL_HEADERS)
@@ -55,7 +59,9 @@ def check(sample, folder, earlier_output):
     elif sample.language == "sh":
         return check_commands(sample.code, folder)
     elif sample.language == "console":
-        for command, expected in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", sample.code):
+        for command, expected in re.findall(
+            r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", sample.code
+        ):
             output = check_commands(command, folder)
             assert manual.missing_lines(expected, output) == [], output
     return ""

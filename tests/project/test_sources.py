@@ -22,7 +22,12 @@ LAYERS = [
 
 def includes(*folders):
     """Each C file below the folders, with each header that it includes."""
-    files = [file for folder in folders for file in folder.rglob("*") if file.suffix in (".c", ".h", ".cpp")]
+    files = [
+        file
+        for folder in folders
+        for file in folder.rglob("*")
+        if file.suffix in (".c", ".h", ".cpp")
+    ]
     assert files
     pattern = r'(?m)^# *include [<"](.+)[>"]'
     return [(file, name) for file in files for name in re.findall(pattern, file.read_text("utf-8"))]
@@ -58,9 +63,13 @@ def test_the_api_page_is_current():
 def test_the_api_page_has_every_function():
     declared = header.FUNCTION.findall(header.HEADER)
     assert declared
-    assert re.findall(r"(?m)^\w.*?(basecast_\w+)\(", "".join(
-        sample.code for sample in manual.samples(header.ROOT / "docs" / "api.md")
-    )) == declared
+    assert (
+        re.findall(
+            r"(?m)^\w.*?(basecast_\w+)\(",
+            "".join(sample.code for sample in manual.samples(header.ROOT / "docs" / "api.md")),
+        )
+        == declared
+    )
 
 
 def test_the_manuals_links_lead_to_files():
@@ -70,4 +79,6 @@ def test_the_manuals_links_lead_to_files():
         for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
     ]
     assert links
-    assert [(page.name, target) for page, target in links if not (page.parent / target).exists()] == []
+    assert [
+        (page.name, target) for page, target in links if not (page.parent / target).exists()
+    ] == []

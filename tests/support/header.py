@@ -13,7 +13,14 @@ HEADER = (ROOT / "include" / "basecast.h").read_text(encoding="utf-8")
 COMMENT = re.compile(r"/\*(.*?)\*/", re.DOTALL)
 FUNCTION = re.compile(r"BASECAST_API [^;(]*?(basecast_\w+)\(")
 STRUCT = re.compile(r"typedef struct (\w+) \{(.*?)\} \1;", re.DOTALL)
-FIELD_BYTES = {"char": 1, "int32_t": 4, "basecast_status": 4, "int64_t": 8, "uint64_t": 8, "double": 8}
+FIELD_BYTES = {
+    "char": 1,
+    "int32_t": 4,
+    "basecast_status": 4,
+    "int64_t": 8,
+    "uint64_t": 8,
+    "double": 8,
+}
 
 
 def version() -> str:
@@ -64,7 +71,9 @@ def api() -> str:
         "Everything is declared in `<basecast.h>`. " + lead_in,
     ]
     rules = re.findall(r"(?m)^(\w+) +(.*(?:\n .*)*)", conventions)
-    parts.append("\n".join(f"- **{topic}.** {prose(re.sub(' {2,}', '  ', rule))}" for topic, rule in rules))
+    parts.append(
+        "\n".join(f"- **{topic}.** {prose(re.sub(' {2,}', '  ', rule))}" for topic, rule in rules)
+    )
     parts += closing
     for comment, code in entries():
         if code:
@@ -87,7 +96,7 @@ def layout() -> str:
         "#include <basecast.h>",
         "",
         "#define AT(type, field, bytes, pointers)".ljust(99) + "\\",
-        '    _Static_assert(offsetof(type, field) == (bytes) + (pointers) * sizeof(void *), #field)',
+        "    _Static_assert(offsetof(type, field) == (bytes) + (pointers) * sizeof(void *), #field)",
         "#define SIZE(type, bytes, pointers)".ljust(99) + "\\",
         "    _Static_assert(sizeof(type) == (bytes) + (pointers) * sizeof(void *), #type)",
         "#define VALUE(name, value) _Static_assert((name) == (value), #name)",
@@ -105,7 +114,9 @@ def layout() -> str:
                 size += FIELD_BYTES[field.split()[0]] * int(length or 1)
         lines.append(f"SIZE({struct}, {size}, {pointers});")
     lines.append("")
-    lines += [f"VALUE({name}, {value});" for name, value in re.findall(r"(BASECAST_\w+) = (\d+)", code)]
+    lines += [
+        f"VALUE({name}, {value});" for name, value in re.findall(r"(BASECAST_\w+) = (\d+)", code)
+    ]
     return "\n".join(lines) + "\n"
 
 
@@ -114,7 +125,10 @@ def symbols() -> str:
     lines = [
         "libbasecast.so.1 libbasecast1 #MINVER#",
         "* Build-Depends-Package: libbasecast-dev",
-        *(f" {name}@{node} {node.removeprefix('BASECAST_')}.0" for name, node in sorted(nodes.items())),
+        *(
+            f" {name}@{node} {node.removeprefix('BASECAST_')}.0"
+            for name, node in sorted(nodes.items())
+        ),
     ]
     return "\n".join(lines) + "\n"
 

@@ -1,0 +1,17 @@
+if not get_option('fuzz')
+  subdir_done()
+endif
+
+foreach source : run_command('find', '.', '-name', 'fuzz_*.c', check: true).stdout().split()
+  name = fs.stem(source)
+  if name == 'fuzz_table'
+    linked = declare_dependency(sources: tool_reader_sources, dependencies: tool_dep)
+  else
+    linked = declare_dependency(
+      link_with: libbasecast.get_static_lib(),
+      include_directories: [public_includes, test_includes],
+      dependencies: lib_deps,
+    )
+  endif
+  executable(name, source, dependencies: linked, link_args: '-fsanitize=fuzzer')
+endforeach
