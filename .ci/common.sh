@@ -85,7 +85,6 @@ release_options() {
         -Dlibdir=lib)
 }
 configure_release() {
-    [[ ! -f $release/build.ninja ]] || return 0
     need_test_tools
     release_options
     configure "$release" "${options[@]}"

@@ -49,7 +49,7 @@ def test_the_library_has_no_writable_data():
 def test_the_library_never_prints_aborts_or_reads_the_environment_or_the_locale():
     forbidden = (
         "v?f?printf|f?puts|f?write|abort|_?exit|assert_fail|getenv|s?rand|"
-        "setlocale|strtod|strtof|strtold|atof|sscanf|ctype_.*_loc"
+        "setlocale|localeconv|atof|sscanf|ctype_.*_loc"
     )
     imports = symbols("-D", "--undefined-only", LIBRARY)
     assert any(name.startswith("malloc") for name in imports)

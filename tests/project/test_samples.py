@@ -47,10 +47,10 @@ def check_commands(script, folder):
 
 
 def check(sample, folder, earlier_output):
-    """Returns what the sample printed."""
+    """Returns what the sample printed, or None if it is not run here."""
     if "." in sample.label:
         (folder / sample.label).write_text(sample.code, "utf-8")
-    if sample.label == "output":
+    if sample.label == "output" and earlier_output is not None:
         assert manual.missing_lines(sample.code, earlier_output) == [], earlier_output
     elif sample.label == "setup":
         run("bash", "-n", "-c", sample.code)
@@ -64,13 +64,13 @@ def check(sample, folder, earlier_output):
         ):
             output = check_commands(command, folder)
             assert manual.missing_lines(expected, output) == [], output
-    return ""
+    return None
 
 
 @pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
 def test_the_samples_of(page, tmp_path):
     shutil.copytree(ROOT / "examples" / "data", tmp_path / "examples" / "data")
-    output = ""
+    output = None
     for sample in manual.samples(page):
         print("checking", sample.place)
         output = check(sample, tmp_path, output)

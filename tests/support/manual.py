@@ -5,6 +5,7 @@ A fence names its language and, optionally, one more word:
     c, cpp         compiled; and run, if it has a main function
     sh             run, in a folder that the samples of one page share
     console        each line that starts with "$ " is run, and prints the lines below it
+    python         run by tests/python, with the names that earlier samples defined
     text output    what the sample before it prints
     LANGUAGE FILE  also saved in that folder as FILE, a name with a dot in it
     sh setup       installs or builds something, so only its syntax is checked
