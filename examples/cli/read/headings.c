@@ -37,8 +37,8 @@ heading heading_of(cell name) {
                            "variable group dept"),
         [HEADING_VALUE] = "y value values target actual actuals observed obsvalue",
         [HEADING_ROW_NUMBER] = "unnamed:0 index row # no no. rownames",
-        [HEADING_TIME] = "ds t time timestamp datetime ts epoch period timeperiod step timestep "
-                         "timeidx yearmonth zeit",
+        [HEADING_TIME] = ("ds t time timestamp datetime ts epoch period timeperiod step timestep "
+                          "timeidx yearmonth zeit"),
         [HEADING_DATE] = "date dates datum fecha",
         [HEADING_YEAR] = "year yr jahr a\u00F1o ann\u00E9e",
         [HEADING_QUARTER] = "quarter qtr quartal",
