@@ -49,7 +49,7 @@ endforeach
 
 # For the folders whose tests are written with pytest.
 has_pytest = python.found() and run_command(python, '-c', 'import pytest', check: false).returncode() == 0
-pytest_args = ['-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider', '-o', 'pythonpath=' + meson.current_source_dir() / 'support']
+pytest_args = ['-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider']
 
 # A sanitized or coverage build has other symbols than the one that is shipped, and needs a runtime.
 is_plain = get_option('b_sanitize') == 'none' and not get_option('b_coverage')
