@@ -120,15 +120,15 @@ static void take_baseline(bout *b, int64_t index) {
         bc_moments moments;
         double found = statistic(b, &b->models[m], &b->baseline, &moments);
         b->statistics[m * b->baseline_count + index] = found;
-        if (found > b->weakest[m]) {
-            found = without_windfall(b, &moments, found);
-        }
         /* A few stretches of a poor baseline's losses differ so much that even a perfect model
          * would not pass. The ratio of losses sees that lead; the toughest gets no such help. */
         if (found > b->weakest[m] && found < 0 && b->trial.overlap > 1) {
-            found = fmin(
-                found, bc_losses_log_ratio(&b->trial, &b->models[m], &b->baseline) /
-                           bc_log_ratio_error(&b->trial, &b->models[m], &b->baseline, b->scratch));
+            found = fmin(found, bc_losses_log_ratio(&b->trial, &b->models[m], &b->baseline) /
+                                    bc_log_ratio_error(&b->trial, &b->models[m], &b->baseline,
+                                                       b->scratch + b->trial.count));
+        }
+        if (found > b->weakest[m]) {
+            found = without_windfall(b, &moments, found);
         }
         b->weakest[m] = isnan(b->weakest[m]) || found <= b->weakest[m] ? b->weakest[m] : found;
     }
