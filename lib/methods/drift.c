@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "methods/cycle.h"
+#include "methods/expanding.h"
 #include "methods/families.h"
 #include "stats/sum.h"
 
@@ -99,24 +100,12 @@ static inline double step(const bc_method *method, void *state, double value) {
 static void trace(const bc_method *method, void *state, const double *values, int64_t count,
                   double *levels, double *slopes) {
     bc_cycle *cycle = state;
-    if (method->period > 1 || method->with_spread) {
-        for (int64_t t = 0; t < count; t++) {
-            const int64_t taken = cycle->phase;
-            step(method, state, values[t]);
-            levels[t] = cycle->levels[taken];
-            slopes[t] = growth(line_of(method, state));
-        }
-        return;
-    }
-    /* Copies stay in registers. */
-    line fitted = *line_of(method, state);
-    phase only = *phases_of(method, state);
     for (int64_t t = 0; t < count; t++) {
-        cycle->levels[0] = levels[t] = take(&fitted, &only, values[t], 0, 0);
-        slopes[t] = growth(&fitted);
+        const int64_t taken = cycle->phase;
+        step(method, state, values[t]);
+        levels[t] = cycle->levels[taken];
+        slopes[t] = growth(line_of(method, state));
     }
-    *line_of(method, state) = fitted;
-    *phases_of(method, state) = only;
 }
 
 static basecast_status advance(const bc_method *method, void *state, const double *values,
@@ -185,10 +174,20 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     }
 }
 
+static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
+                             bc_sink *sink, bc_work *work) {
+    const bc_expanding_kernels *kernels = BC_KERNELS(bc_expandings, work->host->instruction_set);
+    for (const bc_method *method = methods; method < methods + count; method++) {
+        BC_TRY(method->period > 1 ? bc_sweep_by_tracing(method, 1, span, sink, work)
+                                  : kernels->drift(method, span, sink));
+    }
+    return BASECAST_OK;
+}
+
 #define DRIFT_SLOTS                                                                                \
     .settle = settle, .open = open_state, .advance = advance, .predict = predict,                  \
     .spread = spread, .persist = persist, .step = step, .trace = trace, .has_slope = 1,            \
-    .sweep = bc_sweep_by_tracing
+    .sweep = sweep
 
 const bc_family bc_drift = {
     .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};

@@ -3,6 +3,7 @@
  * se = s * sqrt(1 + 1 / n) with Student's t on n - 1 degrees of freedom, where s is the deviation
  * of the observed values and, as in R, n counts the missing ones too. */
 #include "base/error.h"
+#include "methods/expanding.h"
 #include "methods/families.h"
 #include "stats/scan.h"
 
@@ -43,17 +44,6 @@ static inline double take(mean *of, double value, int with_spread) {
 
 static double step(const bc_method *method, void *state, double value) {
     return take(state, value, method->with_spread);
-}
-
-static void trace(const bc_method *method, void *state, const double *values, int64_t count,
-                  double *levels, double *slopes) {
-    (void)slopes;
-    const int with_spread = method->with_spread;
-    mean copy = *(mean *)state;
-    for (int64_t t = 0; t < count; t++) {
-        levels[t] = take(&copy, values[t], with_spread);
-    }
-    *(mean *)state = copy;
 }
 
 static basecast_status advance(const bc_method *method, void *state, const double *values,
@@ -103,6 +93,15 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     bc_squares_persist(codec, &of->squares);
 }
 
+static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
+                             bc_sink *sink, bc_work *work) {
+    const bc_expanding_kernels *kernels = BC_KERNELS(bc_expandings, work->host->instruction_set);
+    for (int64_t m = 0; m < count; m++) {
+        BC_TRY(kernels->mean(&methods[m], span, sink));
+    }
+    return BASECAST_OK;
+}
+
 const bc_family bc_expanding_mean = {.signature = "expanding_mean",
                                      .summary = "the mean of all the history",
                                      .settle = settle,
@@ -112,5 +111,4 @@ const bc_family bc_expanding_mean = {.signature = "expanding_mean",
                                      .spread = spread,
                                      .persist = persist,
                                      .step = step,
-                                     .trace = trace,
-                                     .sweep = bc_sweep_by_tracing};
+                                     .sweep = sweep};

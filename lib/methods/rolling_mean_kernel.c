@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "simd/vector.h"
 
-enum { LONGEST_WALK = 12, CHAINS = 4 };
+enum { LONGEST_WALK = 12, MOST_TAPS = 6, CHAINS = 3 };
 
 /* With fused multiply-adds, one correction gives the rounded quotient (Markstein, 1990). */
 BC_INLINE bc_vec divide(bc_vec sum, double count, double reciprocal) {
@@ -33,20 +33,24 @@ BC_INLINE void sum_columns(const double *from, int64_t stride, int64_t terms, in
     for (int64_t start = 0; start < count; start += terms) {
         bc_vec earlier = {0};
         for (int64_t end = start + terms; end > start; end -= BC_PLAIN_TERMS) {
+            const int64_t first = bc_max(start, end - BC_PLAIN_TERMS);
             bc_vec sum = {0};
-            for (int64_t m = end - 1; m >= bc_max(start, end - BC_PLAIN_TERMS); m--) {
+            int64_t m = end - 1;
+            for (; m >= bc_max(first, count); m--) {
                 sum += bc_load(from + m * stride);
-                if (m < count) {
-                    store_some(out + m * stride, earlier + sum, lanes);
-                }
+            }
+            for (; m >= first; m--) {
+                sum += bc_load(from + m * stride);
+                store_some(out + m * stride, earlier + sum, lanes);
             }
             earlier += sum;
         }
         earlier = (bc_vec){0};
         const int64_t last = bc_min(start + terms, count);
         for (int64_t first = start + 1; first < last; first += BC_PLAIN_TERMS) {
+            const int64_t end = bc_min(last, first + BC_PLAIN_TERMS);
             bc_vec sum = {0};
-            for (int64_t m = first; m < bc_min(last, first + BC_PLAIN_TERMS); m++) {
+            for (int64_t m = first; m < end; m++) {
                 sum += bc_load(from + (m + terms - 1) * stride);
                 store_some(out + m * stride, bc_load(out + m * stride) + (earlier + sum), lanes);
             }
@@ -55,77 +59,95 @@ BC_INLINE void sum_columns(const double *from, int64_t stride, int64_t terms, in
     }
 }
 
-/* Each lane becomes the sum of itself and the BC_LANES - 1 values before it in the sequence. */
-BC_INLINE bc_vec sum_across(bc_vec v, bc_vec before[3]) {
-    for (int stage = 0; (1 << stage) < BC_LANES; stage++) {
-        const bc_vec shifted = bc_shift_in(before[stage], v, 1 << stage);
-        before[stage] = v;
-        v += shifted;
-    }
-    return v;
-}
-
-/* Writes the sums of as many of the `window` latest values as suits it, and returns that count. */
-static int64_t sum_wide(const bc_window_block *block, const double *at, int64_t window,
-                        double *row) {
-    const int64_t period = block->period;
-    if (period > 1) {
-        for (int64_t c = 0; c < bc_min(period, block->length); c += BC_LANES) {
-            sum_columns(at + c - window * period, period, window,
-                        bc_ceil_div(block->length - c, period), bc_min(BC_LANES, period - c),
-                        row + c);
-        }
-        return window;
-    }
-    /* Each lane sums every BC_LANES-th value, and then the lanes are summed. */
-    const int64_t terms = window / BC_LANES;
-    const int64_t count = bc_ceil_div(block->length, BC_LANES) + 1;
-    const double *from = at - 1 - terms * BC_LANES;
-    const int is_short = terms <= LONGEST_WALK / 2;
-    if (!is_short) {
-        sum_columns(from, BC_LANES, terms, count, BC_LANES, row);
-    }
-    bc_vec before[3] = {{0}};
-    for (int64_t m = 0; m < count; m++) {
-        bc_vec v = bc_load((is_short ? from : row) + m * BC_LANES);
-        for (int64_t j = 1; is_short && j < terms; j++) {
-            v += bc_load(from + (m + j) * BC_LANES);
-        }
-        bc_store(row + bc_max(m - 1, 0) * BC_LANES, sum_across(v, before));
-    }
-    return terms * BC_LANES;
-}
-
-/* Windows that follow on from one another, the first from the `summed` values in its row. */
+/* Windows that follow on from one another. The sum of the `summed` latest values starts as that of
+ * `taps` vectors from `start`; with `is_across`, each lane then takes in the lanes before it. */
 typedef struct walk {
     const double *at;
     int64_t period;
-    int64_t summed;
     const int64_t *windows;
     double *const *rows;
     int64_t count;
     const double *reciprocals; /* NULL to leave the sums undivided */
+    int64_t summed;
+    const double *start;
+    int64_t taps;
+    int is_across;
 } walk;
 
-BC_INLINE void walk_back(walk some, int64_t i, int chains) {
-    bc_vec sums[CHAINS];
-    for (int c = 0; c < chains; c++) {
-        sums[c] = some.summed > 0 ? bc_load(some.rows[0] + i + c * BC_LANES) : (bc_vec){0};
+/* Gives a wide first window a head start, with its own row as room. */
+static void start_wide(walk *some, int64_t length) {
+    const int64_t period = some->period;
+    const int64_t window = some->windows[0];
+    double *row = some->rows[0];
+    some->start = row;
+    some->taps = 1;
+    if (period > 1) {
+        for (int64_t c = 0; c < bc_min(period, length); c += BC_LANES) {
+            sum_columns(some->at + c - window * period, period, window,
+                        bc_ceil_div(length - c, period), bc_min(BC_LANES, period - c), row + c);
+        }
+        some->summed = window;
+        return;
     }
-    const double *from = some.at + i - some.summed * some.period;
-    int64_t k = some.summed;
-    for (int64_t r = 0; r < some.count; r++) {
-        for (; k < some.windows[r]; k++) {
-            from -= some.period;
+    /* Each lane sums every BC_LANES-th value, from one vector early. */
+    const int64_t terms = window / BC_LANES;
+    const double *from = some->at - 1 - terms * BC_LANES;
+    if (terms <= MOST_TAPS) {
+        some->start = from;
+        some->taps = terms;
+    } else {
+        sum_columns(from, BC_LANES, terms, bc_ceil_div(length, BC_LANES) + 1, BC_LANES, row);
+    }
+    some->start += BC_LANES;
+    some->summed = terms * BC_LANES;
+    some->is_across = 1;
+}
+
+/* `before` carries the last vector of each stage to the next call. */
+BC_INLINE void start_sums(const walk *some, int64_t i, int chains, bc_vec *sums, bc_vec before[3]) {
+    BC_UNROLL
+    for (int c = 0; c < chains; c++) {
+        sums[c] = some->taps == 0 ? (bc_vec){0} : bc_load(some->start + i + c * BC_LANES);
+    }
+    for (int64_t j = 1; j < some->taps; j++) {
+        BC_UNROLL
+        for (int c = 0; c < chains; c++) {
+            sums[c] += bc_load(some->start + i + (j + c) * BC_LANES);
+        }
+    }
+    if (!some->is_across) {
+        return;
+    }
+    BC_UNROLL
+    for (int stage = 0; (1 << stage) < BC_LANES; stage++) {
+        BC_UNROLL
+        for (int c = 0; c < chains; c++) {
+            const bc_vec shifted = bc_shift_in(before[stage], sums[c], 1 << stage);
+            before[stage] = sums[c];
+            sums[c] += shifted;
+        }
+    }
+}
+
+BC_INLINE void walk_back(const walk *some, int64_t i, int chains, bc_vec before[3]) {
+    bc_vec sums[CHAINS];
+    start_sums(some, i, chains, sums, before);
+    const double *from = some->at + i - some->summed * some->period;
+    int64_t k = some->summed;
+    for (int64_t r = 0; r < some->count; r++) {
+        for (; k < some->windows[r]; k++) {
+            from -= some->period;
+            BC_UNROLL
             for (int c = 0; c < chains; c++) {
                 sums[c] += bc_load(from + c * BC_LANES);
             }
         }
-        double *row = some.rows[r] + i;
-        const double reciprocal = some.reciprocals == NULL ? 0 : some.reciprocals[r];
+        double *row = some->rows[r] + i;
+        const double reciprocal = some->reciprocals == NULL ? 0 : some->reciprocals[r];
+        BC_UNROLL
         for (int c = 0; c < chains; c++) {
             bc_store(row + c * BC_LANES,
-                     some.reciprocals == NULL ? sums[c] : divide(sums[c], (double)k, reciprocal));
+                     some->reciprocals == NULL ? sums[c] : divide(sums[c], (double)k, reciprocal));
         }
     }
 }
@@ -139,20 +161,30 @@ static void sum_windows(const bc_window_block *block, const double *at, double *
         while (end < block->count && windows[end] - windows[end - 1] <= LONGEST_WALK) {
             end++;
         }
-        const walk some = {
-            at,
-            block->period,
-            windows[first] > LONGEST_WALK ? sum_wide(block, at, windows[first], rows[first]) : 0,
-            windows + first,
-            rows + first,
-            end - first,
-            reciprocals == NULL ? NULL : reciprocals + first};
+        walk some = {at,
+                     block->period,
+                     windows + first,
+                     rows + first,
+                     end - first,
+                     reciprocals == NULL ? NULL : reciprocals + first,
+                     0,
+                     NULL,
+                     0,
+                     0};
+        bc_vec before[3] = {{0}};
+        if (windows[first] > (block->period == 1 ? BC_MOST_LANES : LONGEST_WALK)) {
+            start_wide(&some, length);
+        }
+        if (some.is_across) {
+            bc_vec unused;
+            start_sums(&some, -BC_LANES, 1, &unused, before);
+        }
         int64_t i = 0;
         for (; i + (CHAINS - 1) * BC_LANES < length; i += CHAINS * BC_LANES) {
-            walk_back(some, i, CHAINS);
+            walk_back(&some, i, CHAINS, before);
         }
         for (; i < length; i += BC_LANES) {
-            walk_back(some, i, 1);
+            walk_back(&some, i, 1, before);
         }
     }
 }

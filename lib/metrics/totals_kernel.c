@@ -5,7 +5,11 @@
 #include "simd/vector.h"
 
 /* Plain sums stay this short; the totals then take them with compensation. */
-enum { ORIGINS_A_BLOCK = 2048, CHAINS = 4 };
+enum { ORIGINS_A_BLOCK = 2048 };
+
+/* Independent sums hide the latency of adding. Over several steps each vector also holds a level
+ * and a slope, and three such fill AVX2's registers. */
+enum { CHAINS = 4, ABREAST = 3 };
 
 /* What one pass sums. In the compiled copies, all of it is constant. */
 typedef struct recipe {
@@ -32,7 +36,8 @@ BC_INLINE int is_square(int term) {
 }
 
 BC_INLINE bc_vec load_some(const double *from, int64_t count) {
-    return count == BC_LANES ? bc_load(from) : bc_load_first(from, count);
+    return __builtin_constant_p(count) && count == BC_LANES ? bc_load(from)
+                                                            : bc_load_first(from, count);
 }
 
 BC_INLINE bc_vec term_of(int term, bc_vec a, bc_vec f, bc_vec x, double c) {
@@ -97,38 +102,59 @@ BC_INLINE lanes join(lanes a, lanes b) {
     return (lanes){a.term + b.term, a.absolute + b.absolute};
 }
 
-/* Every step from `count` origins that start at i. Two sums take turns, to hide their latency. */
-BC_INLINE lanes score_steps(recipe how, const bc_targets *targets, const bc_track *track, int64_t i,
-                            int64_t count, int64_t *skipped) {
-    const int64_t period = track->period;
+/* How a track's forecast changes with the step. A CYCLE can stand for the other two. */
+typedef enum shape { LEVEL, LINE, CYCLE } shape;
+
+/* Every step from the origins that start at i: `vectors` of them, each of `count` lanes. */
+BC_INLINE lanes score_steps(recipe how, shape kind, int vectors, const bc_targets *targets,
+                            const bc_track *track, int64_t i, int64_t count, int64_t *skipped) {
+    const int64_t period = kind == CYCLE ? track->period : 1;
     const int64_t cycles = targets->gap < period ? 0 : targets->gap / period;
-    const bc_vec slope = track->slope == NULL ? (bc_vec){0} : load_some(track->slope + i, count);
-    bc_vec multiple = bc_splat((double)(cycles + 1));
-    lanes sums = {{0}, {0}};
-    lanes waiting = sums;
-    if (period == 1 && !how.is_general) {
-        const bc_vec level = load_some(track->level + i, count);
-        for (int64_t s = 0; s < targets->horizon; s++) {
-            const bc_vec f = bc_mul_add(slope, multiple, level);
-            const lanes next = score(how, targets, i + s, f, count, waiting, skipped);
-            waiting = sums;
-            sums = next;
-            multiple += 1;
-        }
-        return join(sums, waiting);
-    }
     int64_t phase = targets->gap - cycles * period;
+    bc_vec multiple = bc_splat((double)(cycles + 1));
+    bc_vec slopes[ABREAST];
+    lanes sums[ABREAST];
+    BC_UNROLL
+    for (int v = 0; v < vectors; v++) {
+        const int is_flat = kind == LEVEL || track->slope == NULL;
+        slopes[v] = is_flat ? (bc_vec){0} : load_some(track->slope + i + v * BC_LANES, count);
+        sums[v] = (lanes){{0}, {0}};
+    }
+    const double *level = track->level + i;
     for (int64_t s = 0; s < targets->horizon; s++) {
-        const bc_vec f = bc_mul_add(slope, multiple, load_some(track->level + i + phase, count));
-        const lanes next = score(how, targets, i + s, f, count, waiting, skipped);
-        waiting = sums;
-        sums = next;
-        if (++phase == period) {
+        BC_UNROLL
+        for (int v = 0; v < vectors; v++) {
+            bc_vec f = load_some(level + v * BC_LANES + (kind == CYCLE ? phase : 0), count);
+            f = kind == LEVEL ? f : bc_mul_add(slopes[v], multiple, f);
+            sums[v] = score(how, targets, i + v * BC_LANES + s, f, count, sums[v], skipped);
+        }
+        if (kind != CYCLE || ++phase == period) {
             phase = 0;
             multiple += 1;
         }
     }
-    return join(sums, waiting);
+    return vectors == 1 ? sums[0] : join(join(sums[0], sums[1]), sums[2]);
+}
+
+/* One step with no slope is a plain row. Returns where it stopped. */
+BC_INLINE int64_t score_row(recipe how, const bc_targets *targets, const double *level, int64_t i,
+                            int64_t to, lanes *sums, int64_t *skipped) {
+    if (!how.is_general && i + CHAINS * BC_LANES <= to) {
+        lanes chains[CHAINS] = {{{0}, {0}}};
+        for (; i + CHAINS * BC_LANES <= to; i += CHAINS * BC_LANES) {
+            BC_UNROLL
+            for (int c = 0; c < CHAINS; c++) {
+                const int64_t at = i + c * BC_LANES;
+                chains[c] =
+                    score(how, targets, at, bc_load(level + at), BC_LANES, chains[c], skipped);
+            }
+        }
+        *sums = join(join(chains[0], chains[1]), join(chains[2], chains[3]));
+    }
+    for (; i + BC_LANES <= to; i += BC_LANES) {
+        *sums = score(how, targets, i, bc_load(level + i), BC_LANES, *sums, skipped);
+    }
+    return i;
 }
 
 BC_INLINE outcome pass(recipe how, const bc_targets *targets, const bc_track *track, int64_t from,
@@ -137,25 +163,23 @@ BC_INLINE outcome pass(recipe how, const bc_targets *targets, const bc_track *tr
     int64_t skipped = 0;
     int64_t i = from;
     if (targets->horizon == 1 && targets->gap == 0 && track->slope == NULL) {
-        const double *level = track->level;
-        lanes chains[CHAINS] = {sums, sums, sums, sums};
-        for (; !how.is_general && i + CHAINS * BC_LANES <= to; i += CHAINS * BC_LANES) {
-            for (int c = 0; c < CHAINS; c++) {
-                const int64_t at = i + c * BC_LANES;
-                chains[c] =
-                    score(how, targets, at, bc_load(level + at), BC_LANES, chains[c], &skipped);
-            }
-        }
-        sums = join(join(chains[0], chains[1]), join(chains[2], chains[3]));
-        for (; i + BC_LANES <= to; i += BC_LANES) {
-            sums = score(how, targets, i, bc_load(level + i), BC_LANES, sums, &skipped);
+        i = score_row(how, targets, track->level, from, to, &sums, &skipped);
+    }
+    for (; !how.is_general && i + ABREAST * BC_LANES <= to; i += ABREAST * BC_LANES) {
+        if (how.has_holes || track->period > 1) {
+            sums =
+                join(sums, score_steps(how, CYCLE, ABREAST, targets, track, i, BC_LANES, &skipped));
+        } else if (track->slope != NULL) {
+            sums =
+                join(sums, score_steps(how, LINE, ABREAST, targets, track, i, BC_LANES, &skipped));
+        } else {
+            sums =
+                join(sums, score_steps(how, LEVEL, ABREAST, targets, track, i, BC_LANES, &skipped));
         }
     }
-    for (; i + BC_LANES <= to; i += BC_LANES) {
-        sums = join(sums, score_steps(how, targets, track, i, BC_LANES, &skipped));
-    }
-    if (i < to) {
-        sums = join(sums, score_steps(how, targets, track, i, (to - i) % BC_LANES, &skipped));
+    for (; i < to; i += BC_LANES) {
+        const int64_t count = bc_min(to - i, BC_LANES);
+        sums = join(sums, score_steps(how, CYCLE, 1, targets, track, i, count, &skipped));
     }
     return (outcome){bc_total(sums.term), how.with_absolute ? bc_total(sums.absolute) : 0, skipped};
 }

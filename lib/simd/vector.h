@@ -26,6 +26,13 @@
 
 #define BC_INLINE static inline __attribute__((always_inline))
 
+/* Before a loop of a few constant rounds, so that its vectors stay in registers. */
+#ifdef __clang__
+#define BC_UNROLL
+#else
+#define BC_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 typedef double bc_vec __attribute__((vector_size(8 * BC_LANES)));
 typedef int64_t bc_bits __attribute__((vector_size(8 * BC_LANES)));
 

@@ -2,32 +2,57 @@
 
 #include "simd/vector.h"
 
-enum { CHAINS = 4, PLAIN_RUN = 512 };
+enum { CHAINS = 4, PLAIN_RUN = 512, PREFETCH_BYTES = 4096 };
 
+BC_INLINE bc_vec load_rest(const double *values, int64_t count) {
+    return count >= BC_LANES ? bc_load(values) : bc_load_first(values, count);
+}
+
+static int64_t count_missing(const double *values, int64_t count) {
+    int64_t missing = 0;
+    for (int64_t i = 0; i < count; i += BC_LANES) {
+        missing += bc_count(bc_not(bc_present(load_rest(values + i, count - i))));
+    }
+    return missing;
+}
+
+/* It fetches ahead, past its own end too: in a panel, the next series lie there. */
 static bc_scan scan(const double *values, int64_t count) {
     bc_vec largest[CHAINS] = {{0}};
-    bc_vec present[CHAINS] = {{0}};
+    bc_scan found = {0, 0};
     int64_t i = 0;
     for (; i + CHAINS * BC_LANES <= count; i += CHAINS * BC_LANES) {
+        bc_vec magnitudes[CHAINS];
+        BC_UNROLL
         for (int c = 0; c < CHAINS; c++) {
-            const bc_vec v = bc_load(values + i + c * BC_LANES);
-            largest[c] = bc_greater(bc_abs(v), largest[c]);
-            present[c] += bc_keep(bc_present(v), bc_splat(1));
+            const double *at = values + i + c * BC_LANES;
+            if (c * BC_LANES % BC_MOST_LANES == 0) {
+                __builtin_prefetch(
+                    (const void *)((uintptr_t)at +
+                                   PREFETCH_BYTES)); // NOLINT(performance-no-int-to-ptr)
+            }
+            magnitudes[c] = bc_abs(bc_load(at));
+            largest[c] = bc_greater(magnitudes[c], largest[c]);
+        }
+        const bc_vec all = (magnitudes[0] + magnitudes[1]) + (magnitudes[2] + magnitudes[3]);
+        if (found.missing > 0 || !bc_all(bc_present(all))) {
+            BC_UNROLL
+            for (int c = 0; c < CHAINS; c++) {
+                found.missing += bc_count(bc_not(bc_present(magnitudes[c])));
+            }
         }
     }
+    found.missing += count_missing(values + i, count - i);
     for (; i < count; i += BC_LANES) {
-        const int64_t lanes = count - i < BC_LANES ? count - i : BC_LANES;
-        const bc_vec v = bc_load_first(values + i, lanes);
-        largest[0] = bc_greater(bc_abs(v), largest[0]);
-        present[0] += bc_keep(bc_present(v) & bc_first(lanes), bc_splat(1));
+        largest[0] = bc_greater(bc_abs(load_rest(values + i, count - i)), largest[0]);
     }
-    const bc_vec most =
+    bc_vec most =
         bc_greater(bc_greater(largest[0], largest[1]), bc_greater(largest[2], largest[3]));
-    const double observed = bc_total((present[0] + present[1]) + (present[2] + present[3]));
-    bc_scan found = {count - (int64_t)observed, 0};
-    for (int lane = 0; lane < BC_LANES; lane++) {
-        found.largest = most[lane] > found.largest ? most[lane] : found.largest;
+    BC_UNROLL
+    for (int by = 1; by < BC_LANES; by *= 2) {
+        most = bc_greater(most, bc_shift_in(most, most, by));
     }
+    found.largest = most[0];
     return found;
 }
 
@@ -35,17 +60,25 @@ static int64_t sum(const double *values, int64_t count, bc_sum *total) {
     int64_t missing = 0;
     for (int64_t from = 0; from < count; from += PLAIN_RUN) {
         const int64_t to = count - from < PLAIN_RUN ? count : from + PLAIN_RUN;
-        bc_vec sums = {0};
-        bc_vec waiting = {0};
-        for (int64_t i = from; i < to; i += BC_LANES) {
-            const bc_vec v =
-                i + BC_LANES <= to ? bc_load(values + i) : bc_load_first(values + i, to - i);
-            const bc_vec next = waiting + bc_keep(bc_present(v), v);
-            waiting = sums;
-            sums = next;
+        bc_vec sums[CHAINS] = {{0}};
+        int64_t i = from;
+        for (; i + CHAINS * BC_LANES <= to; i += CHAINS * BC_LANES) {
+            BC_UNROLL
+            for (int c = 0; c < CHAINS; c++) {
+                sums[c] += bc_load(values + i + c * BC_LANES);
+            }
+        }
+        bc_vec run = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+        if (!bc_all(bc_present(run))) {
+            run = (bc_vec){0};
+            i = from;
+        }
+        for (; i < to; i += BC_LANES) {
+            const bc_vec v = load_rest(values + i, to - i);
+            run += bc_keep(bc_present(v), v);
             missing += bc_count(bc_not(bc_present(v)));
         }
-        bc_sum_add(total, bc_total(sums + waiting));
+        bc_sum_add(total, bc_total(run));
     }
     return count - missing;
 }
