@@ -8,7 +8,7 @@ foreach source : run_command('find', '.', '-name', 'fuzz_*.c', check: true).stdo
     linked = declare_dependency(sources: tool_reader_sources, dependencies: tool_dep)
   else
     linked = declare_dependency(
-      link_with: libbasecast.get_static_lib(),
+      link_with: [support, libbasecast.get_static_lib()],
       include_directories: [public_includes, test_includes],
       dependencies: lib_deps,
     )

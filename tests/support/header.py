@@ -91,14 +91,15 @@ def unindented(function: re.Match[str]) -> str:
 
 def layout() -> str:
     """Asserts each offset from the sizes of the fields before it, which rules out padding."""
+    place = "(bytes) + (pointers) * sizeof(void *)"
     lines = [
         "/* What compiled hosts rely on, for any size of pointer. Made by .ci/abi --update. */",
         "#include <basecast.h>",
         "",
         "#define AT(type, field, bytes, pointers)".ljust(99) + "\\",
-        "    _Static_assert(offsetof(type, field) == (bytes) + (pointers) * sizeof(void *), #field)",
+        f"    _Static_assert(offsetof(type, field) == {place}, #field)",
         "#define SIZE(type, bytes, pointers)".ljust(99) + "\\",
-        "    _Static_assert(sizeof(type) == (bytes) + (pointers) * sizeof(void *), #type)",
+        f"    _Static_assert(sizeof(type) == {place}, #type)",
         "#define VALUE(name, value) _Static_assert((name) == (value), #name)",
     ]
     code = COMMENT.sub("", HEADER)
