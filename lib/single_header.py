@@ -187,7 +187,7 @@ def names_to_change(file: Path) -> set[str]:
 
 def text_of(file: Path, instruction_set: str) -> str:
     """The file without its includes, and with new names for its own and its headers' things."""
-    new_names = {}
+    new_names: dict[str, str] = {}
     for owner in (*headers_of([file]), file):
         suffix = f"{owner.parent.name}_{owner.stem}"
         if owner.stem.endswith("_kernel") or is_vectorised(owner):
