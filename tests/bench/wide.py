@@ -65,7 +65,6 @@ def evaluation(data, **settings):
     """A function that runs the case, and its units of work."""
     lengths = np.array([len(one) for one in data])
     settings = {"period": 12, "test": int(lengths[0]) // 2} | settings
-    call = basecast.compare if "models" in settings else basecast.evaluate
 
     def run():
         deadline = time.perf_counter() + PATIENCE
@@ -74,7 +73,7 @@ def evaluation(data, **settings):
             if time.perf_counter() > deadline:
                 raise TooSlowError
 
-        return call(data, progress=watch, **settings)
+        return basecast.evaluate(data, progress=watch, **settings)
 
     forecasts = np.sum(np.broadcast_to(settings["test"], len(lengths))) // settings.get("step", 1)
     return run, max(lengths.sum(), forecasts * settings.get("horizon", 1))
@@ -189,6 +188,7 @@ def subjects():
         "ljung_box": lambda errors, _: basecast.ljung_box(errors),
         "pesaran_timmermann": lambda a, f: basecast.pesaran_timmermann(a - 110, f - 110),
         "confidence_set": lambda *rows: basecast.confidence_set(rows, resamples=100),
+        "compare": lambda y, mine: basecast.compare(y, mine[-len(y) // 5 :], "naive,drift"),
         "diagnose": lambda actual, forecast: basecast.diagnose(actual, forecast, forecast[::-1]),
     }
     for name, function in tests.items():
