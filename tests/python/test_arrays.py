@@ -132,6 +132,8 @@ def test_bad_data_is_refused(data, message):
         ({"horizn": 2}, TypeError, "horizn"),
         ({"test": 0.2}, TypeError, "whole number"),
         ({"test": 0}, BasecastError, "at least 1"),
+        ({"test": [0]}, BasecastError, "at least 1"),
+        ({"test": [1.5]}, TypeError, "whole number"),
         ({"test": [1, 2]}, BasecastError, "2 values for 1 series"),
         ({"horizon": 2**64 + 1}, BasecastError, "too large"),
         ({"keep": "all"}, BasecastError, "choose from forecasts"),

@@ -135,7 +135,10 @@ class Options(_abi.Options):
             self._point_to(name, as_series(value, name).copy())
             setattr(self, _COUNTED[name], len(self.arrays[name]))
         elif name == "test" and not isinstance(value, int) and np.ndim(value) == 1:
-            self._point_to("tests", np.array([whole(name, test) for test in value], np.int64))
+            tests = np.asarray(value)
+            for extreme in (tests.min(), tests.max()) if len(tests) else ():
+                whole(name, extreme)
+            self._point_to("tests", tests.astype(np.int64))
         elif name == "keep":
             self.keep = sum({_choose(name, part, _abi.KEEPS) for part in _listed(value)})
         elif name == "instruction_set":

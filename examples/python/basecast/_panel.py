@@ -52,9 +52,12 @@ class Panel:
         self.offsets = np.arange(shape[0] + 1, dtype=np.int64) * shape[1]
 
     def _read_list(self, data: Any) -> None:
-        series = [read_series(one, f"series {i + 1}") for i, one in enumerate(data)]
-        self.values = np.concatenate(series) if series else np.empty(0)
-        self.offsets = offsets_of([len(one) for one in series])
+        series = [
+            one if _is_plain(one) else read_series(one, f"series {index + 1}")
+            for index, one in enumerate(data)
+        ]
+        self.values = np.concatenate(series, dtype=np.float64) if series else np.empty(0)
+        self.offsets = offsets_of(np.fromiter(map(len, series), np.int64, len(series)))
 
     @property
     def columns(self) -> Columns:
@@ -95,6 +98,10 @@ class Panel:
         ids = series if self.labels is None else self.frames.take(self.labels, series)
         name = str(self.columns.id_col or "unique_id")
         return self.frames.frame({name if name not in columns else "unique_id": ids, **columns})
+
+
+def _is_plain(series: Any) -> bool:
+    return type(series) is np.ndarray and series.ndim == 1 and series.dtype.kind in "iuf"
 
 
 def rows_of(data: Any, columns: Columns) -> Rows | None:

@@ -17,8 +17,8 @@ from ._results import Forecast, Result
 Progress = Callable[[float], object]
 Kind = TypeVar("Kind", bound=Result)
 
-# Below this many points times steps a call ends sooner than Ctrl-C could be felt, and is spared
-# the cost of the callback that lets Python handle signals.
+# Below this many points times steps, a call that seldom refits ends sooner than Ctrl-C could be
+# felt. It is spared the cost of the callback that lets Python handle signals.
 _BRIEF = 4096
 
 
@@ -97,7 +97,8 @@ def _run(
         arguments = [function, address(panel.values), address(panel.offsets), panel.count]
 
     handle = Handle(lib.result_destroy)
-    if models is None and progress is None and len(panel.values) * options.steps < _BRIEF:
+    brief = len(panel.values) * options.steps < _BRIEF and not (options.refit or options.window)
+    if brief and models is None and progress is None:
         handle.fill(*arguments, ctypes.byref(options))
         return kind(handle, panel, options)
 
