@@ -18,7 +18,9 @@ typedef union header {
 static void *allocate(void *context, size_t bytes) {
     tally *count = context;
     header *block = malloc(sizeof *block + bytes);
-    require(block != NULL, "out of memory");
+    if (block == NULL) {
+        return NULL;
+    }
     block->bytes = bytes;
     count->held += bytes;
     count->most = count->held > count->most ? count->held : count->most;

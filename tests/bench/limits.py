@@ -23,7 +23,8 @@ def resident(*command):
 
 
 def sweep():
-    return held("evaluate", jobs.SWEEP, 10**7) - held("evaluate", jobs.SWEEP, 10**6), 0
+    """Both sizes are past the point where the library's buffers stop following the input."""
+    return held("evaluate", jobs.SWEEP, 4 * 10**7) - held("evaluate", jobs.SWEEP, 10**7), 0
 
 
 def other(method):
@@ -55,7 +56,7 @@ def library():
 
 
 CHECKS = {
-    "memory-sweep": ("bytes that the sweep adds from 1M to 10M points", sweep),
+    "memory-sweep": ("bytes that the sweep adds from 10M to 40M points", sweep),
     **{
         f"memory-{name}": (f"`{name}` on 10M points, in sizes of the series", partial(other, name))
         for name in OTHERS

@@ -4,9 +4,10 @@ if not gsl_dep.found() or host_machine.system() != 'linux'
   subdir_done()
 endif
 
+posix = '-D_XOPEN_SOURCE=700'
 bench_programs = [
-  executable('time_calls', 'time_calls.c', 'series.c', dependencies: [basecast_dep, gsl_dep]),
+  executable('time_calls', 'time_calls.c', 'series.c', c_args: posix, dependencies: [basecast_dep, gsl_dep]),
   executable('count_memory', 'count_memory.c', 'series.c', dependencies: basecast_dep),
-  executable('peak_memory', 'peak_memory.c'),
+  executable('peak_memory', 'peak_memory.c', c_args: posix),
 ]
 alias_target('bench', bench_programs, get_variable('basecast_tool', []))

@@ -1,8 +1,6 @@
 /* peak_memory COMMAND...: runs it without its output, and prints its peak resident bytes.
  *
  * A child of the benchmark itself would inherit the benchmark's own peak. */
-#define _XOPEN_SOURCE 700
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>

@@ -1,8 +1,6 @@
 /* time_calls JOB INSTRUCTION_SET: times a job from C, and writes its seconds and its answers.
  *
  * JOB is `simple`, a method to stream, or `gsl_mean` or `gsl_median` for the peer's stream. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "series.h"
 
 #include <gsl/gsl_movstat.h>
