@@ -27,6 +27,9 @@ if get_option('test_single_header')
   )
 endif
 
+# Each takes a second, and minutes under an emulator.
+slow_tests = ['test_auto', 'test_smoothing_reference', 'test_summary', 'test_verdict_rates']
+
 # core/ sees only the public header; unit/ may include the library's own headers.
 foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-path', './unit/test_*.c', check: true).stdout().split()
   name = fs.stem(source)
@@ -42,7 +45,7 @@ foreach source : run_command('find', '.', '-path', './core/test_*.c', '-o', '-pa
       dependencies: [cmocka_dep, lib_deps],
     ),
     env: test_env,
-    suite: inside ? 'unit' : 'core',
+    suite: [inside ? 'unit' : 'core'] + (name in slow_tests ? ['slow'] : []),
     timeout: 300,
   )
 endforeach
