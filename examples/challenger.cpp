@@ -23,7 +23,9 @@ class Autoregression {
         phi = products / squares;
         update(history, length);
     }
-    void update(const double *values, int64_t count) { last = values[count - 1]; }
+    void update(const double *values, int64_t count) {
+        last = values[count - 1];
+    }
     void predict(int64_t steps, double *points) const {
         for (int64_t s = 0; s < steps; s++) {
             points[s] = last * std::pow(phi, static_cast<double>(s + 1));
@@ -62,8 +64,8 @@ template <class Model> basecast_model model_of(const char *name) {
     model.update = [](void *state, const double *values, int64_t count, basecast_error *error) {
         return guarded(error, [=] { static_cast<Model *>(state)->update(values, count); });
     };
-    model.predict = [](void *state, int64_t steps, double *points, const double *, int64_t, double *,
-                       basecast_error *error) {
+    model.predict = [](void *state, int64_t steps, double *points, const double *, int64_t,
+                       double *, basecast_error *error) {
         return guarded(error, [=] { static_cast<Model *>(state)->predict(steps, points); });
     };
     return model;
@@ -88,16 +90,18 @@ int main() {
 
     basecast_result *made = nullptr;
     basecast_error error{};
-    const basecast_status status =
-        basecast_compare(values.data(), static_cast<int64_t>(values.size()), &options, &made, &error);
+    const basecast_status status = basecast_compare(
+        values.data(), static_cast<int64_t>(values.size()), &options, &made, &error);
     const std::unique_ptr<basecast_result, decltype(&basecast_result_destroy)> result(
         made, basecast_result_destroy);
     basecast_verdict verdict{};
     verdict.size = sizeof verdict;
-    if (status != BASECAST_OK || basecast_result_verdicts(made, &verdict, 1, &error) != BASECAST_OK) {
+    if (status != BASECAST_OK ||
+        basecast_result_verdicts(made, &verdict, 1, &error) != BASECAST_OK) {
         (void)std::fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    std::printf("%s: %s, skill %.2f\n", model.name, basecast_verdict_name(verdict.outcome), verdict.skill);
+    std::printf("%s: %s, skill %.2f\n", model.name, basecast_verdict_name(verdict.outcome),
+                verdict.skill);
     return verdict.outcome == BASECAST_VERDICT_BEATS ? 0 : 1;
 }

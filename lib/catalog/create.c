@@ -92,7 +92,7 @@ static basecast_status design_from_name(design *made, const char *method,
         .intervals = is_asked ? BC_INTERVALS_ASKED + options->intervals : BC_NO_INTERVALS_ASKED,
         .keeps_scores = options->metrics != NULL && options->metrics[0] != '\0'};
     memcpy(made->recipe.name, method, length);
-    if (made->recipe.keeps_scores) {
+    if (options->metrics != NULL && made->recipe.keeps_scores) {
         BC_TRY(check_metrics(options->metrics, error));
     }
     BC_TRY(find_model(made, method, &made->recipe.is_model, error));

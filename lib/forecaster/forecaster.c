@@ -159,6 +159,7 @@ static basecast_status take(basecast_forecaster *forecaster, const double *value
         BC_TRY(method->family->advance(method, state, values + t, each, work));
         forecaster->seen += each;
         if (keeps_scores) {
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the scan refused a NULL
             bc_running_add(bc_forecaster_running(forecaster), work->host, values[t], forecast);
         }
     }

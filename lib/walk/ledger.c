@@ -71,6 +71,7 @@ static void keep_numbers(double *to, const double *from, int64_t count, basecast
 
 static void subtract(double *to, const sheet *cells, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gathered whenever errors are kept
         to[i] = cells->actual[i] - cells->forecasts[i];
     }
 }

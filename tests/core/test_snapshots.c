@@ -112,7 +112,7 @@ TEST(truncation_and_damage_are_refused) {
 /* A fixture is a snapshot after 40 of these values, then the answers after 9 more. */
 static void fixture_values(double values[49]) {
     for (int t = 0; t < 49; t++) {
-        values[t] = t % 17 == 11 ? NAN : t % 7 == 3 ? 0 : 20 + t + 6 * (t % 4) + t * t % 5;
+        values[t] = t % 17 == 11 ? (double)NAN : t % 7 == 3 ? 0 : 20 + t + 6 * (t % 4) + t * t % 5;
     }
 }
 

@@ -75,6 +75,7 @@ static double score_cells(const trial *run, const char *metric, const cells *all
     const int64_t count = all->count / stride;
     double *some = malloc(3 * (size_t)(count + 1) * sizeof *some);
     for (int64_t i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): all `count` cells are filled
         some[i + 1] = all->actual[first + i * stride];
         some[count + i + 2] = all->forecast[first + i * stride];
         some[2 * count + i + 3] = all->previous[first + i * stride];

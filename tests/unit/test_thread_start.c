@@ -11,7 +11,7 @@ static int joins;
 
 /* A thread that is allowed to start runs to its end at once. */
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
-                   void *argument) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+                   void *argument) {
     (void)attributes;
     if (attempts++ >= starts_allowed) {
         return EAGAIN;
@@ -21,8 +21,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     return 0;
 }
 
-int pthread_join(pthread_t thread,
-                 void **value) { // NOLINT(readability-inconsistent-declaration-parameter-name)
+int pthread_join(pthread_t thread, void **value) {
     (void)thread, (void)value;
     joins++;
     return 0;
