@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 64, SMALLEST_BLOCK = 96 * 1024 };
+enum { SMALLEST_BLOCK = 96 * 1024 };
 
 struct bc_arena_block {
     bc_arena_block *next;
@@ -49,10 +49,13 @@ void bc_arena_close(bc_arena *arena) {
     arena->top = (bc_arena_mark){0};
 }
 
-/* Moves to the next block. Blocks past the top are unused, so one that is too small goes. */
-static int grow(bc_arena *arena, int64_t bytes) {
+/* Blocks past the top are unused, so one that is too small goes. */
+int bc_arena_grow(bc_arena *arena, int64_t bytes) {
+    if (!fits_in_memory(bytes)) {
+        return 0;
+    }
     bc_arena_block **link = arena->top.block == NULL ? &arena->blocks : &arena->top.block->next;
-    const int64_t needed = bytes + (int64_t)sizeof(bc_arena_block) + ALIGNMENT;
+    const int64_t needed = bytes + (int64_t)sizeof(bc_arena_block) + BC_ALIGNMENT;
     if (*link == NULL || (*link)->size < needed) {
         release_blocks(arena->host, link);
         const int64_t size = bc_max(needed + needed / 8, SMALLEST_BLOCK);
@@ -64,19 +67,4 @@ static int grow(bc_arena *arena, int64_t bytes) {
     }
     arena->top = (bc_arena_mark){*link, (char *)(*link + 1), (char *)*link + (*link)->size};
     return 1;
-}
-
-void *bc_arena_take(bc_arena *arena, int64_t count, size_t size) {
-    const int64_t bytes = bc_times(count, (int64_t)size);
-    if (!fits_in_memory(bytes)) {
-        return NULL;
-    }
-    const int is_full =
-        arena->top.next == NULL || arena->top.end - arena->top.next < bytes + ALIGNMENT;
-    if (is_full && !grow(arena, bytes)) {
-        return NULL;
-    }
-    char *start = arena->top.next + (-(uintptr_t)arena->top.next & (ALIGNMENT - 1));
-    arena->top.next = start + bytes;
-    return start;
 }

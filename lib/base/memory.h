@@ -45,8 +45,22 @@ typedef struct bc_arena {
 bc_arena bc_arena_open(const basecast_host *host, void *lent, size_t lent_size);
 void bc_arena_close(bc_arena *arena);
 
-/* Room for `count` items, aligned to 64 bytes and not cleared; NULL if there is none. */
-void *bc_arena_take(bc_arena *arena, int64_t count, size_t size);
+enum { BC_ALIGNMENT = 64 };
+
+/* Moves to a block with room for `bytes`, and returns whether there is one. */
+int bc_arena_grow(bc_arena *arena, int64_t bytes);
+
+/* Room for `count` items, aligned and not cleared; NULL if there is none. */
+static inline void *bc_arena_take(bc_arena *arena, int64_t count, size_t size) {
+    const int64_t bytes = bc_times(count, (int64_t)size);
+    const uintptr_t left = (uintptr_t)arena->top.end - (uintptr_t)arena->top.next;
+    if ((uint64_t)bytes + BC_ALIGNMENT > left && !bc_arena_grow(arena, bytes)) {
+        return NULL;
+    }
+    char *start = arena->top.next + (-(uintptr_t)arena->top.next & (BC_ALIGNMENT - 1));
+    arena->top.next = start + bytes;
+    return start;
+}
 #define BC_TAKE(arena, type, count) ((type *)bc_arena_take((arena), (count), sizeof(type)))
 
 static inline bc_arena_mark bc_arena_here(const bc_arena *arena) {

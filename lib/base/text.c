@@ -84,17 +84,6 @@ int bc_text_number(bc_text text, double *value) {
     return count > 0 && isfinite(*value);
 }
 
-char *bc_write_integer(char *to, int64_t value) {
-    char *end = to + 1;
-    for (int64_t rest = value; rest >= 10; rest /= 10) {
-        end++;
-    }
-    for (char *at = end; at > to; value /= 10) {
-        *--at = (char)('0' + value % 10);
-    }
-    return end;
-}
-
 char *bc_write_decimal(char *to, double value) {
     const int64_t unit = 1000000000;
     const int64_t scaled = llround(value * (double)unit);

@@ -38,7 +38,17 @@ int bc_text_number(bc_text text, double *value);
 /* Each writes at most BC_NUMBER_ROOM bytes and no zero byte, and returns the end. A decimal is
  * rounded to nine places; neither value may be negative. */
 enum { BC_NUMBER_ROOM = 32 };
-char *bc_write_integer(char *to, int64_t value);
 char *bc_write_decimal(char *to, double value);
+static inline char *bc_write_integer(char *to, int64_t value) {
+    char *end = to + 1;
+    for (uint64_t rest = (uint64_t)value; rest >= 10; rest /= 10) {
+        end++;
+    }
+    uint64_t rest = (uint64_t)value;
+    for (char *at = end; at > to; rest /= 10) {
+        *--at = (char)('0' + rest % 10);
+    }
+    return end;
+}
 
 #endif

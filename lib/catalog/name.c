@@ -86,6 +86,7 @@ basecast_status bc_pattern_parse(bc_text name, int64_t period, bc_pattern *patte
         return BC_FAIL(error, BASECAST_UNKNOWN_NAME, "unknown method \"%.*s\"", BC_SHOW(name));
     }
     pattern->method = (bc_method){.family = family, .period = family->takes_period ? period : 1};
+    pattern->arguments[0] = pattern->arguments[1] = (bc_argument){0};
     pattern->argument_count = 0;
     pattern->count = 1;
     return read_arguments(name, rest, pattern, error);
@@ -96,28 +97,43 @@ static char *append(char *to, bc_text text) {
     return to + text.length;
 }
 
-char *bc_pattern_write(const bc_pattern *pattern, char *to) {
-    to = append(to, pattern->word);
-    for (int i = 0; i < pattern->argument_count; i++) {
-        const bc_argument *argument = &pattern->arguments[i];
-        const int64_t whole =
-            argument->letter == 'P' ? pattern->method.period : pattern->method.window;
-        *to++ = ':';
-        to = is_whole(argument->letter) ? bc_write_integer(to, whole) : append(to, argument->text);
+static char *write_argument(char *to, const bc_argument *argument, int64_t whole) {
+    if (argument->letter == '\0') {
+        return to;
     }
-    *to = '\0';
-    return to + 1;
+    *to = ':';
+    return is_whole(argument->letter) ? bc_write_integer(to + 1, whole)
+                                      : append(to + 1, argument->text);
 }
 
-void bc_pattern_next(bc_pattern *pattern) {
-    for (int i = pattern->argument_count - 1; i >= 0; i--) {
-        const bc_argument *argument = &pattern->arguments[i];
-        if (is_whole(argument->letter)) {
-            int64_t *whole = whole_of(&pattern->method, argument->letter);
-            if (++*whole <= argument->high) {
-                return;
+static void set_argument(bc_method *method, const bc_argument *argument, int64_t whole) {
+    if (is_whole(argument->letter)) {
+        *whole_of(method, argument->letter) = whole;
+    }
+}
+
+/* An argument that is absent, or is not whole, runs from 0 to 0. */
+int64_t bc_pattern_expand(const bc_pattern *pattern, int32_t traits, bc_method *methods,
+                          int32_t *starts, char *text, int64_t length) {
+    const bc_argument outer = pattern->arguments[pattern->argument_count == 2 ? 0 : 1];
+    const bc_argument inner = pattern->arguments[pattern->argument_count == 2 ? 1 : 0];
+    char *end = text + length;
+    for (int64_t i = outer.low; i <= outer.high; i++) {
+        char stem[BC_MOST_NAME + BC_NAME_SLACK] = {0};
+        const int64_t stem_length = write_argument(append(stem, pattern->word), &outer, i) - stem;
+        for (int64_t k = inner.low; k <= inner.high; k++, methods++) {
+            *methods = pattern->method;
+            set_argument(methods, &outer, i);
+            set_argument(methods, &inner, k);
+            bc_method_settle(methods);
+            methods->traits |= traits;
+            *starts++ = (int32_t)(end - text);
+            for (int64_t done = 0; done < stem_length; done += BC_NAME_SLACK) {
+                memcpy(end + done, stem + done, BC_NAME_SLACK);
             }
-            *whole = argument->low;
+            end = write_argument(end + stem_length, &inner, k);
+            *end++ = '\0';
         }
     }
+    return end - text;
 }

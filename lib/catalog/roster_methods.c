@@ -47,9 +47,9 @@ static basecast_status make_room(roster *made, int64_t count, int64_t length) {
         names->starts =
             enlarged(arena, names->starts, job->method_count, made->capacity, sizeof(int32_t));
     }
-    if (names->length + count * (length + 1) > made->text_capacity) {
-        made->text_capacity =
-            2 * (names->length + count * (length + 1)) + 16 * (int64_t)FIRST_CAPACITY;
+    const int64_t bytes = names->length + count * (length + 1) + BC_NAME_SLACK;
+    if (bytes > made->text_capacity) {
+        made->text_capacity = bc_max(2 * bytes, 24 * (int64_t)FIRST_CAPACITY);
         names->text = enlarged(arena, names->text, names->length, made->text_capacity, 1);
     }
     return job->methods == NULL || names->starts == NULL || names->text == NULL
@@ -76,18 +76,18 @@ static basecast_status add_pattern(roster *made, bc_text name, int32_t traits) {
     pattern.method.horizon = job->options.gap + job->options.horizon;
     const int64_t earlier = (made->families >> pattern.place) & 1 ? job->method_count : 0;
     made->families |= UINT64_C(1) << pattern.place;
-    for (int64_t i = 0; i < pattern.count; i++, bc_pattern_next(&pattern)) {
-        bc_method *same = find_same(job, earlier, &pattern.method);
+    const int64_t first = job->method_count;
+    names->length = bc_pattern_expand(&pattern, traits, job->methods + first, names->starts + first,
+                                      names->text, names->length);
+    job->method_count += earlier == 0 ? pattern.count : 0;
+    for (int64_t m = first; earlier > 0 && m < first + pattern.count; m++) {
+        bc_method *same = find_same(job, earlier, &job->methods[m]);
         if (same != NULL) {
             same->traits &= traits | ~BC_IF_SUITED;
-            continue;
+        } else {
+            job->methods[job->method_count] = job->methods[m];
+            names->starts[job->method_count++] = names->starts[m];
         }
-        bc_method *method = &job->methods[job->method_count];
-        *method = pattern.method;
-        bc_method_settle(method);
-        method->traits |= traits;
-        names->starts[job->method_count++] = (int32_t)names->length;
-        names->length = bc_pattern_write(&pattern, names->text + names->length) - names->text;
     }
     return job->method_count > BC_MOST_METHODS ? too_many(made) : BASECAST_OK;
 }

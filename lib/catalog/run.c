@@ -8,8 +8,8 @@
 
 #include <inttypes.h>
 
-/* A small job allocates nothing but its result. */
-enum { STACK_ROOM = 16 * 1024 };
+/* A job of a few methods allocates nothing but its result. */
+enum { STACK_ROOM = 12 * 1024 };
 
 static basecast_status check_panel(const bc_job *job, basecast_error *error) {
     const int64_t *offsets = job->panel.offsets;

@@ -136,7 +136,7 @@ struct bc_family {
 
 static inline void bc_method_settle(bc_method *method) {
     method->family->settle(method);
-    method->size = bc_round_up(method->size, 8);
+    method->size = (method->size + 7) & ~INT64_C(7);
 }
 
 static inline void bc_method_close(const bc_method *method, void *state,

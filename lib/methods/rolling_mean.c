@@ -54,7 +54,8 @@ static inline double or_zero(double value) {
     return isnan(value) ? 0 : value;
 }
 
-static void wrap(ring *own, int64_t window) {
+/* It returns `level`, so that a step can end by jumping here. */
+__attribute__((noinline)) static double wrap(ring *own, int64_t window, double level) {
     double earlier = 0;
     for (int64_t end = window; end > 0; end -= BC_PLAIN_TERMS) {
         double sum = 0;
@@ -67,6 +68,7 @@ static void wrap(ring *own, int64_t window) {
     own->position = 0;
     own->recent = 0;
     own->earlier = 0;
+    return level;
 }
 
 /* Puts a value in the next slot, and returns the window's sum. */
@@ -83,18 +85,24 @@ static inline double put(ring *own, double value) {
     return sum;
 }
 
-static inline double step(const bc_method *method, void *state, double value) {
-    bc_cycle *cycle = state;
-    const int64_t phase = cycle->phase;
-    ring *own = ring_of(method, state, phase);
+/* Returns the phase's level. */
+static inline double take(ring *own, int64_t window, double *level, double value) {
     const double sum = put(own, value);
     if (own->observed > 0) {
-        cycle->levels[phase] = sum / (double)own->observed;
+        *level = sum / (double)own->observed;
     }
-    cycle->phase = bc_next_phase(phase, method->period);
-    if (own->position == method->window) {
-        wrap(own, method->window);
-    }
+    return own->position == window ? wrap(own, window, *level) : *level;
+}
+
+static double rolling_step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    return take((ring *)(cycle->levels + 1), method->window, cycle->levels, value);
+}
+
+static inline double seasonal_step(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    take(ring_of(method, state, cycle->phase), method->window, &cycle->levels[cycle->phase], value);
+    cycle->phase = bc_next_phase(cycle->phase, method->period);
     return cycle->levels[cycle->phase];
 }
 
@@ -102,7 +110,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
                                int64_t count, bc_work *work) {
     (void)work;
     for (int64_t t = 0; t < count; t++) {
-        step(method, state, values[t]);
+        seasonal_step(method, state, values[t]);
     }
     return BASECAST_OK;
 }
@@ -112,7 +120,7 @@ static void rebuild(ring *own, int64_t window, int64_t position) {
     for (int64_t i = 0; i < window; i++) {
         own->observed += !isnan(own->slots[i].value);
     }
-    wrap(own, window);
+    wrap(own, window, 0);
     while (own->position < position) {
         put(own, own->slots[own->position].value);
     }
@@ -140,10 +148,13 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
 
 #define MEAN_SLOTS                                                                                 \
     .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
-    .persist = persist, .step = step, .sweep = sweep
+    .persist = persist, .sweep = sweep
 
-const bc_family bc_rolling_mean = {
-    .signature = "rolling_mean:W", .summary = "the mean of the last W values", MEAN_SLOTS};
+const bc_family bc_rolling_mean = {.signature = "rolling_mean:W",
+                                   .summary = "the mean of the last W values",
+                                   .step = rolling_step,
+                                   MEAN_SLOTS};
 const bc_family bc_seasonal_mean = {.signature = "seasonal_mean:P:K",
                                     .summary = "the mean of the last K values of the same phase",
+                                    .step = seasonal_step,
                                     MEAN_SLOTS};

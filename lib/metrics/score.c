@@ -28,7 +28,7 @@ static double mean_of(const bc_totals *totals, bc_term term) {
     return bc_totals_sum(totals, term) / (double)totals->count;
 }
 
-static double root_of(const bc_totals *totals, bc_term term) {
+static inline double root_of(const bc_totals *totals, bc_term term) {
     return bc_squares_root(bc_totals_squares(totals, term), (double)totals->count);
 }
 
@@ -135,8 +135,8 @@ static double quantile_score(bc_metric_kind kind, double loss, const bc_scale *s
     return kind == BC_MSIS ? ratio(loss, scale->absolute, BASECAST_ZERO_SCALE) : in_range(loss);
 }
 
-double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
-                       const bc_scale *scale) {
+__attribute__((always_inline)) static inline double
+value_of(bc_metric_kind kind, const bc_totals *totals, double own, const bc_scale *scale) {
     if (totals->count == 0) {
         return bc_undefined(BASECAST_EMPTY);
     }
@@ -175,5 +175,21 @@ double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
         return theil_u(totals);
     default:
         return quantile_score(kind, own / (double)totals->count, scale);
+    }
+}
+
+double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
+                       const bc_scale *scale) {
+    return value_of(kind, totals, own, scale);
+}
+
+void bc_metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
+                      const bc_scale *scale, double *out, int64_t stride) {
+    const int has_own = kind == BC_MDAE || kind >= BC_PINBALL;
+    for (int64_t i = 0; i < count; i++, out += stride) {
+        /* The two usual metrics are worth their own copies. */
+        *out = kind == BC_RMSE  ? value_of(BC_RMSE, &totals[i], 0, scale)
+               : kind == BC_MAE ? value_of(BC_MAE, &totals[i], 0, scale)
+                                : bc_metric_value(kind, &totals[i], has_own ? *out : 0, scale);
     }
 }

@@ -34,4 +34,8 @@ double bc_median_error(double *errors, int64_t count);
 double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
                        const bc_scale *scale);
 
+/* The same for `count` totals, with `own` taken from out[i * stride], which the value replaces. */
+void bc_metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
+                      const bc_scale *scale, double *out, int64_t stride);
+
 #endif

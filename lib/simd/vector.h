@@ -49,10 +49,9 @@ BC_INLINE bc_vec bc_splat(double x) {
 
 /* 0, 1, 2, ... */
 BC_INLINE bc_vec bc_iota(void) {
-    bc_vec v = {0};
-    for (int i = 0; i < BC_LANES; i++) {
-        v[i] = i;
-    }
+    static const double numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    bc_vec v;
+    memcpy(&v, numbers, sizeof v);
     return v;
 }
 
@@ -294,11 +293,10 @@ BC_INLINE bc_vec bc_shift_in(bc_vec before, bc_vec v, int by) {
     }
     return shifted;
 #else
-    bc_bits from = {0};
-    for (int i = 0; i < BC_LANES; i++) {
-        from[i] = BC_LANES - by + i;
-    }
-    return __builtin_shuffle(before, v, from);
+    static const int64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    bc_bits lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return __builtin_shuffle(before, v, lanes + (BC_LANES - by));
 #endif
 }
 

@@ -127,36 +127,35 @@ void bc_walk_blank(const bc_walk *walk, int64_t method) {
     blank(walk->quantiles, method, walk->kept_odds, cells_of(walk), none);
 }
 
-static inline void write_layer(const bc_tally *tally, int64_t layer, int64_t method, double median,
-                               double *to, int64_t distance) {
+/* The median error of one layer. Pooling reorders the errors, so it must come last. */
+static double median_of(const bc_tally *tally, int64_t layer, int64_t method, double *column) {
     const bc_walk *walk = tally->walk;
-    const int64_t index = bc_tally_index(tally, 0, layer, method);
-    for (int64_t i = 0; i < walk->metric_count; i++) {
-        const bc_metric_kind kind = walk->metrics[i].kind;
-        const double own = kind >= BC_PINBALL
-                               ? bc_sum_value(tally->losses[index * walk->metric_count + i])
-                               : median;
-        to[i * distance] = bc_metric_value(kind, &tally->totals[index], own, &tally->scale);
+    double *errors = tally->errors + (method - tally->first) * cells_of(walk);
+    if (walk->statuses[method] != BASECAST_OK) {
+        return 0;
     }
+    if (layer == 0) {
+        return bc_median_error(errors, cells_of(walk));
+    }
+    for (int64_t i = 0; i < walk->plan.origin_count; i++) {
+        column[i] = errors[i * walk->plan.horizon + layer - 1];
+    }
+    return bc_median_error(column, walk->plan.origin_count);
 }
 
 /* `column` has room for one step's errors. */
-static void write_scores(const bc_tally *tally, int64_t method, double *column) {
+static void write_layer(const bc_tally *tally, int64_t layer, bc_column to, double *column) {
     const bc_walk *walk = tally->walk;
-    const basecast_plan *plan = &walk->plan;
-    double *errors =
-        tally->has_medians ? tally->errors + (method - tally->first) * cells_of(walk) : NULL;
-    for (int64_t s = 0; s < tally->layers - 1; s++) {
-        for (int64_t i = 0; errors != NULL && i < plan->origin_count; i++) {
-            column[i] = errors[i * plan->horizon + s];
+    const int64_t start = layer * tally->count;
+    double *out = to.at + tally->first * to.stride + bc_max(layer - 1, 0);
+    for (int64_t i = 0; i < walk->metric_count; i++, out += to.layer) {
+        const bc_metric_kind kind = walk->metrics[i].kind;
+        for (int64_t m = 0; (kind == BC_MDAE || kind >= BC_PINBALL) && m < tally->count; m++) {
+            out[m * to.stride] =
+                kind == BC_MDAE ? median_of(tally, layer, tally->first + m, column)
+                                : bc_sum_value(tally->losses[(start + m) * walk->metric_count + i]);
         }
-        write_layer(
-            tally, s + 1, method, errors == NULL ? 0 : bc_median_error(column, plan->origin_count),
-            walk->step_scores.at + method * walk->step_scores.stride + s, walk->step_scores.layer);
-    }
-    if (walk->scores.at != NULL) {
-        write_layer(tally, 0, method, errors == NULL ? 0 : bc_median_error(errors, cells_of(walk)),
-                    walk->scores.at + method * walk->scores.stride, walk->scores.layer);
+        bc_metric_values(kind, tally->totals + start, tally->count, &tally->scale, out, to.stride);
     }
 }
 
@@ -170,16 +169,20 @@ basecast_status bc_tally_close(const bc_tally *tally, bc_work *work) {
         }
     }
     merge_parts(tally);
+    for (int64_t layer = 1; layer < tally->layers; layer++) {
+        write_layer(tally, layer, walk->step_scores, column);
+    }
+    if (walk->scores.at != NULL) {
+        write_layer(tally, 0, walk->scores, column);
+    }
+    uint8_t *statuses = walk->statuses;
     for (int64_t method = tally->first; method < tally->first + tally->count; method++) {
-        if (walk->statuses[method] == BASECAST_OK) {
-            walk->statuses[method] = (uint8_t)judge(tally, method);
-        }
-        if (walk->statuses[method] != BASECAST_OK) {
+        const basecast_status status =
+            statuses[method] == BASECAST_OK ? judge(tally, method) : statuses[method];
+        if (status != BASECAST_OK) {
+            statuses[method] = (uint8_t)status;
             bc_walk_blank(walk, method);
-            continue;
-        }
-        write_scores(tally, method, column);
-        if (walk->count != NULL) {
+        } else if (walk->count != NULL) {
             *walk->count = tally->totals[method - tally->first].count;
         }
     }
