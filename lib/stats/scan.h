@@ -19,6 +19,9 @@ BC_DECLARE_KERNELS(bc_scan_kernels, bc_scans);
 
 static inline bc_scan bc_scan_values(const basecast_host *host, const double *values,
                                      int64_t count) {
+    if (count == 0) { /* `values` may then be NULL */
+        return (bc_scan){0};
+    }
     return BC_KERNELS(bc_scans, host->instruction_set)->scan(values, count);
 }
 
