@@ -58,7 +58,9 @@ static void check_stream(twin method, const double *values, const uint8_t *choic
         }
         t += count;
         const int is_ok = basecast_forecaster_predict(stream, STEPS, points, NULL) == BASECAST_OK;
-        for (int64_t s = 0; s < STEPS && twin_has_history(method, t, options->window); s++) {
+        /* One step at a time, since the twins are what takes the time. */
+        const int64_t s = t % STEPS;
+        if (twin_has_history(method, t, options->window)) {
             require_near(is_ok ? points[s] : NAN,
                          twin_forecast(method, values, t, options->window, s));
         }

@@ -2,6 +2,8 @@
 #include "fuzz/fuzz.h"
 #include "support/seal.h"
 
+#include <float.h>
+
 static void ignore(void *context, const char *name, double value) {
     (void)value;
     *(size_t *)context += strlen(name);
@@ -35,7 +37,26 @@ static void use_summary(basecast_summary *summary) {
     (void)basecast_summary_verdict(summary, 0, &verdict, NULL);
     (void)basecast_summary_merge(summary, summary, NULL);
     static int32_t order[8192];
+    static double means[8192];
+    (void)basecast_summary_means(summary, 0, means, NULL, NULL);
     (void)basecast_summary_rank(summary, order, NULL);
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+
+/* Changed bytes seldom make an extreme field, so every other change writes one. The fields that
+ * follow the last text are aligned with the end. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    static const double numbers[] = {NAN, INFINITY, -INFINITY, DBL_MAX, -DBL_MAX, DBL_MIN, -1, 1};
+    static const int64_t integers[] = {0, 1, 2, -1, INT32_MAX, INT64_MAX, INT64_MIN, INT64_MAX - 1};
+    if (seed % 2 == 0 || size < 8) {
+        return LLVMFuzzerMutate(data, size, most);
+    }
+    const unsigned which = seed / 4 % 8;
+    memcpy(data + size % 8 + seed / 32 % (size / 8) * 8,
+           seed & 2 ? (const void *)&numbers[which] : &integers[which], 8);
+    return size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
