@@ -15,6 +15,7 @@ typedef struct bc_codec {
     int64_t position;
     int64_t end;
     int64_t version;
+    int64_t seen; /* in a snapshot, the count of values behind the state that follows */
     const basecast_host *host; /* for what must be allocated while reading */
 } bc_codec;
 

@@ -40,7 +40,7 @@ basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
     const int is_asked = how->intervals != BC_NO_INTERVALS_ASKED;
     const int has_own =
         (method->traits & BC_QUANTILES) && how->intervals != BC_EMPIRICAL_INTERVALS_ASKED;
-    /* Under a training window, a formula costs a pass over the window at every origin. */
+    /* Under a training window, a formula would take a lag or a mean off its rolling form. */
     method->with_spread = has_own && (is_asked || (how->offers_formula && how->window == 0));
     bc_method_settle(method);
     if (!method->with_spread && method->model == NULL) {

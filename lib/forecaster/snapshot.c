@@ -22,6 +22,7 @@ static void persist_progress(bc_codec *codec, basecast_forecaster *forecaster) {
         bc_running_persist(codec, bc_forecaster_running(forecaster));
     }
     if (forecaster->is_fitted) {
+        codec->seen = forecaster->seen;
         method->family->persist(method, bc_forecaster_state(forecaster), codec);
     }
 }

@@ -8,11 +8,14 @@
  * missing period is not counted. A negative value ends a gap but has no size. */
 #include "base/error.h"
 #include "base/limits.h"
+#include "methods/digest.h"
 #include "methods/families.h"
 #include "methods/intermittent.h"
 #include "methods/smoother_fit.h"
 
 enum { CLASSIC, SBA, OPTIMIZED, BLOCK = 256 };
+
+static const double KEEP = 0.9;
 
 typedef struct croston {
     double size, gap; /* NaN before the first */
@@ -34,7 +37,7 @@ static void settle(bc_method *method) {
 static basecast_status open_croston(const bc_method *method, void *state, bc_work *work) {
     (void)method;
     (void)work;
-    *(croston *)state = (croston){NAN, NAN, 0.9, 0.9, 0};
+    *(croston *)state = (croston){NAN, NAN, KEEP, KEEP, 0};
     return BASECAST_OK;
 }
 
@@ -143,6 +146,46 @@ static void describe(const bc_method *method, const void *state,
     visit(context, "gap.alpha", 1 - self->gap_keep);
 }
 
+typedef struct stretch {
+    bc_smoothed sizes;
+    bc_smoothed gaps; /* but for the first, which an earlier stretch may lengthen */
+    double first_gap; /* 0 if there is no demand */
+    double waited;
+} stretch;
+
+static void start(const bc_method *method, double value, void *digest) {
+    (void)method;
+    *(stretch *)digest = (stretch){.sizes = bc_smoothed_start(value > 0, value, KEEP),
+                                   .first_gap = fabs(value) > 0,
+                                   .waited = value == 0};
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    (void)method;
+    const stretch *a = earlier, *b = later;
+    stretch *joined = both;
+    const int has_earlier = a->first_gap > 0, has_later = b->first_gap > 0;
+    const double across = a->waited + b->first_gap;
+    bc_smoothed gaps = bc_smoothed_start(has_earlier && has_later, across, KEEP);
+    bc_smoothed_join(&gaps, &b->gaps, &gaps);
+    bc_smoothed_join(&a->gaps, &gaps, &joined->gaps);
+    bc_smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
+    joined->first_gap = has_later && !has_earlier ? across : a->first_gap;
+    joined->waited = has_later ? b->waited : a->waited + b->waited;
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)method, (void)next, (void)reach;
+    const stretch *whole = digests;
+    bc_smoothed gaps = bc_smoothed_start(whole->first_gap > 0, whole->first_gap, KEEP);
+    bc_smoothed_join(&gaps, &whole->gaps, &gaps);
+    *(croston *)state = (croston){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps), KEEP,
+                                  KEEP, (int64_t)whole->waited};
+}
+
+static const bc_digesting digesting = {sizeof(stretch), start, join, adopt};
+
 #define CROSTON(kind)                                                                              \
     .variant = (kind), .settle = settle, .open = open_croston, .advance = advance,                 \
     .predict = predict, .persist = persist, .step = step
@@ -152,6 +195,7 @@ const bc_family bc_croston = {
     .summary = "the smoothed size of a demand over the smoothed gap between demands",
     .trace = trace,
     .sweep = bc_sweep_by_tracing,
+    .digesting = &digesting,
     CROSTON(CLASSIC),
 };
 
@@ -160,6 +204,7 @@ const bc_family bc_croston_sba = {
     .summary = "croston times 0.95, which corrects its bias",
     .trace = trace,
     .sweep = bc_sweep_by_tracing,
+    .digesting = &digesting,
     CROSTON(SBA),
 };
 

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "methods/cycle.h"
+#include "methods/digest.h"
 #include "methods/expanding.h"
 #include "methods/families.h"
 #include "stats/sum.h"
@@ -184,10 +185,101 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
     return BASECAST_OK;
 }
 
+/* The values of one phase. With none observed, all is 0 but `age`. */
+typedef struct stretch {
+    double observed;
+    double lead, cycles, age; /* before the first observed value, from it to the last, and since */
+    double first, last;
+    double previous, gap; /* the observed value before the last, and the cycles between the two */
+    bc_squares squares;   /* about the phase's own growth */
+} stretch;
+
+static void start(const bc_method *method, double value, void *digest) {
+    (void)method;
+    *(stretch *)digest =
+        isnan(value) ? (stretch){.age = 1}
+                     : (stretch){.observed = 1, .first = value, .last = value, .previous = value};
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    const stretch *a = earlier, *b = later;
+    stretch all = *(b->observed == 0 ? a : b);
+    if (b->observed == 0) {
+        all.age += b->age;
+    } else if (a->observed == 0) {
+        all.lead += a->age;
+    } else {
+        const double across = a->age + 1 + b->lead;
+        if (method->with_spread) {
+            bc_squares_merge(&all.squares, &a->squares);
+            bc_squares_pool(&all.squares, a->last - a->first, a->cycles, b->first - a->last,
+                            across);
+            bc_squares_pool(&all.squares, b->first - a->first, a->cycles + across,
+                            b->last - b->first, b->cycles);
+        }
+        all.observed += a->observed;
+        all.lead = a->lead;
+        all.cycles += a->cycles + across;
+        all.first = a->first;
+        all.previous = b->observed == 1 ? a->last : b->previous;
+        all.gap = b->observed == 1 ? across : b->gap;
+    }
+    *(stretch *)both = all;
+}
+
+/* Walks the latest cycle from the growth known before it, to move the levels on at its holes. */
+static void bridge_holes(const bc_method *method, const stretch *stretches, bc_cycle *cycle) {
+    double rise = 0, cycles = 0;
+    for (const stretch *of = stretches; of < stretches + method->period; of++) {
+        rise += (of->age > 0 ? of->last : of->previous) - of->first;
+        cycles += of->age > 0 ? of->cycles : of->cycles - of->gap;
+    }
+    for (int64_t i = 0, p = cycle->phase; i < method->period;
+         i++, p = bc_next_phase(p, method->period)) {
+        const stretch *of = &stretches[p];
+        if (of->age == 0) {
+            rise += of->last - of->previous;
+            cycles += of->gap;
+        } else if (cycles > 0) {
+            cycle->levels[p] += of->age * (rise / cycles);
+        }
+    }
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)reach;
+    bc_cycle *cycle = state;
+    phase *phases = phases_of(method, state);
+    line all = {0};
+    double ages = 0;
+    for (int64_t p = 0; p < method->period; p++) {
+        const stretch *of = (const stretch *)digests + p;
+        if (method->with_spread && of->observed > 0) {
+            bc_squares_merge(&all.squares, &of->squares);
+            bc_squares_pool(&all.squares, all.rise.high, all.cycles, of->last - of->first,
+                            of->cycles);
+            all.changes += of->observed - 1;
+        }
+        all.rise.high += of->last - of->first;
+        all.cycles += of->cycles;
+        ages += of->age;
+        cycle->levels[p] = of->observed == 0 ? NAN : of->last;
+        phases[p] = (phase){cycle->levels[p], of->age};
+    }
+    *line_of(method, state) = all;
+    cycle->phase = next;
+    if (ages > 0) {
+        bridge_holes(method, digests, cycle);
+    }
+}
+
+static const bc_digesting digesting = {sizeof(stretch), start, join, adopt};
+
 #define DRIFT_SLOTS                                                                                \
     .settle = settle, .open = open_state, .advance = advance, .predict = predict,                  \
     .spread = spread, .persist = persist, .step = step, .trace = trace, .has_slope = 1,            \
-    .sweep = sweep
+    .sweep = sweep, .digesting = &digesting
 
 const bc_family bc_drift = {
     .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "methods/cycle.h"
+#include "methods/digest.h"
 #include "methods/families.h"
 #include "methods/smoother.h"
 #include "stats/sum.h"
@@ -102,6 +103,59 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     }
 }
 
+/* Had the level been first + x before the stretch, its squared errors would sum to
+ * least + weight * (x - best)^2. All but `smoothed` is only for intervals. */
+typedef struct stretch {
+    bc_smoothed smoothed;
+    double weight, best;
+    bc_squares least;
+} stretch;
+
+static void start(const bc_method *method, double value, void *digest) {
+    if (method->with_spread) {
+        *(stretch *)digest = (stretch){.weight = 1};
+    }
+    *(bc_smoothed *)digest = bc_smoothed_start(!isnan(value), value, 1 - method->a);
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    const stretch *a = earlier, *b = later;
+    stretch *joined = both;
+    if (method->with_spread) {
+        if (a->smoothed.count == 0 || b->smoothed.count == 0) {
+            *joined = *(b->smoothed.count == 0 ? a : b);
+            return;
+        }
+        const double decay = a->smoothed.decay;
+        const double miss = b->best + (b->smoothed.first - a->smoothed.level) - decay * a->best;
+        const double weight = a->weight + b->weight * decay * decay;
+        const double share = b->weight / weight;
+        joined->least = a->least;
+        bc_squares_merge(&joined->least, &b->least);
+        bc_squares_add(&joined->least, miss * sqrt(a->weight * share));
+        joined->best = a->best + share * decay * miss;
+        joined->weight = weight;
+    }
+    bc_smoothed_join(earlier, later, both);
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    bc_cycle *cycle = state;
+    cycle->phase = next;
+    for (int64_t s = bc_min(reach, method->period); s > 0; s--) {
+        const bc_smoothed *phase = (const bc_smoothed *)digests + next;
+        cycle->levels[next] = phase->count == 0 ? bc_undefined(BASECAST_TOO_SHORT) : phase->level;
+        next = bc_next_phase(next, method->period);
+    }
+    if (method->with_spread) {
+        const stretch *whole = digests;
+        residuals *past = bc_cycle_rest(method, state);
+        *past = (residuals){bc_max((int64_t)whole->smoothed.count - 1, 0), whole->least};
+        bc_squares_add(&past->squares, whole->best * sqrt(whole->weight));
+    }
+}
+
 #define EWMA                                                                                       \
     .settle = settle, .open = open_ewma, .advance = advance, .predict = bc_cycle_predict,          \
     .persist = persist, .step = step, .trace = trace, .sweep = bc_sweep_by_tracing
@@ -110,11 +164,13 @@ const bc_family bc_ewma = {
     .signature = "ewma:A",
     .summary = "exponential smoothing with the weight A, from the first value",
     .spread = spread,
+    .digesting = &(const bc_digesting){sizeof(stretch), start, join, adopt},
     EWMA,
 };
 
 const bc_family bc_seasonal_ewma = {
     .signature = "seasonal_ewma:P:A",
     .summary = "exponential smoothing with the weight A, for each phase of the period P",
+    .digesting = &(const bc_digesting){sizeof(bc_smoothed), start, join, adopt},
     EWMA,
 };

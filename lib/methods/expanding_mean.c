@@ -3,6 +3,7 @@
  * se = s * sqrt(1 + 1 / n) with Student's t on n - 1 degrees of freedom, where s is the deviation
  * of the observed values and, as in R, n counts the missing ones too. */
 #include "base/error.h"
+#include "methods/digest.h"
 #include "methods/expanding.h"
 #include "methods/families.h"
 #include "stats/scan.h"
@@ -102,6 +103,34 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
     return BASECAST_OK;
 }
 
+/* The state is its own digest. */
+static void start(const bc_method *method, double value, void *digest) {
+    (void)method;
+    *(mean *)digest =
+        (mean){.seen = 1, .observed = !isnan(value), .sum = {isnan(value) ? 0 : value, 0}};
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    (void)method;
+    mean all = *(const mean *)earlier;
+    const mean *more = later;
+    bc_squares_merge(&all.squares, &more->squares);
+    bc_squares_pool(&all.squares, bc_sum_value(all.sum), all.observed, bc_sum_value(more->sum),
+                    more->observed);
+    bc_sum_merge(&all.sum, more->sum);
+    all.observed += more->observed;
+    all.seen += more->seen;
+    *(mean *)both = all;
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)method, (void)next, (void)reach;
+    *(mean *)state = *(const mean *)digests;
+}
+
+static const bc_digesting digesting = {sizeof(mean), start, join, adopt};
+
 const bc_family bc_expanding_mean = {.signature = "expanding_mean",
                                      .summary = "the mean of all the history",
                                      .settle = settle,
@@ -111,4 +140,5 @@ const bc_family bc_expanding_mean = {.signature = "expanding_mean",
                                      .spread = spread,
                                      .persist = persist,
                                      .step = step,
-                                     .sweep = sweep};
+                                     .sweep = sweep,
+                                     .digesting = &digesting};

@@ -3,6 +3,7 @@
  * With d the changes over one period and k the cycles ahead, se = sqrt(k * mean d^2). */
 #include "base/limits.h"
 #include "methods/cycle.h"
+#include "methods/digest.h"
 #include "methods/families.h"
 #include "methods/latest.h"
 #include "stats/sum.h"
@@ -122,9 +123,50 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
     return BASECAST_OK;
 }
 
+typedef struct stretch {
+    int64_t observed;
+    double first, last;
+    bc_squares squares;
+} stretch;
+
+static void start(const bc_method *method, double value, void *digest) {
+    (void)method;
+    *(stretch *)digest = (stretch){.observed = !isnan(value), .first = value, .last = value};
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    (void)method;
+    const stretch *a = earlier, *b = later;
+    stretch all = *(a->observed == 0 ? b : a);
+    if (a->observed > 0 && b->observed > 0) {
+        bc_squares_merge(&all.squares, &b->squares);
+        bc_squares_add(&all.squares, b->first - a->last);
+        all.observed += b->observed;
+        all.last = b->last;
+    }
+    *(stretch *)both = all;
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)reach;
+    bc_cycle *cycle = state;
+    changes all = {0};
+    cycle->phase = next;
+    for (int64_t p = 0; p < method->period; p++) {
+        const stretch *phase = (const stretch *)digests + p;
+        cycle->levels[p] = phase->observed == 0 ? bc_undefined(BASECAST_TOO_SHORT) : phase->last;
+        all.count += bc_max(phase->observed - 1, 0);
+        bc_squares_merge(&all.squares, &phase->squares);
+    }
+    *(changes *)bc_cycle_rest(method, state) = all;
+}
+
+static const bc_digesting digesting = {sizeof(stretch), start, join, adopt};
+
 #define LAG_SLOTS                                                                                  \
     .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
-    .spread = spread, .persist = persist, .step = step, .sweep = sweep
+    .spread = spread, .persist = persist, .step = step, .sweep = sweep, .digesting = &digesting
 
 const bc_family bc_naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
 const bc_family bc_lag = {.signature = "lag:P",

@@ -7,6 +7,7 @@
 #include "metrics/track.h"
 
 typedef struct bc_family bc_family;
+typedef struct bc_digesting bc_digesting;
 
 enum {
     BC_ESTIMATES = 1,      /* `fit` estimates parameters, so the harness refits */
@@ -132,6 +133,9 @@ struct bc_family {
      * `count` adjacent methods that all have this `sweep`. */
     basecast_status (*sweep)(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work);
+
+    /* Lets a training window slide without starting afresh (methods/digest.h). */
+    const bc_digesting *digesting;
 };
 
 static inline void bc_method_settle(bc_method *method) {

@@ -1,15 +1,18 @@
 /* The training window: the inner method learns from the latest `window` points alone.
  *
  * One that estimates is fitted on them and then moves on as usual. Any other is exact at every
- * origin: it starts afresh from the window whenever it is asked after new values. */
+ * origin: it takes its state from the window's digests or, lacking those, starts afresh from the
+ * window whenever it is asked after new values. */
 #include "base/error.h"
 #include "methods/families.h"
 #include "methods/recent.h"
+#include "methods/sliding_digests.h"
 
 typedef struct sliding {
     int64_t length;
     int64_t is_stale;
-    /* The inner state follows, and then the recent values of a method that does not estimate. */
+    int64_t has_slider;
+    /* The inner state follows; then, unless it estimates, the recent values and any slider. */
 } sliding;
 
 static void *inner_of(const void *state) {
@@ -20,6 +23,10 @@ static double *room_of(const bc_method *method, void *state) {
     return (double *)((char *)inner_of(state) + method->inner->size);
 }
 
+static bc_slider *slider_of(const bc_method *method, void *state) {
+    return (bc_slider *)(room_of(method, state) + 2 * method->window);
+}
+
 static int estimates(const bc_method *method) {
     return (method->traits & BC_ESTIMATES) != 0;
 }
@@ -28,12 +35,29 @@ static void settle(bc_method *method) {
     const bc_method *inner = method->inner;
     method->traits = inner->traits & ~BC_LOCAL;
     method->least = inner->least;
-    method->size = (int64_t)sizeof(sliding) + inner->size +
-                   (estimates(method) ? 0 : 2 * method->window * (int64_t)sizeof(double));
+    method->size = (int64_t)sizeof(sliding) + inner->size;
+    if (!estimates(method)) {
+        method->size +=
+            2 * method->window * (int64_t)sizeof(double) + bc_slider_size(inner, method->window);
+    }
+}
+
+/* The room is to hold the last `kept` of `seen` values. */
+static void restart(const bc_method *method, sliding *own, int64_t seen, int64_t kept) {
+    own->length = kept;
+    own->is_stale = 1;
+    if (own->has_slider) {
+        bc_slider_open(slider_of(method, own), method->inner, method->window, seen, kept);
+    }
 }
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
-    *(sliding *)state = (sliding){0};
+    sliding *own = state;
+    *own = (sliding){0};
+    if (!estimates(method)) {
+        own->has_slider = bc_slider_size(method->inner, method->window) > 0;
+        restart(method, own, 0, 0);
+    }
     return method->inner->family->open(method->inner, inner_of(state), work);
 }
 
@@ -50,6 +74,9 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     own->length =
         bc_recent_append(room_of(method, state), own->length, method->window, values, count);
     own->is_stale = 1;
+    if (own->has_slider) {
+        bc_slider_advance(slider_of(method, state), method->window, count);
+    }
     return BASECAST_OK;
 }
 
@@ -61,24 +88,29 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
         return bc_method_fit(method->inner, inner_of(state), history + length - kept, kept, 0,
                              work);
     }
-    ((sliding *)state)->length = 0;
+    restart(method, state, 0, 0);
     return advance(method, state, history, length, work);
 }
 
-static basecast_status refresh(const bc_method *method, void *state, bc_work *work) {
+static basecast_status refresh(const bc_method *method, void *state, int64_t reach, bc_work *work) {
     sliding *own = state;
     if (!own->is_stale) {
         return BASECAST_OK;
     }
-    own->is_stale = 0;
     const int64_t kept = bc_min(own->length, method->window);
-    return bc_method_fit(method->inner, inner_of(state),
-                         room_of(method, state) + own->length - kept, kept, 0, work);
+    const double *values = room_of(method, state) + own->length - kept;
+    if (own->has_slider) { /* it stays stale, since the next call may reach further */
+        bc_slider_adopt(slider_of(method, state), method->inner, values, kept, reach,
+                        inner_of(state));
+        return BASECAST_OK;
+    }
+    own->is_stale = 0;
+    return bc_method_fit(method->inner, inner_of(state), values, kept, 0, work);
 }
 
 static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
                                double *points, bc_work *work) {
-    BC_TRY(refresh(method, state, work));
+    BC_TRY(refresh(method, state, first + steps, work));
     return method->inner->family->predict(method->inner, inner_of(state), first, steps, points,
                                           work);
 }
@@ -86,7 +118,7 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
 static basecast_status quantiles(const bc_method *method, void *state, int64_t first, int64_t steps,
                                  double *points, const bc_odds *odds, double *rows, int64_t stride,
                                  bc_work *work) {
-    BC_TRY(refresh(method, state, work));
+    BC_TRY(refresh(method, state, first + steps, work));
     return bc_method_quantiles(method->inner, inner_of(state), first, steps, points, odds, rows,
                                stride, work);
 }
@@ -100,7 +132,7 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     int64_t kept = bc_min(own->length, method->window);
     bc_codec_integer(codec, &kept, 0, method->window);
     if (codec->is_reading) {
-        *own = (sliding){kept, 1};
+        restart(method, own, codec->seen, kept);
     }
     bc_codec_values(codec, room_of(method, state) + own->length - kept, kept);
 }

@@ -4,6 +4,7 @@
  * of freedom. The sums are kept about their means, and s comes from recursive residuals, so
  * nothing cancels. */
 #include "base/error.h"
+#include "methods/digest.h"
 #include "methods/families.h"
 #include "stats/sum.h"
 
@@ -127,6 +128,52 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     bc_squares_persist(codec, &fitted->residuals);
 }
 
+/* The state is its own digest. */
+static void start(const bc_method *method, double value, void *digest) {
+    (void)method;
+    const double taken = isnan(value) ? 0 : value;
+    *(line *)digest =
+        (line){.seen = 1, .observed = !isnan(value), .mean_value = taken, .values = {taken, 0}};
+}
+
+/* The slope of both is a weighted mean of three: each one's own, and that between their centres. */
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    const line *a = earlier, *b = later;
+    line all = *a;
+    all.seen += b->seen;
+    if (b->observed > 0) {
+        all.observed += b->observed;
+        const double distance = a->seen + b->mean_time - a->mean_time;
+        const double lever = a->observed * b->observed / all.observed * distance;
+        const double rise = b->mean_value - a->mean_value;
+        bc_sum_merge(&all.time_squares, b->time_squares);
+        bc_sum_merge(&all.products, b->products);
+        if (method->with_spread) {
+            bc_squares_merge(&all.residuals, &b->residuals);
+            bc_squares_pool(&all.residuals, bc_sum_value(a->products),
+                            bc_sum_value(a->time_squares), bc_sum_value(b->products),
+                            bc_sum_value(b->time_squares));
+            bc_squares_pool(&all.residuals, bc_sum_value(all.products),
+                            bc_sum_value(all.time_squares), lever * rise, lever * distance);
+        }
+        bc_sum_add(&all.time_squares, lever * distance);
+        bc_sum_add(&all.products, lever * rise);
+        all.times.high += b->times.high + a->seen * b->observed; /* exact in any window */
+        bc_sum_merge(&all.values, b->values);
+        all.mean_time = all.times.high / all.observed;
+        all.mean_value = bc_sum_value(all.values) / all.observed;
+    }
+    *(line *)both = all;
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)method, (void)next, (void)reach;
+    *(line *)state = *(const line *)digests;
+}
+
+static const bc_digesting digesting = {sizeof(line), start, join, adopt};
+
 const bc_family bc_trend = {.signature = "trend",
                             .summary = "the least-squares line through all the history",
                             .settle = settle,
@@ -137,4 +184,5 @@ const bc_family bc_trend = {.signature = "trend",
                             .persist = persist,
                             .trace = trace,
                             .has_slope = 1,
-                            .sweep = bc_sweep_by_tracing};
+                            .sweep = bc_sweep_by_tracing,
+                            .digesting = &digesting};

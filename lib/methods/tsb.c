@@ -6,6 +6,7 @@
  *
  * Both start at their first value. A negative value counts towards the chance but has no size. */
 #include "base/error.h"
+#include "methods/digest.h"
 #include "methods/families.h"
 #include "methods/intermittent.h"
 #include "methods/smoother.h"
@@ -94,6 +95,30 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     bc_codec_number(codec, &self->chance);
 }
 
+typedef struct stretch {
+    bc_smoothed sizes, chances;
+} stretch;
+
+static void start(const bc_method *method, double value, void *digest) {
+    *(stretch *)digest = (stretch){bc_smoothed_start(value > 0, value, 1 - method->a),
+                                   bc_smoothed_start(!isnan(value), value != 0, 1 - method->b)};
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    (void)method;
+    const stretch *a = earlier, *b = later;
+    stretch *joined = both;
+    bc_smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
+    bc_smoothed_join(&a->chances, &b->chances, &joined->chances);
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)method, (void)next, (void)reach;
+    const stretch *whole = digests;
+    *(tsb *)state = (tsb){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&whole->chances)};
+}
+
 const bc_family bc_tsb = {
     .signature = "tsb:A:B",
     .summary = "the size of a demand smoothed by A, times its chance smoothed by B",
@@ -105,4 +130,5 @@ const bc_family bc_tsb = {
     .step = step,
     .trace = trace,
     .sweep = bc_sweep_by_tracing,
+    .digesting = &(const bc_digesting){sizeof(stretch), start, join, adopt},
 };

@@ -1,0 +1,62 @@
+/* A digest is what a method needs to know of a stretch of values of one phase, in a form that joins
+ * with the digest of the next stretch. Zero bytes are the digest of no values. */
+#ifndef BC_METHODS_DIGEST_H
+#define BC_METHODS_DIGEST_H
+
+#include "methods/method.h"
+
+#include <float.h>
+#include <math.h>
+
+struct bc_digesting {
+    int64_t size; /* bytes */
+
+    /* The digest of one value, which may be NaN. */
+    void (*start)(const bc_method *method, double value, void *digest);
+
+    /* `both` may be `earlier`. */
+    void (*join)(const bc_method *method, const void *earlier, const void *later, void *both);
+
+    /* Makes an open state that of the history with these digests, one for each phase, well enough
+     * to forecast `reach` steps. `next` is the phase of the next value. */
+    void (*adopt)(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state);
+};
+
+/* Values smoothed from the first of them. From another level, they would end on
+ * level + decay * (that level - first). */
+typedef struct bc_smoothed {
+    double count;
+    double first;
+    double level;
+    double decay; /* keep ^ count */
+} bc_smoothed;
+
+static inline bc_smoothed bc_smoothed_start(int is_taken, double value, double keep) {
+    return (bc_smoothed){is_taken, value, value, keep};
+}
+
+static inline double bc_smoothed_level(const bc_smoothed *smoothed) {
+    return smoothed->count == 0 ? NAN : smoothed->level;
+}
+
+/* As in bc_smooth(), what has decayed to a subnormal number is dropped. */
+static inline void bc_smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later,
+                                    bc_smoothed *both) {
+    if (earlier->count == 0 || later->count == 0) {
+        *both = *(later->count == 0 ? earlier : later);
+        return;
+    }
+    const double jump = earlier->level - later->first;
+    const double decay = earlier->decay * later->decay;
+    double level = later->level;
+    if (__builtin_expect(fabs(jump) > DBL_MAX || later->decay == 1, 0)) {
+        level = (level - later->decay * later->first) + later->decay * earlier->level;
+    } else if (fabs(jump) >= DBL_MIN) {
+        level += later->decay * jump;
+    }
+    *both = (bc_smoothed){earlier->count + later->count, earlier->first, level,
+                          decay < DBL_MIN ? 0 : decay};
+}
+
+#endif
