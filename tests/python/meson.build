@@ -2,6 +2,10 @@
 if not has_pytest or get_option('b_sanitize') != 'none' or meson.is_cross_build()
   subdir_done()
 endif
+if run_command(python, '-c', 'from typing import Self', check: false).returncode() != 0
+  message('The Python package needs Python 3.11, so its tests are left out')
+  subdir_done()
+endif
 
 test(
   'python',
