@@ -447,6 +447,9 @@ BASECAST_API basecast_status basecast_summary_standing(const basecast_summary *s
                                                        int64_t method, basecast_standing *standing,
                                                        basecast_error *error);
 
+/* How many models were compared: they are the last methods. 0 for an evaluation. */
+BASECAST_API int64_t basecast_summary_model_count(const basecast_summary *summary);
+
 /* One verdict over all the series of a comparison, for options->models[model]. */
 BASECAST_API basecast_status basecast_summary_verdict(const basecast_summary *summary,
                                                       int64_t model, basecast_verdict *verdict,
@@ -667,7 +670,8 @@ typedef struct basecast_grid {
 /* Places rows, in any order, on a regular grid of integer times. `series` numbers each row's
  * series from 0; NULL means one series. To build the panel, fill offsets[series_count] values
  * with NaN and put row i at slots[i]. `slots` may be the same array as `series`, whose content
- * is then lost even on failure. Errors: BASECAST_REPEATED_TIME, BASECAST_IRREGULAR_TIMES, and
+ * is then lost even on failure. Errors: BASECAST_REPEATED_TIME; BASECAST_IRREGULAR_TIMES,
+ * also when no step is given and fewer than half of the neighbours are one step apart; and
  * BASECAST_OVER_LIMIT when too many slots would be absent. */
 BASECAST_API basecast_status basecast_grid_place(const int32_t *series, const int64_t *times,
                                                  int64_t count, const basecast_host *host,

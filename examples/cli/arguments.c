@@ -71,8 +71,8 @@ static bool take_levels(const option *self, const char *text, request *asked) {
 static bool take_significance(const option *self, const char *text, request *asked) {
     char *end = NULL;
     const double level = asked->options.significance = strtod(text, &end);
-    return (*end == '\0' && level > 0 && level < 1) ||
-           FAIL("%s needs a number between 0 and 1, not \"%s\"", self->name, text);
+    return (*end == '\0' && level > 0 && level <= 0.5) ||
+           FAIL("%s needs a number above 0 and at most 0.5, not \"%s\"", self->name, text);
 }
 
 static bool choose(const option *self, const char *text, int *index) {
@@ -98,6 +98,9 @@ static bool take_choice(const option *self, const char *text, request *asked) {
         break;
     case offsetof(request, must_beat):
         asked->must_beat = true;
+        break;
+    case offsetof(request, options.intervals):
+        asked->options.intervals = index;
         break;
     case offsetof(request, options.loss):
         asked->options.loss = index;
@@ -127,6 +130,7 @@ static const option known_options[] = {
     {"--refit", SCORING, take_count, AT(options.refit), NULL},
     {"--threads", ANY, take_count, AT(options.threads), NULL},
     {"--level", EVALUATE | FORECAST, take_levels, 0, NULL},
+    {"--intervals", EVALUATE | FORECAST, take_choice, AT(options.intervals), "default|empirical"},
     {"--forecast", COMPARE, take_column, AT(hints.forecasts), NULL},
     {"--require", COMPARE, take_choice, AT(must_beat), "beats"},
     {"--loss", COMPARE, take_choice, AT(options.loss), "squared|absolute"},

@@ -30,6 +30,7 @@ static const char help[] =
     "  --window W        train on the latest W points only\n"
     "  --refit K         estimate parameters at every K-th origin\n"
     "  --level 80,95     prediction intervals, in percent\n"
+    "  --intervals empirical  from past errors, even where there is a formula\n"
     "  --threads N       default 1\n"
     "The verdict\n"
     "  --require beats   exit with status 1 unless every model beats the baselines\n"

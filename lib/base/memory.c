@@ -33,7 +33,7 @@ void bc_release(const basecast_host *host, void *memory) {
 
 bc_arena bc_arena_open(const basecast_host *host, void *lent, size_t lent_size) {
     char *start = lent;
-    return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}};
+    return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}, NULL};
 }
 
 static void release_blocks(const basecast_host *host, bc_arena_block **link) {

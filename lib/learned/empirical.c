@@ -190,6 +190,10 @@ static basecast_status walk_history(const bc_method *method, learner *state, con
     forget(method, state);
     state->seen = first_useful_origin(method, state, history, length);
     int64_t run = length;
+    if (method->traits & BC_CHALLENGER) {
+        /* A user's model may never have been meant for a history of a few points. */
+        state->seen = bc_max(state->seen, length / 2);
+    }
     if (method->traits & BC_ESTIMATES) {
         /* A fit to the first few points says little about the errors of a fit to all of them. */
         const int64_t spare = length - method->horizon - ENOUGH_ERRORS;

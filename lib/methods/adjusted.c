@@ -1,6 +1,7 @@
 #include "methods/adjusted.h"
 
 #include "base/error.h"
+#include "methods/memo.h"
 #include "methods/season.h"
 #include "stats/signs.h"
 
@@ -66,8 +67,15 @@ basecast_status bc_adjusted_fit(const bc_method *method, void *state, const doub
                   work->host);
     values = bc_season_remove(season, method->period, values, count, room);
     for (int p = 0; p < part_count(method); p++) {
+        const bc_form form = first_form(method) + p;
+        int is_known = 0;
+        bc_fitted *kept =
+            bc_memo_find(work->arena->memo, history, length, method->period, form, &is_known);
         self->parts[p] =
-            bc_smoother_fit(first_form(method) + p, values, count, room + count, work->host);
+            is_known ? *kept : bc_smoother_fit(form, values, count, room + count, work->host);
+        if (kept != NULL) {
+            *kept = self->parts[p];
+        }
     }
     return BASECAST_OK;
 }

@@ -245,6 +245,23 @@ static double p_of_losing(const bout *b, int64_t model) {
     return isnan(found) ? found : fmin(1, choices * bc_student_tail(found, b->freedom));
 }
 
+/* A model that merely repeats the season must not win because seasonal_naive could not be scored.
+ */
+static int lacks_the_season(const bout *b) {
+    const bc_job *job = b->turn->job;
+    if (!bc_season_counts(job->options.period, job->options.window) ||
+        b->turn->series.length <= job->options.period) {
+        return 0;
+    }
+    for (int64_t m = 0; m < b->baseline_count; m++) {
+        if (b->statuses[m] == BASECAST_TOO_SHORT &&
+            bc_is_seasonal_naive(bc_name_at(&job->method_names, m))) {
+            return 1;
+        }
+    }
+    return 0;
+}
+
 static basecast_verdict judge(const bout *b, int64_t model) {
     const basecast_status status = b->statuses[b->baseline_count + model];
     if (status != BASECAST_OK || b->toughest_index < 0) {
@@ -255,7 +272,8 @@ static basecast_verdict judge(const bout *b, int64_t model) {
     verdict.baseline = b->toughest_index;
     verdict.count = b->points;
     measure_skill(b, &b->models[model], &verdict);
-    const double weakest = weakest_statistic(b, model);
+    const double weakest =
+        lacks_the_season(b) ? bc_undefined(BASECAST_TOO_SHORT) : weakest_statistic(b, model);
     verdict.reason = basecast_reason(weakest);
     verdict.p_value = isnan(weakest) ? weakest : bc_student_tail(-weakest, b->freedom);
     verdict.p_value_loses = p_of_losing(b, model);

@@ -2,7 +2,9 @@
 #ifndef BC_VERDICT_DECISION_H
 #define BC_VERDICT_DECISION_H
 
-#include <basecast.h>
+#include "methods/families.h"
+
+#include <string.h>
 
 /* A verdict without a baseline or numbers. */
 basecast_verdict bc_no_verdict(int32_t outcome, basecast_status reason);
@@ -15,5 +17,14 @@ void bc_decide(basecast_verdict *verdicts, int64_t count, double significance, d
 /* Sets the skill and its interval from logarithms of the model's score over the baseline's. */
 void bc_set_skill(double log_ratio, double log_low, double log_high, double *skill, double *low,
                   double *high);
+
+/* Whether a verdict of `beats` needs seasonal_naive to have been scored, if it was asked for. */
+static inline int bc_season_counts(int64_t period, int64_t window) {
+    return period > 1 && (window == 0 || window >= period);
+}
+
+static inline int bc_is_seasonal_naive(const char *name) {
+    return strcmp(name, bc_seasonal_naive.signature) == 0;
+}
 
 #endif

@@ -120,7 +120,15 @@ static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios)
     if (is_partial && ratios->mean < 0 && contrast->margin <= contrast->forfeits) {
         return bc_undefined(contrast->forfeits > 0 ? BASECAST_FAILED : BASECAST_ZERO_SCALE);
     }
-    return bc_ratios_test(ratios, -1);
+    const double p = bc_ratios_test(ratios, -1);
+    if (contrast->forfeits == 0 || isnan(p)) {
+        return p;
+    }
+    /* The model may have left out its worst series, so the sign test, in which those count as
+     * lost, must pass too. */
+    const double series = (double)(contrast->contests + contrast->forfeits);
+    const double lead = (double)(contrast->margin - contrast->forfeits - 1);
+    return fmax(p, erfc(lead / sqrt(2 * series)) / 2);
 }
 
 /* The verdict before Holm's correction, and without the skill. */
@@ -145,6 +153,11 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
         /* A method that serves only a few of the series is no baseline for the panel. */
         const bc_contrast *contrast = &summary->methods[b].contrasts[model];
         if (2 * contrast->contests < most_contests) {
+            if (bc_is_seasonal_naive(summary->methods[b].name) &&
+                bc_season_counts(summary->settings[BC_SETTING_PERIOD],
+                                 summary->settings[BC_SETTING_WINDOW])) {
+                verdict.p_value = bc_undefined(BASECAST_TOO_SHORT);
+            }
             continue;
         }
         taking_part++;
@@ -167,6 +180,10 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
     const double p = bc_ratios_test(&ratios, 1);
     verdict.p_value_loses = has_picks || isnan(p) ? p : fmin(1, p * (double)taking_part);
     return verdict;
+}
+
+int64_t basecast_summary_model_count(const basecast_summary *summary) {
+    return summary == NULL ? 0 : summary->shape.model_count;
 }
 
 basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "methods/families.h"
+#include "metrics/score.h"
 #include "walk/plan.h"
 #include "walk/result.h"
 
@@ -127,7 +128,12 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
         bc_plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
         return BASECAST_OK;
     }
-    double *scores = BC_TAKE(turn->work->arena, double, job->baseline_count);
+    /* The second metric decides where the first is undefined for every method, as a scale can be.
+     */
+    const bc_metric metrics[2] = {
+        job->metrics[0],
+        {.kind = bc_metric_terms(job->metrics->kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
+    double *scores = BC_TAKE(turn->work->arena, double, 2 * job->baseline_count);
     uint8_t *statuses = BC_TAKE(turn->work->arena, uint8_t, job->baseline_count);
     if (scores == NULL || statuses == NULL) {
         return BC_NO_MEMORY(turn->work->error);
@@ -137,21 +143,24 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
                           .plan = plan,
                           .methods = methods_of(turn),
                           .method_count = job->baseline_count,
-                          .metrics = job->metrics,
-                          .metric_count = 1,
+                          .metrics = metrics,
+                          .metric_count = 2,
                           .period = job->options.period,
                           .odds = job->metrics->kind >= BC_PINBALL ? job->odds : (bc_odds){0},
                           .statuses = statuses,
-                          .scores = {scores, 1, 0},
+                          .scores = {scores, 1, job->baseline_count},
                           .crew = turn->crew,
                           .weight = weight_of(turn, &plan)};
     BC_TRY(bc_walk_run(&walk, turn->work));
     double best = NAN;
-    for (int32_t m = 0; m < job->baseline_count; m++) {
-        const double badness = bc_metric_badness(job->metrics, scores[m]);
-        if (bc_is_better(badness, best)) {
-            best = badness;
-            turn->result->picks[turn->index] = m;
+    for (int k = 0; k < 2 && isnan(best); k++) {
+        for (int32_t m = 0; m < job->baseline_count; m++) {
+            const double badness =
+                bc_metric_badness(&metrics[k], scores[k * job->baseline_count + m]);
+            if (bc_is_better(badness, best)) {
+                best = badness;
+                turn->result->picks[turn->index] = m;
+            }
         }
     }
     return BASECAST_OK;

@@ -180,28 +180,21 @@ static const double *write_out(const bc_track *track, const basecast_plan *plan,
     return to;
 }
 
-static void score_tracks(const bc_ledger *ledger, int64_t method, const bc_track *tracks,
-                         int64_t count, int64_t origin, int64_t origin_count) {
+static void score_steps(const bc_ledger *ledger, const bc_track *tracks, int64_t count,
+                        bc_totals *totals) {
     const bc_tally *tally = ledger->tally;
-    const bc_walk *walk = tally->walk;
-    const unsigned terms = tally->terms & ~BC_TERMS_WITH_PREVIOUS;
-    bc_totals *totals = &tally->totals[bc_tally_index(tally, ledger->part, 0, method)];
-    bc_targets targets = {.actual = walk->series.values + origin + walk->plan.gap,
-                          .constant = tally->shift,
-                          .count = origin_count,
-                          .gap = walk->plan.gap,
-                          .horizon = walk->plan.horizon,
-                          .has_holes = walk->series.scan.missing > 0};
-    bc_totals_add(ledger->work->host, &targets, tracks, count, terms, totals);
+    bc_targets targets = ledger->targets;
     targets.horizon = 1;
     for (int64_t layer = 1; layer < tally->layers; layer++, targets.actual++, targets.gap++) {
-        bc_totals_add(ledger->work->host, &targets, tracks, count, terms,
-                      totals + layer * tally->count);
+        bc_totals_add(ledger->work->host, &targets, tracks, count,
+                      tally->terms & ~BC_TERMS_WITH_PREVIOUS, totals + layer * tally->count);
     }
 }
 
-static int64_t enter_tracks(const bc_ledger *ledger, int64_t method, const bc_track *tracks,
-                            int64_t count, int64_t origin, int64_t origin_count) {
+/* It is kept out of line, so that a walk of scores alone pays nothing for it. */
+__attribute__((noinline)) static int64_t enter_tracks(const bc_ledger *ledger, int64_t method,
+                                                      const bc_track *tracks, int64_t count,
+                                                      int64_t origin, int64_t origin_count) {
     const basecast_plan *plan = &ledger->tally->walk->plan;
     const unsigned terms =
         ledger->tally->terms & (ledger->scores_tracks ? BC_TERMS_WITH_PREVIOUS : ~0U);
@@ -221,34 +214,47 @@ static int64_t enter_tracks(const bc_ledger *ledger, int64_t method, const bc_tr
 
 static basecast_status take_tracks(bc_sink *sink, const bc_method *methods, const bc_track *tracks,
                                    int64_t count, int64_t origin, int64_t origin_count) {
-    const bc_ledger *ledger = (const bc_ledger *)sink;
-    const bc_walk *walk = ledger->tally->walk;
+    bc_ledger *ledger = (bc_ledger *)sink;
+    const bc_tally *tally = ledger->tally;
+    const bc_walk *walk = tally->walk;
     const int64_t method = methods - walk->methods;
     int64_t planned = origin_count;
     if (ledger->scores_tracks) {
-        score_tracks(ledger, method, tracks, count, origin, origin_count);
+        bc_totals *totals = &tally->totals[bc_tally_index(tally, ledger->part, 0, method)];
+        ledger->targets.actual = walk->series.values + origin + walk->plan.gap;
+        ledger->targets.count = origin_count;
+        bc_totals_add(ledger->work->host, &ledger->targets, tracks, count,
+                      tally->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
+        if (tally->layers > 1) {
+            score_steps(ledger, tracks, count, totals);
+        }
     }
-    if (ledger->sheet_origins > 0) {
+    if (ledger->writes_tracks) {
         planned = enter_tracks(ledger, method, tracks, count, origin, origin_count);
     }
     return bc_ledger_tick(ledger, count * planned,
-                          count * (origin_count + planned * walk->plan.horizon / 4));
+                          count * (origin_count + (planned * walk->plan.horizon >> 2)));
 }
 
-basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int64_t part,
-                               int with_sheets, bc_crew *crew, bc_work *work) {
+basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int with_sheets,
+                               bc_crew *crew, bc_work *work) {
     const bc_walk *walk = tally->walk;
     const basecast_plan *plan = &walk->plan;
-    const int scores_tracks = tally->terms != 0 && plan->step == 1 &&
-                              (plan->origin_count >= LEAST_TRACK_ORIGINS || plan->horizon == 1);
-    *ledger = (bc_ledger){.sink = {take_tracks},
-                          .tally = tally,
-                          .part = part,
-                          .crew = crew,
-                          .work = work,
-                          .scores_tracks = scores_tracks};
-    if (!with_sheets && scores_tracks && walk->forecasts.at == NULL && walk->errors.at == NULL &&
-        !tally->has_medians && !(tally->terms & BC_TERMS_WITH_PREVIOUS)) {
+    ledger->sink.take = take_tracks;
+    ledger->tally = tally;
+    ledger->part = 0;
+    ledger->crew = crew;
+    ledger->work = work;
+    ledger->scores_tracks = tally->terms != 0 && plan->step == 1 &&
+                            (plan->origin_count >= LEAST_TRACK_ORIGINS || plan->horizon == 1);
+    ledger->writes_tracks = !ledger->scores_tracks || walk->forecasts.at != NULL ||
+                            walk->errors.at != NULL || tally->has_medians ||
+                            (tally->terms & BC_TERMS_WITH_PREVIOUS);
+    ledger->targets = (bc_targets){.constant = tally->shift,
+                                   .gap = plan->gap,
+                                   .horizon = plan->horizon,
+                                   .has_holes = walk->series.scan.missing > 0};
+    if (!with_sheets && !ledger->writes_tracks) {
         return BASECAST_OK;
     }
     const int64_t least = plan->horizon <= SHEET_CELLS ? LEAST_SHEET_ORIGINS : 1;

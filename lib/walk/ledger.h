@@ -11,9 +11,11 @@ typedef struct bc_ledger {
     int64_t part;
     bc_crew *crew;
     bc_work *work;
-    int scores_tracks; /* as they come, without writing them out */
+    int scores_tracks;  /* as they come, without writing them out */
+    int writes_tracks;  /* into sheets, for all that tracks cannot give */
+    bc_targets targets; /* of a block of tracks */
 
-    int64_t sheet_origins; /* 0 if no sheet is needed */
+    int64_t sheet_origins;
     int64_t sheet_size;
     double *forecasts; /* a sheet, and then one of quantiles for each probability */
     double *actual;
@@ -22,8 +24,8 @@ typedef struct bc_ledger {
 } bc_ledger;
 
 /* Only a ledger opened `with_sheets` takes bc_ledger_enter(). */
-basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int64_t part,
-                               int with_sheets, bc_crew *crew, bc_work *work);
+basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int with_sheets,
+                               bc_crew *crew, bc_work *work);
 
 /* Takes one method's sheets from `ledger->forecasts`, for `count` origins of the plan. */
 void bc_ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t count);

@@ -2,6 +2,7 @@
 #include "walk/walk.h"
 
 #include "base/error.h"
+#include "methods/memo.h"
 #include "walk/stepwise.h"
 
 /* Below this many forecasts, a thread costs more than it saves. */
@@ -19,27 +20,20 @@ typedef struct route {
     stretch *stretches;
     int64_t count;
     int64_t cost;
+    int has_stepwise;
 } route;
 
 static int sweeps(const bc_walk *walk, const bc_method *method) {
     return method->family->sweep != NULL && walk->odds.count == 0;
 }
 
-static basecast_status sweep_stretch(bc_ledger *ledger, stretch some) {
-    const bc_walk *walk = ledger->tally->walk;
-    const basecast_plan *plan = &walk->plan;
-    const int64_t parts = ledger->tally->parts;
-    const int is_whole = some.part < 0 || parts == 1;
-    const int64_t from = is_whole ? 0 : plan->origin_count * some.part / parts;
-    const int64_t to = is_whole ? plan->origin_count : plan->origin_count * (some.part + 1) / parts;
-    const bc_span span = {.values = walk->series.values,
-                          .length = walk->series.length,
-                          .has_holes = walk->series.scan.missing > 0,
-                          .first_origin = plan->first_origin + from * plan->step,
-                          .origin_count = (to - from - 1) * plan->step + 1,
-                          .reach = plan->gap + plan->horizon};
-    const bc_method *methods = &walk->methods[some.first];
-    return methods->family->sweep(methods, some.count, &span, &ledger->sink, ledger->work);
+static void narrow_to_part(bc_span *span, const bc_tally *tally, int64_t part) {
+    const basecast_plan *plan = &tally->walk->plan;
+    const int64_t from = part < 0 ? 0 : plan->origin_count * part / tally->parts;
+    const int64_t to =
+        part < 0 ? plan->origin_count : plan->origin_count * (part + 1) / tally->parts;
+    span->first_origin = plan->first_origin + from * plan->step;
+    span->origin_count = (to - from - 1) * plan->step + 1;
 }
 
 static basecast_status keep_message(const bc_walk *walk, int64_t method, const char *message,
@@ -77,18 +71,37 @@ static basecast_status step_through(bc_ledger *ledger, int64_t method) {
     return status == BASECAST_OK ? status : keep_message(walk, method, error.message, work);
 }
 
+static basecast_status walk_stretches(const route *all, int64_t from, int64_t to, bc_crew *crew,
+                                      bc_work *work) {
+    const bc_tally *tally = &all->tally;
+    const bc_walk *walk = tally->walk;
+    const bc_arena_mark start = bc_arena_here(work->arena);
+    bc_ledger ledger;
+    BC_TRY(bc_ledger_open(&ledger, tally, all->has_stepwise, crew, work));
+    bc_span span = {.values = walk->series.values,
+                    .length = walk->series.length,
+                    .has_holes = walk->series.scan.missing > 0,
+                    .reach = walk->plan.gap + walk->plan.horizon};
+    narrow_to_part(&span, tally, -1);
+    const bc_arena_mark mark = bc_arena_here(work->arena);
+    for (const stretch *some = all->stretches + from; some < all->stretches + to; some++) {
+        const bc_method *methods = &walk->methods[some->first];
+        if (tally->parts > 1) {
+            narrow_to_part(&span, tally, some->part);
+            ledger.part = bc_max(some->part, 0);
+        }
+        BC_TRY(sweeps(walk, methods)
+                   ? methods->family->sweep(methods, some->count, &span, &ledger.sink, work)
+                   : step_through(&ledger, some->first));
+        bc_arena_rewind(work->arena, mark);
+    }
+    bc_arena_rewind(work->arena, start);
+    return BASECAST_OK;
+}
+
 static basecast_status walk_stretch(void *argument, int64_t item, bc_crew *crew, bc_arena *arena,
                                     basecast_error *error) {
-    const route *all = argument;
-    const stretch some = all->stretches[item];
-    const int is_sweep = sweeps(all->tally.walk, &all->tally.walk->methods[some.first]);
-    const bc_arena_mark mark = bc_arena_here(arena);
-    bc_work work = {arena->host, arena, error};
-    bc_ledger ledger;
-    BC_TRY(bc_ledger_open(&ledger, &all->tally, bc_max(some.part, 0), !is_sweep, crew, &work));
-    BC_TRY(is_sweep ? sweep_stretch(&ledger, some) : step_through(&ledger, some.first));
-    bc_arena_rewind(arena, mark);
-    return BASECAST_OK;
+    return walk_stretches(argument, item, item + 1, crew, &(bc_work){arena->host, arena, error});
 }
 
 /* Stretches that cannot be split come first, so that the small ones even out the threads. */
@@ -105,6 +118,7 @@ static basecast_status plan_route(route *all, bc_work *work) {
     stretch *back = front;
     const int32_t end = (int32_t)(tally->first + tally->count);
     all->cost = tally->count;
+    all->has_stepwise = 0;
     for (int32_t m = (int32_t)tally->first, next = m + 1; m < end; m = next++) {
         if (walk->statuses[m] != BASECAST_OK) {
             continue;
@@ -112,6 +126,7 @@ static basecast_status plan_route(route *all, bc_work *work) {
         if (!sweeps(walk, &methods[m]) || !(methods[m].traits & BC_LOCAL)) {
             *--front = (stretch){m, 1, -1};
             all->cost += sweeps(walk, &methods[m]) ? 0 : COST_OF_ESTIMATING;
+            all->has_stepwise |= !sweeps(walk, &methods[m]);
             continue;
         }
         while (next < end && walk->statuses[next] == BASECAST_OK &&
@@ -128,12 +143,7 @@ static basecast_status plan_route(route *all, bc_work *work) {
     return BASECAST_OK;
 }
 
-basecast_status bc_walk_run(const bc_walk *walk, bc_work *work) {
-    for (int64_t m = 0; m < walk->method_count; m++) {
-        if (walk->methods[m].least > walk->plan.first_origin && walk->statuses[m] == BASECAST_OK) {
-            walk->statuses[m] = BASECAST_TOO_SHORT;
-        }
-    }
+static basecast_status walk_batches(const bc_walk *walk, bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     route all;
     const int64_t batch = bc_tally_plan(&all.tally, walk, work->host);
@@ -141,10 +151,40 @@ basecast_status bc_walk_run(const bc_walk *walk, bc_work *work) {
         BC_TRY(bc_tally_open(&all.tally, first, bc_min(batch, walk->method_count - first), work));
         BC_TRY(plan_route(&all, work));
         const int is_large = all.cost * walk->plan.origin_count >= FORECASTS_FOR_THREADS;
-        BC_TRY(bc_crew_share(walk->crew, walk->crew != NULL && is_large ? walk->crew->threads : 1,
-                             all.count, walk_stretch, &all, work->arena, work->error));
+        if (is_large && walk->crew != NULL && walk->crew->threads > 1) {
+            BC_TRY(bc_crew_share(walk->crew, walk->crew->threads, all.count, walk_stretch, &all,
+                                 work->arena, work->error));
+        } else {
+            BC_TRY(walk_stretches(&all, 0, all.count, walk->crew, work));
+        }
         BC_TRY(bc_tally_close(&all.tally, work));
         bc_arena_rewind(work->arena, mark);
     }
     return BASECAST_OK;
+}
+
+basecast_status bc_walk_run(const bc_walk *walk, bc_work *work) {
+    const bc_method *methods = walk->methods;
+    const int64_t first_origin = walk->plan.first_origin;
+    uint8_t *statuses = walk->statuses;
+    int64_t estimating = 0;
+    for (int64_t m = 0, count = walk->method_count; m < count; m++) {
+        if (methods[m].least > first_origin && statuses[m] == BASECAST_OK) {
+            statuses[m] = BASECAST_TOO_SHORT;
+        }
+        estimating += methods[m].traits & BC_ESTIMATES;
+    }
+    bc_arena *arena = work->arena;
+    const bc_arena_mark mark = bc_arena_here(arena);
+    if (estimating > 1) {
+        arena->memo = BC_TAKE(arena, bc_memo, 1);
+        if (arena->memo == NULL) {
+            return BC_NO_MEMORY(work->error);
+        }
+        bc_memo_open(arena->memo, walk->series.values, walk->series.length);
+    }
+    const basecast_status status = walk_batches(walk, work);
+    arena->memo = NULL;
+    bc_arena_rewind(arena, mark);
+    return status;
 }

@@ -101,6 +101,11 @@ static phrase outcome_words(const basecast_verdict *verdict, const char *name) {
         return say("%s failed, so there is nothing to judge: %s.", name,
                    basecast_status_text(verdict->reason));
     }
+    if (verdict->reason == BASECAST_TOO_SHORT) {
+        return say("%s is inconclusive: seasonal_naive has too little history before the test span "
+                   "to be a baseline. Start the forecasts later, or give --period 1.",
+                   name);
+    }
     return say("%s is inconclusive: the data does not show that it is better than every baseline "
                "(%s).",
                name,

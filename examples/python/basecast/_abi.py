@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 OK = 0
 NO_MEMORY = 3
 CANCELLED = 5
+TOO_SHORT = 10
 REPEATED_TIME = 19
 MODEL_GIVES_QUANTILES = 2
 
@@ -175,6 +176,7 @@ PROTOTYPES = {
     "summary_method_name": "s:pl",
     "summary_metric_name": "s:pl",
     "summary_reference": "l:p",
+    "summary_model_count": "l:p",
     "summary_means": "i:plppp",
     "summary_rank": "i:ppp",
     "summary_standing": "i:plpp",

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _abi
+from ._library import BasecastError
 
 
 class Callbacks:
@@ -30,6 +31,8 @@ class Callbacks:
                 if not raised:
                     function(*arguments)
             except BaseException as error:  # noqa: BLE001 - raised again in __exit__
+                if isinstance(error, BasecastError) and error.status == "too_short":
+                    return _abi.TOO_SHORT
                 raised.append(error)
             return _abi.CANCELLED if raised else _abi.OK
 

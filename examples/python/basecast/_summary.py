@@ -1,6 +1,5 @@
 """Summaries of panels, and verdicts."""
 
-import contextlib
 import ctypes
 from dataclasses import dataclass
 from functools import cached_property
@@ -145,14 +144,13 @@ class Summary:
 
     @cached_property
     def _verdicts(self) -> dict[str, Verdict]:
-        # The models are the last methods, and there are as many as there are verdicts.
-        verdicts: list[Verdict] = []
-        with contextlib.suppress(BasecastError):
-            for model in range(len(self.methods)):
-                found = _abi.Verdict()
-                call(lib.summary_verdict, self._handle, model, ctypes.byref(found))
-                verdicts.append(read_verdict(found, self.methods))
-        return dict(zip(self.methods[len(self.methods) - len(verdicts) :], verdicts, strict=True))
+        count = int(lib.summary_model_count(self._handle))
+        verdicts: dict[str, Verdict] = {}
+        for model, name in enumerate(self.methods[len(self.methods) - count :]):
+            found = _abi.Verdict()
+            call(lib.summary_verdict, self._handle, model, ctypes.byref(found))
+            verdicts[name] = read_verdict(found, self.methods)
+        return verdicts
 
     def _means(self, metric: int) -> tuple[Floats, Integers]:
         means, counts = np.empty(len(self.methods)), np.empty(len(self.methods), np.int64)
