@@ -38,9 +38,9 @@ int main(int argc, char **argv) {
         .size = sizeof options, .methods = "simple", .test = 24, .keep = BASECAST_KEEP_PICKS};
     basecast_result *result = NULL;
     basecast_error error;
-    int32_t order[74];
+    int32_t order[SHOWN];
     if (basecast_evaluate(values, length, &options, &result, &error) != BASECAST_OK ||
-        basecast_result_rank(result, 0, order, &error) != BASECAST_OK) {
+        basecast_result_rank(result, 0, order, SHOWN, &error) != BASECAST_OK) {
         (void)fprintf(stderr, "%s\n", error.message);
         basecast_result_destroy(result);
         return 1;

@@ -114,10 +114,10 @@ BASECAST_API int32_t basecast_instruction_set(const basecast_host *host);
 
 /* == Your own models == */
 
-enum {
-    BASECAST_MODEL_THREAD_SAFE = 1,    /* separate states may be used from separate threads */
-    BASECAST_MODEL_GIVES_QUANTILES = 2 /* otherwise its intervals come from its past errors */
-};
+/* THREAD_SAFE: a function, or the states from `create`, may be used from several threads at once;
+ * any other model keeps a call on one thread. GIVES_QUANTILES: `predict` writes them; otherwise a
+ * model's intervals come from its past errors. */
+enum { BASECAST_MODEL_THREAD_SAFE = 1, BASECAST_MODEL_GIVES_QUANTILES = 2 };
 
 /* A challenger. Give it a name and fill exactly one of the three parts.
  *
@@ -126,8 +126,7 @@ enum {
  * message to `error`, which is never NULL. It must not throw or jump out. */
 typedef struct basecast_model {
     int64_t size;
-    int64_t
-        flags; /* BASECAST_MODEL_*; a model that is not thread safe keeps a call on one thread */
+    int64_t flags; /* BASECAST_MODEL_* */
     const char *name;
     void *context;
 
@@ -207,7 +206,7 @@ typedef struct basecast_options {
     int64_t intervals; /* BASECAST_INTERVALS_* */
 
     const basecast_model *const *models; /* challengers; results list them after the methods */
-    const int64_t *tests;                /* for a panel, optionally: a `test` for each series */
+    const int64_t *tests;                /* for a panel, optionally: each series' `test`, or 0 */
     int64_t model_count;
 
     int64_t loss;        /* BASECAST_LOSS_*, for a comparison */
@@ -325,10 +324,12 @@ BASECAST_API const double *basecast_result_scores(const basecast_result *result,
 BASECAST_API const double *basecast_result_step_scores(const basecast_result *result,
                                                        int64_t metric);
 
-/* Writes every method's index to `order`, best first by the first metric. Ties keep the listed
- * order, and undefined scores come last. The best was chosen with hindsight. */
+/* Writes the indices of the best `count` methods to `order`, by the first metric; `count` is at
+ * most the number of methods. Ties keep the listed order, and undefined scores come last. The
+ * best was chosen with hindsight. */
 BASECAST_API basecast_status basecast_result_rank(const basecast_result *result, int64_t series,
-                                                  int32_t *order, basecast_error *error);
+                                                  int32_t *order, int64_t count,
+                                                  basecast_error *error);
 
 /* [series]: the honest pick, the built-in method that did best before the test span; or -1. */
 BASECAST_API const int32_t *basecast_result_picks(const basecast_result *result);
@@ -437,10 +438,10 @@ BASECAST_API basecast_status basecast_summary_means(const basecast_summary *summ
                                                     double *means, int64_t *counts,
                                                     basecast_error *error);
 
-/* Writes every method's index to `order`, by the mean of the first metric. Methods that were
- * scored on fewer series than others come after them. */
+/* Writes the indices of the best `count` methods to `order`, by the mean of the first metric.
+ * Methods that were scored on fewer series than others come after them. */
 BASECAST_API basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
-                                                   basecast_error *error);
+                                                   int64_t count, basecast_error *error);
 
 /* How one method stands against the reference. */
 BASECAST_API basecast_status basecast_summary_standing(const basecast_summary *summary,
@@ -505,8 +506,8 @@ BASECAST_API basecast_status basecast_forecaster_update(basecast_forecaster *for
                                                         const double *values, int64_t count,
                                                         basecast_error *error);
 
-/* Takes one observation and writes the next forecast, NaN while there is too little history.
- * The fastest way to run a stream. */
+/* Takes one observation and writes the next forecast, which is NaN while there is too little
+ * history or if a model fails to give it. The fastest way to run a stream. */
 BASECAST_API basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double value,
                                                       double *forecast, basecast_error *error);
 
@@ -522,7 +523,8 @@ BASECAST_API basecast_status basecast_forecaster_quantiles(
     int64_t probability_count, double *quantiles, basecast_error *error);
 
 /* A running score of its one-step forecasts since the last fit, and how many were scored (unless
- * `count` is NULL). Any point metric but mdae; scales come from the history that was fitted. */
+ * `count` is NULL). Any point metric but mdae; scales come from the history that was fitted.
+ * It is undefined once a model has failed to forecast an observed value. */
 BASECAST_API basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster,
                                                        const char *metric, double *score,
                                                        int64_t *count, basecast_error *error);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Formats must not use %f, %g or %e, which follow the locale: see bc_number_text(). */
+/* Formats must not use %f, %g or %e, which follow the locale: see base/text.h. */
 void bc_describe(basecast_error *error, basecast_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 

@@ -168,7 +168,8 @@ static basecast_status add_model(roster *made, int64_t index) {
     }
     if (model->forecasts != NULL) {
         BC_TRY(place_forecasts(job, model, made->work));
-    } else if (!(model->flags & BASECAST_MODEL_THREAD_SAFE)) {
+    } else if (!(model->flags & BASECAST_MODEL_THREAD_SAFE) ||
+               (model->fit != NULL && model->create == NULL)) {
         job->options.threads = 1;
     }
     const int64_t length = (int64_t)strlen(model->name);

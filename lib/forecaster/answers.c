@@ -114,7 +114,8 @@ basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster,
     }
     const bc_running *running = bc_forecaster_running(forecaster);
     const bc_totals totals = bc_running_totals(running, &forecaster->host);
-    *score = bc_metric_value(asked.kind, &totals, 0, &running->scale);
+    *score = running->has_failed ? bc_undefined(BASECAST_FAILED)
+                                 : bc_metric_value(asked.kind, &totals, 0, &running->scale);
     if (count != NULL) {
         *count = totals.count;
     }

@@ -123,7 +123,7 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
     return BASECAST_OK;
 }
 
-/* NaN while there is too little history. */
+/* NaN while there is too little history, or if a model fails: the stream goes on. */
 static basecast_status next_forecast(basecast_forecaster *forecaster, double *forecast,
                                      bc_work *work) {
     const bc_method *method = forecaster->layers;
@@ -132,7 +132,7 @@ static basecast_status next_forecast(basecast_forecaster *forecaster, double *fo
             ? BASECAST_TOO_SHORT
             : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1, forecast,
                                       work);
-    if (status == BASECAST_TOO_SHORT) {
+    if (status == BASECAST_TOO_SHORT || status == BASECAST_FAILED) {
         *forecast = bc_undefined(status);
         return BASECAST_OK;
     }

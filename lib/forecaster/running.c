@@ -16,6 +16,7 @@ void bc_running_start(bc_running *running, const basecast_host *host, const doub
     running->scale = bc_scale_of(host, history, length, period, 1);
     running->shift = NAN;
     running->last = NAN;
+    running->has_failed = 0;
     running->waiting = 0;
 }
 
@@ -36,6 +37,7 @@ void bc_running_add(bc_running *running, const basecast_host *host, double actua
     const double previous = running->last;
     running->last = isnan(forecast) ? NAN : actual;
     if (isnan(running->last)) {
+        running->has_failed |= !isnan(actual) && basecast_reason(forecast) == BASECAST_FAILED;
         return;
     }
     running->shift = isnan(running->shift) ? actual : running->shift;
@@ -54,6 +56,7 @@ void bc_running_persist(bc_codec *codec, bc_running *running) {
     bc_codec_number(codec, &running->scale.root_square);
     bc_codec_number(codec, &running->shift);
     bc_codec_number(codec, &running->last);
+    bc_codec_integer(codec, &running->has_failed, 0, 1);
     bc_codec_integer(codec, &running->waiting, 0, BC_RUNNING_QUEUE - 1);
     bc_codec_numbers(codec, running->actual, running->waiting);
     bc_codec_numbers(codec, running->forecast, running->waiting);

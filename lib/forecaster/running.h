@@ -9,8 +9,9 @@ enum { BC_RUNNING_QUEUE = 64 };
 typedef struct bc_running {
     bc_totals totals;
     bc_scale scale;
-    double shift; /* the first actual that was scored */
-    double last;  /* the value before the next, once scoring has begun */
+    double shift;       /* the first actual that was scored */
+    double last;        /* the value before the next, once scoring has begun */
+    int64_t has_failed; /* a model left out the forecast of an observed value */
     int64_t waiting;
     double actual[BC_RUNNING_QUEUE];
     double forecast[BC_RUNNING_QUEUE];

@@ -1,6 +1,7 @@
 #include "metrics/metric.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -89,4 +90,14 @@ void bc_rank(const double *badness, int64_t count, int32_t *order) {
         memmove(order + low + 1, order + low, (size_t)(i - low) * sizeof *order);
         order[low] = (int32_t)i;
     }
+}
+
+basecast_status bc_ranking_open(const basecast_host *host, int64_t methods, const int32_t *order,
+                                int64_t count, double **badness, basecast_error *error) {
+    BC_NEED(order, error);
+    if (count < 1 || count > methods) {
+        return BC_INVALID(error, "count must be from 1 to the number of methods, %d", (int)methods);
+    }
+    *badness = bc_allocate(host, methods, sizeof(double) + sizeof(int32_t));
+    return *badness == NULL ? BC_NO_MEMORY(error) : BASECAST_OK;
 }

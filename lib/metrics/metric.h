@@ -59,4 +59,9 @@ int bc_is_better(double badness, double than);
 /* Writes 0 to count - 1 to `order`, least badness first; ties keep their order. */
 void bc_rank(const double *badness, int64_t count, int32_t *order);
 
+/* Checks the arguments of a public ranking, and allocates a badness and then a place in the order
+ * for each method. The caller releases `*badness`. */
+basecast_status bc_ranking_open(const basecast_host *host, int64_t methods, const int32_t *order,
+                                int64_t count, double **badness, basecast_error *error);
+
 #endif

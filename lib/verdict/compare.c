@@ -245,21 +245,25 @@ static double p_of_losing(const bout *b, int64_t model) {
     return isnan(found) ? found : fmin(1, choices * bc_student_tail(found, b->freedom));
 }
 
-/* A model that merely repeats the season must not win because seasonal_naive could not be scored.
- */
-static int lacks_the_season(const bout *b) {
+/* A model must not win because seasonal_naive could not be scored, or because the test span starts
+ * so early that most baselines lack a history which half the series would give them. */
+static int lacks_baselines(const bout *b) {
     const bc_job *job = b->turn->job;
-    if (!bc_season_counts(job->options.period, job->options.window) ||
-        b->turn->series.length <= job->options.period) {
-        return 0;
-    }
+    const int64_t length = b->turn->series.length;
+    const int needs_season =
+        bc_season_counts(job->options.period, job->options.window) && length > job->options.period;
+    int64_t starved = 0;
     for (int64_t m = 0; m < b->baseline_count; m++) {
-        if (b->statuses[m] == BASECAST_TOO_SHORT &&
-            bc_is_seasonal_naive(bc_name_at(&job->method_names, m))) {
+        if (b->statuses[m] != BASECAST_TOO_SHORT) {
+            continue;
+        }
+        if (needs_season && bc_is_seasonal_naive(bc_name_at(&job->method_names, m))) {
             return 1;
         }
+        starved += job->methods[m].least > b->turn->plan.first_origin &&
+                   job->methods[m].least <= length / 2;
     }
-    return 0;
+    return starved > b->scored_baselines;
 }
 
 static basecast_verdict judge(const bout *b, int64_t model) {
@@ -273,7 +277,7 @@ static basecast_verdict judge(const bout *b, int64_t model) {
     verdict.count = b->points;
     measure_skill(b, &b->models[model], &verdict);
     const double weakest =
-        lacks_the_season(b) ? bc_undefined(BASECAST_TOO_SHORT) : weakest_statistic(b, model);
+        lacks_baselines(b) ? bc_undefined(BASECAST_TOO_SHORT) : weakest_statistic(b, model);
     verdict.reason = basecast_reason(weakest);
     verdict.p_value = isnan(weakest) ? weakest : bc_student_tail(-weakest, b->freedom);
     verdict.p_value_loses = p_of_losing(b, model);

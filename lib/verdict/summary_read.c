@@ -51,29 +51,28 @@ basecast_status basecast_summary_means(const basecast_summary *summary, int64_t 
 }
 
 basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
-                                      basecast_error *error) {
+                                      int64_t count, basecast_error *error) {
     BC_NEED(summary, error);
-    BC_NEED(order, error);
     const bc_summary_method *methods = summary->methods;
-    const int64_t count = summary->shape.method_count;
-    double *badness = bc_allocate(&summary->host, count, sizeof *badness);
-    if (badness == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    for (int64_t m = 0; m < count; m++) {
+    const int64_t total = summary->shape.method_count;
+    double *badness = NULL;
+    BC_TRY(bc_ranking_open(&summary->host, total, order, count, &badness, error));
+    for (int64_t m = 0; m < total; m++) {
         badness[m] = bc_metric_badness(&summary->metrics[0].metric, bc_exact_mean(methods[m].sums));
     }
-    bc_rank(badness, count, order);
-    bc_release(&summary->host, badness);
-    for (int64_t i = 1; i < count; i++) {
-        const int32_t moving = order[i];
+    int32_t *all = (int32_t *)(badness + total);
+    bc_rank(badness, total, all);
+    for (int64_t i = 1; i < total; i++) {
+        const int32_t moving = all[i];
         int64_t place = i;
-        for (; place > 0 && methods[order[place - 1]].sums->count < methods[moving].sums->count;
+        for (; place > 0 && methods[all[place - 1]].sums->count < methods[moving].sums->count;
              place--) {
-            order[place] = order[place - 1];
+            all[place] = all[place - 1];
         }
-        order[place] = moving;
+        all[place] = moving;
     }
+    memcpy(order, all, (size_t)count * sizeof *order);
+    bc_release(&summary->host, badness);
     return BASECAST_OK;
 }
 
@@ -121,11 +120,11 @@ static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios)
         return bc_undefined(contrast->forfeits > 0 ? BASECAST_FAILED : BASECAST_ZERO_SCALE);
     }
     const double p = bc_ratios_test(ratios, -1);
-    if (contrast->forfeits == 0 || isnan(p)) {
+    if (isnan(p) || (contrast->forfeits == 0 && contrast->margin > 0)) {
         return p;
     }
-    /* The model may have left out its worst series, so the sign test, in which those count as
-     * lost, must pass too. */
+    /* The model may have left out its worst series, or owe its lead to a few huge ratios. Then the
+     * sign test, in which a series that it failed on is lost, must pass too. */
     const double series = (double)(contrast->contests + contrast->forfeits);
     const double lead = (double)(contrast->margin - contrast->forfeits - 1);
     return fmax(p, erfc(lead / sqrt(2 * series)) / 2);
@@ -175,9 +174,12 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
     /* Without honest picks the toughest baseline stands in, as it does for one series. */
     const bc_contrast *picks = summary->methods[baselines + model].contrasts;
     const int has_picks = 2 * picks->contests >= most_contests;
-    bc_contrast_read(has_picks ? picks : &summary->methods[verdict.baseline].contrasts[model],
-                     &ratios);
-    const double p = bc_ratios_test(&ratios, 1);
+    const bc_contrast *against =
+        has_picks ? picks : &summary->methods[verdict.baseline].contrasts[model];
+    bc_contrast_read(against, &ratios);
+    const double found = bc_ratios_test(&ratios, 1);
+    /* A few huge ratios cannot make a loser of a model that wins most series. */
+    const double p = against->margin > against->forfeits && found < 0.5 ? 0.5 : found;
     verdict.p_value_loses = has_picks || isnan(p) ? p : fmin(1, p * (double)taking_part);
     return verdict;
 }

@@ -178,21 +178,20 @@ basecast_status basecast_result_explain(const basecast_result *result, int64_t s
 }
 
 basecast_status basecast_result_rank(const basecast_result *result, int64_t series, int32_t *order,
-                                     basecast_error *error) {
+                                     int64_t count, basecast_error *error) {
     BC_TRY(check_series(result, series, error));
-    BC_NEED(order, error);
     if (result->metric_count == 0) {
         return BC_INVALID(error, "a forecast has no scores to rank by");
     }
-    double *badness = bc_allocate(&result->host, result->method_count, sizeof *badness);
-    if (badness == NULL) {
-        return BC_NO_MEMORY(error);
+    const int64_t methods = result->method_count;
+    double *badness = NULL;
+    BC_TRY(bc_ranking_open(&result->host, methods, order, count, &badness, error));
+    for (int64_t m = 0; m < methods; m++) {
+        badness[m] = bc_metric_badness(result->metrics, result->scores[series * methods + m]);
     }
-    for (int64_t m = 0; m < result->method_count; m++) {
-        badness[m] =
-            bc_metric_badness(result->metrics, result->scores[series * result->method_count + m]);
-    }
-    bc_rank(badness, result->method_count, order);
+    int32_t *all = (int32_t *)(badness + methods);
+    bc_rank(badness, methods, all);
+    memcpy(order, all, (size_t)count * sizeof *order);
     bc_release(&result->host, badness);
     return BASECAST_OK;
 }

@@ -10,7 +10,8 @@
 enum { BUNCHES_A_THREAD = 64, LARGEST_BUNCH = 512, FEW_A_THREAD = 4, LONG_SERIES = 1 << 18 };
 
 static int64_t test_of(const bc_job *job, int64_t series) {
-    return job->options.tests == NULL ? job->options.test : job->options.tests[series];
+    const int64_t own = job->options.tests == NULL ? 0 : job->options.tests[series];
+    return own > 0 ? own : job->options.test;
 }
 
 basecast_status bc_job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
@@ -130,9 +131,10 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
     }
     /* The second metric decides where the first is undefined for every method, as a scale can be.
      */
+    const bc_metric loss = {.kind = job->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE};
+    const bc_metric first = job->purpose == BC_COMPARE ? loss : job->metrics[0];
     const bc_metric metrics[2] = {
-        job->metrics[0],
-        {.kind = bc_metric_terms(job->metrics->kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
+        first, {.kind = bc_metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
     double *scores = BC_TAKE(turn->work->arena, double, 2 * job->baseline_count);
     uint8_t *statuses = BC_TAKE(turn->work->arena, uint8_t, job->baseline_count);
     if (scores == NULL || statuses == NULL) {
@@ -146,7 +148,7 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
                           .metrics = metrics,
                           .metric_count = 2,
                           .period = job->options.period,
-                          .odds = job->metrics->kind >= BC_PINBALL ? job->odds : (bc_odds){0},
+                          .odds = first.kind >= BC_PINBALL ? job->odds : (bc_odds){0},
                           .statuses = statuses,
                           .scores = {scores, 1, job->baseline_count},
                           .crew = turn->crew,

@@ -169,7 +169,9 @@ def test_baselines_need_history_before_the_forecasts():
     lines = [f"{t * t % 17},{t * t % 17 + 0.01}\n" for t in range(60)]
     assert "no history" in run("compare", "y,f\n" + "".join(lines), "--forecast f", 2).stderr
     done = run("compare", "y,f\n1,\n" + "".join(lines), "--forecast f --method lag:1..3")
-    assert "2 baselines had too little history" in done.stdout
+    assert "f is inconclusive: the baselines that matter have too little history" in done.stdout
+    done = run("compare", "y,f\n1,\n2,\n" + "".join(lines), "--forecast f --method lag:1..3")
+    assert "1 baseline had too little history" in done.stdout
 
 
 def test_a_series_with_no_forecasts_fails_alone():

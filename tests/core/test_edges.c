@@ -179,12 +179,12 @@ TEST(ties_go_to_the_first_and_undefined_scores_come_last) {
         evaluated(SERIES(1, 2, 3, 4, 5, 6),
                   OPTIONS(.methods = "lag:9,lag:2,rolling_mean:1,naive,drift", .test = 3));
     int32_t order[5];
-    assert_ok(basecast_result_rank(result, 0, order, ERR));
+    assert_ok(basecast_result_rank(result, 0, order, 5, ERR));
     assert_same(order, ((int32_t[]){4, 2, 3, 1, 0}), 5);
     basecast_result_destroy(result);
     result = evaluated(SERIES(1, 2, 3, 4, 5, 6), OPTIONS(.methods = "constant:99,constant:0,naive",
                                                          .metrics = "r2", .test = 3));
-    assert_ok(basecast_result_rank(result, 0, order, ERR));
+    assert_ok(basecast_result_rank(result, 0, order, 3, ERR));
     assert_same(order, ((int32_t[]){2, 1, 0}), 3);
     basecast_result_destroy(result);
 }
@@ -194,12 +194,24 @@ TEST(the_honest_pick_does_not_see_the_test_span) {
         evaluated(SERIES(1, 9, 1, 9, 1, 9, 1, 9, 10, 11, 12, 13),
                   OPTIONS(.methods = "naive,lag:2", .test = 4, .keep = BASECAST_KEEP_PICKS));
     int32_t order[2];
-    assert_ok(basecast_result_rank(result, 0, order, ERR));
+    assert_ok(basecast_result_rank(result, 0, order, 2, ERR));
     assert_int_equal(order[0], 0);
     assert_int_equal(basecast_result_picks(result)[0], 1);
     basecast_result_destroy(result);
     result = evaluated(SERIES(1, 9), OPTIONS(.methods = "naive", .keep = BASECAST_KEEP_PICKS));
     assert_int_equal(basecast_result_picks(result)[0], -1);
+    basecast_result_destroy(result);
+}
+
+TEST(there_is_a_pick_where_the_earlier_points_give_no_scale) {
+    basecast_result *result =
+        evaluated(SERIES(1, 2, 3, 4, 5, 6, 7, 8, 9),
+                  OPTIONS(.methods = "naive,drift", .metrics = "mase", .period = 4, .test = 3,
+                          .keep = BASECAST_KEEP_PICKS));
+    assert_int_equal(basecast_result_picks(result)[0], 1);
+    int32_t order[3];
+    assert_fails(basecast_result_rank(result, 0, order, 3, ERR), BASECAST_INVALID_ARGUMENT,
+                 "number of methods, 2");
     basecast_result_destroy(result);
 }
 
@@ -220,6 +232,7 @@ int main(void) {
         cmocka_unit_test(infinity_is_refused_with_its_position),
         cmocka_unit_test(ties_go_to_the_first_and_undefined_scores_come_last),
         cmocka_unit_test(the_honest_pick_does_not_see_the_test_span),
+        cmocka_unit_test(there_is_a_pick_where_the_earlier_points_give_no_scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -242,7 +242,7 @@ static basecast_status read_summary(const reading *on) {
         status = basecast_summary_load(on->bytes, on->length, &host, &made, ERR);
         break;
     case 11:
-        return basecast_summary_rank(on->summary, order, ERR);
+        return basecast_summary_rank(on->summary, order, 3, ERR);
     case 12:
         return basecast_summary_standing(
             on->summary, 1, &(basecast_standing){.size = sizeof(basecast_standing)}, ERR);
@@ -289,7 +289,7 @@ static basecast_status read_something(void *argument) {
                                                     .offsets = (int64_t[3]){0}},
                                    slots, ERR);
     case 8:
-        return basecast_result_rank(on->result, 0, slots, ERR);
+        return basecast_result_rank(on->result, 0, slots, 3, ERR);
     default:
         return read_summary(on);
     }

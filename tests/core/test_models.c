@@ -193,6 +193,42 @@ TEST(a_model_is_a_forecaster_too) {
     basecast_forecaster_destroy(stream);
 }
 
+TEST(a_stream_outlives_a_models_failure_but_its_score_does_not) {
+    model_log log = {0};
+    const basecast_model model = function_model("mine", &log);
+    basecast_forecaster *stream =
+        fitted("mine", SERIES(1, 3), OPTIONS(MODELS(&model), .metrics = "mae"));
+    double next = 0;
+    log.outcome = BASECAST_FAILED;
+    assert_ok(basecast_forecaster_step(stream, 5, &next, ERR));
+    assert_int_equal(basecast_reason(next), BASECAST_FAILED);
+    log.outcome = BASECAST_OK;
+    assert_ok(basecast_forecaster_step(stream, 7, &next, ERR));
+    assert_near(next, 4, 0);
+    assert_ok(basecast_forecaster_score(stream, "mae", &next, NULL, ERR));
+    assert_int_equal(basecast_reason(next), BASECAST_FAILED);
+    basecast_forecaster_destroy(stream);
+}
+
+static basecast_status needs_twelve(void *context, const double *history, int64_t length,
+                                    int64_t steps, double *points, basecast_error *error) {
+    (void)context, (void)steps, (void)error;
+    assert_true(length >= 12);
+    points[0] = history[length - 12];
+    return BASECAST_OK;
+}
+
+TEST(intervals_do_not_ask_a_model_about_the_first_few_points) {
+    uint64_t seed = 22;
+    random_series(&seed, values, 40, 0);
+    const basecast_model model = {.size = sizeof model, .name = "mine", .forecast = needs_twelve};
+    basecast_result *result = forecasted(
+        values, 40,
+        OPTIONS(.methods = "", MODELS(&model), .levels = (double[]){80}, .level_count = 1));
+    assert_true(basecast_result_bound(result, 0, 0, 1)[0] > values[28]);
+    basecast_result_destroy(result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_form_of_a_model_gives_the_same_forecasts),
@@ -201,6 +237,8 @@ int main(void) {
         cmocka_unit_test(given_forecasts_must_cover_the_plan),
         cmocka_unit_test(a_badly_made_model_is_refused),
         cmocka_unit_test(a_model_is_a_forecaster_too),
+        cmocka_unit_test(a_stream_outlives_a_models_failure_but_its_score_does_not),
+        cmocka_unit_test(intervals_do_not_ask_a_model_about_the_first_few_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,8 +43,8 @@ TEST(the_simple_suite_gives_the_published_sweep) {
             assert_near(basecast_result_scores(result, 0)[m], table_number(&file, row, "rmse"),
                         0.0005);
         }
-        int32_t order[74];
-        assert_ok(basecast_result_rank(result, 0, order, ERR));
+        int32_t order[1];
+        assert_ok(basecast_result_rank(result, 0, order, 1, ERR));
         assert_string_equal(basecast_result_method_name(result, order[0]), "lag:12");
         basecast_result_destroy(result);
     }

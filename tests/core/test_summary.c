@@ -107,7 +107,7 @@ TEST(means_and_standings_follow_from_the_scores) {
     assert_ok(basecast_summary_standing(summary, 1, &standing, ERR));
     assert_true(standing.skill == 0 && standing.skill_high == 0 && standing.win_rate == 0.5);
     int32_t order[4];
-    assert_ok(basecast_summary_rank(summary, order, ERR));
+    assert_ok(basecast_summary_rank(summary, order, COUNT(order), ERR));
     assert_true(order[2] == 3 && order[3] == 2);
 
     basecast_summary_destroy(summary);

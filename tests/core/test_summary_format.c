@@ -45,7 +45,7 @@ static void read_everything(const basecast_summary *summary) {
     assert_null(basecast_summary_method_name(summary, 2));
     assert_ok(basecast_summary_means(summary, 0, means, NULL, ERR));
     assert_ok(basecast_summary_standing(summary, 1, &standing, ERR));
-    assert_ok(basecast_summary_rank(summary, order, ERR));
+    assert_ok(basecast_summary_rank(summary, order, COUNT(order), ERR));
     assert_ok(basecast_summary_verdict(summary, 0, &verdict, ERR));
 }
 

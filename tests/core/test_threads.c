@@ -157,6 +157,20 @@ TEST(a_model_that_is_not_thread_safe_stays_on_the_calling_thread) {
                                       &result, ERR));
     assert_int_equal(seen.faults, 0);
     basecast_result_destroy(result);
+
+    /* Without `create`, there is only one state to share. */
+    basecast_model shared = vtable_model("shared", NULL);
+    assert_ok(shared.create(NULL, &shared.context, ERR));
+    shared.create = NULL;
+    int tasks = 0;
+    const basecast_host executor = {
+        .size = sizeof executor, .context = &tasks, .execute = backwards};
+    assert_ok(basecast_evaluate_panel(
+        values, offsets, SERIES_COUNT,
+        OPTIONS(.methods = "", MODELS(&shared), .threads = 7, .host = &executor), &result, ERR));
+    assert_int_equal(tasks, 0);
+    basecast_result_destroy(result);
+    shared.destroy(shared.context);
 }
 
 #ifndef _WIN32

@@ -36,10 +36,10 @@ static void use_summary(basecast_summary *summary) {
     (void)basecast_summary_standing(summary, 1, &standing, NULL);
     (void)basecast_summary_verdict(summary, 0, &verdict, NULL);
     (void)basecast_summary_merge(summary, summary, NULL);
-    static int32_t order[8192];
+    int32_t best = 0;
     static double means[8192];
     (void)basecast_summary_means(summary, 0, means, NULL, NULL);
-    (void)basecast_summary_rank(summary, order, NULL);
+    (void)basecast_summary_rank(summary, &best, 1, NULL);
 }
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);

@@ -246,3 +246,25 @@ def test_statsforecasts_cross_validation(frame):
     runner = package.StatsForecast([models.Naive()], freq="MS")
     folds = runner.cross_validation(df=data, h=3, n_windows=5, step_size=2, level=[80])
     assert assert_same_as_naive(data, folds, **PLAN).models == ["Naive"]
+
+
+def test_a_column_sets_the_test_span_where_it_starts():
+    pd = pytest.importorskip("pandas")
+    y = np.arange(40.0) ** 2
+    frame = pd.DataFrame({"unique_id": np.repeat(["a", "b"], 20), "ds": np.arange(40) % 20, "y": y})
+    frame["mine"] = np.where(frame.ds >= np.repeat([13, 14], 20), y, np.nan)
+    assert basecast.compare(frame, "mine", "naive").counts.tolist() == [7, 6]
+    alone = basecast.compare(frame[:20].drop(columns="unique_id"), "mine", "naive")
+    assert alone.verdict().count == 7
+    assert f"mine {alone.verdict().outcome}" in repr(alone)
+
+
+def test_a_model_can_say_that_a_series_is_too_short():
+    def yearly(history, steps):
+        if len(history) < 12:
+            raise basecast.BasecastError("it needs a year", "too_short")
+        return history[-12:][:steps]
+
+    result = basecast.evaluate([np.arange(9.0), np.arange(30.0)], [], models=yearly, test=3)
+    assert np.isnan(result.scores["rmse"][0, 0])
+    assert result.scores["rmse"][1, 0] == 12

@@ -6,7 +6,7 @@ enum { SHORT_LIST = 10 };
 
 static void rank_panel(ranking *ranks) {
     const findings *found = ranks->found;
-    basecast_summary_rank(found->summary, ranks->order, NULL);
+    basecast_summary_rank(found->summary, ranks->order, ranks->count, NULL);
     for (int metric = 0; metric < ranks->metrics; metric++) {
         basecast_summary_means(found->summary, metric, ranks->scores + metric * ranks->count,
                                metric == 0 ? ranks->scored : NULL, NULL);
@@ -20,7 +20,7 @@ static void rank_panel(ranking *ranks) {
 
 static void rank_series(ranking *ranks) {
     const basecast_result *result = ranks->found->head;
-    basecast_result_rank(result, ranks->series, ranks->order, NULL);
+    basecast_result_rank(result, ranks->series, ranks->order, ranks->count, NULL);
     for (int metric = 0; metric < ranks->metrics; metric++) {
         memcpy(ranks->scores + metric * ranks->count,
                basecast_result_scores(result, metric) + ranks->series * ranks->count,
@@ -89,12 +89,13 @@ static phrase p_words(double p_value) {
     return p_value < 0.001 ? say("p < 0.001") : say("p = %.3f", p_value);
 }
 
-static phrase outcome_words(const basecast_verdict *verdict, const char *name) {
+static phrase outcome_words(const basecast_verdict *verdict, const char *name, bool has_pick) {
     if (verdict->outcome == BASECAST_VERDICT_BEATS) {
         return say("%s beats every baseline (%s).", name, p_words(verdict->p_value).text);
     }
     if (verdict->outcome == BASECAST_VERDICT_LOSES) {
-        return say("%s loses: it is worse than the honest pick (%s).", name,
+        return say("%s loses: it is worse than the %s (%s).", name,
+                   has_pick ? "honest pick" : "toughest baseline",
                    p_words(verdict->p_value_loses).text);
     }
     if (verdict->outcome == BASECAST_VERDICT_FAILED) {
@@ -102,8 +103,8 @@ static phrase outcome_words(const basecast_verdict *verdict, const char *name) {
                    basecast_status_text(verdict->reason));
     }
     if (verdict->reason == BASECAST_TOO_SHORT) {
-        return say("%s is inconclusive: seasonal_naive has too little history before the test span "
-                   "to be a baseline. Start the forecasts later, or give --period 1.",
+        return say("%s is inconclusive: the baselines that matter have too little history before "
+                   "the first forecast. Leave the earlier forecasts blank, or check --period.",
                    name);
     }
     return say("%s is inconclusive: the data does not show that it is better than every baseline "
@@ -116,7 +117,9 @@ static phrase outcome_words(const basecast_verdict *verdict, const char *name) {
 phrase verdict_words(const findings *found, int model) {
     const basecast_verdict *verdict = &found->verdicts[model];
     const bool alone = found->data->series.count == 1;
-    phrase words = outcome_words(verdict, name_at(&found->data->models, model));
+    phrase words =
+        outcome_words(verdict, name_at(&found->data->models, model),
+                      alone ? basecast_result_picks(found->head)[0] >= 0 : found->picked > 0);
     if (verdict->baseline >= 0 && !isnan(verdict->skill)) {
         const double significance = found->options.significance;
         const phrase interval = say(" (%.4g%% interval %+.1f%% to %+.1f%%)",

@@ -62,7 +62,7 @@ class Evaluation(Result):
     def rank(self, series: Any = None) -> list[str]:
         """The methods on one series, best first. The best was chosen with hindsight."""
         order = np.empty(self._method_count, np.int32)
-        call(lib.result_rank, self._handle, self._series_index(series), address(order))
+        call(lib.result_rank, self._handle, self._series_index(series), address(order), len(order))
         return [self.methods[index] for index in order]
 
     def plan(self, series: Any = None) -> Plan:
@@ -128,6 +128,10 @@ class Comparison(Evaluation):
     """An evaluation, with a verdict on each model."""
 
     entry = "compare"
+
+    def __repr__(self) -> str:
+        verdicts = ", ".join(f"{name} {self.verdict(name).outcome}" for name in self.models)
+        return f"{super().__repr__()[:-1]}: {verdicts}>"
 
     def verdict(self, model: str | None = None, series: Any = None) -> Verdict:
         """The verdict on one series or, for a panel without `series`, over all of them."""

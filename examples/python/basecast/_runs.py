@@ -4,6 +4,8 @@ import ctypes
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, Unpack
 
+import numpy as np
+
 from . import _abi
 from ._arrays import address
 from ._callbacks import Callbacks
@@ -74,6 +76,26 @@ def compare(
     return _run(Comparison, data, options, settings, models, progress)
 
 
+def _test_where_forecast(
+    data: Any, models: Any, options: Options, settings: Mapping[str, Any]
+) -> None:
+    """Starts each series' test span where the columns of forecasts all have begun."""
+    listed = models.values() if isinstance(models, dict) else models
+    names = listed if isinstance(models, dict | list | tuple) else [models]
+    spans = []
+    for name in names:
+        if isinstance(name, str) and name in getattr(data, "columns", ()):
+            column = Panel(data, {**settings, "target_col": name})
+            whole = [0, len(column.values)]
+            offsets = np.asarray(whole if column.offsets is None else column.offsets)
+            filled = np.append(np.flatnonzero(~np.isnan(column.values)), offsets[-1])
+            span = offsets[1:] - filled[filled.searchsorted(offsets[:-1])]
+            spans.append(np.where((span > 0) & (span < np.diff(offsets)), span + options.gap, 0))
+    if spans:
+        options.arrays["tests"] = np.min(spans, axis=0).astype(np.int64)
+        options.tests = address(options.arrays["tests"])
+
+
 def _run(
     kind: type[Kind],
     data: Any,
@@ -85,6 +107,8 @@ def _run(
     panel = Panel(data, settings)
     if panel.table and not options.period:
         options.period = panel.table.period
+    if kind is not Forecast and panel.table and settings.get("test") is None:
+        _test_where_forecast(data, models, options, settings)
     tests = options.arrays.get("tests")
     if tests is not None and len(tests) != panel.count:
         raise BasecastError(f"test has {len(tests)} values for {panel.count} series")

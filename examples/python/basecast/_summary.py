@@ -116,7 +116,7 @@ class Summary:
     def rank(self) -> list[str]:
         """The methods by the mean of the first metric; those scored on fewer series come last."""
         order = np.empty(len(self.methods), np.int32)
-        call(lib.summary_rank, self._handle, address(order))
+        call(lib.summary_rank, self._handle, address(order), len(order))
         return [self.methods[index] for index in order]
 
     def standing(self, method: str) -> Standing:
