@@ -90,29 +90,41 @@ TEST(it_is_the_weighted_average_of_the_methods_that_it_names) {
     }
 }
 
-TEST(the_weights_follow_the_harness_errors) {
-    enum { LENGTH = 60 };
-    double values[LENGTH], point = 0;
-    uint64_t seed = 2;
-    for (int t = 0; t < LENGTH; t++) {
-        values[t] = 100 + 0.1 * t + random_normal(&seed);
-    }
-    const blend members = forecast(aiming(1, 1), values, LENGTH, &point);
+/* The members that `light` lists start at half the weight of the others. */
+static void check_weights(const double *values, int64_t length, const char *metric,
+                          const char *light) {
+    double point = 0;
+    const blend members = forecast(aiming(1, 1), values, length, &point);
     assert_int_equal(members.count, MOST_MEMBERS);
     double first_ratio = 0;
     for (int i = 0; i < members.count; i++) {
         const char *name = members.names[i];
-        const basecast_options options = {
-            .size = sizeof options, .methods = name, .metrics = "mae", .test = 30, .refit = 30};
+        const basecast_options options = {.size = sizeof options,
+                                          .methods = name,
+                                          .metrics = metric,
+                                          .test = length / 2,
+                                          .refit = length};
         basecast_result *result = NULL;
-        assert_ok(basecast_evaluate(values, LENGTH, &options, &result, ERR));
-        const double start = !strcmp(name, "damped") || !strcmp(name, "expanding_mean") ? 1 : 2;
+        assert_ok(basecast_evaluate(values, length, &options, &result, ERR));
+        const double start = strstr(light, name) != NULL ? 1 : 2;
         const double ratio =
             members.weights[i] * pow(*basecast_result_scores(result, 0), 4) / start;
         first_ratio = i == 0 ? ratio : first_ratio;
         assert_close(ratio, first_ratio, 1e-9);
         basecast_result_destroy(result);
     }
+}
+
+TEST(the_weights_follow_the_harness_errors) {
+    enum { LENGTH = 60 };
+    double values[LENGTH], sparse[LENGTH];
+    uint64_t seed = 2;
+    for (int t = 0; t < LENGTH; t++) {
+        values[t] = 100 + 0.1 * t + random_normal(&seed);
+        sparse[t] = t % 7 % 3 == 1 ? 1 + t * t % 11 : 0;
+    }
+    check_weights(values, LENGTH, "mae", "damped,expanding_mean");
+    check_weights(sparse, LENGTH, "rmse", "ses,expanding_mean");
 }
 
 static double line(int64_t t) {

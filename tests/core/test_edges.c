@@ -73,6 +73,24 @@ TEST(a_constant_needs_no_history) {
     expect("constant:-1.5e2", SERIES(7), SERIES(-150, -150));
 }
 
+TEST(a_number_in_a_name_may_have_a_sign_a_point_and_an_exponent) {
+    expect("constant:25e-1", SERIES(1), SERIES(2.5));
+    expect("constant:-1.25E+2", SERIES(1), SERIES(-125));
+    expect("constant:+.5e-300", SERIES(1), SERIES(5e-301));
+    expect("constant:7.", SERIES(1), SERIES(7));
+}
+
+TEST(a_stream_scores_only_the_points_that_it_forecast) {
+    basecast_forecaster *stream = fitted("lag:3", NULL, 0, OPTIONS(.metrics = "mae"));
+    assert_ok(basecast_forecaster_update(stream, SERIES(1, NAN, 4, 8, 16, 32, NAN), ERR));
+    double score = 0;
+    int64_t count = 0;
+    assert_ok(basecast_forecaster_score(stream, "mae", &score, &count, ERR));
+    assert_int_equal(count, 2);
+    assert_near(score, (7 + 28) / 2.0, 0);
+    basecast_forecaster_destroy(stream);
+}
+
 TEST(a_series_shorter_than_its_season_is_too_short) {
     basecast_result *result = forecasted(SERIES(7, 8, 9), OPTIONS(.methods = "lag:5,naive"));
     assert_fails(basecast_result_explain(result, 0, 0, ERR), BASECAST_TOO_SHORT,
@@ -221,6 +239,8 @@ int main(void) {
         cmocka_unit_test(holes_leave_time_running),
         cmocka_unit_test(a_spike_leaves_no_residue),
         cmocka_unit_test(a_constant_needs_no_history),
+        cmocka_unit_test(a_number_in_a_name_may_have_a_sign_a_point_and_an_exponent),
+        cmocka_unit_test(a_stream_scores_only_the_points_that_it_forecast),
         cmocka_unit_test(a_series_shorter_than_its_season_is_too_short),
         cmocka_unit_test(intervals_widen_by_their_formulas),
         cmocka_unit_test(an_interval_with_no_residuals_is_undefined),

@@ -58,6 +58,23 @@ TEST(a_huge_value_in_the_past_does_not_hide_tiny_errors) {
     assert_close(first_score(SERIES(1, 0, 1e-300, 1e300), options), sqrt(0.5) * 1e300, 1e-15);
 }
 
+/* A long walk is summed in parts, and all of these values fall in the second. */
+TEST(the_parts_of_a_long_walk_keep_their_range_and_their_small_terms) {
+    enum { POINTS = 140000 };
+    static double values[POINTS + 1];
+    basecast_options options = *OPTIONS(.methods = "constant:0", .test = POINTS);
+    for (int exponent = -900; exponent <= 900; exponent += 900) {
+        values[80000] = ldexp(1, exponent);
+        assert_close(first_score(values, COUNT(values), &options), values[80000] / sqrt(POINTS),
+                     1e-15);
+    }
+    values[80000] = 1e20;
+    values[100000] = 1;
+    values[120000] = -1e20;
+    options.metrics = "me";
+    assert_close(first_score(values, COUNT(values), &options), 1.0 / POINTS, 1e-15);
+}
+
 TEST(what_overflows_says_so) {
     double values[LENGTH];
     for (int64_t t = 0; t < LENGTH; t++) {
@@ -168,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_follow_the_magnitude_from_1e_minus_300_to_1e300),
         cmocka_unit_test(a_huge_value_in_the_past_does_not_hide_tiny_errors),
+        cmocka_unit_test(the_parts_of_a_long_walk_keep_their_range_and_their_small_terms),
         cmocka_unit_test(what_overflows_says_so),
         cmocka_unit_test(negative_zero_is_zero),
         cmocka_unit_test(a_large_offset_costs_no_accuracy),

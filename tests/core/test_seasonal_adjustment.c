@@ -2,19 +2,21 @@
 #include "support/check.h"
 #include "support/fitted.h"
 
-/* |r[period]| over its limit: above 1 for a seasonal series. */
+/* |r[period]| over its limit: above 1 for a seasonal series. A hole counts as the mean. */
 static double strength(const double *y, int64_t n, int64_t period) {
-    double mean = 0, variance = 0, squares = 1;
+    double mean = 0, observed = 0, variance = 0, squares = 1;
     for (int64_t t = 0; t < n; t++) {
-        mean += y[t] / (double)n;
+        mean += isnan(y[t]) ? 0 : y[t];
+        observed += !isnan(y[t]);
     }
+    mean /= observed;
     for (int64_t lag = 0;; lag++) {
         double sum = 0;
         for (int64_t t = lag; t < n; t++) {
-            sum += (y[t] - mean) * (y[t - lag] - mean);
+            sum += isnan(y[t] + y[t - lag]) ? 0 : (y[t] - mean) * (y[t - lag] - mean);
         }
         if (lag == period) {
-            return fabs(sum / variance) / (1.645 * sqrt(squares / (double)n));
+            return fabs(sum / variance) / (1.645 * sqrt(squares / observed));
         }
         variance = lag == 0 ? sum : variance;
         squares += lag == 0 ? 0 : 2 * pow(sum / variance, 2);
@@ -123,6 +125,25 @@ TEST(holes_do_not_bend_the_indices) {
     assert_near(points[4], 10, 5);
 }
 
+TEST(holes_are_no_evidence_of_a_season) {
+    enum { LENGTH = 80, PERIOD = 4 };
+    uint64_t seed = 3;
+    int seen[2] = {0};
+    for (int round = 0; round < 200; round++) {
+        double y[LENGTH];
+        for (int t = 0; t < LENGTH; t++) {
+            const int is_hole = t > 0 && t < LENGTH - 1 && random_uniform(&seed) < 0.3;
+            y[t] = is_hole ? NAN : 20 + 2 * (t % PERIOD == 0) + random_normal(&seed);
+        }
+        const int is_seasonal = strength(y, LENGTH, PERIOD) > 1;
+        basecast_forecaster *forecaster = fitted_on(NULL, "naive2", PERIOD, y, LENGTH);
+        assert_true(estimate_or(forecaster, "seasonal", NAN) == is_seasonal);
+        basecast_forecaster_destroy(forecaster);
+        seen[is_seasonal]++;
+    }
+    assert_true(seen[0] > 30 && seen[1] > 30);
+}
+
 TEST(the_sampled_test_of_a_long_period_agrees_unless_it_is_close) {
     enum { PERIOD = 1200, LENGTH = 4 * PERIOD };
     static double y[LENGTH];
@@ -152,6 +173,7 @@ int main(void) {
         cmocka_unit_test(naive2_is_naive_on_the_adjusted_series),
         cmocka_unit_test(values_that_are_not_positive_get_additive_indices_and_no_floor),
         cmocka_unit_test(holes_do_not_bend_the_indices),
+        cmocka_unit_test(holes_are_no_evidence_of_a_season),
         cmocka_unit_test(the_sampled_test_of_a_long_period_agrees_unless_it_is_close),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

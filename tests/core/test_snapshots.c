@@ -109,6 +109,16 @@ TEST(truncation_and_damage_are_refused) {
     free(bytes);
 }
 
+TEST(a_field_too_many_is_refused) {
+    basecast_forecaster *stream = fitted("naive", SERIES(1, 2, 3), NULL);
+    unsigned char bytes[1024] = {0};
+    int64_t length = 0;
+    assert_ok(basecast_forecaster_save(stream, bytes, sizeof bytes - 8, &length, ERR));
+    seal(bytes, length + 8);
+    refuse(bytes, length + 8, "a field is not valid");
+    basecast_forecaster_destroy(stream);
+}
+
 /* A fixture is a snapshot after 40 of these values, then the answers after 9 more. */
 static void fixture_values(double values[49]) {
     for (int t = 0; t < 49; t++) {
@@ -177,6 +187,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_restored_or_cloned_stream_continues_bit_for_bit),
         cmocka_unit_test(a_forecaster_that_has_seen_nothing_can_be_saved),
         cmocka_unit_test(truncation_and_damage_are_refused),
+        cmocka_unit_test(a_field_too_many_is_refused),
         cmocka_unit_test(snapshots_of_format_1_still_open),
     };
     return argc == 2 ? add_fixtures(argv[1]) : cmocka_run_group_tests(tests, NULL, NULL);

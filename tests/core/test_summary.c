@@ -123,6 +123,7 @@ TEST(parts_merge_in_any_order_into_the_bits_of_one_run) {
         values[25][t] = t % 5 == 0 ? 1 + t % 3 : 0; /* brings in the intermittent methods */
         values[50][t] = NAN;
     }
+    forecasts[10][0] = forecasts[40][0] = NAN; /* the model forfeits these */
     basecast_options options = {.metrics = "mase,smape", .period = 4};
     basecast_summary *whole = summarise(options, 0, 60);
     int64_t length = 0;

@@ -1,0 +1,123 @@
+/* The metrics of quantiles and intervals, against their definitions. */
+#include "support/runs.h"
+
+enum { HISTORY = 50, PERIOD = 3, LONGEST = 140000, ROWS = 3 };
+
+static const double probabilities[ROWS] = {0.1, 0.4, 0.9};
+static const char *const metrics[] = {"pinball:0.1", "pinball",    "crps",
+                                      "coverage:80", "winkler:80", "msis:80"};
+enum { METRICS = COUNT(metrics) };
+static double values[HISTORY + LONGEST];
+
+static double slow_scale(void) {
+    double sum = 0;
+    double count = 0;
+    for (int64_t t = PERIOD; t < HISTORY; t++) {
+        const double change = fabs(values[t] - values[t - PERIOD]);
+        sum += isnan(change) ? 0 : change;
+        count += !isnan(change);
+    }
+    return sum / count;
+}
+
+/* `rows` is [probability][count]; the first and the last are the bounds. */
+static void slow_scores(const double *rows, int64_t count, double scores[METRICS]) {
+    double pinball[ROWS] = {0};
+    double inside = 0;
+    double winkler = 0;
+    double n = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double actual = values[HISTORY + i];
+        if (isnan(actual)) {
+            continue;
+        }
+        for (int r = 0; r < ROWS; r++) {
+            const double error = actual - rows[r * count + i];
+            pinball[r] += fmax(probabilities[r] * error, (probabilities[r] - 1) * error);
+        }
+        const double low = rows[i];
+        const double high = rows[(ROWS - 1) * count + i];
+        inside += low <= actual && actual <= high;
+        winkler += high - low + 2 / 0.2 * (fmax(0, low - actual) + fmax(0, actual - high));
+        n++;
+    }
+    scores[0] = pinball[0] / n;
+    scores[1] = (pinball[0] + pinball[1] + pinball[2]) / ROWS / n;
+    scores[2] = 2 * scores[1];
+    scores[3] = inside / n;
+    scores[4] = winkler / n;
+    scores[5] = winkler / n / slow_scale();
+}
+
+static void check_scores(int64_t count, const basecast_host *host) {
+    static double rows[ROWS * LONGEST];
+    basecast_result *result =
+        evaluated(values, HISTORY + count,
+                  OPTIONS(.methods = "naive", .period = PERIOD, .test = count, .host = host,
+                          .metrics = "pinball:0.1,pinball,crps,coverage:80,winkler:80,msis:80",
+                          .quantiles = probabilities, .quantile_count = ROWS, .keep = EVERYTHING));
+    for (int r = 0; r < ROWS; r++) {
+        memcpy(rows + r * count, basecast_result_quantile(result, 0, r),
+               (size_t)count * sizeof *rows);
+    }
+    double want[METRICS];
+    slow_scores(rows, count, want);
+    const basecast_score_options options = {.size = sizeof options,
+                                            .history = values,
+                                            .history_length = HISTORY,
+                                            .period = PERIOD,
+                                            .upper = rows + (ROWS - 1) * count,
+                                            .probabilities = probabilities,
+                                            .probability_count = ROWS,
+                                            .host = host};
+    for (int k = 0; k < METRICS; k++) {
+        double score = 0;
+        assert_ok(basecast_score(metrics[k], values + HISTORY, rows, count, &options, &score, ERR));
+        assert_close(score, want[k], 1e-10);
+        assert_close(basecast_result_scores(result, k)[0], want[k], 1e-10);
+        assert_close(basecast_result_step_scores(result, k)[0], want[k], 1e-10);
+    }
+    basecast_result_destroy(result);
+}
+
+static void make_walk(uint64_t *seed, int64_t count, double missing) {
+    double level = 0;
+    for (int64_t t = 0; t < HISTORY + count; t++) {
+        level += random_normal(seed);
+        values[t] = t != HISTORY && random_uniform(seed) < missing ? NAN : level;
+    }
+}
+
+TEST(the_harness_and_arrays_follow_the_definitions) {
+    uint64_t seed = 1;
+    FOR_EACH_INSTRUCTION_SET(host) {
+        for (int64_t count = 1; count < 3000; count += 1 + count / 3) {
+            make_walk(&seed, count, count % 2 ? 0.1 : 0);
+            check_scores(count, &host);
+        }
+    }
+}
+
+TEST(the_losses_of_a_long_series_add_up_over_its_parts) {
+    uint64_t seed = 2;
+    make_walk(&seed, LONGEST, 0.01);
+    check_scores(LONGEST, NULL);
+}
+
+TEST(an_actual_on_a_bound_is_covered) {
+    const basecast_score_options options = {.size = sizeof options,
+                                            .upper = (double[]){3, 3, 3, 3}};
+    double share = 0;
+    assert_ok(basecast_score("coverage", (double[]){1, 3, 2, 4}, (double[]){1, 1, 1, 1}, 4,
+                             &options, &share, ERR));
+    assert_near(share, 0.75, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_harness_and_arrays_follow_the_definitions),
+        cmocka_unit_test(the_losses_of_a_long_series_add_up_over_its_parts),
+        cmocka_unit_test(an_actual_on_a_bound_is_covered),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
