@@ -22,6 +22,7 @@ add_project_arguments(
     '-Wstrict-prototypes',
     '-Wmissing-prototypes',
     '-Wvla',
+    '-Wno-pass-failed', # clang may decline to unroll a loop, as under a sanitizer
   ),
   language: 'c',
 )

@@ -1,7 +1,8 @@
 airline = files('data/airline-passengers.csv')
 
 hosts = {'sweep.c': airline, 'stream.c': [], 'challenger.c': []}
-if add_languages('cpp', native: false, required: false)
+# In a cross build, Meson would fall back on this machine's own C++ compiler.
+if not meson.is_cross_build() and add_languages('cpp', native: false, required: false)
   hosts += {'challenger.cpp': []}
 endif
 
