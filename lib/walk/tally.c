@@ -138,6 +138,7 @@ static double median_of(const bc_tally *tally, int64_t layer, int64_t method, do
         return bc_median_error(errors, cells_of(walk));
     }
     for (int64_t i = 0; i < walk->plan.origin_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): given whenever mdae is asked by step
         column[i] = errors[i * walk->plan.horizon + layer - 1];
     }
     return bc_median_error(column, walk->plan.origin_count);
