@@ -29,6 +29,16 @@ if host_machine.cpu_family() == 'x86_64' and not is_windows
   lib_args += '-DBC_WIDE_KERNELS'
 endif
 
+# The rest of -O3, and padding before jumps, add a fifth to the size and little to the speed.
+if get_option('optimization') == '3'
+  lib_args += ['-O2'] + cc.get_supported_arguments(
+    '-ftree-vectorize',
+    '-fvect-cost-model=dynamic',
+    '-fpeel-loops',
+    '-fno-align-jumps',
+  )
+endif
+
 kernel_objects = []
 foreach name, set : instruction_sets
   flags = ['-DBC_ISA=' + name]
@@ -45,18 +55,12 @@ foreach name, set : instruction_sets
   ).extract_all_objects(recursive: false)
 endforeach
 
-# Outside the kernels, the rest of -O3 adds a seventh to the size and little to the speed.
-compact_args = []
-if get_option('optimization') == '3'
-  compact_args = ['-O2'] + cc.get_supported_arguments('-ftree-vectorize', '-fvect-cost-model=dynamic', '-fpeel-loops')
-endif
-
 version_script = meson.current_source_dir() / 'basecast.map'
 libbasecast = both_libraries(
   'basecast',
   sources,
   objects: kernel_objects,
-  c_args: lib_args + compact_args,
+  c_args: lib_args,
   include_directories: [public_includes, private_includes],
   dependencies: lib_deps,
   gnu_symbol_visibility: 'hidden',

@@ -86,7 +86,7 @@ static basecast_status sweep_holes(const bc_method *method, const bc_span *span,
     const int64_t block = bc_min(bc_max(BC_BLOCK, period), span->origin_count);
     const int64_t end = span->first_origin + span->origin_count;
     bc_latest latest;
-    BC_TRY(bc_latest_open(&latest, span->values, period, span->first_origin, block + ahead, work));
+    BC_TRY(bc_latest_open(&latest, span->values, period, block + ahead, work));
     for (int64_t origin = span->first_origin; origin < end; origin += block) {
         const int64_t count = bc_min(block, end - origin);
         bc_latest_fill(&latest, origin, count + ahead, work->host);

@@ -30,14 +30,16 @@ typedef struct bc_latest {
     const double *values;
     int64_t period;
     int64_t first; /* the time of row[0] */
+    int64_t end;   /* of the times that were filled */
     double *row;
 } bc_latest;
 
-/* For blocks of at most `length` times, the first of which starts at `first`. */
+/* For blocks of at most `length` times. */
 basecast_status bc_latest_open(bc_latest *latest, const double *values, int64_t period,
-                               int64_t first, int64_t length, bc_work *work);
+                               int64_t length, bc_work *work);
 
-/* Fills the row for a block that starts within the one before, or just after it. */
+/* Fills the row for a later block. Unless that starts within the last or just after it, each phase
+ * is searched back to its latest value. */
 void bc_latest_fill(bc_latest *latest, int64_t first, int64_t length, const basecast_host *host);
 
 #endif

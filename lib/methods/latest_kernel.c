@@ -2,6 +2,8 @@
 
 #include "simd/vector.h"
 
+enum { LONG_PERIOD = 40 };
+
 static void fill_one_by_one(const double *at, int64_t from, int64_t to, int64_t period,
                             double *row) {
     for (int64_t i = from; i < to; i++) {
@@ -14,11 +16,16 @@ BC_INLINE bc_vec or_else(bc_vec v, const double *other) {
     return bc_select(bc_present(v), v, bc_load(other));
 }
 
-/* Looking a few cycles back settles nearly every vector, with no wait for the one before. */
+/* With a long period, a vector builds on the one a period before. With a short one, it would wait
+ * for that, so it looks a few cycles back in the data, which settles nearly every vector. */
 static void fill(const double *values, int64_t first, int64_t length, int64_t period, double *row) {
     const double *at = values + first;
-    int64_t i = bc_min(length, bc_max(0, 6 * period - first));
+    const int is_long = period >= LONG_PERIOD;
+    int64_t i = is_long ? 0 : bc_min(length, bc_max(0, 6 * period - first));
     fill_one_by_one(at, 0, i, period, row);
+    for (; is_long && i + BC_LANES <= length; i += BC_LANES) {
+        bc_store(row + i, or_else(bc_load(at + i - period), row + i - period));
+    }
     for (; i + BC_LANES <= length; i += BC_LANES) {
         const double *from = at + i;
         bc_vec v = or_else(bc_load(from - period), from - 2 * period);

@@ -108,8 +108,8 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
     BC_TRY(take_rows(some, work));
     bc_latest latest = {0};
     if (span->has_holes) {
-        BC_TRY(bc_latest_open(&latest, span->values, some->period, span->first_origin,
-                              some->block + some->ahead, work));
+        BC_TRY(
+            bc_latest_open(&latest, span->values, some->period, some->block + some->ahead, work));
     }
     const bc_arena_mark mark = bc_arena_here(work->arena);
     const int64_t end = span->first_origin + span->origin_count;
@@ -123,7 +123,8 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
         BC_TRY(find_values(&block, some->behind, span, origin, work));
         BC_TRY(statistic(&block, work));
         bc_arena_rewind(work->arena, mark);
-        if (span->has_holes) {
+        if (span->has_holes && block.has_holes &&
+            bc_scan_values(work->host, block.rows[0], block.length).missing > 0) {
             bc_latest_fill(&latest, origin, block.length, work->host);
             fill_empty_windows(&block, latest.row, work->host);
         }

@@ -217,7 +217,9 @@ BC_INLINE void add_term(recipe how, int counts, const bc_targets *targets, const
             const outcome got = how.is_general
                                     ? general_pass(how.term, 1, targets, &tracks[r], from, to)
                                     : pass(how, targets, &tracks[r], from, to);
-            keep(&totals[r], how.term, got.term, targets, &tracks[r], from, to);
+            if (!how.with_absolute || got.absolute != 0) {
+                keep(&totals[r], how.term, got.term, targets, &tracks[r], from, to);
+            }
             if (how.with_absolute) {
                 bc_sum_add(&totals[r].sums[BC_TERM_ABSOLUTE], got.absolute);
             }
@@ -239,7 +241,7 @@ COPY(add_squares, BC_TERM_SQUARE, 0, 0)
 COPY(add_both, BC_TERM_SQUARE, 1, 0)
 COPY(add_holey_squares, BC_TERM_SQUARE, 0, 1)
 COPY(add_holey_both, BC_TERM_SQUARE, 1, 1)
-COPY(add_absolute, BC_TERM_ABSOLUTE, 0, 1)
+
 COPY(add_symmetric, BC_TERM_SYMMETRIC, 0, 1)
 
 static void add(const bc_targets *targets, const bc_track *tracks, int64_t count, unsigned terms,
@@ -247,18 +249,16 @@ static void add(const bc_targets *targets, const bc_track *tracks, int64_t count
     const unsigned both = BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_ABSOLUTE);
     int counts = (terms & ~BC_TERMS_WITH_PREVIOUS) != 0;
     const int is_plain = !targets->skips_unforecast;
-    if (is_plain && (terms & BC_BIT(BC_TERM_SQUARE))) {
-        adder *clean = (terms & both) == both ? add_both : add_squares;
-        adder *holey = (terms & both) == both ? add_holey_both : add_holey_squares;
+    if (is_plain && (terms & both)) {
+        adder *clean = terms & BC_BIT(BC_TERM_ABSOLUTE) ? add_both : add_squares;
+        adder *holey = terms & BC_BIT(BC_TERM_ABSOLUTE) ? add_holey_both : add_holey_squares;
         (targets->has_holes ? holey : clean)(counts, targets, tracks, count, totals);
         terms &= ~both;
         counts = 0;
     }
     for (; terms != 0; terms &= terms - 1, counts = 0) {
         const int term = __builtin_ctz(terms);
-        if (is_plain && term == BC_TERM_ABSOLUTE) {
-            add_absolute(counts, targets, tracks, count, totals);
-        } else if (is_plain && term == BC_TERM_SYMMETRIC) {
+        if (is_plain && term == BC_TERM_SYMMETRIC) {
             add_symmetric(counts, targets, tracks, count, totals);
         } else {
             add_term((recipe){term, 0, 1, 1, 1}, counts, targets, tracks, count, totals);
