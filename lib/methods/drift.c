@@ -190,71 +190,63 @@ typedef struct stretch {
     double observed;
     double lead, cycles, age; /* before the first observed value, from it to the last, and since */
     double first, last;
-    double previous, gap; /* the observed value before the last, and the cycles between the two */
-    bc_squares squares;   /* about the phase's own growth */
+    double earlier_last,
+        earlier_cycles; /* as they stood before the latest value, if it is not the first */
+    bc_squares squares; /* about the phase's own growth */
 } stretch;
 
 static void start(const bc_method *method, double value, void *digest) {
     (void)method;
     *(stretch *)digest =
-        isnan(value) ? (stretch){.age = 1}
-                     : (stretch){.observed = 1, .first = value, .last = value, .previous = value};
+        isnan(value)
+            ? (stretch){.age = 1}
+            : (stretch){.observed = 1, .first = value, .last = value, .earlier_last = value};
 }
 
 static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
     const stretch *a = earlier, *b = later;
-    stretch all = *(b->observed == 0 ? a : b);
+    stretch *all = both;
+    const double age = a->age;
     if (b->observed == 0) {
-        all.age += b->age;
-    } else if (a->observed == 0) {
-        all.lead += a->age;
-    } else {
-        const double across = a->age + 1 + b->lead;
-        if (method->with_spread) {
-            bc_squares_merge(&all.squares, &a->squares);
-            bc_squares_pool(&all.squares, a->last - a->first, a->cycles, b->first - a->last,
-                            across);
-            bc_squares_pool(&all.squares, b->first - a->first, a->cycles + across,
-                            b->last - b->first, b->cycles);
+        *all = *a;
+        if (b->age > 0) {
+            all->age = age + b->age;
+            all->earlier_last = a->last;
+            all->earlier_cycles = a->cycles;
         }
-        all.observed += a->observed;
-        all.lead = a->lead;
-        all.cycles += a->cycles + across;
-        all.first = a->first;
-        all.previous = b->observed == 1 ? a->last : b->previous;
-        all.gap = b->observed == 1 ? across : b->gap;
+        return;
     }
-    *(stretch *)both = all;
-}
-
-/* Walks the latest cycle from the growth known before it, to move the levels on at its holes. */
-static void bridge_holes(const bc_method *method, const stretch *stretches, bc_cycle *cycle) {
-    double rise = 0, cycles = 0;
-    for (const stretch *of = stretches; of < stretches + method->period; of++) {
-        rise += (of->age > 0 ? of->last : of->previous) - of->first;
-        cycles += of->age > 0 ? of->cycles : of->cycles - of->gap;
+    if (a->observed == 0) {
+        *all = *b;
+        all->lead += age;
+        return;
     }
-    for (int64_t i = 0, p = cycle->phase; i < method->period;
-         i++, p = bc_next_phase(p, method->period)) {
-        const stretch *of = &stretches[p];
-        if (of->age == 0) {
-            rise += of->last - of->previous;
-            cycles += of->gap;
-        } else if (cycles > 0) {
-            cycle->levels[p] += of->age * (rise / cycles);
-        }
+    const double across = age + 1 + b->lead;
+    const double before = a->cycles + across;
+    if (method->with_spread) {
+        all->squares = a->squares;
+        bc_squares_merge(&all->squares, &b->squares);
+        bc_squares_pool(&all->squares, a->last - a->first, a->cycles, b->first - a->last, across);
+        bc_squares_pool(&all->squares, b->first - a->first, before, b->last - b->first, b->cycles);
     }
+    const int is_latest_alone = b->observed == 1 && b->age == 0;
+    all->earlier_last = is_latest_alone ? a->last : b->earlier_last;
+    all->earlier_cycles = is_latest_alone ? a->cycles : before + b->earlier_cycles;
+    all->observed = a->observed + b->observed;
+    all->lead = a->lead;
+    all->cycles = before + b->cycles;
+    all->age = b->age;
+    all->first = a->first;
+    all->last = b->last;
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
                   void *state) {
-    (void)reach;
+    const stretch *stretches = digests;
     bc_cycle *cycle = state;
-    phase *phases = phases_of(method, state);
     line all = {0};
-    double ages = 0;
-    for (int64_t p = 0; p < method->period; p++) {
-        const stretch *of = (const stretch *)digests + p;
+    double rise = 0, cycles = 0; /* before the latest cycle */
+    for (const stretch *of = stretches; of < stretches + method->period; of++) {
         if (method->with_spread && of->observed > 0) {
             bc_squares_merge(&all.squares, &of->squares);
             bc_squares_pool(&all.squares, all.rise.high, all.cycles, of->last - of->first,
@@ -263,14 +255,19 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
         }
         all.rise.high += of->last - of->first;
         all.cycles += of->cycles;
-        ages += of->age;
-        cycle->levels[p] = of->observed == 0 ? NAN : of->last;
-        phases[p] = (phase){cycle->levels[p], of->age};
+        rise += of->earlier_last - of->first;
+        cycles += of->earlier_cycles;
     }
     *line_of(method, state) = all;
     cycle->phase = next;
-    if (ages > 0) {
-        bridge_holes(method, digests, cycle);
+    for (int64_t s = bc_min(reach, method->period); s > 0; s--) {
+        const stretch *of = &stretches[next];
+        const double last = of->observed == 0 ? NAN : of->last;
+        rise += of->last - of->earlier_last;
+        cycles += of->cycles - of->earlier_cycles;
+        cycle->levels[next] = of->age > 0 && cycles > 0 ? last + of->age * (rise / cycles) : last;
+        phases_of(method, state)[next] = (phase){last, of->age};
+        next = bc_next_phase(next, method->period);
     }
 }
 

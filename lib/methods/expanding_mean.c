@@ -65,11 +65,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
 static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
                                double *points, bc_work *work) {
     (void)method, (void)first, (void)work;
-    const double point = level(state);
-    for (int64_t s = 0; s < steps; s++) {
-        points[s] = point;
-    }
-    return BASECAST_OK;
+    return bc_repeat_forecast(level(state), steps, points);
 }
 
 static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,

@@ -111,11 +111,7 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
     (void)method;
     (void)first;
     (void)work;
-    const double level = level_of(state);
-    for (int64_t s = 0; s < steps; s++) {
-        points[s] = level;
-    }
-    return BASECAST_OK;
+    return bc_repeat_forecast(level_of(state), steps, points);
 }
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {

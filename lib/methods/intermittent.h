@@ -10,12 +10,4 @@
 void bc_fit_demand(const double *values, int64_t count, double *scratch, const basecast_host *host,
                    double *level, double *keep);
 
-/* Their forecasts are the same at every step. */
-static inline basecast_status bc_repeat_forecast(double forecast, int64_t steps, double *points) {
-    for (int64_t s = 0; s < steps; s++) {
-        points[s] = forecast;
-    }
-    return BASECAST_OK;
-}
-
 #endif

@@ -156,6 +156,14 @@ static inline basecast_status bc_method_reserve(const bc_method *method, void *s
                                            : method->family->reserve(method, state, count, work);
 }
 
+/* Ends a `predict` whose forecast is the same at every step. */
+static inline basecast_status bc_repeat_forecast(double forecast, int64_t steps, double *points) {
+    for (int64_t s = 0; s < steps; s++) {
+        points[s] = forecast;
+    }
+    return BASECAST_OK;
+}
+
 /* Makes an open state that of `history`, by `fit` or else by starting afresh. It rewinds the arena.
  * A method that estimates needs at least `least` points, or the result is BASECAST_TOO_SHORT. */
 basecast_status bc_method_fit(const bc_method *method, void *state, const double *history,

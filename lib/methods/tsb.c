@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "methods/digest.h"
 #include "methods/families.h"
-#include "methods/intermittent.h"
 #include "methods/smoother.h"
 
 enum { BLOCK = 256 };
