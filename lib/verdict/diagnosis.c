@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "stats/autocovariance.h"
 #include "stats/distributions.h"
+#include "stats/scale.h"
 #include "stats/scan.h"
 #include "verdict/differential.h"
 #include "verdict/sample.h"
@@ -22,7 +23,7 @@ typedef struct pattern {
     double *centred;
     double *products; /* [lag], from 0 */
     double mean;
-    int shift; /* the values were divided by 2^shift */
+    double scale; /* the values were multiplied by it */
 } pattern;
 
 /* For at least one value, and none missing. */
@@ -35,8 +36,8 @@ static basecast_status find_pattern(bc_sample *sample, const double *values, int
     }
     const bc_autocovariance_kernels *kernels =
         BC_KERNELS(bc_autocovariances, sample->host.instruction_set);
-    found->shift = bc_shift_for(bc_scan_values(&sample->host, values, count).largest);
-    found->mean = kernels->centre(values, count, ldexp(1, -found->shift), found->centred);
+    found->scale = bc_scale_for(bc_scan_values(&sample->host, values, count).largest);
+    found->mean = kernels->centre(values, count, found->scale, found->centred);
     kernels->lagged_products(found->centred, count, lags, found->products);
     return BASECAST_OK;
 }
@@ -180,7 +181,7 @@ static basecast_status check_bias(bc_sample *sample, const double *errors, doubl
     const int64_t overlap = sample->trial.overlap;
     pattern found;
     BC_TRY(find_pattern(sample, errors, count, 1, &found));
-    const double bias = ldexp(found.mean, found.shift) / scale;
+    const double bias = found.mean / found.scale / scale;
     diagnosis->bias = isinf(bias) ? bc_undefined(BASECAST_OUT_OF_RANGE) : bias;
     diagnosis->autocorrelation = correlation(&found, count, 1);
     const double freedom = bc_cautious_freedom(count, overlap);

@@ -8,6 +8,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* The losses of more origins would need fresh pages, which cost more than a second pass. */
+enum { MOST_STORED = 4096 };
+
 static basecast_status run(bc_sample *sample, const double *errors, const double *other_errors,
                            basecast_test *test) {
     BC_TRY(bc_sample_add(sample, errors, "errors"));
@@ -17,12 +20,18 @@ static basecast_status run(bc_sample *sample, const double *errors, const double
         *test = bc_no_test(trial->count, BASECAST_TOO_FEW_POINTS);
         return BASECAST_OK;
     }
-    bc_losses a;
-    bc_losses b;
-    BC_TRY(bc_sample_losses(sample, trial, errors, &a));
-    BC_TRY(bc_sample_losses(sample, trial, other_errors, &b));
+    const int is_stored = trial->origin_count <= MOST_STORED;
+    double *room = BC_TAKE(&sample->arena, double,
+                           is_stored ? 2 * trial->origin_count : bc_differential_room(trial));
+    if (room == NULL) {
+        return BC_NO_MEMORY(sample->error);
+    }
+    bc_losses a = {.values = is_stored ? room : NULL};
+    bc_losses b = {.values = is_stored ? room + trial->origin_count : NULL};
+    bc_losses_fill(trial, errors, &a);
+    bc_losses_fill(trial, other_errors, &b);
     bc_moments moments;
-    const basecast_status reason = bc_differential(trial, &a, &b, a.values, &moments);
+    const basecast_status reason = bc_differential(trial, &a, &b, room, &moments);
     if (reason != BASECAST_OK) {
         *test = bc_no_test(trial->count, reason);
         return BASECAST_OK;

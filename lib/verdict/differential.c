@@ -1,5 +1,6 @@
 #include "verdict/differential.h"
 
+#include "base/memory.h"
 #include "stats/distributions.h"
 #include "stats/select.h"
 
@@ -14,46 +15,88 @@ enum { FEWEST_ORIGINS = 5 };
 /* One pass serves any overlap h. Each value times the sum of the h - 1 before it gives the lagged
  * products. The squared sums of all windows of h values, with zeros beyond the ends, hold those at
  * lag k with the weight h - k, which is Bartlett's. */
-void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
-    moments->truncated = moments->bartlett = moments->wide = moments->variance;
-    const int64_t lags = overlap - 1;
-    if (lags == 0 || lags >= count) {
-        return;
-    }
-    double before = 0;
-    double wide_before = 0;
-    double products = 0;
-    double wide_products = 0;
-    double windows = 0;
-    for (int64_t t = 0; t < count; t++) {
+typedef struct lagged {
+    int64_t lags, count;
+    double before, wide_before;
+    double products, wide_products, windows;
+} lagged;
+
+/* The values already taken, or twice `lags` of them, lie just before `centred`. */
+static void take_lagged(lagged *sums, const double *centred, int64_t count) {
+    lagged at = *sums;
+    for (int64_t t = 0; at.lags > 0 && t < count; t++) {
         const double x = centred[t];
-        products += x * before;
-        wide_products += x * wide_before;
-        windows += (before + x) * (before + x);
-        before += t >= lags ? x - centred[t - lags] : x;
-        wide_before += t >= 2 * lags ? x - centred[t - 2 * lags] : x;
+        at.products += x * at.before;
+        at.wide_products += x * at.wide_before;
+        at.windows += (at.before + x) * (at.before + x);
+        at.before += at.count + t >= at.lags ? x - centred[t - at.lags] : x;
+        at.wide_before += at.count + t >= 2 * at.lags ? x - centred[t - 2 * at.lags] : x;
     }
-    for (int64_t t = count - lags; t < count; t++) {
-        windows += before * before;
-        before -= centred[t];
-    }
-    moments->truncated += 2 * products / (double)count;
-    moments->wide += 2 * wide_products / (double)count;
-    moments->bartlett = windows / ((double)count * (double)overlap);
+    at.count += count;
+    *sums = at;
 }
 
+/* `end` is just past the last value. */
+static void finish_lagged(lagged *sums, const double *end, bc_moments *moments) {
+    moments->truncated = moments->bartlett = moments->wide = moments->variance;
+    if (sums->lags == 0 || sums->lags >= sums->count) {
+        return;
+    }
+    for (int64_t t = -sums->lags; t < 0; t++) {
+        sums->windows += sums->before * sums->before;
+        sums->before -= end[t];
+    }
+    const double count = (double)sums->count;
+    moments->truncated += 2 * sums->products / count;
+    moments->wide += 2 * sums->wide_products / count;
+    moments->bartlett = sums->windows / (count * (double)(sums->lags + 1));
+}
+
+void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
+    lagged sums = {.lags = overlap - 1};
+    take_lagged(&sums, centred, count);
+    finish_lagged(&sums, centred + count, moments);
+}
+
+int64_t bc_differential_room(const bc_trial *trial) {
+    return 2 * trial->overlap + 2 * bc_max(BC_LOSS_BLOCK, trial->overlap);
+}
+
+/* Losses that are stored make one block. Others come in many, each after the end of the last. */
 static bc_moments weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
                                       const bc_losses *b, double b_weight, double *scratch) {
     const double centre = a->mean * a_weight - b->mean * b_weight;
-    const bc_loss_sums sums =
-        BC_KERNELS(bc_loss_loops, trial->host->instruction_set)
-            ->difference(a->values, a_weight, b->values, b_weight, centre, trial->count, scratch);
+    const int is_stored = a->values != NULL;
+    const int64_t block = is_stored ? trial->origin_count : bc_max(BC_LOSS_BLOCK, trial->overlap);
+    const int64_t carried = is_stored ? 0 : 2 * trial->overlap;
+    double *centred = scratch + carried;
+    bc_loss_sums all = {0};
+    lagged sums = {.lags = trial->overlap - 1};
+    int64_t count = 0;
+    for (int64_t first = 0; first < trial->origin_count; first += block) {
+        if (is_stored) {
+            count = trial->count;
+        } else {
+            const int64_t origins = bc_min(block, trial->origin_count - first);
+            double sum = 0;
+            memmove(scratch, scratch + count, (size_t)carried * sizeof *scratch);
+            count = bc_losses_block(trial, a, first, origins, centred, &sum);
+            bc_losses_block(trial, b, first, origins, centred + block, &sum);
+        }
+        const bc_loss_sums some = BC_KERNELS(bc_loss_loops, trial->host->instruction_set)
+                                      ->difference(is_stored ? a->values : centred, a_weight,
+                                                   is_stored ? b->values : centred + block,
+                                                   b_weight, centre, count, centred);
+        all = (bc_loss_sums){all.plain + some.plain, all.squares + some.squares,
+                             some.least < all.least ? some.least : all.least};
+        take_lagged(&sums, centred, count);
+    }
     const double share = 1 / (double)trial->count;
-    const double residue = sums.plain * share;
+    const double residue = all.plain * share;
     bc_moments moments = {.mean = centre + residue,
-                          .variance = sums.squares * share - residue * residue,
-                          .least = sums.least};
-    bc_long_run(scratch, trial->count, trial->overlap, &moments);
+                          .variance = all.squares * share - residue * residue,
+                          .least = all.least};
+    finish_lagged(&sums, centred + count, &moments);
     return moments;
 }
 

@@ -22,9 +22,12 @@ typedef struct bc_moments {
 void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments);
 
 /* The moments of a - b, in some unit. Returns why they allow no test, or BASECAST_OK. It leaves
- * the centred differences in `scratch`, which may be the values of either. */
+ * the centred differences in `scratch`, which may be the values of either. If neither stores
+ * its values, `scratch` is only working room, of bc_differential_room() numbers. */
 basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
                                 double *scratch, bc_moments *moments);
+
+int64_t bc_differential_room(const bc_trial *trial);
 
 /* With the correction of Harvey, Leybourne and Newbold (1997); `overlap` is less than `count`. */
 double bc_standard_error(double long_run_variance, int64_t count, int64_t overlap);

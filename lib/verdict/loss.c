@@ -1,6 +1,7 @@
 #include "verdict/loss.h"
 
 #include "base/memory.h"
+#include "stats/scale.h"
 #include "stats/scan.h"
 
 #include <math.h>
@@ -9,26 +10,38 @@
 #define LEAST_MEAN 0x1p-200
 #define MOST_MEAN 0x1p200
 
-int bc_shift_for(double largest) {
-    return largest == 0 ? 0 : (int)bc_max(-1000, bc_min(1000, ilogb(largest)));
+int64_t bc_losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
+                        int64_t count, double *values, double *sum) {
+    const bc_loss_kernels *kernels = BC_KERNELS(bc_loss_loops, trial->host->instruction_set);
+    *sum = kernels->losses(losses->errors + first * trial->horizon, count, trial->horizon,
+                           trial->power, losses->shift == 0 ? 1 : ldexp(1, -losses->shift), values);
+    if (trial->is_scored == NULL) {
+        return count;
+    }
+    /* Holes come at random, so this has no branch to mispredict. */
+    const uint8_t *is_scored = trial->is_scored + first;
+    int64_t kept = 0;
+#pragma GCC unroll 4
+    for (int64_t origin = 0; origin < count; origin++) {
+        values[kept] = values[origin];
+        kept += is_scored[origin];
+    }
+    *sum = kernels->losses(values, kept, 1, 1, 1, values);
+    return kept;
 }
 
-static void fill_scaled(const bc_trial *trial, const double *errors, double scale,
-                        bc_losses *losses) {
-    double *values = losses->values;
-    double sum =
-        BC_KERNELS(bc_loss_loops, trial->host->instruction_set)
-            ->losses(errors, trial->origin_count, trial->horizon, trial->power, scale, values);
-    if (trial->is_scored != NULL) {
-        sum = 0;
-        for (int64_t origin = 0, kept = 0; origin < trial->origin_count; origin++) {
-            if (trial->is_scored[origin]) {
-                sum += values[origin];
-                values[kept++] = values[origin];
-            }
-        }
+static void fill_shifted(const bc_trial *trial, int shift, bc_losses *losses) {
+    double room[BC_LOSS_BLOCK];
+    const int64_t block = losses->values == NULL ? BC_LOSS_BLOCK : trial->origin_count;
+    double total = 0;
+    losses->shift = shift;
+    for (int64_t first = 0; first < trial->origin_count; first += block) {
+        double sum = 0;
+        bc_losses_block(trial, losses, first, bc_min(block, trial->origin_count - first),
+                        losses->values == NULL ? room : losses->values, &sum);
+        total += sum;
     }
-    losses->mean = sum / (double)trial->count;
+    losses->mean = total / (double)trial->count;
 }
 
 static double largest_error(const bc_trial *trial, const double *errors) {
@@ -44,11 +57,11 @@ static double largest_error(const bc_trial *trial, const double *errors) {
 }
 
 void bc_losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses) {
-    losses->shift = 0;
-    fill_scaled(trial, errors, 1, losses);
+    losses->errors = errors;
+    fill_shifted(trial, 0, losses);
     if (losses->mean < LEAST_MEAN || losses->mean > MOST_MEAN) {
-        losses->shift = bc_shift_for(largest_error(trial, errors));
-        fill_scaled(trial, errors, ldexp(1, -losses->shift), losses);
+        const double largest = largest_error(trial, errors);
+        fill_shifted(trial, largest == 0 ? 0 : -ilogb(bc_scale_for(largest)), losses);
     }
 }
 

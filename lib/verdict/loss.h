@@ -21,7 +21,10 @@ typedef struct bc_trial {
 } bc_trial;
 
 typedef struct bc_losses {
-    double *values; /* [scored origin]: the sum over the steps; room for every origin */
+    /* [scored origin]: the sum over the steps; room for every origin. If it is NULL, the losses
+     * are worked out again from `errors`, block by block, which is faster than fresh memory. */
+    double *values;
+    const double *errors;
     double mean;
     int shift; /* the errors were divided by 2^shift */
 } bc_losses;
@@ -29,14 +32,17 @@ typedef struct bc_losses {
 /* From [origin][step] errors, of which the missing ones add nothing. */
 void bc_losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses);
 
+enum { BC_LOSS_BLOCK = 1024 };
+
+/* Writes the losses of the scored ones among some origins, and returns how many there are. */
+int64_t bc_losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
+                        int64_t count, double *values, double *sum);
+
 /* The RMSE or MAE, given the count of errors. */
 double bc_losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points);
 
 /* The logarithm of one method's RMSE or MAE over another's. */
 double bc_losses_log_ratio(const bc_trial *trial, const bc_losses *losses, const bc_losses *other);
-
-/* The exponent of a power of two that brings values up to `largest` near to 1. */
-int bc_shift_for(double largest);
 
 typedef struct bc_loss_sums {
     double plain;
@@ -51,6 +57,8 @@ typedef struct bc_loss_kernels {
     /* Writes a * a_weight - b * b_weight - centre, and returns its sums. */
     bc_loss_sums (*difference)(const double *a, double a_weight, const double *b, double b_weight,
                                double centre, int64_t count, double *difference);
+    /* Clears the flag of each missing value, and returns how many flags are still 1. */
+    int64_t (*strike_missing)(const double *values, int64_t count, uint8_t *flags);
 } bc_loss_kernels;
 BC_DECLARE_KERNELS(bc_loss_kernels, bc_loss_loops);
 

@@ -73,4 +73,32 @@ static bc_loss_sums difference(const double *a, double a_weight, const double *b
     return sums;
 }
 
-const bc_loss_kernels BC_KERNEL(bc_loss_loops) = {losses, difference};
+static int64_t strike_missing(const double *values, int64_t count, uint8_t *flags) {
+    static const uint8_t bit_of_flag[8] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const uint64_t ones = UINT64_MAX / 255;
+    uint64_t own_bits = 0;
+    memcpy(&own_bits, bit_of_flag, sizeof own_bits);
+    int64_t kept = 0;
+    int64_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        uint64_t present = 0;
+        for (int lane = 0; lane < 8; lane += BC_LANES) {
+            present |= bc_mask_bits(bc_present(bc_load(values + i + lane))) << lane;
+        }
+        /* Each of eight flags takes its own bit of `present`, which a carry moves to its top. */
+        uint64_t eight = 0;
+        memcpy(&eight, flags + i, sizeof eight);
+        eight &= (((present * ones) & own_bits) + 127 * ones) >> 7;
+        memcpy(flags + i, &eight, sizeof eight);
+        kept += (int64_t)((eight * ones) >> 56);
+    }
+    for (int64_t rest = count & 7; rest > 0; rest--, i++) {
+        if (isnan(values[i])) {
+            flags[i] = 0;
+        }
+        kept += flags[i];
+    }
+    return kept;
+}
+
+const bc_loss_kernels BC_KERNEL(bc_loss_loops) = {losses, difference, strike_missing};

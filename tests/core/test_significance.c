@@ -54,17 +54,21 @@ static basecast_test compare(int64_t count, const basecast_test_options *options
 TEST(diebold_mariano_equals_its_formula_at_any_magnitude) {
     uint64_t seed = 1;
     for (int round = 0; round < 300; round++) {
-        const int64_t length = random_between(&seed, 30, 200);
-        const basecast_test_options options = {.size = sizeof options,
-                                               .horizon = random_between(&seed, 1, 12),
-                                               .loss = round & 1,
-                                               .variance = (round >> 1) & 1};
+        const int is_long = round % 7 == 0; /* so that it is taken in blocks */
+        const int64_t length =
+            is_long ? random_between(&seed, 4000, LONGEST) : random_between(&seed, 30, 200);
+        const basecast_test_options options = {
+            .size = sizeof options,
+            .horizon = random_between(&seed, 1, round % 49 == 0 ? 1500 : 12),
+            .loss = round & 1,
+            .variance = (round >> 1) & 1};
         const double size = (const double[]){1, 1e-300, 1e300, 1e-40, 1e31}[round % 5];
         int64_t count = 0;
         for (int64_t t = 0; t < length; t++) {
             const double x = random_normal(&seed);
             const double y = 1.2 * random_normal(&seed);
-            const int is_missing = round % 3 == 0 && random_uniform(&seed) < 0.1;
+            const int is_missing = round % 3 == 0 && (random_uniform(&seed) < 0.1 ||
+                                                      (round % 2 && t > 1000 && t < 2100));
             a[t] = is_missing ? (t & 1 ? NAN : 1e305) : x * size;
             b[t] = is_missing ? (t & 1 ? 1e305 : NAN) : y * size;
             c[count] = options.loss ? fabs(x) - fabs(y) : x * x - y * y;
