@@ -184,7 +184,10 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
                                   KEEP, (int64_t)whole->waited};
 }
 
-static const bc_digesting digesting = {sizeof(stretch), start, join, adopt};
+static bc_digesting digesting(const bc_method *method) {
+    (void)method;
+    return (bc_digesting){sizeof(stretch), start, join, adopt};
+}
 
 #define CROSTON(kind)                                                                              \
     .variant = (kind), .settle = settle, .open = open_croston, .advance = advance,                 \
@@ -195,7 +198,7 @@ const bc_family bc_croston = {
     .summary = "the smoothed size of a demand over the smoothed gap between demands",
     .trace = trace,
     .sweep = bc_sweep_by_tracing,
-    .digesting = &digesting,
+    .digesting = digesting,
     CROSTON(CLASSIC),
 };
 
@@ -204,7 +207,7 @@ const bc_family bc_croston_sba = {
     .summary = "croston times 0.95, which corrects its bias",
     .trace = trace,
     .sweep = bc_sweep_by_tracing,
-    .digesting = &digesting,
+    .digesting = digesting,
     CROSTON(SBA),
 };
 

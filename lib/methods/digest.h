@@ -4,8 +4,8 @@
 #define BC_METHODS_DIGEST_H
 
 #include "methods/method.h"
+#include "stats/sum.h"
 
-#include <float.h>
 #include <math.h>
 
 struct bc_digesting {
@@ -40,23 +40,12 @@ static inline double bc_smoothed_level(const bc_smoothed *smoothed) {
     return smoothed->count == 0 ? NAN : smoothed->level;
 }
 
-/* As in bc_smooth(), what has decayed to a subnormal number is dropped. */
-static inline void bc_smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later,
-                                    bc_smoothed *both) {
-    if (earlier->count == 0 || later->count == 0) {
-        *both = *(later->count == 0 ? earlier : later);
-        return;
-    }
-    const double jump = earlier->level - later->first;
-    const double decay = earlier->decay * later->decay;
-    double level = later->level;
-    if (__builtin_expect(fabs(jump) > DBL_MAX || later->decay == 1, 0)) {
-        level = (level - later->decay * later->first) + later->decay * earlier->level;
-    } else if (fabs(jump) >= DBL_MIN) {
-        level += later->decay * jump;
-    }
-    *both = (bc_smoothed){earlier->count + later->count, earlier->first, level,
-                          decay < DBL_MIN ? 0 : decay};
-}
+void bc_smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later, bc_smoothed *both);
+
+/* Adds `more` to `squares`, unless it is NULL, and the square of `x`. */
+void bc_squares_join(bc_squares *squares, const bc_squares *more, double x);
+
+/* The root of what a weighted sum of squared deviations gains when two groups share one mean. */
+double bc_pooling(double total, double weight, double other_total, double other_weight);
 
 #endif

@@ -225,9 +225,10 @@ static void join(const bc_method *method, const void *earlier, const void *later
     const double before = a->cycles + across;
     if (method->with_spread) {
         all->squares = a->squares;
-        bc_squares_merge(&all->squares, &b->squares);
-        bc_squares_pool(&all->squares, a->last - a->first, a->cycles, b->first - a->last, across);
-        bc_squares_pool(&all->squares, b->first - a->first, before, b->last - b->first, b->cycles);
+        bc_squares_join(&all->squares, &b->squares,
+                        bc_pooling(a->last - a->first, a->cycles, b->first - a->last, across));
+        bc_squares_join(&all->squares, NULL,
+                        bc_pooling(b->first - a->first, before, b->last - b->first, b->cycles));
     }
     const int is_latest_alone = b->observed == 1 && b->age == 0;
     all->earlier_last = is_latest_alone ? a->last : b->earlier_last;
@@ -244,39 +245,46 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
                   void *state) {
     const stretch *stretches = digests;
     bc_cycle *cycle = state;
-    line all = {0};
-    double rise = 0, cycles = 0; /* before the latest cycle */
+    line *all = line_of(method, state);
+    *all = (line){0};
+    double rise = 0, cycles = 0;
+    double earlier_rise = 0, earlier_cycles = 0; /* before the latest cycle */
     for (const stretch *of = stretches; of < stretches + method->period; of++) {
         if (method->with_spread && of->observed > 0) {
-            bc_squares_merge(&all.squares, &of->squares);
-            bc_squares_pool(&all.squares, all.rise.high, all.cycles, of->last - of->first,
-                            of->cycles);
-            all.changes += of->observed - 1;
+            bc_squares_join(&all->squares, &of->squares,
+                            bc_pooling(rise, cycles, of->last - of->first, of->cycles));
+            all->changes += of->observed - 1;
         }
-        all.rise.high += of->last - of->first;
-        all.cycles += of->cycles;
-        rise += of->earlier_last - of->first;
-        cycles += of->earlier_cycles;
+        rise += of->last - of->first;
+        cycles += of->cycles;
+        earlier_rise += of->earlier_last - of->first;
+        earlier_cycles += of->earlier_cycles;
     }
-    *line_of(method, state) = all;
+    all->rise.high = rise;
+    all->cycles = cycles;
     cycle->phase = next;
     for (int64_t s = bc_min(reach, method->period); s > 0; s--) {
         const stretch *of = &stretches[next];
         const double last = of->observed == 0 ? NAN : of->last;
-        rise += of->last - of->earlier_last;
-        cycles += of->cycles - of->earlier_cycles;
-        cycle->levels[next] = of->age > 0 && cycles > 0 ? last + of->age * (rise / cycles) : last;
+        earlier_rise += of->last - of->earlier_last;
+        earlier_cycles += of->cycles - of->earlier_cycles;
+        cycle->levels[next] = of->age > 0 && earlier_cycles > 0
+                                  ? last + of->age * (earlier_rise / earlier_cycles)
+                                  : last;
         phases_of(method, state)[next] = (phase){last, of->age};
         next = bc_next_phase(next, method->period);
     }
 }
 
-static const bc_digesting digesting = {sizeof(stretch), start, join, adopt};
+static bc_digesting digesting(const bc_method *method) {
+    (void)method;
+    return (bc_digesting){sizeof(stretch), start, join, adopt};
+}
 
 #define DRIFT_SLOTS                                                                                \
     .settle = settle, .open = open_state, .advance = advance, .predict = predict,                  \
     .spread = spread, .persist = persist, .step = step, .trace = trace, .has_slope = 1,            \
-    .sweep = sweep, .digesting = &digesting
+    .sweep = sweep, .digesting = digesting
 
 const bc_family bc_drift = {
     .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};

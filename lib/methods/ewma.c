@@ -131,8 +131,7 @@ static void join(const bc_method *method, const void *earlier, const void *later
         const double weight = a->weight + b->weight * decay * decay;
         const double share = b->weight / weight;
         joined->least = a->least;
-        bc_squares_merge(&joined->least, &b->least);
-        bc_squares_add(&joined->least, miss * sqrt(a->weight * share));
+        bc_squares_join(&joined->least, &b->least, miss * sqrt(a->weight * share));
         joined->best = a->best + share * decay * miss;
         joined->weight = weight;
     }
@@ -152,25 +151,29 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
         const stretch *whole = digests;
         residuals *past = bc_cycle_rest(method, state);
         *past = (residuals){bc_max((int64_t)whole->smoothed.count - 1, 0), whole->least};
-        bc_squares_add(&past->squares, whole->best * sqrt(whole->weight));
+        bc_squares_join(&past->squares, NULL, whole->best * sqrt(whole->weight));
     }
+}
+
+static bc_digesting digesting(const bc_method *method) {
+    return (bc_digesting){method->with_spread ? sizeof(stretch) : sizeof(bc_smoothed), start, join,
+                          adopt};
 }
 
 #define EWMA                                                                                       \
     .settle = settle, .open = open_ewma, .advance = advance, .predict = bc_cycle_predict,          \
-    .persist = persist, .step = step, .trace = trace, .sweep = bc_sweep_by_tracing
+    .persist = persist, .step = step, .trace = trace, .sweep = bc_sweep_by_tracing,                \
+    .digesting = digesting
 
 const bc_family bc_ewma = {
     .signature = "ewma:A",
     .summary = "exponential smoothing with the weight A, from the first value",
     .spread = spread,
-    .digesting = &(const bc_digesting){sizeof(stretch), start, join, adopt},
     EWMA,
 };
 
 const bc_family bc_seasonal_ewma = {
     .signature = "seasonal_ewma:P:A",
     .summary = "exponential smoothing with the weight A, for each phase of the period P",
-    .digesting = &(const bc_digesting){sizeof(bc_smoothed), start, join, adopt},
     EWMA,
 };

@@ -108,15 +108,17 @@ static void start(const bc_method *method, double value, void *digest) {
 
 static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
     (void)method;
-    mean all = *(const mean *)earlier;
+    mean *all = both;
     const mean *more = later;
-    bc_squares_merge(&all.squares, &more->squares);
-    bc_squares_pool(&all.squares, bc_sum_value(all.sum), all.observed, bc_sum_value(more->sum),
-                    more->observed);
-    bc_sum_merge(&all.sum, more->sum);
-    all.observed += more->observed;
-    all.seen += more->seen;
-    *(mean *)both = all;
+    if (both != earlier) {
+        *all = *(const mean *)earlier;
+    }
+    bc_squares_join(
+        &all->squares, &more->squares,
+        bc_pooling(bc_sum_value(all->sum), all->observed, bc_sum_value(more->sum), more->observed));
+    bc_sum_merge(&all->sum, more->sum);
+    all->observed += more->observed;
+    all->seen += more->seen;
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
@@ -125,7 +127,10 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     *(mean *)state = *(const mean *)digests;
 }
 
-static const bc_digesting digesting = {sizeof(mean), start, join, adopt};
+static bc_digesting digesting(const bc_method *method) {
+    (void)method;
+    return (bc_digesting){sizeof(mean), start, join, adopt};
+}
 
 const bc_family bc_expanding_mean = {.signature = "expanding_mean",
                                      .summary = "the mean of all the history",
@@ -137,4 +142,4 @@ const bc_family bc_expanding_mean = {.signature = "expanding_mean",
                                      .persist = persist,
                                      .step = step,
                                      .sweep = sweep,
-                                     .digesting = &digesting};
+                                     .digesting = digesting};

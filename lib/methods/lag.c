@@ -137,14 +137,16 @@ static void start(const bc_method *method, double value, void *digest) {
 static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
     (void)method;
     const stretch *a = earlier, *b = later;
-    stretch all = *(a->observed == 0 ? b : a);
-    if (a->observed > 0 && b->observed > 0) {
-        bc_squares_merge(&all.squares, &b->squares);
-        bc_squares_add(&all.squares, b->first - a->last);
-        all.observed += b->observed;
-        all.last = b->last;
+    stretch *all = both;
+    const int has_both = a->observed > 0 && b->observed > 0;
+    if (all != a || a->observed == 0) {
+        *all = *(a->observed == 0 ? b : a);
     }
-    *(stretch *)both = all;
+    if (has_both) {
+        bc_squares_join(&all->squares, &b->squares, b->first - a->last);
+        all->observed += b->observed;
+        all->last = b->last;
+    }
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
@@ -162,11 +164,14 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     *(changes *)bc_cycle_rest(method, state) = all;
 }
 
-static const bc_digesting digesting = {sizeof(stretch), start, join, adopt};
+static bc_digesting digesting(const bc_method *method) {
+    (void)method;
+    return (bc_digesting){sizeof(stretch), start, join, adopt};
+}
 
 #define LAG_SLOTS                                                                                  \
     .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
-    .spread = spread, .persist = persist, .step = step, .sweep = sweep, .digesting = &digesting
+    .spread = spread, .persist = persist, .step = step, .sweep = sweep, .digesting = digesting
 
 const bc_family bc_naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
 const bc_family bc_lag = {.signature = "lag:P",

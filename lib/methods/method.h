@@ -135,7 +135,7 @@ struct bc_family {
                              bc_sink *sink, bc_work *work);
 
     /* Lets a training window slide without starting afresh (methods/digest.h). */
-    const bc_digesting *digesting;
+    bc_digesting (*digesting)(const bc_method *method);
 };
 
 static inline void bc_method_settle(bc_method *method) {

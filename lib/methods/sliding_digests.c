@@ -25,26 +25,27 @@ int64_t bc_slider_size(const bc_method *inner, int64_t window) {
     const int64_t rows = rows_of_a_chunk(inner, window);
     const int64_t marks = bc_ceil_div(window, rows * inner->period);
     const int64_t bytes =
-        (SUFFIXES + 1 + rows + marks) * inner->period * inner->family->digesting->size;
+        (SUFFIXES + 1 + rows + marks) * inner->period * inner->family->digesting(inner).size;
     return bytes > SPARE_BYTES + MOST_BYTES_A_VALUE * window ? 0
                                                              : (int64_t)sizeof(bc_slider) + bytes;
 }
 
 void bc_slider_open(bc_slider *slider, const bc_method *inner, int64_t window, int64_t seen,
                     int64_t kept) {
-    *slider = (bc_slider){bc_min(seen % window, kept), -1, rows_of_a_chunk(inner, window), 0};
+    *slider = (bc_slider){inner->family->digesting(inner), bc_min(seen % window, kept), -1,
+                          rows_of_a_chunk(inner, window), 0};
 }
 
 static char *digest_at(bc_slider *slider, const bc_method *inner, int64_t row, int64_t index) {
-    return (char *)(slider + 1) + (row * inner->period + index) * inner->family->digesting->size;
+    return (char *)(slider + 1) + (row * inner->period + index) * slider->digesting.size;
 }
 
 static char *mark_of(bc_slider *slider, const bc_method *inner, int64_t chunk) {
     return digest_at(slider, inner, SUFFIXES + 1 + slider->rows + chunk, 0);
 }
 
-static size_t row_size(const bc_method *inner) {
-    return (size_t)(inner->period * inner->family->digesting->size);
+static size_t row_size(const bc_slider *slider, const bc_method *inner) {
+    return (size_t)(inner->period * slider->digesting.size);
 }
 
 static int64_t phase_of(const bc_method *inner, int64_t time) {
@@ -54,10 +55,10 @@ static int64_t phase_of(const bc_method *inner, int64_t time) {
 /* Suffixes lie in order of their distance back from the split, which has `older` values before. */
 static void make_chunk(bc_slider *slider, const bc_method *inner, const double *split,
                        int64_t older, int64_t chunk) {
-    const bc_digesting *digesting = inner->family->digesting;
+    const bc_digesting *digesting = &slider->digesting;
     const int64_t width = slider->rows * inner->period;
     const int64_t end = bc_min(older, (chunk + 1) * width);
-    const size_t row = row_size(inner);
+    const size_t row = row_size(slider, inner);
     char *later = memcpy(digest_at(slider, inner, SUFFIXES, 0), mark_of(slider, inner, chunk), row);
     for (int64_t back = chunk * width; back < end; back++, later += digesting->size) {
         digesting->start(inner, split[-1 - back], later + row);
@@ -70,25 +71,25 @@ static void make_chunk(bc_slider *slider, const bc_method *inner, const double *
 }
 
 /* Joins the two parts of the phase whose first value is at `place` in the window. */
-static inline void rejoin(bc_slider *slider, const bc_method *inner, int64_t older, int64_t place) {
+static void rejoin(bc_slider *slider, const bc_method *inner, int64_t older, int64_t place) {
     const int64_t phase = phase_of(inner, place + inner->period - phase_of(inner, older));
     const int64_t back = older - 1 - place - slider->chunk * slider->rows * inner->period;
-    inner->family->digesting->join(inner, digest_at(slider, inner, SUFFIXES + 1, back),
-                                   digest_at(slider, inner, PREFIXES, phase),
-                                   digest_at(slider, inner, WHOLE, phase));
+    slider->digesting.join(inner, digest_at(slider, inner, SUFFIXES + 1, back),
+                           digest_at(slider, inner, PREFIXES, phase),
+                           digest_at(slider, inner, WHOLE, phase));
 }
 
 void bc_slider_adopt(bc_slider *slider, const bc_method *inner, const double *values, int64_t kept,
                      int64_t reach, void *state) {
-    const bc_digesting *digesting = inner->family->digesting;
+    const bc_digesting *digesting = &slider->digesting;
     const int64_t period = inner->period;
     const int64_t width = slider->rows * period;
     const int64_t older = kept - slider->newer;
     const double *split = values + older;
     int64_t changed = bc_min(slider->newer - slider->folded, period);
     if (slider->folded < 0) {
-        memset(digest_at(slider, inner, PREFIXES, 0), 0, row_size(inner));
-        memset(mark_of(slider, inner, 0), 0, row_size(inner));
+        memset(digest_at(slider, inner, PREFIXES, 0), 0, row_size(slider, inner));
+        memset(mark_of(slider, inner, 0), 0, row_size(slider, inner));
         for (int64_t chunk = 0; chunk == 0 || chunk * width < older; chunk++) {
             make_chunk(slider, inner, split, older, chunk);
         }

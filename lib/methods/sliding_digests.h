@@ -5,6 +5,7 @@
 #include "methods/digest.h"
 
 typedef struct bc_slider {
+    bc_digesting digesting;
     int64_t newer;  /* values since the split */
     int64_t folded; /* how many of them the prefixes hold, or -1 if the split has moved */
     int64_t rows;   /* of a chunk; a row is one digest for each phase */

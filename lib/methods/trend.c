@@ -139,31 +139,38 @@ static void start(const bc_method *method, double value, void *digest) {
 /* The slope of both is a weighted mean of three: each one's own, and that between their centres. */
 static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
     const line *a = earlier, *b = later;
-    line all = *a;
-    all.seen += b->seen;
-    if (b->observed > 0) {
-        all.observed += b->observed;
-        const double distance = a->seen + b->mean_time - a->mean_time;
-        const double lever = a->observed * b->observed / all.observed * distance;
-        const double rise = b->mean_value - a->mean_value;
-        bc_sum_merge(&all.time_squares, b->time_squares);
-        bc_sum_merge(&all.products, b->products);
-        if (method->with_spread) {
-            bc_squares_merge(&all.residuals, &b->residuals);
-            bc_squares_pool(&all.residuals, bc_sum_value(a->products),
-                            bc_sum_value(a->time_squares), bc_sum_value(b->products),
-                            bc_sum_value(b->time_squares));
-            bc_squares_pool(&all.residuals, bc_sum_value(all.products),
-                            bc_sum_value(all.time_squares), lever * rise, lever * distance);
-        }
-        bc_sum_add(&all.time_squares, lever * distance);
-        bc_sum_add(&all.products, lever * rise);
-        all.times.high += b->times.high + a->seen * b->observed; /* exact in any window */
-        bc_sum_merge(&all.values, b->values);
-        all.mean_time = all.times.high / all.observed;
-        all.mean_value = bc_sum_value(all.values) / all.observed;
+    line *all = both;
+    const double shift = a->seen;
+    const double observed = a->observed + b->observed;
+    const double distance = shift + b->mean_time - a->mean_time;
+    const double rise = b->mean_value - a->mean_value;
+    const double pairs = a->observed * b->observed;
+    if (all != a) {
+        *all = *a;
     }
-    *(line *)both = all;
+    all->seen = shift + b->seen;
+    if (b->observed == 0) {
+        return;
+    }
+    const double lever = pairs / observed * distance;
+    if (method->with_spread) {
+        const double sty = bc_sum_value(a->products), stt = bc_sum_value(a->time_squares);
+        const double later_sty = bc_sum_value(b->products),
+                     later_stt = bc_sum_value(b->time_squares);
+        bc_squares_join(&all->residuals, &b->residuals, bc_pooling(sty, stt, later_sty, later_stt));
+        bc_squares_join(
+            &all->residuals, NULL,
+            bc_pooling(sty + later_sty, stt + later_stt, lever * rise, lever * distance));
+    }
+    bc_sum_add(&all->time_squares, lever * distance);
+    bc_sum_add(&all->products, lever * rise);
+    bc_sum_merge(&all->time_squares, b->time_squares);
+    bc_sum_merge(&all->products, b->products);
+    bc_sum_merge(&all->values, b->values);
+    all->times.high += b->times.high + shift * b->observed; /* exact in any window */
+    all->observed = observed;
+    all->mean_time = all->times.high / observed;
+    all->mean_value = bc_sum_value(all->values) / observed;
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
@@ -172,7 +179,10 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     *(line *)state = *(const line *)digests;
 }
 
-static const bc_digesting digesting = {sizeof(line), start, join, adopt};
+static bc_digesting digesting(const bc_method *method) {
+    (void)method;
+    return (bc_digesting){sizeof(line), start, join, adopt};
+}
 
 const bc_family bc_trend = {.signature = "trend",
                             .summary = "the least-squares line through all the history",
@@ -185,4 +195,4 @@ const bc_family bc_trend = {.signature = "trend",
                             .trace = trace,
                             .has_slope = 1,
                             .sweep = bc_sweep_by_tracing,
-                            .digesting = &digesting};
+                            .digesting = digesting};

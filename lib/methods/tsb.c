@@ -118,6 +118,11 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     *(tsb *)state = (tsb){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&whole->chances)};
 }
 
+static bc_digesting digesting(const bc_method *method) {
+    (void)method;
+    return (bc_digesting){sizeof(stretch), start, join, adopt};
+}
+
 const bc_family bc_tsb = {
     .signature = "tsb:A:B",
     .summary = "the size of a demand smoothed by A, times its chance smoothed by B",
@@ -129,5 +134,5 @@ const bc_family bc_tsb = {
     .step = step,
     .trace = trace,
     .sweep = bc_sweep_by_tracing,
-    .digesting = &(const bc_digesting){sizeof(stretch), start, join, adopt},
+    .digesting = digesting,
 };

@@ -62,15 +62,6 @@ static inline void bc_squares_merge(bc_squares *squares, const bc_squares *other
     squares->huge += other->huge;
 }
 
-/* Adds what a weighted sum of squared deviations gains when two groups come to share one mean. */
-static inline void bc_squares_pool(bc_squares *squares, double total, double weight,
-                                   double other_total, double other_weight) {
-    if (weight > 0 && other_weight > 0) {
-        bc_squares_add(squares, (total / weight - other_total / other_weight) *
-                                    sqrt(weight * other_weight / (weight + other_weight)));
-    }
-}
-
 /* The square root of the sum over `divisor`. */
 static inline double bc_squares_root(const bc_squares *squares, double divisor) {
     const double plain = bc_sum_value(squares->plain);

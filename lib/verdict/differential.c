@@ -37,7 +37,8 @@ static void take_lagged(lagged *sums, const double *centred, int64_t count) {
 }
 
 /* `end` is just past the last value. */
-static void finish_lagged(lagged *sums, const double *end, bc_moments *moments) {
+__attribute__((noinline)) static void finish_lagged(lagged *sums, const double *end,
+                                                    bc_moments *moments) {
     moments->truncated = moments->bartlett = moments->wide = moments->variance;
     if (sums->lags == 0 || sums->lags >= sums->count) {
         return;

@@ -57,7 +57,8 @@ typedef struct bc_loss_kernels {
     /* Writes a * a_weight - b * b_weight - centre, and returns its sums. */
     bc_loss_sums (*difference)(const double *a, double a_weight, const double *b, double b_weight,
                                double centre, int64_t count, double *difference);
-    /* Clears the flag of each missing value, and returns how many flags are still 1. */
+    /* Clears the flag of each missing value, and returns how many flags are still 1. `count` is a
+     * multiple of 8. */
     int64_t (*strike_missing)(const double *values, int64_t count, uint8_t *flags);
 } bc_loss_kernels;
 BC_DECLARE_KERNELS(bc_loss_kernels, bc_loss_loops);

@@ -79,8 +79,7 @@ static int64_t strike_missing(const double *values, int64_t count, uint8_t *flag
     uint64_t own_bits = 0;
     memcpy(&own_bits, bit_of_flag, sizeof own_bits);
     int64_t kept = 0;
-    int64_t i = 0;
-    for (; i + 8 <= count; i += 8) {
+    for (int64_t i = 0; i < count; i += 8) {
         uint64_t present = 0;
         for (int lane = 0; lane < 8; lane += BC_LANES) {
             present |= bc_mask_bits(bc_present(bc_load(values + i + lane))) << lane;
@@ -91,12 +90,6 @@ static int64_t strike_missing(const double *values, int64_t count, uint8_t *flag
         eight &= (((present * ones) & own_bits) + 127 * ones) >> 7;
         memcpy(flags + i, &eight, sizeof eight);
         kept += (int64_t)((eight * ones) >> 56);
-    }
-    for (int64_t rest = count & 7; rest > 0; rest--, i++) {
-        if (isnan(values[i])) {
-            flags[i] = 0;
-        }
-        kept += flags[i];
     }
     return kept;
 }

@@ -74,8 +74,15 @@ basecast_status bc_sample_add(bc_sample *sample, const double *values, const cha
         memset(sample->is_present, 1, (size_t)length);
         sample->trial.is_scored = sample->is_present;
     }
-    sample->trial.count = BC_KERNELS(bc_loss_loops, sample->host.instruction_set)
-                              ->strike_missing(values, length, sample->is_present);
+    uint8_t *is_present = sample->is_present;
+    const int64_t whole = length - length % 8;
+    int64_t count = BC_KERNELS(bc_loss_loops, sample->host.instruction_set)
+                        ->strike_missing(values, whole, is_present);
+    for (int64_t i = whole; i < length; i++) {
+        is_present[i] &= !isnan(values[i]);
+        count += is_present[i];
+    }
+    sample->trial.count = count;
     return BASECAST_OK;
 }
 
