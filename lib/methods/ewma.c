@@ -49,17 +49,32 @@ static int is_plain(const bc_method *method) {
     return method->period == 1 && !method->with_spread;
 }
 
+/* Holes are closed up first and opened again after, since a branch on each would be mispredicted.
+ */
+static double trace_level(double start, double keep, const double *values, int64_t count,
+                          double *levels) {
+    int64_t observed = 0;
+    for (int64_t t = 0; t < count; t++) {
+        levels[observed] = values[t];
+        observed += !isnan(values[t]);
+    }
+    double level = start;
+    for (int64_t i = 0; i < observed; i++) {
+        levels[i] = level = bc_smooth_level(level, keep, levels[i]);
+    }
+    for (int64_t t = count - 1; t >= observed; t--) {
+        levels[t] = observed == 0 ? start : levels[observed - 1];
+        observed -= !isnan(values[t]);
+    }
+    return level;
+}
+
 static void trace(const bc_method *method, void *state, const double *values, int64_t count,
                   double *levels, double *slopes) {
     (void)slopes;
     bc_cycle *cycle = state;
     if (is_plain(method)) {
-        const double keep = 1 - method->a;
-        double level = cycle->levels[0]; /* in a register, as each value waits for the last */
-        for (int64_t t = 0; t < count; t++) {
-            levels[t] = level = bc_smooth_level(level, keep, values[t]);
-        }
-        cycle->levels[0] = level;
+        cycle->levels[0] = trace_level(cycle->levels[0], 1 - method->a, values, count, levels);
         return;
     }
     for (int64_t t = 0; t < count; t++) {

@@ -14,15 +14,13 @@ basecast_status bc_latest_open(bc_latest *latest, const double *values, int64_t 
 void bc_latest_fill(bc_latest *latest, int64_t first, int64_t length, const basecast_host *host) {
     const int64_t period = latest->period;
     double *carried = latest->row - period;
+    const bc_latest_kernels *kernels = BC_KERNELS(bc_latests, host->instruction_set);
     if (first <= latest->end) {
         memmove(carried, carried + (first - latest->first), (size_t)period * sizeof *carried);
-    }
-
-    for (int64_t i = 0; first > latest->end && i < period; i++) {
-        carried[i] = bc_look_back(latest->values, first + i - 2 * period, period);
+    } else {
+        kernels->look_back(latest->values, first - 2 * period, period, carried);
     }
     latest->first = first;
     latest->end = first + length;
-    BC_KERNELS(bc_latests, host->instruction_set)
-        ->fill(latest->values, first, length, period, latest->row);
+    kernels->fill(latest->values, first, length, period, latest->row);
 }

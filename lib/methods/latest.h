@@ -12,6 +12,8 @@ typedef struct bc_latest_kernels {
     /* row[i] is for time first + i, which is at least `period`; the `period` items before `row`
      * must hold the times before. It may write BC_MOST_LANES past the end. */
     void (*fill)(const double *values, int64_t first, int64_t length, int64_t period, double *row);
+    /* Writes what bc_look_back() gives for each of the `period` times from `first`. */
+    void (*look_back)(const double *values, int64_t first, int64_t period, double *row);
     /* Replaces each NaN of `row` from `latest`, in whole vectors. Returns whether it found any. */
     int (*patch)(double *row, const double *latest, int64_t length);
 } bc_latest_kernels;

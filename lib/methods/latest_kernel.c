@@ -53,4 +53,24 @@ static int patch(double *row, const double *latest, int64_t length) {
     return found != 0;
 }
 
-const bc_latest_kernels BC_KERNEL(bc_latests) = {fill, patch};
+static void look_back(const double *values, int64_t first, int64_t period, double *row) {
+    const bc_vec none = bc_splat(bc_undefined(BASECAST_TOO_SHORT));
+    int64_t i = 0;
+    for (; i + BC_LANES <= period; i += BC_LANES) {
+        bc_vec v = none;
+        int64_t time = first + i;
+        for (; time >= 0 && !bc_all(bc_present(v)); time -= period) {
+            v = or_else(v, values + time);
+        }
+        bc_store(row + i, bc_select(bc_present(v), v, none));
+        /* A vector may straddle the start of the series. */
+        for (int64_t lane = -time; lane > 0 && lane < BC_LANES; lane++) {
+            row[i + lane] = bc_look_back(values, first + i + lane, period);
+        }
+    }
+    for (; i < period; i++) {
+        row[i] = bc_look_back(values, first + i, period);
+    }
+}
+
+const bc_latest_kernels BC_KERNEL(bc_latests) = {fill, look_back, patch};

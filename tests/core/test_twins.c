@@ -32,7 +32,8 @@ static void choose_twins(uint64_t *seed, trial *made, int64_t widest) {
     for (int64_t runs = random_between(seed, 1, 5); runs > 0; runs--) {
         twin method = {(twin_kind)random_between(seed, 0, TWIN_KINDS - 1), 1, 1};
         if (method.kind <= TWIN_MEDIAN) {
-            method.period = random_uniform(seed) < 0.5 ? 1 : random_between(seed, 2, 13);
+            const int64_t longest = random_uniform(seed) < 0.3 ? widest : 13;
+            method.period = random_uniform(seed) < 0.5 ? 1 : random_between(seed, 2, longest);
             method.count = random_between(seed, 1, 1 + widest / method.period);
         } else if (method.kind == TWIN_DRIFT && random_uniform(seed) < 0.5) {
             method.period = made->options.period;
