@@ -179,6 +179,13 @@ TEST(a_forecast_that_is_left_out_is_a_failure) {
     }
 }
 
+TEST(a_forecast_with_no_number_in_it_has_a_reason) {
+    basecast_result *result = forecasted(SERIES(NAN, 1, NAN), OPTIONS(.methods = "trend,naive"));
+    assert_fails(basecast_result_explain(result, 0, 0, ERR), BASECAST_TOO_SHORT, "trend");
+    assert_ok(basecast_result_explain(result, 0, 1, ERR));
+    basecast_result_destroy(result);
+}
+
 TEST(infinity_is_refused_with_its_position) {
     const double values[] = {1, INFINITY, 2, 4, 6};
     for (int64_t i = 0; i < every_method_count; i++) {
@@ -249,6 +256,7 @@ int main(void) {
         cmocka_unit_test(a_scale_comes_from_the_past_alone),
         cmocka_unit_test(zeros_leave_percentages_undefined),
         cmocka_unit_test(a_forecast_that_is_left_out_is_a_failure),
+        cmocka_unit_test(a_forecast_with_no_number_in_it_has_a_reason),
         cmocka_unit_test(infinity_is_refused_with_its_position),
         cmocka_unit_test(ties_go_to_the_first_and_undefined_scores_come_last),
         cmocka_unit_test(the_honest_pick_does_not_see_the_test_span),

@@ -27,6 +27,15 @@ TEST(rows_in_order_keep_their_places) {
     assert_memory_equal(slots, ((int32_t[]){0, 1, 2, 3, 4}), 5 * sizeof(int32_t));
 }
 
+TEST(a_series_without_rows_stays_empty_among_shuffled_ones) {
+    basecast_grid grid = grid_of(3, 0);
+    assert_ok(basecast_grid_place((int32_t[]){2, 0, 2, 0}, (int64_t[]){6, 2, 5, 1}, 4, NULL, &grid,
+                                  slots, ERR));
+    assert_memory_equal(offsets, ((int64_t[]){0, 2, 2, 4}), 4 * sizeof(int64_t));
+    assert_memory_equal(starts, ((int64_t[]){1, 0, 5}), 3 * sizeof(int64_t));
+    assert_memory_equal(slots, ((int32_t[]){3, 1, 2, 0}), 4 * sizeof(int32_t));
+}
+
 TEST(a_repeated_time_names_both_rows) {
     const int64_t times[] = {1, 3, 2, 4, 3};
     basecast_grid grid = grid_of(0, 0);
@@ -139,6 +148,7 @@ TEST(shuffled_panels_with_holes_are_rebuilt) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_in_order_keep_their_places),
+        cmocka_unit_test(a_series_without_rows_stays_empty_among_shuffled_ones),
         cmocka_unit_test(a_repeated_time_names_both_rows),
         cmocka_unit_test(a_stray_time_is_irregular_unless_the_step_is_given),
         cmocka_unit_test(too_many_absent_slots_are_refused),

@@ -113,11 +113,30 @@ TEST(an_actual_on_a_bound_is_covered) {
     assert_near(share, 0.75, 0);
 }
 
+TEST(coverage_ranks_by_its_distance_from_the_level) {
+    uint64_t seed = 3;
+    make_walk(&seed, 60, 0);
+    basecast_result *result = evaluated(
+        values, HISTORY + 60,
+        OPTIONS(.methods = "lag:1..12,rolling_mean:2..9", .metrics = "coverage:50", .test = 60));
+    const double *shares = basecast_result_scores(result, 0);
+    int32_t order[20];
+    assert_ok(basecast_result_rank(result, 0, order, COUNT(order), ERR));
+    int above = 0;
+    for (int i = 1; i < COUNT(order); i++) {
+        assert_true(fabs(shares[order[i - 1]] - 0.5) <= fabs(shares[order[i]] - 0.5) + 1e-12);
+        above += shares[order[i]] > 0.5;
+    }
+    assert_in_range(above, 2, 17);
+    basecast_result_destroy(result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_harness_and_arrays_follow_the_definitions),
         cmocka_unit_test(the_losses_of_a_long_series_add_up_over_its_parts),
         cmocka_unit_test(an_actual_on_a_bound_is_covered),
+        cmocka_unit_test(coverage_ranks_by_its_distance_from_the_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

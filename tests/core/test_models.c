@@ -193,6 +193,46 @@ TEST(a_model_is_a_forecaster_too) {
     basecast_forecaster_destroy(stream);
 }
 
+static basecast_status never_create(void *context, void **state, basecast_error *error) {
+    (void)context, (void)state, (void)error;
+    return BASECAST_FAILED;
+}
+
+static basecast_status never_save(void *state, void *bytes, int64_t capacity, int64_t *length,
+                                  basecast_error *error) {
+    (void)state, (void)bytes, (void)capacity, (void)error;
+    *length = 0;
+    return BASECAST_FAILED;
+}
+
+TEST(a_model_that_cannot_be_created_saved_or_loaded_says_so) {
+    basecast_model model = vtable_model("mine", NULL);
+    const basecast_options *options = OPTIONS(MODELS(&model), .window = 5);
+    basecast_forecaster *stream = fitted("mine", SERIES(1, 2, 3), options);
+    int64_t length = 0;
+    unsigned char *bytes = snapshot_of(stream, &length);
+    basecast_forecaster_destroy(stream);
+    model.load = NULL;
+    assert_fails(basecast_forecaster_load(bytes, length, options, &stream, ERR),
+                 BASECAST_UNSUPPORTED, "cannot be used");
+    free(bytes);
+
+    model = vtable_model("mine", NULL);
+    model.save = never_save;
+    stream = fitted("mine", SERIES(1, 2, 3), options);
+    assert_fails(basecast_forecaster_save(stream, NULL, 0, &length, ERR), BASECAST_FAILED,
+                 "cannot be written");
+    basecast_forecaster_destroy(stream);
+
+    model.create = never_create;
+    assert_fails(basecast_forecaster_create("mine", options, &stream, ERR), BASECAST_FAILED,
+                 "mine");
+    model = (basecast_model){
+        .size = sizeof model, .name = "mine", .forecasts = (double[]){1}, .forecast_count = 1};
+    assert_fails(basecast_forecaster_create("mine", options, &stream, ERR), BASECAST_UNSUPPORTED,
+                 "cannot follow a stream");
+}
+
 TEST(a_stream_outlives_a_models_failure_but_its_score_does_not) {
     model_log log = {0};
     const basecast_model model = function_model("mine", &log);
@@ -237,6 +277,7 @@ int main(void) {
         cmocka_unit_test(given_forecasts_must_cover_the_plan),
         cmocka_unit_test(a_badly_made_model_is_refused),
         cmocka_unit_test(a_model_is_a_forecaster_too),
+        cmocka_unit_test(a_model_that_cannot_be_created_saved_or_loaded_says_so),
         cmocka_unit_test(a_stream_outlives_a_models_failure_but_its_score_does_not),
         cmocka_unit_test(intervals_do_not_ask_a_model_about_the_first_few_points),
     };

@@ -75,6 +75,32 @@ TEST(bad_names_are_refused) {
     refuse_invalid(OPTIONS(.metrics = "pinball:90"), "between 0 and 1");
 }
 
+TEST(what_would_overrun_a_buffer_is_refused) {
+    char name[300] = "pinball:0.";
+    memset(name + strlen(name), '1', 200);
+    refuse_invalid(OPTIONS(.metrics = name), "a number must follow");
+    const basecast_model model = {.size = sizeof model, .name = name};
+    refuse(OPTIONS(MODELS(&model)), BASECAST_OVER_LIMIT, "over 127 bytes");
+    refuse_invalid(OPTIONS(MODELS(NULL)), "model 1 is NULL");
+    basecast_forecaster *stream = NULL;
+    assert_fails(basecast_forecaster_create(name, NULL, &stream, ERR), BASECAST_OVER_LIMIT,
+                 "over 127 bytes");
+
+    static double room[1001];
+    assert_fails(
+        basecast_forecaster_create(
+            "naive", OPTIONS(.memory = (char *)room + 1, .memory_size = 8000), &stream, ERR),
+        BASECAST_INVALID_ARGUMENT, "not aligned");
+    stream = fitted("naive", values, COUNT(values), NULL);
+    assert_fails(basecast_forecaster_quantiles(stream, 1, room, COUNT(room), room, ERR),
+                 BASECAST_OVER_LIMIT, "from 1 to 1000");
+    basecast_forecaster_destroy(stream);
+    const basecast_score_options options = {
+        .size = sizeof options, .probabilities = room, .probability_count = COUNT(room)};
+    assert_fails(basecast_score("crps", values, room, 1, &options, room, ERR), BASECAST_OVER_LIMIT,
+                 "1000 probabilities");
+}
+
 TEST(limits_are_refused_before_any_work) {
     char name[200];
     memset(name, 'a', sizeof name);
@@ -238,6 +264,7 @@ int main(void) {
         cmocka_unit_test(bad_series_are_refused),
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(bad_names_are_refused),
+        cmocka_unit_test(what_would_overrun_a_buffer_is_refused),
         cmocka_unit_test(limits_are_refused_before_any_work),
         cmocka_unit_test(names_are_expanded_in_order_and_once),
         cmocka_unit_test(the_catalog_lists_every_method),

@@ -132,7 +132,7 @@ TEST(holes_are_no_evidence_of_a_season) {
     for (int round = 0; round < 200; round++) {
         double y[LENGTH];
         for (int t = 0; t < LENGTH; t++) {
-            const int is_hole = t > 0 && t < LENGTH - 1 && random_uniform(&seed) < 0.3;
+            const int is_hole = t < LENGTH - 1 && random_uniform(&seed) < 0.3;
             y[t] = is_hole ? NAN : 20 + 2 * (t % PERIOD == 0) + random_normal(&seed);
         }
         const int is_seasonal = strength(y, LENGTH, PERIOD) > 1;

@@ -260,6 +260,17 @@ TEST(bias_and_left_over_pattern_are_found_at_any_magnitude) {
     assert_int_equal(basecast_reason(diagnose(0, 1).bias), BASECAST_EMPTY);
 }
 
+TEST(a_bias_has_no_test_without_variance_or_points) {
+    for (int t = 0; t < 51; t++) {
+        a[t] = t;
+        b[t] = t - 2;
+    }
+    const basecast_diagnosis found = diagnose(50, 1);
+    assert_near(found.bias, 3, 0);
+    assert_int_equal(basecast_reason(found.bias_p_value), BASECAST_NO_VARIANCE);
+    assert_int_equal(basecast_reason(diagnose(1, 1).bias_p_value), BASECAST_TOO_FEW_POINTS);
+}
+
 TEST(overlap_alone_is_not_taken_for_a_pattern) {
     uint64_t seed = 7;
     int alarms[2] = {0};
@@ -285,6 +296,7 @@ int main(void) {
         cmocka_unit_test(pesaran_timmermann_on_a_worked_example),
         cmocka_unit_test(a_copy_of_the_last_value_is_exposed),
         cmocka_unit_test(bias_and_left_over_pattern_are_found_at_any_magnitude),
+        cmocka_unit_test(a_bias_has_no_test_without_variance_or_points),
         cmocka_unit_test(overlap_alone_is_not_taken_for_a_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

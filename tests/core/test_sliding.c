@@ -167,11 +167,22 @@ TEST(a_constant_series_is_forecast_exactly) {
     }
 }
 
+TEST(a_weight_of_zero_keeps_the_first_value_of_the_window) {
+    static double values[LONGEST];
+    for (int64_t t = 0; t < LONGEST; t++) {
+        values[t] = (double)t;
+    }
+    assert_near(
+        first_score(values, LONGEST, OPTIONS(.methods = "ewma:0", .window = 300, .test = 1500)),
+        300, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_equals_fits_on_each_window),
         cmocka_unit_test(a_stream_equals_fits_on_each_window_and_its_bits_survive_a_snapshot),
         cmocka_unit_test(a_constant_series_is_forecast_exactly),
+        cmocka_unit_test(a_weight_of_zero_keeps_the_first_value_of_the_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,17 @@ TEST(a_field_too_many_is_refused) {
     basecast_forecaster_destroy(stream);
 }
 
+TEST(an_infinite_value_in_a_window_is_refused) {
+    basecast_forecaster *stream = fitted("rolling_median:3", SERIES(1, 2, 3), NULL);
+    int64_t length = 0;
+    unsigned char *bytes = snapshot_of(stream, &length);
+    put_word(bytes + length - 16, UINT64_C(0x7FF) << 52);
+    seal(bytes, length);
+    refuse(bytes, length, "a field is not valid");
+    basecast_forecaster_destroy(stream);
+    free(bytes);
+}
+
 /* A fixture is a snapshot after 40 of these values, then the answers after 9 more. */
 static void fixture_values(double values[49]) {
     for (int t = 0; t < 49; t++) {
@@ -188,6 +199,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_forecaster_that_has_seen_nothing_can_be_saved),
         cmocka_unit_test(truncation_and_damage_are_refused),
         cmocka_unit_test(a_field_too_many_is_refused),
+        cmocka_unit_test(an_infinite_value_in_a_window_is_refused),
         cmocka_unit_test(snapshots_of_format_1_still_open),
     };
     return argc == 2 ? add_fixtures(argv[1]) : cmocka_run_group_tests(tests, NULL, NULL);

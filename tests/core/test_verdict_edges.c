@@ -1,0 +1,151 @@
+/* Comparisons and summaries of far horizons, and of series or methods that give no score. */
+#include "support/models.h"
+#include "support/runs.h"
+
+enum { LENGTH = 200 };
+static double values[3 * LENGTH];
+static const int64_t offsets[] = {0, LENGTH, 2 * LENGTH, 3 * LENGTH};
+
+static void make_values(void) {
+    uint64_t seed = 1;
+    for (int64_t t = 0; t < COUNT(values); t++) {
+        values[t] = 10 + random_normal(&seed);
+    }
+}
+
+static basecast_summary *summary_of(basecast_result *result) {
+    basecast_summary *summary = NULL;
+    assert_ok(basecast_summary_create(result, NULL, &summary, ERR));
+    basecast_result_destroy(result);
+    return summary;
+}
+
+TEST(the_skill_pools_every_step_of_a_far_horizon) {
+    make_values();
+    const basecast_model model = function_model("mine", NULL);
+    FOR_EACH_INSTRUCTION_SET(host) {
+        for (int64_t horizon = 2; horizon <= 26; horizon++) {
+            basecast_result *result = NULL;
+            assert_ok(basecast_compare(values, LENGTH,
+                                       OPTIONS(.methods = "naive", MODELS(&model), .test = 100,
+                                               .horizon = horizon, .loss = horizon % 3 == 0,
+                                               .host = &host),
+                                       &result, ERR));
+            basecast_verdict verdict = {.size = sizeof verdict};
+            assert_ok(basecast_result_verdicts(result, &verdict, 1, ERR));
+            const double *scores = basecast_result_scores(result, 0);
+            assert_near(verdict.skill, 1 - scores[1] / scores[0], 1e-12);
+            basecast_result_destroy(result);
+        }
+    }
+}
+
+TEST(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict) {
+    make_values();
+    values[3] = INFINITY;
+    for (int64_t t = 2 * LENGTH - 20; t < 2 * LENGTH; t++) {
+        values[t] = NAN;
+    }
+    const basecast_model model = function_model("mine", NULL);
+    basecast_result *result = NULL;
+    assert_ok(basecast_compare_panel(values, offsets, 3,
+                                     OPTIONS(.methods = "naive", MODELS(&model), .test = 20,
+                                             .keep = BASECAST_KEEP_CONFIDENCE_SET),
+                                     &result, ERR));
+    basecast_verdict verdicts[3] = {{.size = sizeof *verdicts}};
+    assert_ok(basecast_result_verdicts(result, verdicts, 3, ERR));
+    const basecast_status reasons[] = {BASECAST_INFINITE, BASECAST_EMPTY, BASECAST_OK};
+    for (int64_t i = 0; i < 3; i++) {
+        assert_int_equal(verdicts[i].outcome == BASECAST_VERDICT_FAILED, i < 2);
+        assert_int_equal(verdicts[i].reason, reasons[i]);
+        assert_int_equal(basecast_reason(basecast_result_confidence_set(result)[2 * i + 1]),
+                         reasons[i]);
+    }
+    basecast_result_destroy(result);
+}
+
+TEST(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not) {
+    double panel[26] = {0};
+    for (int t = 0; t < 26; t++) {
+        panel[t] = t < 20 ? t % 5 : 100 * t;
+    }
+    basecast_result *result = NULL;
+    assert_ok(basecast_evaluate_panel(
+        panel, (int64_t[]){0, 20, 26}, 2,
+        OPTIONS(.methods = "lag:50,lag:5,naive2,naive", .metrics = "mae,smape,mase", .test = 2),
+        &result, ERR));
+    basecast_summary *summary = summary_of(result);
+    double means[4];
+    int32_t order[4];
+    assert_ok(basecast_summary_means(summary, 0, means, NULL, ERR));
+    assert_near(means[1], 0, 0);
+    assert_ok(basecast_summary_rank(summary, order, 4, ERR));
+    assert_same(order, ((int32_t[]){2, 3, 1, 0}), 4);
+
+    basecast_standing unscored = {.size = sizeof unscored};
+    assert_ok(basecast_summary_standing(summary, 0, &unscored, ERR));
+    assert_int_equal(unscored.left_out, 2);
+    assert_int_equal(basecast_reason(unscored.win_rate), BASECAST_EMPTY);
+    assert_int_equal(basecast_reason(unscored.owa), BASECAST_EMPTY);
+    basecast_summary_destroy(summary);
+}
+
+TEST(a_result_or_a_summary_says_what_it_does_not_hold) {
+    make_values();
+    basecast_result *result = forecasted(values, LENGTH, OPTIONS(.methods = "naive"));
+    basecast_summary *summary = NULL;
+    basecast_verdict verdict = {.size = sizeof verdict};
+    assert_fails(basecast_summary_create(result, NULL, &summary, ERR), BASECAST_INVALID_ARGUMENT,
+                 "no scores");
+    assert_fails(basecast_result_rank(result, 0, &(int32_t){0}, 1, ERR), BASECAST_INVALID_ARGUMENT,
+                 "no scores");
+    assert_fails(basecast_result_verdicts(result, &verdict, 1, ERR), BASECAST_INVALID_ARGUMENT,
+                 "no verdicts");
+    basecast_result_destroy(result);
+
+    const basecast_model model = function_model("mine", NULL);
+    const basecast_options *options = OPTIONS(.methods = "naive", MODELS(&model));
+    summary = summary_of(evaluated(values, LENGTH, options));
+    assert_fails(basecast_summary_verdict(summary, 0, &verdict, ERR), BASECAST_INVALID_ARGUMENT,
+                 "no verdicts");
+    assert_fails(basecast_summary_means(summary, 1, (double[2]){0}, NULL, ERR),
+                 BASECAST_INVALID_ARGUMENT, "metric is 1");
+    assert_ok(basecast_compare(values, LENGTH, options, &result, ERR));
+    basecast_summary *compared = summary_of(result);
+    assert_fails(basecast_summary_merge(summary, compared, ERR), BASECAST_INVALID_ARGUMENT,
+                 "the models that were compared");
+    basecast_summary_destroy(summary);
+    basecast_summary_destroy(compared);
+}
+
+TEST(a_summary_of_too_many_pairs_is_refused) {
+    enum { MODEL_COUNT = 26 };
+    char names[MODEL_COUNT][2] = {{0}};
+    basecast_model models[MODEL_COUNT];
+    const basecast_model *list[MODEL_COUNT];
+    for (int m = 0; m < MODEL_COUNT; m++) {
+        names[m][0] = (char)('a' + m);
+        models[m] = function_model(names[m], NULL);
+        list[m] = &models[m];
+    }
+    basecast_result *result = NULL;
+    basecast_summary *summary = NULL;
+    assert_ok(basecast_compare(
+        SERIES(1, 2, 3),
+        OPTIONS(.methods = "lag:1..4000", .models = list, .model_count = MODEL_COUNT), &result,
+        ERR));
+    assert_fails(basecast_summary_create(result, NULL, &summary, ERR), BASECAST_OVER_LIMIT,
+                 "are 104000");
+    basecast_result_destroy(result);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_skill_pools_every_step_of_a_far_horizon),
+        cmocka_unit_test(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict),
+        cmocka_unit_test(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not),
+        cmocka_unit_test(a_result_or_a_summary_says_what_it_does_not_hold),
+        cmocka_unit_test(a_summary_of_too_many_pairs_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
