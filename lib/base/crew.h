@@ -28,12 +28,8 @@ enum { BC_EFFORT_BETWEEN_CHECKS = 1 << 22 };
 /* Passes on what was done, and returns the status that ends the call, if there is one. */
 basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error);
 
-/* `crew` may be NULL. */
 static inline basecast_status bc_crew_tick(bc_crew *crew, double share, int64_t effort,
                                            basecast_error *error) {
-    if (crew == NULL) {
-        return BASECAST_OK;
-    }
     crew->share += share;
     crew->effort += effort;
     return crew->effort < BC_EFFORT_BETWEEN_CHECKS ? BASECAST_OK : bc_crew_check_in(crew, error);

@@ -20,9 +20,6 @@ basecast_status bc_method_fit(const bc_method *method, void *state, const double
         bc_arena_rewind(work->arena, mark);
         return status;
     }
-    if (resumed) {
-        return BASECAST_OK;
-    }
     bc_method_close(method, state, work->host);
     BC_TRY(family->open(method, state, work));
     BC_TRY(bc_method_reserve(method, state, length, work));

@@ -151,7 +151,7 @@ static basecast_status walk_batches(const bc_walk *walk, bc_work *work) {
         BC_TRY(bc_tally_open(&all.tally, first, bc_min(batch, walk->method_count - first), work));
         BC_TRY(plan_route(&all, work));
         const int is_large = all.cost * walk->plan.origin_count >= FORECASTS_FOR_THREADS;
-        if (is_large && walk->crew != NULL && walk->crew->threads > 1) {
+        if (is_large && walk->crew->threads > 1) {
             BC_TRY(bc_crew_share(walk->crew, walk->crew->threads, all.count, walk_stretch, &all,
                                  work->arena, work->error));
         } else {

@@ -44,7 +44,7 @@ typedef struct bc_walk {
 
     int64_t series_index; /* finds the forecasts that were computed elsewhere */
     char **messages;      /* [challenger], which come last: what each reported when it failed */
-    bc_crew *crew;        /* threads and progress; NULL for neither */
+    bc_crew *crew;        /* threads and progress */
     double weight;        /* the share of the crew's progress that one method at one origin is */
 } bc_walk;
 
