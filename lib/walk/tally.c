@@ -49,7 +49,7 @@ int64_t bc_tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host 
                                    bc_max(walk->period, 1), walk->series.scan.missing > 0);
     }
     const int64_t losses = tally->has_losses ? walk->metric_count * (int64_t)sizeof(bc_sum) : 0;
-    const int64_t bytes = tally->parts * tally->layers * ((int64_t)sizeof(bc_totals) + losses) +
+    const int64_t bytes = tally->layers * (tally->parts * (int64_t)sizeof(bc_totals) + losses) +
                           (tally->has_medians ? bc_min(cells_of(walk), BYTES_A_TALLY) * 8 : 0);
     return bytes * walk->method_count <= BYTES_A_TALLY ? walk->method_count
                                                        : bc_max(BYTES_A_TALLY / bytes, 1);
@@ -62,10 +62,10 @@ static void *take_zeros(bc_work *work, int64_t count, size_t size) {
 
 basecast_status bc_tally_open(bc_tally *tally, int64_t first, int64_t count, bc_work *work) {
     const bc_walk *walk = tally->walk;
-    const int64_t sums = tally->parts * tally->layers * count;
+    const int64_t sums = tally->layers * count;
     tally->first = first;
     tally->count = count;
-    tally->totals = take_zeros(work, sums, sizeof(bc_totals));
+    tally->totals = take_zeros(work, tally->parts * sums, sizeof(bc_totals));
     if (tally->has_losses) {
         tally->losses = take_zeros(work, sums * walk->metric_count, sizeof(bc_sum));
     }
@@ -79,13 +79,9 @@ basecast_status bc_tally_open(bc_tally *tally, int64_t first, int64_t count, bc_
 
 static void merge_parts(const bc_tally *tally) {
     const int64_t sums = tally->layers * tally->count;
-    const int64_t losses = tally->has_losses ? sums * tally->walk->metric_count : 0;
     for (int64_t part = 1; part < tally->parts; part++) {
         for (int64_t i = 0; i < sums; i++) {
             bc_totals_merge(&tally->totals[i], &tally->totals[part * sums + i]);
-        }
-        for (int64_t i = 0; i < losses; i++) {
-            bc_sum_merge(&tally->losses[i], tally->losses[part * losses + i]);
         }
     }
 }

@@ -22,7 +22,7 @@ typedef struct bc_tally {
     bc_scale scale;
 
     bc_totals *totals; /* [part][layer][method] */
-    bc_sum *losses;    /* [part][layer][method][metric] */
+    bc_sum *losses;    /* [layer][method][metric]: a walk with quantiles keeps to part 0 */
     double *errors;    /* [method][origin][step], for mdae */
 } bc_tally;
 

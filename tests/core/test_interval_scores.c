@@ -98,7 +98,7 @@ TEST(the_harness_and_arrays_follow_the_definitions) {
     }
 }
 
-TEST(the_losses_of_a_long_series_add_up_over_its_parts) {
+TEST(a_long_series_follows_them_too) {
     uint64_t seed = 2;
     make_walk(&seed, LONGEST, 0.01);
     check_scores(LONGEST, NULL);
@@ -134,7 +134,7 @@ TEST(coverage_ranks_by_its_distance_from_the_level) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_harness_and_arrays_follow_the_definitions),
-        cmocka_unit_test(the_losses_of_a_long_series_add_up_over_its_parts),
+        cmocka_unit_test(a_long_series_follows_them_too),
         cmocka_unit_test(an_actual_on_a_bound_is_covered),
         cmocka_unit_test(coverage_ranks_by_its_distance_from_the_level),
     };
