@@ -18,7 +18,8 @@ struct bc_digesting {
     void (*join)(const bc_method *method, const void *earlier, const void *later, void *both);
 
     /* Makes an open state that of the history with these digests, one for each phase, well enough
-     * to forecast `reach` steps. `next` is the phase of the next value. */
+     * to forecast `reach` steps. `next` is the phase of the next value. NULL if the state is its
+     * own digest. */
     void (*adopt)(const bc_method *method, const void *digests, int64_t next, int64_t reach,
                   void *state);
 };

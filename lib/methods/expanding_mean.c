@@ -121,15 +121,9 @@ static void join(const bc_method *method, const void *earlier, const void *later
     all->seen += more->seen;
 }
 
-static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
-                  void *state) {
-    (void)method, (void)next, (void)reach;
-    *(mean *)state = *(const mean *)digests;
-}
-
 static bc_digesting digesting(const bc_method *method) {
     (void)method;
-    return (bc_digesting){sizeof(mean), start, join, adopt};
+    return (bc_digesting){sizeof(mean), start, join, NULL};
 }
 
 const bc_family bc_expanding_mean = {.signature = "expanding_mean",

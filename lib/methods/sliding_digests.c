@@ -113,6 +113,10 @@ void bc_slider_adopt(bc_slider *slider, const bc_method *inner, const double *va
             rejoin(slider, inner, older, phase_of(inner, place + end));
         }
     }
-    digesting->adopt(inner, digest_at(slider, inner, WHOLE, 0), phase_of(inner, slider->newer),
-                     reach, state);
+    const char *whole = digest_at(slider, inner, WHOLE, 0);
+    if (digesting->adopt == NULL) {
+        memcpy(state, whole, (size_t)digesting->size);
+    } else {
+        digesting->adopt(inner, whole, phase_of(inner, slider->newer), reach, state);
+    }
 }

@@ -173,15 +173,9 @@ static void join(const bc_method *method, const void *earlier, const void *later
     all->mean_value = bc_sum_value(all->values) / observed;
 }
 
-static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
-                  void *state) {
-    (void)method, (void)next, (void)reach;
-    *(line *)state = *(const line *)digests;
-}
-
 static bc_digesting digesting(const bc_method *method) {
     (void)method;
-    return (bc_digesting){sizeof(line), start, join, adopt};
+    return (bc_digesting){sizeof(line), start, join, NULL};
 }
 
 const bc_family bc_trend = {.signature = "trend",
