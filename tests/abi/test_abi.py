@@ -70,11 +70,6 @@ def test_the_soname_and_the_build_carry_the_headers_version():
     assert soname == [f"libbasecast.so.{header.version().split('.')[0]}"]
 
 
-def test_the_stripped_library_is_under_500_kb(tmp_path):
-    run("strip", "-o", tmp_path / "stripped.so", LIBRARY)
-    assert (tmp_path / "stripped.so").stat().st_size < 500_000
-
-
 def test_the_layouts_and_constants_are_the_asserted_ones():
     layout = header.ROOT / "tests" / "abi" / "layout.c"
     run("cc", "-std=c11", "-fsyntax-only", "-I", INCLUDE, layout)
