@@ -46,7 +46,7 @@ static int64_t most_tiers(const bc_method *method) {
 }
 
 static void settle(bc_method *method) {
-    method->traits = BC_INTERMITTENT | BC_ESTIMATES;
+    method->traits = BC_ESTIMATES;
     method->least = 1;
     method->size = (int64_t)sizeof(aggregate) + most_tiers(method) * (int64_t)sizeof(tier);
 }

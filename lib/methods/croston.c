@@ -29,7 +29,7 @@ typedef struct demands {
 } demands;
 
 static void settle(bc_method *method) {
-    method->traits = BC_INTERMITTENT | (method->family->variant == OPTIMIZED ? BC_ESTIMATES : 0);
+    method->traits = method->family->variant == OPTIMIZED ? BC_ESTIMATES : 0;
     method->least = 1;
     method->size = sizeof(croston);
 }

@@ -1,6 +1,7 @@
 #include "methods/cycle.h"
 
 #include "base/error.h"
+#include "methods/latest.h"
 
 void bc_cycle_open(const bc_method *method, bc_cycle *cycle) {
     cycle->phase = 0;
@@ -12,6 +13,19 @@ void bc_cycle_open(const bc_method *method, bc_cycle *cycle) {
 void bc_cycle_persist(const bc_method *method, bc_cycle *cycle, bc_codec *codec) {
     bc_codec_integer(codec, &cycle->phase, 0, method->period - 1);
     bc_codec_numbers(codec, cycle->levels, method->period);
+}
+
+void bc_cycle_take_latest(const bc_method *method, bc_cycle *cycle, const double *values,
+                          int64_t count) {
+    const int64_t period = method->period;
+    if (count > period) {
+        cycle->phase = (cycle->phase + count) % period;
+    }
+    for (int64_t t = bc_max(count - period, 0); t < count; t++) {
+        const double latest = bc_look_back(values, t, period);
+        cycle->levels[cycle->phase] = isnan(latest) ? cycle->levels[cycle->phase] : latest;
+        cycle->phase = bc_next_phase(cycle->phase, period);
+    }
 }
 
 basecast_status bc_cycle_predict(const bc_method *method, void *state, int64_t first, int64_t steps,

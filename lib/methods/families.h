@@ -20,7 +20,7 @@ extern const bc_family bc_adida, bc_imapa;
 /* A wrapper that trains `inner` on the latest `window` points alone. */
 extern const bc_family bc_sliding;
 
-/* Whether a history has so many zeros that the BC_INTERMITTENT methods suit it. */
+/* Whether a history has so many zeros that the intermittent methods suit it. */
 int bc_is_intermittent(const double *history, int64_t length, const basecast_host *host);
 
 /* The usual longer cycle of data with this period, such as 168 for 24; 0 if there is none. */

@@ -44,17 +44,11 @@ static inline double step(const bc_method *method, void *state, double value) {
 static basecast_status advance(const bc_method *method, void *state, const double *values,
                                int64_t count, bc_work *work) {
     (void)work;
-    const int64_t period = method->period;
-    if (method->with_spread || count <= period) {
-        for (int64_t t = 0; t < count; t++) {
-            step(method, state, values[t]);
-        }
-        return BASECAST_OK;
+    if (!method->with_spread) {
+        bc_cycle_take_latest(method, state, values, count);
     }
-    bc_cycle *cycle = state;
-    cycle->phase = (cycle->phase + count) % period;
-    for (int64_t t = count - period; t < count; t++) {
-        step(method, state, bc_look_back(values, t, period));
+    for (int64_t t = 0; method->with_spread && t < count; t++) {
+        step(method, state, values[t]);
     }
     return BASECAST_OK;
 }

@@ -13,10 +13,9 @@ enum {
     BC_ESTIMATES = 1,      /* `fit` estimates parameters, so the harness refits */
     BC_LOCAL = 2,          /* a forecast needs only the last `least` points, holes aside */
     BC_QUANTILES = 4,      /* it has `spread` or `quantiles` */
-    BC_INTERMITTENT = 8,   /* meant for series with many zeros */
-    BC_CHALLENGER = 16,    /* a user's model */
-    BC_LEARNS_ERRORS = 32, /* its quantiles reach only as far as its `horizon` */
-    BC_IF_SUITED = 64      /* the standard suite added it, for the series that it suits */
+    BC_CHALLENGER = 8,     /* a user's model */
+    BC_LEARNS_ERRORS = 16, /* its quantiles reach only as far as its `horizon` */
+    BC_IF_SUITED = 32      /* the standard suite added it, for the series that it suits */
 };
 
 /* A method with its parameters. It never changes once it is settled, so threads share it. */

@@ -2,25 +2,37 @@
  *
  * One that estimates is fitted on them and then moves on as usual. Any other is exact at every
  * origin: it takes its state from the window's digests or, lacking those, starts afresh from the
- * window whenever it is asked after new values. */
+ * window whenever it is asked after new values.
+ *
+ * A hole can leave a window with too little to forecast from. One that estimates then reaches back
+ * for the values that it needs; any other gives the latest observed value of the phase. */
 #include "base/error.h"
+#include "methods/cycle.h"
 #include "methods/families.h"
 #include "methods/recent.h"
 #include "methods/sliding_digests.h"
+#include "methods/smoother_fit.h"
 
 typedef struct sliding {
     int64_t length;
     int64_t is_stale;
     int64_t has_slider;
-    /* The inner state follows; then, unless it estimates, the recent values and any slider. */
+    int64_t seen;
+    int64_t risky_until; /* points seen; till then a NaN may be an overflow */
+    /* The inner state follows; then, unless it estimates, the latest observed value of each phase,
+     * the recent values and any slider. */
 } sliding;
 
 static void *inner_of(const void *state) {
     return (sliding *)state + 1;
 }
 
+static bc_cycle *latest_of(const bc_method *method, void *state) {
+    return (bc_cycle *)((char *)inner_of(state) + method->inner->size);
+}
+
 static double *room_of(const bc_method *method, void *state) {
-    return (double *)((char *)inner_of(state) + method->inner->size);
+    return bc_cycle_rest(method->inner, latest_of(method, state));
 }
 
 static bc_slider *slider_of(const bc_method *method, void *state) {
@@ -37,15 +49,18 @@ static void settle(bc_method *method) {
     method->least = inner->least;
     method->size = (int64_t)sizeof(sliding) + inner->size;
     if (!estimates(method)) {
-        method->size +=
-            2 * method->window * (int64_t)sizeof(double) + bc_slider_size(inner, method->window);
+        method->size += bc_cycle_size(inner) + 2 * method->window * (int64_t)sizeof(double) +
+                        bc_slider_size(inner, method->window);
     }
 }
 
 /* The room is to hold the last `kept` of `seen` values. */
 static void restart(const bc_method *method, sliding *own, int64_t seen, int64_t kept) {
     own->length = kept;
+    own->seen = seen;
+    own->risky_until = 0;
     own->is_stale = 1;
+    bc_cycle_open(method->inner, latest_of(method, own));
     if (own->has_slider) {
         bc_slider_open(slider_of(method, own), method->inner, method->window, seen, kept);
     }
@@ -65,6 +80,16 @@ static void close_state(const bc_method *method, void *state, const basecast_hos
     bc_method_close(method->inner, inner_of(state), host);
 }
 
+/* `values` are the latest that were seen. No sum over a window outgrows its square times one. */
+static void note_risk(const bc_method *method, sliding *own, const double *values, int64_t count) {
+    const double square = (double)method->window * (double)method->window;
+    for (int64_t t = bc_max(count - method->window, 0); t < count; t++) {
+        if (fabs(values[t]) * square > 1e307) {
+            own->risky_until = own->seen - count + t + method->window;
+        }
+    }
+}
+
 static basecast_status advance(const bc_method *method, void *state, const double *values,
                                int64_t count, bc_work *work) {
     if (estimates(method)) {
@@ -74,6 +99,9 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     own->length =
         bc_recent_append(room_of(method, state), own->length, method->window, values, count);
     own->is_stale = 1;
+    own->seen += count;
+    note_risk(method, own, values, count);
+    bc_cycle_take_latest(method->inner, latest_of(method, state), values, count);
     if (own->has_slider) {
         bc_slider_advance(slider_of(method, state), method->window, count);
     }
@@ -83,9 +111,12 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
 static basecast_status fit(const bc_method *method, void *state, const double *history,
                            int64_t length, int resumed, bc_work *work) {
     (void)resumed;
-    const int64_t kept = bc_min(length, method->window);
     if (estimates(method)) {
-        return bc_method_fit(method->inner, inner_of(state), history + length - kept, kept, 0,
+        int64_t from = bc_max(length - method->window, 0);
+        if (!(method->traits & BC_CHALLENGER)) {
+            from = bc_min(from, bc_latest_observed(history, length, method->least));
+        }
+        return bc_method_fit(method->inner, inner_of(state), history + from, length - from, 0,
                              work);
     }
     restart(method, state, 0, 0);
@@ -108,19 +139,35 @@ static basecast_status refresh(const bc_method *method, void *state, int64_t rea
     return bc_method_fit(method->inner, inner_of(state), values, kept, 0, work);
 }
 
+static void fill_gaps(const bc_method *method, void *state, int64_t first, int64_t steps,
+                      double *points) {
+    const sliding *own = state;
+    const int may_fill = own->seen > method->window && own->seen > own->risky_until;
+    for (int64_t s = 0; may_fill && s < steps; s++) {
+        if (isnan(points[s])) {
+            (void)bc_cycle_predict(method->inner, latest_of(method, state), first + s, 1,
+                                   &points[s], NULL);
+        }
+    }
+}
+
 static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
                                double *points, bc_work *work) {
     BC_TRY(refresh(method, state, first + steps, work));
-    return method->inner->family->predict(method->inner, inner_of(state), first, steps, points,
-                                          work);
+    BC_TRY(
+        method->inner->family->predict(method->inner, inner_of(state), first, steps, points, work));
+    fill_gaps(method, state, first, steps, points);
+    return BASECAST_OK;
 }
 
 static basecast_status quantiles(const bc_method *method, void *state, int64_t first, int64_t steps,
                                  double *points, const bc_odds *odds, double *rows, int64_t stride,
                                  bc_work *work) {
     BC_TRY(refresh(method, state, first + steps, work));
-    return bc_method_quantiles(method->inner, inner_of(state), first, steps, points, odds, rows,
-                               stride, work);
+    BC_TRY(bc_method_quantiles(method->inner, inner_of(state), first, steps, points, odds, rows,
+                               stride, work));
+    fill_gaps(method, state, first, steps, points);
+    return BASECAST_OK;
 }
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
@@ -135,6 +182,10 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
         restart(method, own, codec->seen, kept);
     }
     bc_codec_values(codec, room_of(method, state) + own->length - kept, kept);
+    bc_cycle_persist(method->inner, latest_of(method, state), codec);
+    if (codec->is_reading) {
+        note_risk(method, own, room_of(method, state), kept);
+    }
 }
 
 static void describe(const bc_method *method, const void *state,

@@ -17,7 +17,7 @@ typedef struct tsb {
 } tsb;
 
 static void settle(bc_method *method) {
-    method->traits = BC_INTERMITTENT;
+    method->traits = 0;
     method->least = 1;
     method->size = sizeof(tsb);
 }

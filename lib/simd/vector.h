@@ -149,9 +149,6 @@ BC_INLINE int bc_count(bc_mask m) {
     return BC_LANES == 2 ? (int)(bits - (bits >> 1)) : __builtin_popcount(bits);
 }
 
-BC_INLINE int bc_any(bc_mask m) {
-    return bc_mask_bits(m) != 0;
-}
 BC_INLINE int bc_all(bc_mask m) {
     return bc_mask_bits(m) == (1U << BC_LANES) - 1;
 }

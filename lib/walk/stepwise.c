@@ -75,7 +75,7 @@ static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state)
     bc_work *work = ledger->work;
     const int64_t effort = method->traits & BC_CHALLENGER
                                ? BC_EFFORT_BETWEEN_CHECKS / 16
-                               : EFFORT_OF_A_CELL * (plan->horizon + plan->step) + method->window;
+                               : EFFORT_OF_A_CELL * (plan->horizon + plan->step);
     BC_TRY(bc_method_fit(method, state, values, plan->first_origin, 0, work));
     BC_TRY(bc_method_reserve(method, state, (plan->origin_count - 1) * plan->step, work));
     int64_t next_fit = method->traits & BC_ESTIMATES ? plan->refit : -1;

@@ -100,6 +100,8 @@ TEST(what_overflows_says_so) {
                          BASECAST_OUT_OF_RANGE);
         basecast_result_destroy(result);
     }
+    const basecast_options *sliding = OPTIONS(.methods = "trend", .window = 20, .test = 4);
+    assert_int_equal(basecast_reason(first_score(values, LENGTH, sliding)), BASECAST_OUT_OF_RANGE);
     for (int64_t i = 0; i < every_method_count; i++) {
         basecast_forecaster *stream =
             fitted(every_method[i], SERIES(1.7e308, 1.6e308, 1.7e308, 1.5e308), NULL);

@@ -80,8 +80,19 @@ static void check_origin(const trial *run, int64_t origin, const double *points,
     basecast_options whole = run->options;
     whole.window = 0;
     basecast_forecaster *fresh = fitted(run->method, window, kept, &whole);
-    const answers want = answers_of(fresh, run);
+    answers want = answers_of(fresh, run);
     basecast_forecaster_destroy(fresh);
+    /* Where the window is too empty, the latest observed value of the phase stands in. */
+    const char *colon = strchr(run->method, ':');
+    const int64_t period = strstr(run->method, "seasonal") == NULL ? 1
+                           : colon != NULL                         ? colon[1] - '0'
+                                                                   : whole.period;
+    for (int s = 0; kept < origin && s < STEPS; s++) {
+        for (int64_t t = origin - period + s % period; t >= 0 && isnan(want.points[s]);
+             t -= period) {
+            want.points[s] = run->values[t];
+        }
+    }
     double magnitude = 0;
     for (int64_t t = 0; t < kept; t++) {
         magnitude = fmax(magnitude, fabs(window[t]));
@@ -106,7 +117,7 @@ TEST(a_walk_equals_fits_on_each_window) {
         basecast_result *walk = evaluated(run.values, run.length, &run.options);
         basecast_plan plan = {.size = sizeof plan};
         assert_ok(basecast_result_plan(walk, 0, &plan, ERR));
-        /* A walk fails as a whole where a window is too empty to give a forecast. */
+        /* A walk fails as a whole where a phase was never observed. */
         const int has_forecasts = basecast_result_explain(walk, 0, 0, NULL) == BASECAST_OK;
         checked += has_forecasts;
         for (int64_t i = 0; has_forecasts && i < plan.origin_count; i++) {
@@ -177,12 +188,38 @@ TEST(a_weight_of_zero_keeps_the_first_value_of_the_window) {
         300, 0);
 }
 
+TEST(a_hole_longer_than_the_window_stops_no_method_and_intervals_change_no_forecast) {
+    double values[120];
+    uint64_t seed = 93;
+    for (int t = 0; t < 120; t++) {
+        values[t] = t >= 70 && t < 100 ? NAN : 10 + t % 4 + random_normal(&seed);
+    }
+    for (int64_t m = 0; m < every_method_count; m++) {
+        basecast_options options =
+            *OPTIONS(.methods = every_method[m], .period = 4, .window = 14, .test = 60,
+                     .levels = &level, .keep = BASECAST_KEEP_FORECASTS);
+        basecast_result *plain = evaluated(values, 120, &options);
+        options.level_count = 1;
+        basecast_result *with_intervals = evaluated(values, 120, &options);
+        assert_ok(basecast_result_explain(plain, 0, 0, ERR));
+        for (int i = 0; i < 60; i++) {
+            assert_false(isnan(basecast_result_forecasts(plain, 0)[i]));
+            assert_near(basecast_result_forecasts(with_intervals, 0)[i],
+                        basecast_result_forecasts(plain, 0)[i], 1e-11);
+        }
+        basecast_result_destroy(plain);
+        basecast_result_destroy(with_intervals);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_walk_equals_fits_on_each_window),
         cmocka_unit_test(a_stream_equals_fits_on_each_window_and_its_bits_survive_a_snapshot),
         cmocka_unit_test(a_constant_series_is_forecast_exactly),
         cmocka_unit_test(a_weight_of_zero_keeps_the_first_value_of_the_window),
+        cmocka_unit_test(
+            a_hole_longer_than_the_window_stops_no_method_and_intervals_change_no_forecast),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

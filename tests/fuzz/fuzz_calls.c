@@ -117,9 +117,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                 .keep = BASECAST_KEEP_FORECASTS | (data[9] & 14),
                                 .host = &host};
     check_stream(method, values, data + HEAD, length, &options);
-    /* A formula under a window looks back no further than the window, unlike the twin. */
+
     options.levels = (double[]){80};
-    options.level_count = data[10] % 4 == 0 && options.window == 0;
+    options.level_count = data[10] % 4 == 0;
     check_walk(method, values, length, &options);
     if (data[11] >= 192) {
         check_the_rest(values, length, options, data[11]);

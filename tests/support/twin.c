@@ -128,9 +128,13 @@ double twin_forecast(twin method, const double *values, int64_t origin, int64_t 
         return window_forecast(method.kind == TWIN_MEDIAN, values, last, method.period,
                                method.count);
     case TWIN_DRIFT:
-        return drift(values + origin - length, length, method.period, step);
-    case TWIN_TREND:
-        return trend(values + origin - length, length, step);
+    case TWIN_TREND: {
+        const double *kept = values + origin - length;
+        const double line = method.kind == TWIN_DRIFT ? drift(kept, length, method.period, step)
+                                                      : trend(kept, length, step);
+        return isnan(line) && length < origin ? window_forecast(0, values, last, method.period, 1)
+                                              : line;
+    }
     default:
         return window_forecast(method.kind == TWIN_EXPANDING_MEDIAN, values, origin - 1, 1, length);
     }
