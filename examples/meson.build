@@ -7,13 +7,9 @@ if not meson.is_cross_build() and add_languages('cpp', native: false, required: 
 endif
 
 foreach source, arguments : hosts
-  if fs.exists(source)
-    name = source.endswith('.cpp') ? fs.stem(source) + '_cpp' : fs.stem(source)
-    host = executable(name, source, dependencies: [basecast_dep, m_dep])
-    test('example_' + name, host, args: arguments, suite: 'examples')
-  endif
+  name = source.endswith('.cpp') ? fs.stem(source) + '_cpp' : fs.stem(source)
+  host = executable(name, source, dependencies: [basecast_dep, m_dep])
+  test('example_' + name, host, args: arguments, suite: 'examples')
 endforeach
 
-if fs.exists('cli/meson.build')
-  subdir('cli')
-endif
+subdir('cli')
