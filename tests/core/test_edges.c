@@ -73,6 +73,18 @@ TEST(a_constant_needs_no_history) {
     expect("constant:-1.5e2", SERIES(7), SERIES(-150, -150));
 }
 
+TEST(auto_stops_at_zero_unless_it_has_seen_a_negative_value) {
+    double values[40];
+    for (int is_negative = 0; is_negative < 2; is_negative++) {
+        for (int t = 0; t < 40; t++) {
+            values[t] = 39 - t - is_negative;
+        }
+        basecast_result *result = forecasted(values, 40, OPTIONS(.horizon = 5));
+        assert_near(basecast_result_forecasts(result, 0)[4], is_negative ? -6 : 0, 1e-3);
+        basecast_result_destroy(result);
+    }
+}
+
 TEST(a_number_in_a_name_may_have_a_sign_a_point_and_an_exponent) {
     expect("constant:25e-1", SERIES(1), SERIES(2.5));
     expect("constant:-1.25E+2", SERIES(1), SERIES(-125));
@@ -246,6 +258,7 @@ int main(void) {
         cmocka_unit_test(holes_leave_time_running),
         cmocka_unit_test(a_spike_leaves_no_residue),
         cmocka_unit_test(a_constant_needs_no_history),
+        cmocka_unit_test(auto_stops_at_zero_unless_it_has_seen_a_negative_value),
         cmocka_unit_test(a_number_in_a_name_may_have_a_sign_a_point_and_an_exponent),
         cmocka_unit_test(a_stream_scores_only_the_points_that_it_forecast),
         cmocka_unit_test(a_series_shorter_than_its_season_is_too_short),

@@ -181,6 +181,19 @@ TEST(ljung_box_on_a_worked_example) {
     assert_int_equal(basecast_reason(test.p_value), BASECAST_NO_VARIANCE);
 }
 
+/* With two degrees of freedom, the chi-square tail is exp(-Q / 2). */
+TEST(each_fitted_parameter_costs_ljung_box_a_degree_of_freedom) {
+    uint64_t seed = 8;
+    for (int t = 0; t < 60; t++) {
+        a[t] = random_normal(&seed);
+    }
+    const basecast_test_options options = {
+        .size = sizeof options, .lags = 5, .fitted_parameters = 3};
+    basecast_test test = {.size = sizeof test};
+    assert_ok(basecast_ljung_box(a, 60, &options, NULL, &test, ERR));
+    assert_close(test.p_value, exp(-test.statistic / 2), 1e-12);
+}
+
 TEST(pesaran_timmermann_on_a_worked_example) {
     /* u = v = 1/2 and 6 of 8 agree, so the statistic is (3/4 - 1/2) / sqrt(1 / 32). */
     const double actual[] = {1, 2, 3, 4, NAN, -1, -2, 0, -4, 5};
@@ -271,6 +284,14 @@ TEST(a_bias_has_no_test_without_variance_or_points) {
     assert_int_equal(basecast_reason(diagnose(1, 1).bias_p_value), BASECAST_TOO_FEW_POINTS);
 }
 
+TEST(no_change_is_a_direction_of_its_own) {
+    const double actual[] = {1, 1, 1, 0, 0, 0, -1, -1, -1};
+    const double forecast[] = {1, 0, -1, 1, 0, -1, 1, 0, -1};
+    basecast_diagnosis found = {.size = sizeof found};
+    assert_ok(basecast_diagnose(actual, forecast, (double[9]){0}, 9, NULL, NULL, &found, ERR));
+    assert_near(found.direction_accuracy, 1.0 / 3, 1e-15);
+}
+
 TEST(overlap_alone_is_not_taken_for_a_pattern) {
     uint64_t seed = 7;
     int alarms[2] = {0};
@@ -293,10 +314,12 @@ int main(void) {
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(autocorrelations_equal_their_formula),
         cmocka_unit_test(ljung_box_on_a_worked_example),
+        cmocka_unit_test(each_fitted_parameter_costs_ljung_box_a_degree_of_freedom),
         cmocka_unit_test(pesaran_timmermann_on_a_worked_example),
         cmocka_unit_test(a_copy_of_the_last_value_is_exposed),
         cmocka_unit_test(bias_and_left_over_pattern_are_found_at_any_magnitude),
         cmocka_unit_test(a_bias_has_no_test_without_variance_or_points),
+        cmocka_unit_test(no_change_is_a_direction_of_its_own),
         cmocka_unit_test(overlap_alone_is_not_taken_for_a_pattern),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

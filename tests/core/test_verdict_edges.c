@@ -1,4 +1,4 @@
-/* Comparisons and summaries of far horizons, and of series or methods that give no score. */
+/* Comparisons and summaries at their edges: far horizons, exact formulas, and nothing to score. */
 #include "support/models.h"
 #include "support/runs.h"
 
@@ -38,6 +38,49 @@ TEST(the_skill_pools_every_step_of_a_far_horizon) {
             basecast_result_destroy(result);
         }
     }
+}
+
+/* The delta method for the log of a ratio of mean losses, with Student's t for 29 degrees. */
+TEST(the_interval_of_a_skill_follows_its_formula) {
+    enum { POINTS = 30 };
+    make_values();
+    const basecast_model model = function_model("mine", NULL);
+    basecast_result *result = NULL;
+    assert_ok(basecast_compare(
+        values, LENGTH,
+        OPTIONS(.methods = "naive", MODELS(&model), .test = POINTS, .keep = BASECAST_KEEP_ERRORS),
+        &result, ERR));
+    const double *rmse = basecast_result_scores(result, 0);
+    double variance = 0;
+    for (int i = 0; i < POINTS; i++) {
+        const double difference = pow(basecast_result_errors(result, 1)[i] / rmse[1], 2) -
+                                  pow(basecast_result_errors(result, 0)[i] / rmse[0], 2);
+        variance += difference * difference / (POINTS - 1);
+    }
+    const double margin = 2.045229642132704 * sqrt(variance / POINTS) / 2;
+    basecast_verdict verdict = {.size = sizeof verdict};
+    assert_ok(basecast_result_verdicts(result, &verdict, 1, ERR));
+    assert_near(verdict.skill_low, 1 - rmse[1] / rmse[0] * exp(margin), 1e-10);
+    assert_near(verdict.skill_high, 1 - rmse[1] / rmse[0] * exp(-margin), 1e-10);
+    basecast_result_destroy(result);
+}
+
+TEST(owa_averages_smape_and_mase_relative_to_naive2) {
+    make_values();
+    basecast_result *result = NULL;
+    assert_ok(basecast_evaluate_panel(
+        values, offsets, 3, OPTIONS(.methods = "naive2,expanding_mean", .metrics = "smape,mase"),
+        &result, ERR));
+    double want = 0;
+    for (int64_t k = 0; k < 2; k++) {
+        const double *scores = basecast_result_scores(result, k);
+        want += (scores[1] + scores[3] + scores[5]) / (scores[0] + scores[2] + scores[4]) / 2;
+    }
+    basecast_summary *summary = summary_of(result);
+    basecast_standing standing = {.size = sizeof standing};
+    assert_ok(basecast_summary_standing(summary, 1, &standing, ERR));
+    assert_close(standing.owa, want, 1e-14);
+    basecast_summary_destroy(summary);
 }
 
 TEST(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict) {
@@ -142,6 +185,8 @@ TEST(a_summary_of_too_many_pairs_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_skill_pools_every_step_of_a_far_horizon),
+        cmocka_unit_test(the_interval_of_a_skill_follows_its_formula),
+        cmocka_unit_test(owa_averages_smape_and_mase_relative_to_naive2),
         cmocka_unit_test(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict),
         cmocka_unit_test(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not),
         cmocka_unit_test(a_result_or_a_summary_says_what_it_does_not_hold),
