@@ -133,6 +133,39 @@ TEST(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not) {
     basecast_summary_destroy(summary);
 }
 
+TEST(a_panel_too_short_for_seasonal_naive_gives_no_win) {
+    enum { COUNT_OF_SERIES = 20, EACH = 30, TEST_SPAN = 10 };
+    make_values();
+    int64_t starts[COUNT_OF_SERIES + 1];
+    int64_t forecast_starts[COUNT_OF_SERIES + 1];
+    for (int64_t i = 0; i <= COUNT_OF_SERIES; i++) {
+        starts[i] = i * EACH;
+        forecast_starts[i] = i * TEST_SPAN;
+    }
+    double forecasts[COUNT_OF_SERIES * TEST_SPAN];
+    for (int64_t i = 0; i < COUNT(forecasts); i++) {
+        forecasts[i] = values[starts[i / TEST_SPAN + 1] - TEST_SPAN + i % TEST_SPAN] + 0.1;
+    }
+    const basecast_model model = {.size = sizeof model,
+                                  .name = "mine",
+                                  .forecasts = forecasts,
+                                  .forecast_offsets = forecast_starts,
+                                  .forecast_count = COUNT(forecasts)};
+    for (int64_t period = 12; period <= 24; period += 12) {
+        basecast_result *result = NULL;
+        assert_ok(basecast_compare_panel(values, starts, COUNT_OF_SERIES,
+                                         OPTIONS(.methods = "naive,seasonal_naive", MODELS(&model),
+                                                 .period = period, .test = TEST_SPAN),
+                                         &result, ERR));
+        basecast_summary *summary = summary_of(result);
+        basecast_verdict verdict = {.size = sizeof verdict};
+        assert_ok(basecast_summary_verdict(summary, 0, &verdict, ERR));
+        assert_int_equal(verdict.outcome == BASECAST_VERDICT_BEATS, period == 12);
+        assert_int_equal(verdict.reason, period == 12 ? BASECAST_OK : BASECAST_TOO_SHORT);
+        basecast_summary_destroy(summary);
+    }
+}
+
 TEST(a_result_or_a_summary_says_what_it_does_not_hold) {
     make_values();
     basecast_result *result = forecasted(values, LENGTH, OPTIONS(.methods = "naive"));
@@ -189,6 +222,7 @@ int main(void) {
         cmocka_unit_test(owa_averages_smape_and_mase_relative_to_naive2),
         cmocka_unit_test(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict),
         cmocka_unit_test(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not),
+        cmocka_unit_test(a_panel_too_short_for_seasonal_naive_gives_no_win),
         cmocka_unit_test(a_result_or_a_summary_says_what_it_does_not_hold),
         cmocka_unit_test(a_summary_of_too_many_pairs_is_refused),
     };
