@@ -194,6 +194,12 @@ __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaste
     return BASECAST_OK;
 }
 
+__attribute__((noinline)) static basecast_status explain(const basecast_forecaster *forecaster,
+                                                         double *forecast) {
+    *forecast = bc_forecaster_explain(forecaster, *forecast);
+    return BASECAST_OK;
+}
+
 basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double value,
                                          double *forecast, basecast_error *error) {
     if (forecaster == NULL || forecast == NULL || forecaster->quick_step == NULL ||
@@ -201,8 +207,6 @@ basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double
         return step_in_full(forecaster, value, forecast, error);
     }
     forecaster->seen++;
-    *forecast = bc_forecaster_explain(
-        forecaster,
-        forecaster->quick_step(forecaster->layers, bc_forecaster_state(forecaster), value));
-    return BASECAST_OK;
+    *forecast = forecaster->quick_step(forecaster->layers, bc_forecaster_state(forecaster), value);
+    return isfinite(*forecast) ? BASECAST_OK : explain(forecaster, forecast);
 }

@@ -18,7 +18,9 @@ typedef struct slot {
 typedef struct ring {
     int64_t position;
     int64_t observed;
-    double recent; /* the values before `position` sum to these two */
+    /* The values before `position` sum to these. Two take turns, so a step need not wait for the
+     * last. */
+    double recent[2];
     double earlier;
     slot slots[];
 } ring;
@@ -66,23 +68,29 @@ __attribute__((noinline)) static double wrap(ring *own, int64_t window, double l
         earlier += sum;
     }
     own->position = 0;
-    own->recent = 0;
+    own->recent[0] = own->recent[1] = 0;
     own->earlier = 0;
     return level;
 }
 
-/* Puts a value in the next slot, and returns the window's sum. */
-static inline double put(ring *own, double value) {
+/* Puts a value in the next slot, adds `term` for it, and returns the window's sum. */
+static inline double put_term(ring *own, double value, double term) {
     slot *next = &own->slots[own->position++];
-    own->observed += !isnan(value) - !isnan(next->value);
+    const double older = own->earlier + next->after;
+    const double recent =
+        own->recent[~own->position & 1] + (own->recent[own->position & 1] += term);
+    const double sum = recent + older;
     next->value = value;
-    own->recent += or_zero(value);
-    const double sum = own->recent + (own->earlier + next->after);
     if ((uint64_t)own->position % BC_PLAIN_TERMS == 0) {
-        own->earlier += own->recent;
-        own->recent = 0;
+        own->earlier += recent;
+        own->recent[0] = own->recent[1] = 0;
     }
     return sum;
+}
+
+static inline double put(ring *own, double value) {
+    own->observed += !isnan(value) - !isnan(own->slots[own->position].value);
+    return put_term(own, value, or_zero(value));
 }
 
 /* Returns the phase's level. */
@@ -96,7 +104,14 @@ static inline double take(ring *own, int64_t window, double *level, double value
 
 static double rolling_step(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
-    return take((ring *)(cycle->levels + 1), method->window, cycle->levels, value);
+    ring *own = (ring *)(cycle->levels + 1);
+    const int64_t window = method->window;
+    if (own->observed < window || isnan(value)) {
+        return take(own, window, cycle->levels, value);
+    }
+    /* In a full window there is nothing to count. */
+    const double level = cycle->levels[0] = put_term(own, value, value) / (double)window;
+    return own->position == window ? wrap(own, window, level) : level;
 }
 
 static inline double seasonal_step(const bc_method *method, void *state, double value) {
@@ -143,7 +158,7 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
 static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work) {
     bc_window_statistic *means = BC_KERNELS(bc_means, work->host->instruction_set)->means;
-    return bc_sweep_windows(means, methods, count, span, sink, work);
+    return bc_sweep_windows(means, 2, methods, count, span, sink, work);
 }
 
 #define MEAN_SLOTS                                                                                 \

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "simd/vector.h"
 
-enum { LONGEST_WALK = 12, MOST_TAPS = 6, CHAINS = 3 };
+enum { LONGEST_WALK = 12, MOST_TAPS = 6, CHAINS = 3, SHORT_ROW = 64 };
 
 /* With fused multiply-adds, one correction gives the rounded quotient (Markstein, 1990). */
 BC_INLINE bc_vec divide(bc_vec sum, double count, double reciprocal) {
@@ -152,6 +152,22 @@ BC_INLINE void walk_back(const walk *some, int64_t i, int chains, bc_vec before[
     }
 }
 
+/* The same loop for one long row, with all that does not change held in registers. */
+__attribute__((noinline)) static int64_t walk_alone(walk some, int64_t length, bc_vec *carried) {
+    const int64_t window = some.windows[0];
+    double *const row = some.rows[0];
+    const double reciprocal = some.reciprocals[0];
+    const walk alone = {some.at,     1,           &window,    &row,      1,
+                        &reciprocal, some.summed, some.start, some.taps, 1};
+    bc_vec before[3] = {carried[0], carried[1], carried[2]};
+    int64_t i = 0;
+    for (; i + (CHAINS - 1) * BC_LANES < length; i += CHAINS * BC_LANES) {
+        walk_back(&alone, i, CHAINS, before);
+    }
+    memcpy(carried, before, sizeof before);
+    return i;
+}
+
 static void sum_windows(const bc_window_block *block, const double *at, double *const *rows,
                         const double *reciprocals) {
     const int64_t *windows = block->windows;
@@ -180,6 +196,9 @@ static void sum_windows(const bc_window_block *block, const double *at, double *
             start_sums(&some, -BC_LANES, 1, &unused, before);
         }
         int64_t i = 0;
+        if (some.is_across && some.count == 1 && reciprocals != NULL && length > SHORT_ROW) {
+            i = walk_alone(some, length, before);
+        }
         for (; i + (CHAINS - 1) * BC_LANES < length; i += CHAINS * BC_LANES) {
             walk_back(&some, i, CHAINS, before);
         }

@@ -261,8 +261,9 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
         while (end < count && suits_vectors(&methods[end], span) == is_vector) {
             end++;
         }
-        BC_TRY(is_vector ? bc_sweep_windows(medians, methods + first, end - first, span, sink, work)
-                         : bc_sweep_by_tracing(methods + first, end - first, span, sink, work));
+        BC_TRY(is_vector
+                   ? bc_sweep_windows(medians, 4, methods + first, end - first, span, sink, work)
+                   : bc_sweep_by_tracing(methods + first, end - first, span, sink, work));
     }
     return BASECAST_OK;
 }

@@ -3,13 +3,14 @@
 #include "methods/latest.h"
 #include "stats/scan.h"
 
-/* A block is WINDOWS_A_BLOCK times its widest window, so that the overlap costs little. Short of
+/* A block is a few times its widest window, so that the overlap costs little. Short of
  * that, its rows together hold about ROOM_IN_CACHE values; and never more than MOST_ROOM, unless
  * one row does. */
-enum { WINDOWS_A_BLOCK = 4, ROOM_IN_CACHE = 4096, LEAST_BLOCK = 256, MOST_ROOM = 1 << 18 };
+enum { ROOM_IN_CACHE = 4096, LEAST_BLOCK = 256, MOST_ROOM = 1 << 18 };
 
 /* Adjacent methods that share their blocks. */
 typedef struct run {
+    int64_t breadth;
     const bc_method *methods;
     int64_t count;
     int64_t period;
@@ -29,7 +30,7 @@ static void plan_run(run *next, const bc_method *methods, int64_t most, const bc
     next->windows[0] = methods[0].window;
     for (; count < bc_min(most, BC_MOST_WINDOW_ROWS); count++) {
         const int64_t window = methods[count].window;
-        const int64_t room = (count + 1) * bc_min(WINDOWS_A_BLOCK * window * period, longest);
+        const int64_t room = (count + 1) * bc_min(next->breadth * window * period, longest);
         if (methods[count].period != period || window <= next->windows[count - 1] ||
             room > MOST_ROOM) {
             break;
@@ -44,8 +45,8 @@ static void plan_run(run *next, const bc_method *methods, int64_t most, const bc
     next->block = span->origin_count;
     if (next->block > LEAST_BLOCK) {
         /* A power of two of periods divides evenly among the tiles of a median. */
-        int64_t periods = WINDOWS_A_BLOCK;
-        while (periods < WINDOWS_A_BLOCK * next->windows[count - 1]) {
+        int64_t periods = next->breadth;
+        while (periods < next->breadth * next->windows[count - 1]) {
             periods *= 2;
         }
         const int64_t wanted = bc_max(periods * period, ROOM_IN_CACHE / (count + 1));
@@ -133,10 +134,12 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
     return BASECAST_OK;
 }
 
-basecast_status bc_sweep_windows(bc_window_statistic *statistic, const bc_method *methods,
-                                 int64_t count, const bc_span *span, bc_sink *sink, bc_work *work) {
+basecast_status bc_sweep_windows(bc_window_statistic *statistic, int64_t breadth,
+                                 const bc_method *methods, int64_t count, const bc_span *span,
+                                 bc_sink *sink, bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     run some;
+    some.breadth = breadth;
     for (int64_t first = 0; first < count; first += some.count) {
         plan_run(&some, methods + first, count - first, span);
         BC_TRY(sweep_run(statistic, &some, span, sink, work));
