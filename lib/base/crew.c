@@ -32,7 +32,7 @@ basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error) {
 typedef struct shift {
     bc_crew *leader;
     const basecast_host *host;
-    bc_arena *arena; /* the leader's */
+
     bc_chore *chore;
     void *argument;
     int64_t items;
@@ -46,8 +46,8 @@ static void take_items(void *argument, int32_t index) {
     shift *all = argument;
     bc_progress *progress = all->leader->progress;
     bc_crew crew = {progress, 1, index == 0 && all->leader->reports, 0, 0};
-    /* The leader works on a copy of its arena, which lies beside what the others read. */
-    bc_arena own = index == 0 ? *all->arena : bc_arena_open(all->host, NULL, 0);
+    /* Even the leader takes a new arena, since its own lies beside what the others read. */
+    bc_arena own = bc_arena_open(all->host, NULL, 0);
     basecast_error error = {0};
     basecast_status status = BASECAST_OK;
     while (status == BASECAST_OK && atomic_load(&progress->stop) == BASECAST_OK) {
@@ -63,11 +63,7 @@ static void take_items(void *argument, int32_t index) {
         stop_with(progress, status);
     }
     atomic_fetch_add(&progress->done, (int32_t)(crew.share * WHOLE));
-    if (index == 0) {
-        *all->arena = own;
-    } else {
-        bc_arena_close(&own);
-    }
+    bc_arena_close(&own);
 }
 
 static void *follow(void *argument) {
@@ -101,8 +97,7 @@ basecast_status bc_crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_
         }
         return BASECAST_OK;
     }
-    shift all = {crew, arena->host,      arena,       chore, argument, items,
-                 0,    ATOMIC_FLAG_INIT, BASECAST_OK, {0}};
+    shift all = {crew, arena->host, chore, argument, items, 0, ATOMIC_FLAG_INIT, BASECAST_OK, {0}};
     const basecast_host *host = arena->host;
     if (host->execute != NULL) {
         host->execute(host->context, (int32_t)threads, take_items, &all);
