@@ -125,11 +125,12 @@ phrase verdict_words(const findings *found, int model) {
         const phrase interval = say(" (%.4g%% interval %+.1f%% to %+.1f%%)",
                                     100 - 100 * (significance > 0 ? significance : 0.05),
                                     100 * verdict->skill_low, 100 * verdict->skill_high);
-        words = say("%s Against the toughest, %s, its skill is %+.1f%%%s over %" PRId64 " %s.",
-                    words.text, basecast_result_method_name(found->head, verdict->baseline),
-                    100 * verdict->skill,
-                    isnan(verdict->skill_low + verdict->skill_high) ? "" : interval.text,
-                    verdict->count, alone ? "points" : "series");
+        words = say(
+            "%s Against the toughest, %s, its skill in %s is %+.1f%%%s over %" PRId64 " %s.",
+            words.text, basecast_result_method_name(found->head, verdict->baseline),
+            found->options.loss == BASECAST_LOSS_ABSOLUTE ? "mae" : "rmse", 100 * verdict->skill,
+            isnan(verdict->skill_low + verdict->skill_high) ? "" : interval.text, verdict->count,
+            alone ? "points" : "series");
     }
     if (verdict->left_out > 0) {
         words = say("%s %" PRId64 " series could not be compared.", words.text, verdict->left_out);
