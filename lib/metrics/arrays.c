@@ -86,10 +86,10 @@ static basecast_status read_scale(const request *asked, bc_scale *scale, basecas
     return BASECAST_OK;
 }
 
-static bc_totals totals_of(const request *asked) {
+static bc_totals totals_of(const request *asked, int has_holes) {
     bc_totals totals = {0};
     bc_targets targets = {
-        .actual = asked->actual, .count = asked->count, .horizon = 1, .has_holes = 1};
+        .actual = asked->actual, .count = asked->count, .horizon = 1, .has_holes = has_holes};
     for (int64_t i = 0; i < asked->count && (i == 0 || isnan(targets.constant)); i++) {
         targets.constant = asked->actual[i];
     }
@@ -156,7 +156,11 @@ basecast_status basecast_score(const char *metric, const double *actual, const d
     if (bc_metric_is_scaled(kind)) {
         BC_TRY(read_scale(&asked, &scale, error));
     }
-    const bc_totals totals = totals_of(&asked);
+    /* Most arrays have no holes, and one that has spoils the sums. */
+    bc_totals totals = totals_of(&asked, 0);
+    if (bc_totals_are_spoilt(&totals)) {
+        totals = totals_of(&asked, 1);
+    }
     double own = 0;
     if (has_own) {
         BC_TRY(own_of(&asked, &own, error));

@@ -76,6 +76,12 @@ static inline const bc_squares *bc_totals_squares(const bc_totals *totals, bc_te
     return &totals->squares[term - BC_SUM_TERMS];
 }
 
+/* Whether a NaN reached the absolute or the squared errors. */
+static inline int bc_totals_are_spoilt(const bc_totals *totals) {
+    return isnan(totals->sums[BC_TERM_ABSOLUTE].high) ||
+           isnan(bc_totals_squares(totals, BC_TERM_SQUARE)->plain.high);
+}
+
 void bc_totals_merge(bc_totals *totals, const bc_totals *other);
 void bc_totals_persist(bc_codec *codec, bc_totals *totals);
 

@@ -98,8 +98,7 @@ static basecast_status judge(const bc_tally *tally, int64_t method) {
         return bc_no_forecast(walk, &walk->methods[method]);
     }
     const bc_totals *totals = &tally->totals[method - tally->first];
-    if (isnan(totals->sums[BC_TERM_ABSOLUTE].high) ||
-        isnan(bc_totals_squares(totals, BC_TERM_SQUARE)->plain.high)) {
+    if (bc_totals_are_spoilt(totals)) {
         return bc_no_forecast(walk, &walk->methods[method]);
     }
     return totals->count == 0 ? BASECAST_EMPTY : BASECAST_OK;
