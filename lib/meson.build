@@ -40,6 +40,9 @@ lib_deps = [m_dep, dependency('threads')]
 is_windows = host_machine.system() == 'windows'
 lib_args = is_windows ? [] : ['-DBASECAST_API=__attribute__((visibility("default")))']
 
+# For madvise().
+lib_args += '-D_DEFAULT_SOURCE'
+
 # gcc would clear small structs with `rep stos`, whose start-up shows in the cost of a short series.
 lib_args += cc.get_supported_arguments(
   '-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign',

@@ -1,6 +1,9 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 enum { SMALLEST_BLOCK = 96 * 1024 };
 
@@ -13,6 +16,20 @@ static int fits_in_memory(int64_t bytes) {
     return bytes >= 0 && bytes <= PTRDIFF_MAX / 2;
 }
 
+/* The first touch of each small page of a large result costs a fault, and threads queue for those.
+ */
+static void *from_system(size_t bytes) {
+    char *memory = malloc(bytes);
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20;
+    if (memory != NULL && bytes >= 2 * huge_page) {
+        const size_t skipped = -(uintptr_t)memory & (huge_page - 1);
+        (void)madvise(memory + skipped, (bytes - skipped) & ~(huge_page - 1), MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
+}
+
 void *bc_allocate(const basecast_host *host, int64_t count, size_t size) {
     const int64_t bytes = bc_times(count, (int64_t)size);
     if (!fits_in_memory(bytes)) {
@@ -20,7 +37,7 @@ void *bc_allocate(const basecast_host *host, int64_t count, size_t size) {
     }
     const size_t asked = (size_t)bc_max(bytes, 1);
     return host != NULL && host->allocate != NULL ? host->allocate(host->context, asked)
-                                                  : malloc(asked);
+                                                  : from_system(asked);
 }
 
 void bc_release(const basecast_host *host, void *memory) {
