@@ -42,6 +42,10 @@ static inline double bc_undefined(basecast_status reason) {
     return value;
 }
 
+static inline double bc_in_range(double value) {
+    return isfinite(value) ? value : bc_undefined(BASECAST_OUT_OF_RANGE);
+}
+
 /* Arithmetic on values above this can overflow, and so give NaN. */
 #define BC_HUGE 1e150
 

@@ -99,10 +99,6 @@ basecast_status bc_adjusted_advance(const bc_method *method, void *state, const 
     return BASECAST_OK;
 }
 
-static double in_range(double number) {
-    return isfinite(number) ? number : bc_undefined(BASECAST_OUT_OF_RANGE);
-}
-
 basecast_status bc_adjusted_predict(const bc_method *method, void *state, int64_t first,
                                     int64_t steps, double *points, bc_work *work) {
     (void)work;
@@ -115,7 +111,7 @@ basecast_status bc_adjusted_predict(const bc_method *method, void *state, int64_
     bc_season_restore(season_of(method, self), method->period, first, steps, points);
     const double least = first_form(method) == BC_FORM_THETA && self->is_positive ? 0 : -INFINITY;
     for (int64_t s = 0; s < steps; s++) {
-        points[s] = in_range(points[s] < least ? least : points[s]);
+        points[s] = bc_in_range(points[s] < least ? least : points[s]);
     }
     return BASECAST_OK;
 }
@@ -130,7 +126,7 @@ double bc_adjusted_spread(const bc_method *method, const void *state, int64_t fi
         bc_season_restore(season, method->period, first, steps, deviations);
     }
     for (int64_t s = 0; s < steps; s++) {
-        deviations[s] = isnan(sigma) ? sigma : in_range(deviations[s]);
+        deviations[s] = isnan(sigma) ? sigma : bc_in_range(deviations[s]);
     }
     return 0;
 }
@@ -176,7 +172,7 @@ void bc_adjusted_describe(const bc_method *method, const void *state,
             if (estimates[i].applies) {
                 snprintf(name, sizeof name, "%s%s", part_count(method) > 1 ? prefixes[p] : "",
                          estimates[i].name);
-                visit(context, name, in_range(estimates[i].value));
+                visit(context, name, bc_in_range(estimates[i].value));
             }
         }
     }

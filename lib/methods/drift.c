@@ -66,7 +66,7 @@ static void add_change(line *fitted, double change, double cycles) {
 }
 
 /* Takes one value and returns its phase's level. */
-static inline double take(line *fitted, phase *at, double value, int is_seasonal, int with_spread) {
+static inline double take(const bc_method *method, line *fitted, phase *at, double value) {
     at->age++;
     if (isnan(value)) {
         return fitted->cycles > 0 ? at->last + at->age * growth(fitted) : at->last;
@@ -74,10 +74,10 @@ static inline double take(line *fitted, phase *at, double value, int is_seasonal
     if (isnan(at->last)) {
         fitted->first = value;
     } else {
-        if (with_spread) {
+        if (method->with_spread) {
             add_change(fitted, value - at->last, at->age);
         }
-        if (is_seasonal) {
+        if (method->period > 1) {
             bc_sum_add(&fitted->rise, value);
             bc_sum_add(&fitted->rise, -at->last);
         } else {
@@ -92,8 +92,8 @@ static inline double take(line *fitted, phase *at, double value, int is_seasonal
 static inline double step(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
     line *fitted = line_of(method, state);
-    cycle->levels[cycle->phase] = take(fitted, &phases_of(method, state)[cycle->phase], value,
-                                       method->period > 1, method->with_spread);
+    cycle->levels[cycle->phase] =
+        take(method, fitted, &phases_of(method, state)[cycle->phase], value);
     cycle->phase = bc_next_phase(cycle->phase, method->period);
     return cycle->levels[cycle->phase] + growth(fitted);
 }

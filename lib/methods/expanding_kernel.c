@@ -9,8 +9,7 @@
 enum { BLOCK = 384 };
 
 BC_INLINE bc_vec load_before(const bc_span *span, int64_t origin, int64_t end) {
-    const double *from = span->values + origin - 1;
-    return origin + BC_LANES <= end ? bc_load(from) : bc_load_first(from, end - origin);
+    return bc_load_rest(span->values + origin - 1, end - origin);
 }
 
 BC_INLINE bc_vec last_lane(bc_vec v) {

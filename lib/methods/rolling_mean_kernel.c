@@ -220,8 +220,7 @@ static basecast_status means_with_holes(const bc_window_block *block, bc_work *w
     }
     double *ones = values + extent;
     for (int64_t i = 0; i < used; i += BC_LANES) {
-        const double *from = block->at - behind + i;
-        const bc_vec v = i + BC_LANES <= used ? bc_load(from) : bc_load_first(from, used - i);
+        const bc_vec v = bc_load_rest(block->at - behind + i, used - i);
         bc_store(values + i, bc_keep(bc_present(v), v));
         bc_store(ones + i, bc_keep(bc_present(v), bc_splat(1)));
     }

@@ -85,14 +85,10 @@ double bc_median_error(double *errors, int64_t count) {
     return kept == 0 ? bc_undefined(BASECAST_EMPTY) : bc_median(errors, kept);
 }
 
-static double in_range(double value) {
-    return isfinite(value) ? value : bc_undefined(BASECAST_OUT_OF_RANGE);
-}
-
 /* A number that shrank to nothing is as far out of range as one that grew past the end. */
 static double unless_vanished(double value, double from) {
     return fabs(value) < DBL_MIN && from != 0 ? bc_undefined(BASECAST_OUT_OF_RANGE)
-                                              : in_range(value);
+                                              : bc_in_range(value);
 }
 
 static double ratio(double value, double scale, basecast_status if_zero) {
@@ -104,7 +100,7 @@ static double ratio(double value, double scale, basecast_status if_zero) {
 
 static double percentage(const bc_totals *totals, bc_term term) {
     return bc_totals_sum(totals, BC_TERM_ZERO) > 0 ? bc_undefined(BASECAST_ZERO_ACTUAL)
-                                                   : in_range(100 * mean_of(totals, term));
+                                                   : bc_in_range(100 * mean_of(totals, term));
 }
 
 /* The actuals were summed around one of their own, so their variance loses few digits. */
@@ -115,7 +111,7 @@ static double r_squared(const bc_totals *totals) {
     }
     const double offset = mean_of(totals, BC_TERM_SHIFTED) / spread;
     const double error = root_of(totals, BC_TERM_SQUARE) / spread;
-    return in_range(1 - error * error / (1 - offset * offset));
+    return bc_in_range(1 - error * error / (1 - offset * offset));
 }
 
 static double theil_u(const bc_totals *totals) {
@@ -132,7 +128,7 @@ static double quantile_score(bc_metric_kind kind, double loss, const bc_scale *s
         const basecast_status reason = basecast_reason(loss);
         return bc_undefined(reason == BASECAST_EMPTY ? BASECAST_TOO_FEW_POINTS : reason);
     }
-    return kind == BC_MSIS ? ratio(loss, scale->absolute, BASECAST_ZERO_SCALE) : in_range(loss);
+    return kind == BC_MSIS ? ratio(loss, scale->absolute, BASECAST_ZERO_SCALE) : bc_in_range(loss);
 }
 
 __attribute__((always_inline)) static inline double
@@ -142,9 +138,9 @@ value_of(bc_metric_kind kind, const bc_totals *totals, double own, const bc_scal
     }
     switch (kind) {
     case BC_ME:
-        return in_range(mean_of(totals, BC_TERM_ERROR));
+        return bc_in_range(mean_of(totals, BC_TERM_ERROR));
     case BC_MAE:
-        return in_range(mean_of(totals, BC_TERM_ABSOLUTE));
+        return bc_in_range(mean_of(totals, BC_TERM_ABSOLUTE));
     case BC_MSE: {
         const double root = root_of(totals, BC_TERM_SQUARE);
         const bc_squares *squares = bc_totals_squares(totals, BC_TERM_SQUARE);
@@ -153,15 +149,15 @@ value_of(bc_metric_kind kind, const bc_totals *totals, double own, const bc_scal
         return unless_vanished(is_plain ? plain : root * root, root);
     }
     case BC_RMSE:
-        return in_range(root_of(totals, BC_TERM_SQUARE));
+        return bc_in_range(root_of(totals, BC_TERM_SQUARE));
     case BC_MDAE:
-        return in_range(own);
+        return bc_in_range(own);
     case BC_MPE:
         return percentage(totals, BC_TERM_PERCENT);
     case BC_MAPE:
         return percentage(totals, BC_TERM_MAGNITUDE);
     case BC_SMAPE:
-        return in_range(100 * mean_of(totals, BC_TERM_SYMMETRIC));
+        return bc_in_range(100 * mean_of(totals, BC_TERM_SYMMETRIC));
     case BC_WAPE:
         return ratio(100 * mean_of(totals, BC_TERM_ABSOLUTE), mean_of(totals, BC_TERM_SIZE),
                      BASECAST_ZERO_ACTUAL);

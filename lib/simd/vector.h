@@ -183,6 +183,11 @@ BC_INLINE bc_vec bc_load_first(const double *from, int64_t count) {
 #endif
 }
 
+/* A whole vector, or the `left` values that remain. */
+BC_INLINE bc_vec bc_load_rest(const double *from, int64_t left) {
+    return left >= BC_LANES ? bc_load(from) : bc_load_first(from, left);
+}
+
 BC_INLINE void bc_store_first(double *to, bc_vec v, int64_t count) {
 #if BC_LANES == 8
     _mm512_mask_storeu_pd(to, bc_first(count), v);

@@ -4,14 +4,10 @@
 
 enum { CHAINS = 4, PLAIN_RUN = 512, PREFETCH_BYTES = 4096 };
 
-BC_INLINE bc_vec load_rest(const double *values, int64_t count) {
-    return count >= BC_LANES ? bc_load(values) : bc_load_first(values, count);
-}
-
 static int64_t count_missing(const double *values, int64_t count) {
     int64_t missing = 0;
     for (int64_t i = 0; i < count; i += BC_LANES) {
-        missing += bc_count(bc_not(bc_present(load_rest(values + i, count - i))));
+        missing += bc_count(bc_not(bc_present(bc_load_rest(values + i, count - i))));
     }
     return missing;
 }
@@ -44,7 +40,7 @@ static bc_scan scan(const double *values, int64_t count) {
     }
     found.missing += count_missing(values + i, count - i);
     for (; i < count; i += BC_LANES) {
-        largest[0] = bc_greater(bc_abs(load_rest(values + i, count - i)), largest[0]);
+        largest[0] = bc_greater(bc_abs(bc_load_rest(values + i, count - i)), largest[0]);
     }
     bc_vec most =
         bc_greater(bc_greater(largest[0], largest[1]), bc_greater(largest[2], largest[3]));
@@ -74,7 +70,7 @@ static int64_t sum(const double *values, int64_t count, bc_sum *total) {
             i = from;
         }
         for (; i < to; i += BC_LANES) {
-            const bc_vec v = load_rest(values + i, to - i);
+            const bc_vec v = bc_load_rest(values + i, to - i);
             run += bc_keep(bc_present(v), v);
             missing += bc_count(bc_not(bc_present(v)));
         }

@@ -4,6 +4,7 @@
 #include "base/abi.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "stats/distributions.h"
 #include "verdict/decision.h"
 
 #include <inttypes.h>
@@ -127,7 +128,7 @@ static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios)
      * sign test, in which a series that it failed on is lost, must pass too. */
     const double series = (double)(contrast->contests + contrast->forfeits);
     const double lead = (double)(contrast->margin - contrast->forfeits - 1);
-    return fmax(p, erfc(lead / sqrt(2 * series)) / 2);
+    return fmax(p, bc_normal_tail(lead / sqrt(series)));
 }
 
 /* The verdict before Holm's correction, and without the skill. */
