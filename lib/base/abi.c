@@ -19,8 +19,8 @@ static basecast_status read_size(const void *given, const char *name, size_t *si
     return BASECAST_OK;
 }
 
-basecast_status bc_struct_read(const void *given, void *ours, size_t our_size, const char *name,
-                               basecast_error *error) {
+basecast_status basecast__struct_read(const void *given, void *ours, size_t our_size,
+                                      const char *name, basecast_error *error) {
     size_t size = 0;
     if (given != NULL) {
         BC_TRY(read_size(given, name, &size, error));
@@ -41,8 +41,8 @@ basecast_status bc_struct_read(const void *given, void *ours, size_t our_size, c
     return BASECAST_OK;
 }
 
-basecast_status bc_struct_write(void *given, const void *ours, size_t our_size, const char *name,
-                                basecast_error *error) {
+basecast_status basecast__struct_write(void *given, const void *ours, size_t our_size,
+                                       const char *name, basecast_error *error) {
     if (given == NULL) {
         return BC_INVALID(error, "%s is NULL", name);
     }
@@ -55,9 +55,9 @@ basecast_status bc_struct_write(void *given, const void *ours, size_t our_size, 
     return BASECAST_OK;
 }
 
-basecast_status bc_host_read(const basecast_host *given, basecast_host *host,
-                             basecast_error *error) {
-    BC_TRY(bc_struct_read(given, host, sizeof *host, "host", error));
+basecast_status basecast__host_read(const basecast_host *given, basecast_host *host,
+                                    basecast_error *error) {
+    BC_TRY(basecast__struct_read(given, host, sizeof *host, "host", error));
     if ((host->allocate == NULL) != (host->release == NULL)) {
         return BC_INVALID(error, "host->allocate and host->release must be given together");
     }
@@ -73,5 +73,6 @@ basecast_status bc_host_read(const basecast_host *given, basecast_host *host,
 
 int32_t basecast_instruction_set(const basecast_host *host) {
     basecast_host read;
-    return bc_host_read(host, &read, NULL) == BASECAST_OK ? (int32_t)read.instruction_set : 0;
+    return basecast__host_read(host, &read, NULL) == BASECAST_OK ? (int32_t)read.instruction_set
+                                                                 : 0;
 }

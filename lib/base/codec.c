@@ -40,18 +40,18 @@ static uint32_t checksum(const unsigned char *bytes, int64_t length) {
     return ~crc;
 }
 
-void bc_codec_fail(bc_codec *codec, basecast_status status) {
+void basecast__codec_fail(bc_codec *codec, basecast_status status) {
     if (codec->status == BASECAST_OK) {
         codec->status = status;
     }
 }
 
-void bc_codec_bytes(bc_codec *codec, void *bytes, int64_t count) {
+void basecast__codec_bytes(bc_codec *codec, void *bytes, int64_t count) {
     if (count == 0) {
         return;
     }
     if (count > codec->end - codec->position) {
-        bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+        basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
     }
     if (codec->status != BASECAST_OK) {
         if (codec->is_reading) {
@@ -75,45 +75,45 @@ static void move_word(bc_codec *codec, void *field) {
         memcpy(&word, field, WORD);
         write_word(bytes, word);
     }
-    bc_codec_bytes(codec, bytes, WORD);
+    basecast__codec_bytes(codec, bytes, WORD);
     if (codec->is_reading) {
         word = read_word(bytes);
         memcpy(field, &word, WORD);
     }
 }
 
-void bc_codec_integer(bc_codec *codec, int64_t *value, int64_t lowest, int64_t highest) {
+void basecast__codec_integer(bc_codec *codec, int64_t *value, int64_t lowest, int64_t highest) {
     move_word(codec, value);
     if (codec->is_reading && (*value < lowest || *value > highest || codec->status != 0)) {
-        bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+        basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
         *value = lowest;
     }
 }
 
-void bc_codec_numbers(bc_codec *codec, double *values, int64_t count) {
+void basecast__codec_numbers(bc_codec *codec, double *values, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         move_word(codec, &values[i]);
     }
 }
 
-void bc_codec_values(bc_codec *codec, double *values, int64_t count) {
-    bc_codec_numbers(codec, values, count);
+void basecast__codec_values(bc_codec *codec, double *values, int64_t count) {
+    basecast__codec_numbers(codec, values, count);
     for (int64_t i = 0; codec->is_reading && i < count; i++) {
         if (isinf(values[i])) {
-            bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+            basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
             values[i] = 0;
         }
     }
 }
 
-void bc_codec_count(bc_codec *codec, int64_t *count, int64_t item_bytes) {
-    bc_codec_integer(codec, count, 0, (codec->end - codec->position - WORD) / item_bytes);
+void basecast__codec_count(bc_codec *codec, int64_t *count, int64_t item_bytes) {
+    basecast__codec_integer(codec, count, 0, (codec->end - codec->position - WORD) / item_bytes);
 }
 
-void bc_codec_text(bc_codec *codec, char *text, int64_t capacity) {
+void basecast__codec_text(bc_codec *codec, char *text, int64_t capacity) {
     int64_t length = codec->is_reading ? 0 : (int64_t)strlen(text);
-    bc_codec_integer(codec, &length, 0, capacity - 1);
-    bc_codec_bytes(codec, text, length);
+    basecast__codec_integer(codec, &length, 0, capacity - 1);
+    basecast__codec_bytes(codec, text, length);
     if (codec->is_reading) {
         text[length] = '\0';
     }
@@ -126,9 +126,9 @@ static basecast_status report(const bc_format *format, basecast_status status,
                                                    : basecast_status_text(status));
 }
 
-basecast_status bc_codec_save(const bc_format *format, void (*persist)(bc_codec *, void *),
-                              const void *object, void *bytes, int64_t capacity, int64_t *length,
-                              basecast_error *error) {
+basecast_status basecast__codec_save(const bc_format *format, void (*persist)(bc_codec *, void *),
+                                     const void *object, void *bytes, int64_t capacity,
+                                     int64_t *length, basecast_error *error) {
     BC_NEED(length, error);
     bc_codec codec = {.position = HEADER, .end = INT64_MAX, .version = format->version};
     persist(&codec, (void *)object);
@@ -158,8 +158,9 @@ basecast_status bc_codec_save(const bc_format *format, void (*persist)(bc_codec 
     return BASECAST_OK;
 }
 
-basecast_status bc_codec_open(const bc_format *format, const void *bytes, int64_t length,
-                              const basecast_host *host, bc_codec *codec, basecast_error *error) {
+basecast_status basecast__codec_open(const bc_format *format, const void *bytes, int64_t length,
+                                     const basecast_host *host, bc_codec *codec,
+                                     basecast_error *error) {
     BC_NEED(bytes, error);
     const unsigned char *in = bytes;
     if (length < HEADER + WORD || memcmp(in, format->magic, WORD) != 0) {
@@ -190,8 +191,8 @@ basecast_status bc_codec_open(const bc_format *format, const void *bytes, int64_
     return BASECAST_OK;
 }
 
-basecast_status bc_codec_close(const bc_format *format, const bc_codec *codec,
-                               basecast_error *error) {
+basecast_status basecast__codec_close(const bc_format *format, const bc_codec *codec,
+                                      basecast_error *error) {
     if (codec->status != BASECAST_OK) {
         return report(format, codec->status, error);
     }

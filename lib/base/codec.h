@@ -19,24 +19,24 @@ typedef struct bc_codec {
     const basecast_host *host; /* for what must be allocated while reading */
 } bc_codec;
 
-void bc_codec_integer(bc_codec *codec, int64_t *value, int64_t lowest, int64_t highest);
-void bc_codec_numbers(bc_codec *codec, double *values, int64_t count);
-void bc_codec_bytes(bc_codec *codec, void *bytes, int64_t count);
+void basecast__codec_integer(bc_codec *codec, int64_t *value, int64_t lowest, int64_t highest);
+void basecast__codec_numbers(bc_codec *codec, double *values, int64_t count);
+void basecast__codec_bytes(bc_codec *codec, void *bytes, int64_t count);
 static inline void bc_codec_number(bc_codec *codec, double *value) {
-    bc_codec_numbers(codec, value, 1);
+    basecast__codec_numbers(codec, value, 1);
 }
 
-/* Like bc_codec_numbers(), for observations: an infinity is a fault. */
-void bc_codec_values(bc_codec *codec, double *values, int64_t count);
+/* Like basecast__codec_numbers(), for observations: an infinity is a fault. */
+void basecast__codec_values(bc_codec *codec, double *values, int64_t count);
 
 /* A count of items of `item_bytes` that follow, which the bytes that are left must hold. */
-void bc_codec_count(bc_codec *codec, int64_t *count, int64_t item_bytes);
+void basecast__codec_count(bc_codec *codec, int64_t *count, int64_t item_bytes);
 
 /* Text of fewer than `capacity` bytes. */
-void bc_codec_text(bc_codec *codec, char *text, int64_t capacity);
+void basecast__codec_text(bc_codec *codec, char *text, int64_t capacity);
 
 /* Records a fault, such as BASECAST_BAD_SNAPSHOT or BASECAST_NO_MEMORY. */
-void bc_codec_fail(bc_codec *codec, basecast_status status);
+void basecast__codec_fail(bc_codec *codec, basecast_status status);
 
 typedef struct bc_format {
     char magic[9]; /* eight bytes */
@@ -45,16 +45,17 @@ typedef struct bc_format {
 } bc_format;
 
 /* The whole of a public `save` function. `persist` must not change the object. */
-basecast_status bc_codec_save(const bc_format *format, void (*persist)(bc_codec *, void *),
-                              const void *object, void *bytes, int64_t capacity, int64_t *length,
-                              basecast_error *error);
+basecast_status basecast__codec_save(const bc_format *format, void (*persist)(bc_codec *, void *),
+                                     const void *object, void *bytes, int64_t capacity,
+                                     int64_t *length, basecast_error *error);
 
 /* Checks the header and the checksum, and leaves `codec` at the first field. */
-basecast_status bc_codec_open(const bc_format *format, const void *bytes, int64_t length,
-                              const basecast_host *host, bc_codec *codec, basecast_error *error);
+basecast_status basecast__codec_open(const bc_format *format, const void *bytes, int64_t length,
+                                     const basecast_host *host, bc_codec *codec,
+                                     basecast_error *error);
 
 /* The codec's fault, or BASECAST_BAD_SNAPSHOT if bytes are left over. */
-basecast_status bc_codec_close(const bc_format *format, const bc_codec *codec,
-                               basecast_error *error);
+basecast_status basecast__codec_close(const bc_format *format, const bc_codec *codec,
+                                      basecast_error *error);
 
 #endif

@@ -14,7 +14,7 @@ static basecast_status stop_with(bc_progress *progress, basecast_status status) 
     return atomic_compare_exchange_strong(&progress->stop, &first, status) ? status : first;
 }
 
-basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error) {
+basecast_status basecast__crew_check_in(bc_crew *crew, basecast_error *error) {
     bc_progress *progress = crew->progress;
     const int32_t units = (int32_t)(crew->share * WHOLE);
     const double done = (double)(atomic_fetch_add(&progress->done, units) + units) / WHOLE;
@@ -47,7 +47,7 @@ static void take_items(void *argument, int32_t index) {
     bc_progress *progress = all->leader->progress;
     bc_crew crew = {progress, 1, index == 0 && all->leader->reports, 0, 0};
     /* Even the leader takes a new arena, since its own lies beside what the others read. */
-    bc_arena own = bc_arena_open(all->host, NULL, 0);
+    bc_arena own = basecast__arena_open(all->host, NULL, 0);
     basecast_error error = {0};
     basecast_status status = BASECAST_OK;
     while (status == BASECAST_OK && atomic_load(&progress->stop) == BASECAST_OK) {
@@ -63,7 +63,7 @@ static void take_items(void *argument, int32_t index) {
         stop_with(progress, status);
     }
     atomic_fetch_add(&progress->done, (int32_t)(crew.share * WHOLE));
-    bc_arena_close(&own);
+    basecast__arena_close(&own);
 }
 
 static void *follow(void *argument) {
@@ -88,8 +88,8 @@ static void run_threads(shift *all, pthread_t *threads, int64_t count) {
     }
 }
 
-basecast_status bc_crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,
-                              void *argument, bc_arena *arena, basecast_error *error) {
+basecast_status basecast__crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,
+                                     void *argument, bc_arena *arena, basecast_error *error) {
     threads = bc_min(threads, items);
     if (threads <= 1) {
         for (int64_t item = 0; item < items; item++) {

@@ -26,13 +26,14 @@ typedef struct bc_crew {
 enum { BC_EFFORT_BETWEEN_CHECKS = 1 << 22 };
 
 /* Passes on what was done, and returns the status that ends the call, if there is one. */
-basecast_status bc_crew_check_in(bc_crew *crew, basecast_error *error);
+basecast_status basecast__crew_check_in(bc_crew *crew, basecast_error *error);
 
 static inline basecast_status bc_crew_tick(bc_crew *crew, double share, int64_t effort,
                                            basecast_error *error) {
     crew->share += share;
     crew->effort += effort;
-    return crew->effort < BC_EFFORT_BETWEEN_CHECKS ? BASECAST_OK : bc_crew_check_in(crew, error);
+    return crew->effort < BC_EFFORT_BETWEEN_CHECKS ? BASECAST_OK
+                                                   : basecast__crew_check_in(crew, error);
 }
 
 /* One item of shared work. The arena and the error belong to the thread that it runs on. */
@@ -41,7 +42,7 @@ typedef basecast_status bc_chore(void *argument, int64_t item, bc_crew *crew, bc
 
 /* Does every item once, on up to `threads` threads, and returns the first failure. A thread that
  * cannot be started leaves its items to the others. */
-basecast_status bc_crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,
-                              void *argument, bc_arena *arena, basecast_error *error);
+basecast_status basecast__crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,
+                                     void *argument, bc_arena *arena, basecast_error *error);
 
 #endif

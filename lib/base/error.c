@@ -61,7 +61,7 @@ basecast_status basecast_reason(double value) {
     return marked && reason != BASECAST_OK && is_status(reason) ? reason : BASECAST_EMPTY;
 }
 
-void bc_describe(basecast_error *error, basecast_status status, const char *format, ...) {
+void basecast__describe(basecast_error *error, basecast_status status, const char *format, ...) {
     if (error == NULL) {
         return;
     }

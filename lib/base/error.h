@@ -7,11 +7,11 @@
 #include <string.h>
 
 /* Formats must not use %f, %g or %e, which follow the locale: see base/text.h. */
-void bc_describe(basecast_error *error, basecast_status status, const char *format, ...)
+void basecast__describe(basecast_error *error, basecast_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
 /* Fills `error`, which may be NULL, and yields `status`: return BC_FAIL(error, status, "..."). */
-#define BC_FAIL(error, status, ...) (bc_describe((error), (status), __VA_ARGS__), (status))
+#define BC_FAIL(error, status, ...) (basecast__describe((error), (status), __VA_ARGS__), (status))
 #define BC_INVALID(error, ...) BC_FAIL((error), BASECAST_INVALID_ARGUMENT, __VA_ARGS__)
 #define BC_NO_MEMORY(error) BC_FAIL((error), BASECAST_NO_MEMORY, "out of memory")
 

@@ -30,7 +30,7 @@ static void *from_system(size_t bytes) {
     return memory;
 }
 
-void *bc_allocate(const basecast_host *host, int64_t count, size_t size) {
+void *basecast__allocate(const basecast_host *host, int64_t count, size_t size) {
     const int64_t bytes = bc_times(count, (int64_t)size);
     if (!fits_in_memory(bytes)) {
         return NULL;
@@ -40,7 +40,7 @@ void *bc_allocate(const basecast_host *host, int64_t count, size_t size) {
                                                   : from_system(asked);
 }
 
-void bc_release(const basecast_host *host, void *memory) {
+void basecast__release(const basecast_host *host, void *memory) {
     if (host == NULL || host->release == NULL) {
         free(memory);
     } else if (memory != NULL) {
@@ -48,7 +48,7 @@ void bc_release(const basecast_host *host, void *memory) {
     }
 }
 
-bc_arena bc_arena_open(const basecast_host *host, void *lent, size_t lent_size) {
+bc_arena basecast__arena_open(const basecast_host *host, void *lent, size_t lent_size) {
     char *start = lent;
     return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}, NULL};
 }
@@ -57,17 +57,17 @@ static void release_blocks(const basecast_host *host, bc_arena_block **link) {
     while (*link != NULL) {
         bc_arena_block *block = *link;
         *link = block->next;
-        bc_release(host, block);
+        basecast__release(host, block);
     }
 }
 
-void bc_arena_close(bc_arena *arena) {
+void basecast__arena_close(bc_arena *arena) {
     release_blocks(arena->host, &arena->blocks);
     arena->top = (bc_arena_mark){0};
 }
 
 /* Blocks past the top are unused, so one that is too small goes. */
-int bc_arena_grow(bc_arena *arena, int64_t bytes) {
+int basecast__arena_grow(bc_arena *arena, int64_t bytes) {
     if (!fits_in_memory(bytes)) {
         return 0;
     }
@@ -76,7 +76,7 @@ int bc_arena_grow(bc_arena *arena, int64_t bytes) {
     if (*link == NULL || (*link)->size < needed) {
         release_blocks(arena->host, link);
         const int64_t size = bc_max(needed + needed / 8, SMALLEST_BLOCK);
-        *link = bc_allocate(arena->host, size, 1);
+        *link = basecast__allocate(arena->host, size, 1);
         if (*link == NULL) {
             return 0;
         }

@@ -24,8 +24,8 @@ static inline int64_t bc_times(int64_t a, int64_t b) {
 }
 
 /* Room for `count` items of `size` bytes, not cleared; NULL if there is none. */
-void *bc_allocate(const basecast_host *host, int64_t count, size_t size);
-void bc_release(const basecast_host *host, void *memory);
+void *basecast__allocate(const basecast_host *host, int64_t count, size_t size);
+void basecast__release(const basecast_host *host, void *memory);
 
 /* Working memory that is taken piece by piece and given back in stack order. It keeps its blocks
  * until it is closed, so a loop over series allocates only in its first rounds. */
@@ -43,19 +43,19 @@ typedef struct bc_arena {
 } bc_arena;
 
 /* `lent`, which may be NULL, is used before anything is allocated. */
-bc_arena bc_arena_open(const basecast_host *host, void *lent, size_t lent_size);
-void bc_arena_close(bc_arena *arena);
+bc_arena basecast__arena_open(const basecast_host *host, void *lent, size_t lent_size);
+void basecast__arena_close(bc_arena *arena);
 
 enum { BC_ALIGNMENT = 64 };
 
 /* Moves to a block with room for `bytes`, and returns whether there is one. */
-int bc_arena_grow(bc_arena *arena, int64_t bytes);
+int basecast__arena_grow(bc_arena *arena, int64_t bytes);
 
 /* Room for `count` items, aligned and not cleared; NULL if there is none. */
 static inline void *bc_arena_take(bc_arena *arena, int64_t count, size_t size) {
     const int64_t bytes = bc_times(count, (int64_t)size);
     const uintptr_t left = (uintptr_t)arena->top.end - (uintptr_t)arena->top.next;
-    if ((uint64_t)bytes + BC_ALIGNMENT > left && !bc_arena_grow(arena, bytes)) {
+    if ((uint64_t)bytes + BC_ALIGNMENT > left && !basecast__arena_grow(arena, bytes)) {
         return NULL;
     }
     char *start = arena->top.next + (-(uintptr_t)arena->top.next & (BC_ALIGNMENT - 1));

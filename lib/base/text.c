@@ -14,7 +14,7 @@ static int is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-bc_text bc_text_next(bc_text *rest, char separator) {
+bc_text basecast__text_next(bc_text *rest, char separator) {
     bc_text piece = {rest->at, 0};
     while (piece.length < rest->length && piece.at[piece.length] != separator) {
         piece.length++;
@@ -32,7 +32,7 @@ bc_text bc_text_next(bc_text *rest, char separator) {
     return piece;
 }
 
-int bc_text_integer(bc_text text, int64_t *value) {
+int basecast__text_integer(bc_text text, int64_t *value) {
     *value = 0;
     for (int64_t i = 0; i < text.length; i++) {
         if (!is_digit(text.at[i])) {
@@ -53,7 +53,7 @@ static int take_sign(bc_text *text) {
 }
 
 /* strtod() reads the locale's decimal point, so "1.25" reaches it as "125e-2". */
-int bc_text_number(bc_text text, double *value) {
+int basecast__text_number(bc_text text, double *value) {
     char digits[BC_MOST_NAME + BC_NUMBER_ROOM];
     if (text.length > BC_MOST_NAME) {
         return 0;
@@ -73,7 +73,8 @@ int bc_text_number(bc_text text, double *value) {
     if (i < text.length) {
         bc_text tail = {text.at + i + 1, text.length - i - 1};
         const int shrinks = take_sign(&tail);
-        if ((text.at[i] | ' ') != 'e' || !bc_text_integer(tail, &exponent) || exponent > 9999) {
+        if ((text.at[i] | ' ') != 'e' || !basecast__text_integer(tail, &exponent) ||
+            exponent > 9999) {
             return 0;
         }
         exponent = shrinks ? -exponent : exponent;
@@ -84,7 +85,7 @@ int bc_text_number(bc_text text, double *value) {
     return count > 0 && isfinite(*value);
 }
 
-char *bc_write_decimal(char *to, double value) {
+char *basecast__write_decimal(char *to, double value) {
     const int64_t unit = 1000000000;
     const int64_t scaled = llround(value * (double)unit);
     to = bc_write_integer(to, scaled / unit);

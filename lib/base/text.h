@@ -19,7 +19,7 @@ static inline bc_text bc_text_of(const char *string) {
 
 /* Removes what comes before the first `separator`, and returns it without its outer spaces. After
  * the last piece, rest->at is NULL. */
-bc_text bc_text_next(bc_text *rest, char separator);
+bc_text basecast__text_next(bc_text *rest, char separator);
 
 /* Whether the text is `word`, or the part of `word` before a colon. */
 static inline int bc_text_is(bc_text text, const char *word) {
@@ -32,13 +32,13 @@ static inline int bc_text_is(bc_text text, const char *word) {
 
 /* Each returns 1 if the whole text is such a number. An integer is digits alone, and one that is
  * too large reads as INT64_MAX. */
-int bc_text_integer(bc_text text, int64_t *value);
-int bc_text_number(bc_text text, double *value);
+int basecast__text_integer(bc_text text, int64_t *value);
+int basecast__text_number(bc_text text, double *value);
 
 /* Each writes at most BC_NUMBER_ROOM bytes and no zero byte, and returns the end. A decimal is
  * rounded to nine places; neither value may be negative. */
 enum { BC_NUMBER_ROOM = 32 };
-char *bc_write_decimal(char *to, double value);
+char *basecast__write_decimal(char *to, double value);
 static inline char *bc_write_integer(char *to, int64_t value) {
     char *end = to + 1;
     for (uint64_t rest = (uint64_t)value; rest >= 10; rest /= 10) {

@@ -7,34 +7,34 @@
 #include <stdio.h>
 
 static const bc_family *const families[] = {
-    &bc_naive,
-    &bc_lag,
-    &bc_seasonal_naive,
-    &bc_drift,
-    &bc_seasonal_drift,
-    &bc_trend,
-    &bc_expanding_mean,
-    &bc_expanding_median,
-    &bc_rolling_mean,
-    &bc_rolling_median,
-    &bc_seasonal_mean,
-    &bc_seasonal_median,
-    &bc_ewma,
-    &bc_seasonal_ewma,
-    &bc_constant,
-    &bc_naive2,
-    &bc_ses,
-    &bc_holt,
-    &bc_damped,
-    &bc_theta,
-    &bc_comb,
-    &bc_croston,
-    &bc_croston_sba,
-    &bc_croston_optimized,
-    &bc_tsb,
-    &bc_adida,
-    &bc_imapa,
-    &bc_auto,
+    &basecast__naive,
+    &basecast__lag,
+    &basecast__seasonal_naive,
+    &basecast__drift,
+    &basecast__seasonal_drift,
+    &basecast__trend,
+    &basecast__expanding_mean,
+    &basecast__expanding_median,
+    &basecast__rolling_mean,
+    &basecast__rolling_median,
+    &basecast__seasonal_mean,
+    &basecast__seasonal_median,
+    &basecast__ewma,
+    &basecast__seasonal_ewma,
+    &basecast__constant,
+    &basecast__naive2,
+    &basecast__ses,
+    &basecast__holt,
+    &basecast__damped,
+    &basecast__theta,
+    &basecast__comb,
+    &basecast__croston,
+    &basecast__croston_sba,
+    &basecast__croston_optimized,
+    &basecast__tsb,
+    &basecast__adida,
+    &basecast__imapa,
+    &basecast__auto,
 };
 
 enum { FAMILY_COUNT = sizeof families / sizeof families[0] };
@@ -45,15 +45,15 @@ static const char *const suites[][2] = {
     {"standard", "the default suite: simple, and every method that suits the period and the data"},
 };
 
-const char bc_simple_suite[] =
+const char basecast__simple_suite[] =
     "lag:1..24,rolling_mean:1..24,rolling_median:1..24,expanding_mean,expanding_median";
 
-const char bc_intermittent_suite[] =
+const char basecast__intermittent_suite[] =
     "croston,croston_sba,croston_optimized,tsb:0.1:0.1,adida,imapa";
 
 /* The best-known names come first, since a tie goes to the method that is listed first. */
-void bc_standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
-    const int64_t longer = bc_longer_period(period);
+void basecast__standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
+    const int64_t longer = basecast__longer_period(period);
     int length =
         snprintf(names, BC_SUITE_ROOM, "naive,%ssimple,drift,trend,ewma:0.1,ewma:0.3,ewma:0.5",
                  period > 1 ? "seasonal_naive," : "");
@@ -73,7 +73,7 @@ void bc_standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
                    ",naive2,ses,holt,damped,theta,comb,auto");
 }
 
-const bc_family *bc_catalog_find(bc_text word, int *place) {
+const bc_family *basecast__catalog_find(bc_text word, int *place) {
     for (*place = 0; *place < FAMILY_COUNT; ++*place) {
         if (bc_text_is(word, families[*place]->signature)) {
             return families[*place];

@@ -21,7 +21,7 @@ static basecast_status find_model(design *made, const char *name, int64_t *found
                                   basecast_error *error) {
     *found = 0;
     for (int64_t i = 0; !*found && i < made->options.model_count; i++) {
-        BC_TRY(bc_model_read(&made->options, i, &made->model, error));
+        BC_TRY(basecast__model_read(&made->options, i, &made->model, error));
         *found = strcmp(made->model.name, name) == 0;
     }
     if (*found && made->model.forecasts != NULL) {
@@ -39,7 +39,8 @@ static basecast_status not_one_method(bc_text name, basecast_error *error) {
 static basecast_status choose_method(design *made, basecast_error *error) {
     const bc_recipe *recipe = &made->recipe;
     if (recipe->is_model) {
-        made->method = (bc_method){.family = &bc_challenger, .period = 1, .model = &made->model};
+        made->method =
+            (bc_method){.family = &basecast__challenger, .period = 1, .model = &made->model};
     } else {
         const bc_text name = bc_text_of(recipe->name);
         if (bc_text_is(name, "simple") || bc_text_is(name, "standard") ||
@@ -47,7 +48,7 @@ static basecast_status choose_method(design *made, basecast_error *error) {
             return not_one_method(name, error);
         }
         bc_pattern pattern;
-        BC_TRY(bc_pattern_parse(name, recipe->period, &pattern, error));
+        BC_TRY(basecast__pattern_parse(name, recipe->period, &pattern, error));
         if (pattern.count > 1) {
             return not_one_method(name, error);
         }
@@ -56,7 +57,7 @@ static basecast_status choose_method(design *made, basecast_error *error) {
     made->method.horizon = recipe->horizon;
     bc_method_settle(&made->method);
     const bc_wrapping how = {recipe->window, recipe->horizon, recipe->intervals, 1};
-    BC_TRY(bc_method_wrap(&made->method, &how, made->inside, error));
+    BC_TRY(basecast__method_wrap(&made->method, &how, made->inside, error));
     if (made->method.least == BC_NEVER) {
         return BC_INVALID(error, "%s needs more history than the window of %" PRId64, recipe->name,
                           recipe->window);
@@ -66,10 +67,10 @@ static basecast_status choose_method(design *made, basecast_error *error) {
 
 static basecast_status check_metrics(const char *list, basecast_error *error) {
     for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
-        const bc_text name = bc_text_next(&rest, ',');
+        const bc_text name = basecast__text_next(&rest, ',');
         bc_metric metric;
-        BC_TRY(bc_metric_parse(name.at, name.length, &metric, error));
-        BC_TRY(bc_check_running_metric(metric.kind, error));
+        BC_TRY(basecast__metric_parse(name.at, name.length, &metric, error));
+        BC_TRY(basecast__check_running_metric(metric.kind, error));
     }
     return BASECAST_OK;
 }
@@ -78,7 +79,7 @@ static basecast_status design_from_name(design *made, const char *method,
                                         const basecast_options *given, basecast_error *error) {
     BC_NEED(method, error);
     const basecast_options *options = &made->options;
-    BC_TRY(bc_options_read(given, &made->options, &made->host, error));
+    BC_TRY(basecast__options_read(given, &made->options, &made->host, error));
     const size_t length = strlen(method);
     if (length > BC_MOST_NAME) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "the method's name is over %d bytes",
@@ -101,8 +102,9 @@ static basecast_status design_from_name(design *made, const char *method,
 
 static basecast_status build(const design *made, basecast_forecaster **forecaster,
                              basecast_error *error) {
-    return bc_forecaster_open(&made->recipe, &made->method, &made->host, made->options.memory,
-                              made->options.memory_size, forecaster, error);
+    return basecast__forecaster_open(&made->recipe, &made->method, &made->host,
+                                     made->options.memory, made->options.memory_size, forecaster,
+                                     error);
 }
 
 basecast_status basecast_forecaster_create(const char *method, const basecast_options *options,
@@ -120,7 +122,7 @@ basecast_status basecast_forecaster_size(const char *method, const basecast_opti
     BC_NEED(bytes, error);
     design made;
     BC_TRY(design_from_name(&made, method, options, error));
-    *bytes = bc_forecaster_bytes(&made.recipe, &made.method);
+    *bytes = basecast__forecaster_bytes(&made.recipe, &made.method);
     return BASECAST_OK;
 }
 
@@ -131,8 +133,8 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
     *forecaster = NULL;
     design made;
     bc_codec codec;
-    BC_TRY(bc_options_read(options, &made.options, &made.host, error));
-    BC_TRY(bc_snapshot_open(bytes, length, &made.host, &codec, &made.recipe, error));
+    BC_TRY(basecast__options_read(options, &made.options, &made.host, error));
+    BC_TRY(basecast__snapshot_open(bytes, length, &made.host, &codec, &made.recipe, error));
     int64_t has_model = 0;
     if (made.recipe.is_model) {
         BC_TRY(find_model(&made, made.recipe.name, &has_model, error));
@@ -148,5 +150,5 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
                        cause.message);
     }
     BC_TRY(build(&made, forecaster, error));
-    return bc_snapshot_restore(&codec, forecaster, error);
+    return basecast__snapshot_restore(&codec, forecaster, error);
 }

@@ -16,11 +16,12 @@ static int64_t *whole_of(bc_method *method, char letter) {
 
 static basecast_status read_range(bc_text name, bc_argument *argument, basecast_error *error) {
     bc_text rest = argument->text;
-    int is_valid = bc_text_integer(bc_text_next(&rest, '.'), &argument->low);
+    int is_valid = basecast__text_integer(basecast__text_next(&rest, '.'), &argument->low);
     argument->high = argument->low;
     if (rest.at != NULL) {
-        is_valid &= rest.length > 1 && rest.at[0] == '.' &&
-                    bc_text_integer((bc_text){rest.at + 1, rest.length - 1}, &argument->high);
+        is_valid &=
+            rest.length > 1 && rest.at[0] == '.' &&
+            basecast__text_integer((bc_text){rest.at + 1, rest.length - 1}, &argument->high);
     }
     if (!is_valid || argument->low < 1) {
         return BC_INVALID(error,
@@ -37,7 +38,8 @@ static basecast_status read_range(bc_text name, bc_argument *argument, basecast_
 static basecast_status read_number(bc_text name, const bc_argument *argument, double *number,
                                    basecast_error *error) {
     const int is_weight = argument->letter != 'V';
-    if (!bc_text_number(argument->text, number) || (is_weight && (*number < 0 || *number > 1))) {
+    if (!basecast__text_number(argument->text, number) ||
+        (is_weight && (*number < 0 || *number > 1))) {
         return BC_INVALID(error, "method \"%.*s\": %c must be %s", BC_SHOW(name), argument->letter,
                           is_weight ? "a weight from 0 to 1" : "a finite number");
     }
@@ -52,7 +54,7 @@ static basecast_status read_arguments(bc_text name, bc_text rest, bc_pattern *pa
     int64_t points = 1;
     for (; letters[0] == ':' && rest.at != NULL; letters += 2) {
         bc_argument *argument = &pattern->arguments[pattern->argument_count++];
-        *argument = (bc_argument){letters[1], bc_text_next(&rest, ':'), 0, 0};
+        *argument = (bc_argument){letters[1], basecast__text_next(&rest, ':'), 0, 0};
         if (is_whole(argument->letter)) {
             BC_TRY(read_range(name, argument, error));
             *whole_of(method, argument->letter) = argument->low;
@@ -73,15 +75,15 @@ static basecast_status read_arguments(bc_text name, bc_text rest, bc_pattern *pa
     return BASECAST_OK;
 }
 
-basecast_status bc_pattern_parse(bc_text name, int64_t period, bc_pattern *pattern,
-                                 basecast_error *error) {
+basecast_status basecast__pattern_parse(bc_text name, int64_t period, bc_pattern *pattern,
+                                        basecast_error *error) {
     if (name.length > BC_MOST_NAME) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "method \"%.*s...\" is over %d bytes",
                        BC_SHOW(name), BC_MOST_NAME);
     }
     bc_text rest = name;
-    pattern->word = bc_text_next(&rest, ':');
-    const bc_family *family = bc_catalog_find(pattern->word, &pattern->place);
+    pattern->word = basecast__text_next(&rest, ':');
+    const bc_family *family = basecast__catalog_find(pattern->word, &pattern->place);
     if (family == NULL) {
         return BC_FAIL(error, BASECAST_UNKNOWN_NAME, "unknown method \"%.*s\"", BC_SHOW(name));
     }
@@ -113,8 +115,8 @@ static void set_argument(bc_method *method, const bc_argument *argument, int64_t
 }
 
 /* An argument that is absent, or is not whole, runs from 0 to 0. */
-int64_t bc_pattern_expand(const bc_pattern *pattern, int32_t traits, bc_method *methods,
-                          int32_t *starts, char *text, int64_t length) {
+int64_t basecast__pattern_expand(const bc_pattern *pattern, int32_t traits, bc_method *methods,
+                                 int32_t *starts, char *text, int64_t length) {
     const bc_argument outer = pattern->arguments[pattern->argument_count == 2 ? 0 : 1];
     const bc_argument inner = pattern->arguments[pattern->argument_count == 2 ? 1 : 0];
     char *end = text + length;

@@ -21,14 +21,14 @@ typedef struct bc_pattern {
     int64_t count; /* of methods */
 } bc_pattern;
 
-basecast_status bc_pattern_parse(bc_text name, int64_t period, bc_pattern *pattern,
-                                 basecast_error *error);
+basecast_status basecast__pattern_parse(bc_text name, int64_t period, bc_pattern *pattern,
+                                        basecast_error *error);
 
 /* Writes the pattern's methods, settled and with `traits` added, and their names one after another
  * at text[length], noting where each starts. Returns the new length. A name is no longer than the
  * pattern's text, and BC_NAME_SLACK bytes past the last may be overwritten. */
 enum { BC_NAME_SLACK = 32 };
-int64_t bc_pattern_expand(const bc_pattern *pattern, int32_t traits, bc_method *methods,
-                          int32_t *starts, char *text, int64_t length);
+int64_t basecast__pattern_expand(const bc_pattern *pattern, int32_t traits, bc_method *methods,
+                                 int32_t *starts, char *text, int64_t length);
 
 #endif

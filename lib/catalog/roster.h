@@ -5,10 +5,10 @@
 #include "walk/job.h"
 
 /* Sets `metrics` and `odds`. */
-basecast_status bc_job_read_metrics(bc_job *job, bc_work *work);
+basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work);
 
 /* Sets `methods`, once the metrics are read. A model that is not thread safe sets `threads` to 1.
  */
-basecast_status bc_job_read_methods(bc_job *job, bc_work *work);
+basecast_status basecast__job_read_methods(bc_job *job, bc_work *work);
 
 #endif

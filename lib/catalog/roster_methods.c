@@ -71,14 +71,14 @@ static basecast_status add_pattern(roster *made, bc_text name, int32_t traits) {
     bc_job *job = made->job;
     bc_names *names = &job->method_names;
     bc_pattern pattern;
-    BC_TRY(bc_pattern_parse(name, job->options.period, &pattern, made->work->error));
+    BC_TRY(basecast__pattern_parse(name, job->options.period, &pattern, made->work->error));
     BC_TRY(make_room(made, pattern.count, name.length));
     pattern.method.horizon = job->options.gap + job->options.horizon;
     const int64_t earlier = (made->families >> pattern.place) & 1 ? job->method_count : 0;
     made->families |= UINT64_C(1) << pattern.place;
     const int64_t first = job->method_count;
-    names->length = bc_pattern_expand(&pattern, traits, job->methods + first, names->starts + first,
-                                      names->text, names->length);
+    names->length = basecast__pattern_expand(&pattern, traits, job->methods + first,
+                                             names->starts + first, names->text, names->length);
     job->method_count += earlier == 0 ? pattern.count : 0;
     for (int64_t m = first; earlier > 0 && m < first + pattern.count; m++) {
         bc_method *same = find_same(job, earlier, &job->methods[m]);
@@ -96,9 +96,9 @@ static int has_intermittent_series(const bc_job *job) {
     for (int64_t i = 0; i < job->panel.series_count; i++) {
         basecast_plan plan;
         const int64_t *offsets = job->panel.offsets + i;
-        if (bc_job_plan(job, i, &plan, NULL) == BASECAST_OK &&
-            bc_is_intermittent(job->panel.values + offsets[0], offsets[1] - offsets[0] - plan.test,
-                               &job->host)) {
+        if (basecast__job_plan(job, i, &plan, NULL) == BASECAST_OK &&
+            basecast__is_intermittent(job->panel.values + offsets[0],
+                                      offsets[1] - offsets[0] - plan.test, &job->host)) {
             return 1;
         }
     }
@@ -108,15 +108,15 @@ static int has_intermittent_series(const bc_job *job) {
 // NOLINTNEXTLINE(misc-no-recursion): a suite is a list, and at most two deep
 static basecast_status add_list(roster *made, const char *list, int32_t traits) {
     for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
-        const bc_text name = bc_text_next(&rest, ',');
+        const bc_text name = basecast__text_next(&rest, ',');
         if (bc_text_is(name, "simple")) {
-            BC_TRY(add_list(made, bc_simple_suite, traits));
+            BC_TRY(add_list(made, basecast__simple_suite, traits));
         } else if (bc_text_is(name, "standard")) {
             char names[BC_SUITE_ROOM];
-            bc_standard_suite(made->job->options.period, names);
+            basecast__standard_suite(made->job->options.period, names);
             BC_TRY(add_list(made, names, traits));
             if (has_intermittent_series(made->job)) {
-                BC_TRY(add_list(made, bc_intermittent_suite, BC_IF_SUITED));
+                BC_TRY(add_list(made, basecast__intermittent_suite, BC_IF_SUITED));
             }
         } else if (name.length > 0) {
             BC_TRY(add_pattern(made, name, traits));
@@ -143,7 +143,7 @@ static basecast_status place_forecasts(const bc_job *job, basecast_model *model,
     if (offsets == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    const int64_t planned = bc_job_count_rows(job, job->options.horizon, offsets);
+    const int64_t planned = basecast__job_count_rows(job, job->options.horizon, offsets);
     model->forecast_offsets = offsets;
     if (planned != model->forecast_count && planned > 0) {
         return BC_INVALID(work->error, "%s has %" PRId64 " forecasts; the plan has %" PRId64,
@@ -159,7 +159,7 @@ static basecast_status add_model(roster *made, int64_t index) {
     if (model == NULL) {
         return BC_NO_MEMORY(made->work->error);
     }
-    BC_TRY(bc_model_read(&job->options, index, model, made->work->error));
+    BC_TRY(basecast__model_read(&job->options, index, model, made->work->error));
     for (int64_t m = 0; m < job->method_count; m++) {
         if (strcmp(bc_name_at(names, m), model->name) == 0) {
             return BC_INVALID(made->work->error, "the name %s is taken: give the model another",
@@ -175,7 +175,7 @@ static basecast_status add_model(roster *made, int64_t index) {
     const int64_t length = (int64_t)strlen(model->name);
     BC_TRY(make_room(made, 1, length));
     bc_method *method = &job->methods[job->method_count];
-    *method = (bc_method){.family = &bc_challenger,
+    *method = (bc_method){.family = &basecast__challenger,
                           .period = 1,
                           .horizon = job->options.gap + job->options.horizon,
                           .model = model};
@@ -200,7 +200,7 @@ static basecast_status wrap_each(const bc_job *job, bc_method *methods, int64_t 
         return BC_NO_MEMORY(work->error);
     }
     for (int64_t m = 0; m < job->method_count; m++, inside += BC_MOST_LAYERS - 1) {
-        BC_TRY(bc_method_wrap(&methods[m], &how, inside, work->error));
+        BC_TRY(basecast__method_wrap(&methods[m], &how, inside, work->error));
     }
     return BASECAST_OK;
 }
@@ -218,7 +218,7 @@ static basecast_status wrap_all(bc_job *job, bc_work *work) {
     return wrap_each(job, job->whole_methods, 0, work);
 }
 
-basecast_status bc_job_read_methods(bc_job *job, bc_work *work) {
+basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
     const char *usual = job->purpose == BC_FORECAST ? "auto" : "standard";
     roster made = {.job = job, .work = work};
     BC_TRY(add_list(&made, job->options.methods == NULL ? usual : job->options.methods, 0));

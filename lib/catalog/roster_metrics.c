@@ -69,12 +69,12 @@ static basecast_status add(lists *made, bc_metric metric, int shows_number, base
         find_spread(made, &metric);
     }
     bc_names *names = &job->metric_names;
-    const bc_text word = bc_text_of(bc_metric_word(metric.kind));
+    const bc_text word = bc_text_of(basecast__metric_word(metric.kind));
     char *end =
         (char *)memcpy(names->text + names->length, word.at, (size_t)word.length) + word.length;
     if (shows_number) {
         *end = ':';
-        end = bc_write_decimal(end + 1, metric.parameter);
+        end = basecast__write_decimal(end + 1, metric.parameter);
     }
     *end++ = '\0';
     names->starts[job->metric_count] = (int32_t)names->length;
@@ -86,7 +86,7 @@ static basecast_status add(lists *made, bc_metric metric, int shows_number, base
 static basecast_status add_name(lists *made, bc_text name, basecast_error *error) {
     const basecast_options *options = &made->job->options;
     bc_metric metric;
-    BC_TRY(bc_metric_parse(name.at, name.length, &metric, error));
+    BC_TRY(basecast__metric_parse(name.at, name.length, &metric, error));
     if (metric.kind < BC_COVERAGE || metric.parameter != 0) {
         return add(made, metric, metric.parameter != 0, error);
     }
@@ -107,7 +107,7 @@ static bc_text list_of(const bc_job *job) {
     return bc_text_of(is_given ? options->metrics : is_absolute ? "mae" : "rmse");
 }
 
-basecast_status bc_job_read_metrics(bc_job *job, bc_work *work) {
+basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
     const basecast_options *options = &job->options;
     bc_text rest = list_of(job);
     const int64_t kept = 2 * options->level_count + options->quantile_count;
@@ -128,7 +128,7 @@ basecast_status bc_job_read_metrics(bc_job *job, bc_work *work) {
                                     : options->quantiles[i - 2 * options->level_count];
     }
     while (rest.at != NULL) {
-        BC_TRY(add_name(&made, bc_text_next(&rest, ','), work->error));
+        BC_TRY(add_name(&made, basecast__text_next(&rest, ','), work->error));
     }
     int is_needed = (options->keep & BASECAST_KEEP_FORECASTS) != 0;
     for (int64_t i = 0; i < job->metric_count; i++) {
@@ -137,7 +137,7 @@ basecast_status bc_job_read_metrics(bc_job *job, bc_work *work) {
     double *normal = made.probabilities + most_rows;
     job->odds = (bc_odds){made.probabilities, normal, is_needed ? made.row_count : 0};
     for (int64_t i = 0; i < job->odds.count; i++) {
-        normal[i] = bc_normal_quantile(made.probabilities[i]);
+        normal[i] = basecast__normal_quantile(made.probabilities[i]);
     }
     return BASECAST_OK;
 }

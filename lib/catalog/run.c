@@ -47,15 +47,15 @@ static basecast_status check_panel(const bc_job *job, basecast_error *error) {
 
 static basecast_status read_job(bc_job *job, const basecast_options *given, bc_work *work) {
     basecast_options *options = &job->options;
-    BC_TRY(bc_options_read(given, options, &job->host, work->error));
+    BC_TRY(basecast__options_read(given, options, &job->host, work->error));
     BC_TRY(check_panel(job, work->error));
     if (job->purpose == BC_FORECAST) {
         options->keep = BASECAST_KEEP_FORECASTS;
     } else if (job->purpose == BC_COMPARE) {
         options->keep |= BASECAST_KEEP_PICKS;
     }
-    BC_TRY(bc_job_read_metrics(job, work));
-    BC_TRY(bc_job_read_methods(job, work));
+    BC_TRY(basecast__job_read_metrics(job, work));
+    BC_TRY(basecast__job_read_methods(job, work));
     if (job->purpose == BC_COMPARE && (options->model_count == 0 || job->baseline_count == 0)) {
         return BC_INVALID(work->error, "a comparison needs at least one model and one baseline");
     }
@@ -65,9 +65,10 @@ static basecast_status read_job(bc_job *job, const basecast_options *given, bc_w
 static basecast_status run_job(bc_job *job, const basecast_options *options,
                                basecast_result **result, bc_work *work) {
     BC_TRY(read_job(job, options, work));
-    BC_TRY(bc_result_create(job, result, work->error));
-    return job->purpose == BC_COMPARE ? bc_compare(job, *result, work)
-                                      : bc_job_run(job, *result, bc_turn_evaluate, work);
+    BC_TRY(basecast__result_create(job, result, work->error));
+    return job->purpose == BC_COMPARE
+               ? basecast__compare(job, *result, work)
+               : basecast__job_run(job, *result, basecast__turn_evaluate, work);
 }
 
 static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_options *options,
@@ -76,10 +77,10 @@ static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_op
     *result = NULL;
     char room[STACK_ROOM];
     bc_job job = {.purpose = purpose, .panel = panel};
-    bc_arena arena = bc_arena_open(&job.host, room, sizeof room);
+    bc_arena arena = basecast__arena_open(&job.host, room, sizeof room);
     const basecast_status status =
         run_job(&job, options, result, &(bc_work){&job.host, &arena, error});
-    bc_arena_close(&arena);
+    basecast__arena_close(&arena);
     if (status != BASECAST_OK) {
         basecast_result_destroy(*result);
         *result = NULL;

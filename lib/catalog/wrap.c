@@ -16,23 +16,25 @@ static void enclose(bc_method *method, bc_method *inner, const bc_family *wrappe
 
 static void limit_training(bc_method *method, int64_t window, bc_method *inner) {
     const bc_family *family = method->family;
-    const int is_expanding = family == &bc_expanding_median || family == &bc_expanding_mean;
+    const int is_expanding =
+        family == &basecast__expanding_median || family == &basecast__expanding_mean;
     if (method->least > window) {
         method->least = BC_NEVER;
     } else if (method->model != NULL && method->model->update == NULL) {
         method->window = window;
     } else if (is_expanding && !method->with_spread) {
-        method->family = family == &bc_expanding_mean ? &bc_rolling_mean : &bc_rolling_median;
+        method->family = family == &basecast__expanding_mean ? &basecast__rolling_mean
+                                                             : &basecast__rolling_median;
         method->window = window;
         bc_method_settle(method);
         method->least = 1;
     } else if (method->with_spread || !(method->traits & BC_LOCAL)) {
-        enclose(method, inner, &bc_sliding, window);
+        enclose(method, inner, &basecast__sliding, window);
     }
 }
 
-basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
-                               bc_method inside[BC_MOST_LAYERS - 1], basecast_error *error) {
+basecast_status basecast__method_wrap(bc_method *method, const bc_wrapping *how,
+                                      bc_method inside[BC_MOST_LAYERS - 1], basecast_error *error) {
     if (method->model != NULL && method->model->forecasts != NULL) {
         return BASECAST_OK;
     }
@@ -55,7 +57,7 @@ basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
                            "intervals from past errors reach at most %d steps ahead",
                            BC_MOST_EMPIRICAL_HORIZON);
         }
-        enclose(method, &inside[0], &bc_empirical, 0);
+        enclose(method, &inside[0], &basecast__empirical, 0);
     }
     method->traits |= if_suited;
     return BASECAST_OK;

@@ -12,7 +12,7 @@ typedef struct bc_wrapping {
 } bc_wrapping;
 
 /* Makes a settled method the outermost layer of itself, with what it wraps in `inside`. */
-basecast_status bc_method_wrap(bc_method *method, const bc_wrapping *how,
-                               bc_method inside[BC_MOST_LAYERS - 1], basecast_error *error);
+basecast_status basecast__method_wrap(bc_method *method, const bc_wrapping *how,
+                                      bc_method inside[BC_MOST_LAYERS - 1], basecast_error *error);
 
 #endif

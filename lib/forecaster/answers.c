@@ -62,7 +62,7 @@ static basecast_status check_quantiles(const basecast_forecaster *forecaster, in
                        "probability_count must be from 1 to %d", BC_MOST_PROBABILITIES);
     }
     for (int64_t q = 0; q < count; q++) {
-        BC_TRY(bc_check_probability(probabilities[q], error));
+        BC_TRY(basecast__check_probability(probabilities[q], error));
     }
     if (!(method->traits & BC_QUANTILES) ||
         ((method->traits & BC_LEARNS_ERRORS) && steps > method->horizon)) {
@@ -86,15 +86,15 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
     BC_TRY(check_quantiles(forecaster, steps, probabilities, probability_count, error));
     double normal[BC_MOST_PROBABILITIES];
     for (int64_t q = 0; q < probability_count; q++) {
-        normal[q] = bc_normal_quantile(probabilities[q]);
+        normal[q] = basecast__normal_quantile(probabilities[q]);
     }
     const bc_odds odds = {probabilities, normal, probability_count};
     bc_work work = {&forecaster->host, NULL, error};
     for (int64_t first = 0; first < steps; first += PIECE) {
         double points[PIECE];
-        BC_TRY(bc_method_quantiles(forecaster->layers, bc_forecaster_state(forecaster), first,
-                                   bc_min(PIECE, steps - first), points, &odds, quantiles + first,
-                                   steps, &work));
+        BC_TRY(basecast__method_quantiles(forecaster->layers, bc_forecaster_state(forecaster),
+                                          first, bc_min(PIECE, steps - first), points, &odds,
+                                          quantiles + first, steps, &work));
     }
     give_reasons(forecaster, quantiles, probability_count * steps);
     return BASECAST_OK;
@@ -106,16 +106,16 @@ basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster,
     BC_NEED(metric, error);
     BC_NEED(score, error);
     bc_metric asked;
-    BC_TRY(bc_metric_parse(metric, (int64_t)strlen(metric), &asked, error));
-    BC_TRY(bc_check_running_metric(asked.kind, error));
+    BC_TRY(basecast__metric_parse(metric, (int64_t)strlen(metric), &asked, error));
+    BC_TRY(basecast__check_running_metric(asked.kind, error));
     if (!forecaster->recipe.keeps_scores) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED,
                        "this forecaster keeps no scores: create it with `metrics`");
     }
     const bc_running *running = bc_forecaster_running(forecaster);
-    const bc_totals totals = bc_running_totals(running, &forecaster->host);
+    const bc_totals totals = basecast__running_totals(running, &forecaster->host);
     *score = running->has_failed ? bc_undefined(BASECAST_FAILED)
-                                 : bc_metric_value(asked.kind, &totals, 0, &running->scale);
+                                 : basecast__metric_value(asked.kind, &totals, 0, &running->scale);
     if (count != NULL) {
         *count = totals.count;
     }

@@ -6,12 +6,12 @@
 
 #include <inttypes.h>
 
-int64_t bc_forecaster_bytes(const bc_recipe *recipe, const bc_method *method) {
+int64_t basecast__forecaster_bytes(const bc_recipe *recipe, const bc_method *method) {
     return (int64_t)sizeof(basecast_forecaster) + method->size +
            (recipe->keeps_scores ? (int64_t)sizeof(bc_running) : 0);
 }
 
-void bc_forecaster_choose_step(basecast_forecaster *forecaster) {
+void basecast__forecaster_choose_step(basecast_forecaster *forecaster) {
     const bc_method *method = forecaster->layers;
     const int is_plain = forecaster->is_fitted && !forecaster->recipe.keeps_scores &&
                          method->family->reserve == NULL && forecaster->seen >= method->least;
@@ -30,10 +30,11 @@ static void copy_layers(basecast_forecaster *forecaster, const bc_method *method
     }
 }
 
-basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *method,
-                                   const basecast_host *host, void *memory, int64_t memory_size,
-                                   basecast_forecaster **forecaster, basecast_error *error) {
-    const int64_t bytes = bc_forecaster_bytes(recipe, method);
+basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_method *method,
+                                          const basecast_host *host, void *memory,
+                                          int64_t memory_size, basecast_forecaster **forecaster,
+                                          basecast_error *error) {
+    const int64_t bytes = basecast__forecaster_bytes(recipe, method);
     if (memory != NULL && memory_size < bytes) {
         return BC_INVALID(error, "memory_size is %" PRId64 "; %s needs %" PRId64, memory_size,
                           recipe->name, bytes);
@@ -41,7 +42,7 @@ basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *met
     if ((uintptr_t)memory % sizeof(double) != 0) {
         return BC_INVALID(error, "memory is not aligned like malloc's");
     }
-    basecast_forecaster *made = memory != NULL ? memory : bc_allocate(host, bytes, 1);
+    basecast_forecaster *made = memory != NULL ? memory : basecast__allocate(host, bytes, 1);
     if (made == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -54,11 +55,11 @@ basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *met
     const basecast_status status =
         method->family->open(made->layers, bc_forecaster_state(made), &work);
     if (status != BASECAST_OK) {
-        bc_release(host, memory == NULL ? made : NULL);
+        basecast__release(host, memory == NULL ? made : NULL);
         return status;
     }
     if (recipe->keeps_scores) {
-        bc_running_start(bc_forecaster_running(made), host, NULL, 0, recipe->period);
+        basecast__running_start(bc_forecaster_running(made), host, NULL, 0, recipe->period);
     }
     *forecaster = made;
     return BASECAST_OK;
@@ -70,7 +71,7 @@ void basecast_forecaster_destroy(basecast_forecaster *forecaster) {
     }
     const basecast_host host = forecaster->host;
     bc_method_close(forecaster->layers, bc_forecaster_state(forecaster), &host);
-    bc_release(&host, forecaster->owns_memory ? forecaster : NULL);
+    basecast__release(&host, forecaster->owns_memory ? forecaster : NULL);
 }
 
 static int can_fail_to_fit(const bc_method *method) {
@@ -84,14 +85,14 @@ static int can_fail_to_fit(const bc_method *method) {
 static basecast_status fit_state(const bc_method *method, void *state, const double *history,
                                  int64_t length, bc_work *work) {
     if (!can_fail_to_fit(method)) {
-        return bc_method_fit(method, state, history, length, 0, work);
+        return basecast__method_fit(method, state, history, length, 0, work);
     }
     void *fresh = bc_arena_take(work->arena, method->size, 1);
     if (fresh == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     BC_TRY(method->family->open(method, fresh, work));
-    const basecast_status status = bc_method_fit(method, fresh, history, length, 0, work);
+    const basecast_status status = basecast__method_fit(method, fresh, history, length, 0, work);
     bc_method_close(method, status == BASECAST_OK ? state : fresh, work->host);
     if (status == BASECAST_OK) {
         memcpy(state, fresh, (size_t)method->size);
@@ -103,23 +104,23 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
                                         int64_t length, basecast_error *error) {
     BC_NEED(forecaster, error);
     bc_scan scan;
-    BC_TRY(bc_scan_argument(&forecaster->host, history, length, "history", &scan, error));
+    BC_TRY(basecast__scan_argument(&forecaster->host, history, length, "history", &scan, error));
     const double none = 0;
     history = length == 0 ? &none : history;
-    bc_arena arena = bc_arena_open(&forecaster->host, NULL, 0);
+    bc_arena arena = basecast__arena_open(&forecaster->host, NULL, 0);
     const basecast_status status =
         fit_state(forecaster->layers, bc_forecaster_state(forecaster), history, length,
                   &(bc_work){&forecaster->host, &arena, error});
-    bc_arena_close(&arena);
+    basecast__arena_close(&arena);
     BC_TRY(status);
     forecaster->seen = length;
     forecaster->is_fitted = 1;
     forecaster->has_huge = scan.largest > BC_HUGE;
     if (forecaster->recipe.keeps_scores) {
-        bc_running_start(bc_forecaster_running(forecaster), &forecaster->host, history, length,
-                         forecaster->recipe.period);
+        basecast__running_start(bc_forecaster_running(forecaster), &forecaster->host, history,
+                                length, forecaster->recipe.period);
     }
-    bc_forecaster_choose_step(forecaster);
+    basecast__forecaster_choose_step(forecaster);
     return BASECAST_OK;
 }
 
@@ -160,10 +161,11 @@ static basecast_status take(basecast_forecaster *forecaster, const double *value
         forecaster->seen += each;
         if (keeps_scores) {
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the scan refused a NULL
-            bc_running_add(bc_forecaster_running(forecaster), work->host, values[t], forecast);
+            basecast__running_add(bc_forecaster_running(forecaster), work->host, values[t],
+                                  forecast);
         }
     }
-    bc_forecaster_choose_step(forecaster);
+    basecast__forecaster_choose_step(forecaster);
     return BASECAST_OK;
 }
 
@@ -172,7 +174,7 @@ basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, cons
     BC_NEED(forecaster, error);
     bc_scan scan = {0};
     if (count != 1 || values == NULL || fabs(values[0]) > BC_HUGE) {
-        BC_TRY(bc_scan_argument(&forecaster->host, values, count, "values", &scan, error));
+        BC_TRY(basecast__scan_argument(&forecaster->host, values, count, "values", &scan, error));
     }
     return take(forecaster, values, count, scan.largest,
                 &(bc_work){&forecaster->host, NULL, error});

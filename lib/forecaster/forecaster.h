@@ -50,21 +50,23 @@ static inline double bc_forecaster_explain(const basecast_forecaster *forecaster
                           forecaster->has_huge ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT);
 }
 
-int64_t bc_forecaster_bytes(const bc_recipe *recipe, const bc_method *method);
+int64_t basecast__forecaster_bytes(const bc_recipe *recipe, const bc_method *method);
 
 /* Copies the method, what it wraps and its model. `memory` may be NULL. */
-basecast_status bc_forecaster_open(const bc_recipe *recipe, const bc_method *method,
-                                   const basecast_host *host, void *memory, int64_t memory_size,
-                                   basecast_forecaster **forecaster, basecast_error *error);
+basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_method *method,
+                                          const basecast_host *host, void *memory,
+                                          int64_t memory_size, basecast_forecaster **forecaster,
+                                          basecast_error *error);
 
 /* Sets `quick_step` after the state was replaced. */
-void bc_forecaster_choose_step(basecast_forecaster *forecaster);
+void basecast__forecaster_choose_step(basecast_forecaster *forecaster);
 
 /* Checks a snapshot and reads its recipe. Then a forecaster opened from that reads the rest, and
  * is destroyed and set to NULL if it cannot. */
-basecast_status bc_snapshot_open(const void *bytes, int64_t length, const basecast_host *host,
-                                 bc_codec *codec, bc_recipe *recipe, basecast_error *error);
-basecast_status bc_snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
-                                    basecast_error *error);
+basecast_status basecast__snapshot_open(const void *bytes, int64_t length,
+                                        const basecast_host *host, bc_codec *codec,
+                                        bc_recipe *recipe, basecast_error *error);
+basecast_status basecast__snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
+                                           basecast_error *error);
 
 #endif

@@ -23,12 +23,12 @@ typedef struct adapter {
     buffer answers; /* for steps that the caller skips */
 } adapter;
 
-basecast_status bc_model_read(const basecast_options *options, int64_t index, basecast_model *model,
-                              basecast_error *error) {
+basecast_status basecast__model_read(const basecast_options *options, int64_t index,
+                                     basecast_model *model, basecast_error *error) {
     if (options->models[index] == NULL) {
         return BC_INVALID(error, "model %" PRId64 " is NULL", index + 1);
     }
-    BC_TRY(bc_struct_read(options->models[index], model, sizeof *model, "model", error));
+    BC_TRY(basecast__struct_read(options->models[index], model, sizeof *model, "model", error));
     if (model->name == NULL || model->name[0] == '\0') {
         return BC_INVALID(error, "model %" PRId64 " has no name", index + 1);
     }
@@ -71,14 +71,14 @@ static basecast_status make_room(buffer *room, int64_t kept, int64_t needed, bc_
         return BASECAST_OK;
     }
     const int64_t capacity = bc_max(needed, room->capacity + room->capacity / 2);
-    double *larger = bc_allocate(work->host, capacity, sizeof *larger);
+    double *larger = basecast__allocate(work->host, capacity, sizeof *larger);
     if (larger == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     if (kept > 0) {
         memcpy(larger, room->at, (size_t)kept * sizeof *larger);
     }
-    bc_release(work->host, room->at);
+    basecast__release(work->host, room->at);
     *room = (buffer){larger, capacity};
     return BASECAST_OK;
 }
@@ -102,7 +102,7 @@ static basecast_status open_state(const bc_method *method, void *state, bc_work 
     const basecast_status status =
         model->create == NULL ? BASECAST_OK : model->create(model->context, &own->user, &reported);
     if (status != BASECAST_OK) {
-        bc_release(work->host, own->history.at);
+        basecast__release(work->host, own->history.at);
     }
     return outcome(model, status, &reported, work);
 }
@@ -112,8 +112,8 @@ static void close_state(const bc_method *method, void *state, const basecast_hos
     if (method->model->create != NULL && method->model->destroy != NULL) {
         method->model->destroy(own->user);
     }
-    bc_release(host, own->history.at);
-    bc_release(host, own->answers.at);
+    basecast__release(host, own->history.at);
+    basecast__release(host, own->answers.at);
 }
 
 static basecast_status reserve(const bc_method *method, void *state, int64_t count, bc_work *work) {
@@ -231,14 +231,14 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
 
 static void persist_own_bytes(const basecast_model *model, void *user, bc_codec *codec) {
     if (model->save == NULL || model->load == NULL) {
-        bc_codec_fail(codec, BASECAST_UNSUPPORTED);
+        basecast__codec_fail(codec, BASECAST_UNSUPPORTED);
         return;
     }
     basecast_error reported = {0};
     int64_t length = 0;
     int failed =
         !codec->is_reading && model->save(user, NULL, 0, &length, &reported) != BASECAST_OK;
-    bc_codec_count(codec, &length, 1);
+    basecast__codec_count(codec, &length, 1);
     failed |= length < 0 || length > codec->end - codec->position;
     if (!failed && codec->status == BASECAST_OK && codec->is_reading) {
         failed = model->load(user, codec->in + codec->position, length, &reported) != BASECAST_OK;
@@ -249,7 +249,7 @@ static void persist_own_bytes(const basecast_model *model, void *user, bc_codec 
                  written != length;
     }
     if (failed) {
-        bc_codec_fail(codec, BASECAST_FAILED);
+        basecast__codec_fail(codec, BASECAST_FAILED);
     } else {
         codec->position += length;
     }
@@ -262,27 +262,28 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
         return;
     }
     int64_t length = kept_length(method, own);
-    bc_codec_count(codec, &length, sizeof(double));
+    basecast__codec_count(codec, &length, sizeof(double));
     if (codec->is_reading) {
         if (method->window > 0 && length > method->window) {
-            bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+            basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
             return;
         }
-        bc_codec_fail(codec, reserve(method, state, length, &(bc_work){codec->host, NULL, NULL}));
+        basecast__codec_fail(codec,
+                             reserve(method, state, length, &(bc_work){codec->host, NULL, NULL}));
         own->length = codec->status == BASECAST_OK ? length : 0;
         own->is_stale = 1;
     }
     if (own->length > 0) {
-        bc_codec_values(codec, own->history.at + own->length - length, length);
+        basecast__codec_values(codec, own->history.at + own->length - length, length);
     }
 }
 
-const bc_family bc_challenger = {.settle = settle,
-                                 .open = open_state,
-                                 .close = close_state,
-                                 .fit = fit,
-                                 .reserve = reserve,
-                                 .advance = advance,
-                                 .predict = predict,
-                                 .quantiles = quantiles,
-                                 .persist = persist};
+const bc_family basecast__challenger = {.settle = settle,
+                                        .open = open_state,
+                                        .close = close_state,
+                                        .fit = fit,
+                                        .reserve = reserve,
+                                        .advance = advance,
+                                        .predict = predict,
+                                        .quantiles = quantiles,
+                                        .persist = persist};

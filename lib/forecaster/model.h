@@ -4,12 +4,13 @@
 
 #include "methods/method.h"
 
-/* Its `model` is one from bc_model_read(). Unless that has `update`, `window` limits its history.
+/* Its `model` is one from basecast__model_read(). Unless that has `update`, `window` limits its
+ * history.
  */
-extern const bc_family bc_challenger;
+extern const bc_family basecast__challenger;
 
 /* Copies and checks options->models[index]. */
-basecast_status bc_model_read(const basecast_options *options, int64_t index, basecast_model *model,
-                              basecast_error *error);
+basecast_status basecast__model_read(const basecast_options *options, int64_t index,
+                                     basecast_model *model, basecast_error *error);
 
 #endif

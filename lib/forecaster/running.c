@@ -2,25 +2,25 @@
 
 #include "base/error.h"
 
-basecast_status bc_check_running_metric(bc_metric_kind kind, basecast_error *error) {
+basecast_status basecast__check_running_metric(bc_metric_kind kind, basecast_error *error) {
     if (kind == BC_MDAE || kind >= BC_PINBALL) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED, "a stream cannot keep a running %s",
-                       bc_metric_word(kind));
+                       basecast__metric_word(kind));
     }
     return BASECAST_OK;
 }
 
-void bc_running_start(bc_running *running, const basecast_host *host, const double *history,
-                      int64_t length, int64_t period) {
+void basecast__running_start(bc_running *running, const basecast_host *host, const double *history,
+                             int64_t length, int64_t period) {
     running->totals = (bc_totals){0};
-    running->scale = bc_scale_of(host, history, length, period, 1);
+    running->scale = basecast__scale_of(host, history, length, period, 1);
     running->shift = NAN;
     running->last = NAN;
     running->has_failed = 0;
     running->waiting = 0;
 }
 
-bc_totals bc_running_totals(const bc_running *running, const basecast_host *host) {
+bc_totals basecast__running_totals(const bc_running *running, const basecast_host *host) {
     bc_totals totals = running->totals;
     const bc_targets targets = {.actual = running->actual,
                                 .other = running->previous,
@@ -32,8 +32,8 @@ bc_totals bc_running_totals(const bc_running *running, const basecast_host *host
     return totals;
 }
 
-void bc_running_add(bc_running *running, const basecast_host *host, double actual,
-                    double forecast) {
+void basecast__running_add(bc_running *running, const basecast_host *host, double actual,
+                           double forecast) {
     const double previous = running->last;
     running->last = isnan(forecast) ? NAN : actual;
     if (isnan(running->last)) {
@@ -45,20 +45,20 @@ void bc_running_add(bc_running *running, const basecast_host *host, double actua
     running->forecast[running->waiting] = forecast;
     running->previous[running->waiting] = previous;
     if (++running->waiting == BC_RUNNING_QUEUE) {
-        running->totals = bc_running_totals(running, host);
+        running->totals = basecast__running_totals(running, host);
         running->waiting = 0;
     }
 }
 
-void bc_running_persist(bc_codec *codec, bc_running *running) {
-    bc_totals_persist(codec, &running->totals);
+void basecast__running_persist(bc_codec *codec, bc_running *running) {
+    basecast__totals_persist(codec, &running->totals);
     bc_codec_number(codec, &running->scale.absolute);
     bc_codec_number(codec, &running->scale.root_square);
     bc_codec_number(codec, &running->shift);
     bc_codec_number(codec, &running->last);
-    bc_codec_integer(codec, &running->has_failed, 0, 1);
-    bc_codec_integer(codec, &running->waiting, 0, BC_RUNNING_QUEUE - 1);
-    bc_codec_numbers(codec, running->actual, running->waiting);
-    bc_codec_numbers(codec, running->forecast, running->waiting);
-    bc_codec_numbers(codec, running->previous, running->waiting);
+    basecast__codec_integer(codec, &running->has_failed, 0, 1);
+    basecast__codec_integer(codec, &running->waiting, 0, BC_RUNNING_QUEUE - 1);
+    basecast__codec_numbers(codec, running->actual, running->waiting);
+    basecast__codec_numbers(codec, running->forecast, running->waiting);
+    basecast__codec_numbers(codec, running->previous, running->waiting);
 }

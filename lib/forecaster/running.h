@@ -19,15 +19,16 @@ typedef struct bc_running {
 } bc_running;
 
 /* Refuses a metric that cannot be read from running sums. */
-basecast_status bc_check_running_metric(bc_metric_kind kind, basecast_error *error);
+basecast_status basecast__check_running_metric(bc_metric_kind kind, basecast_error *error);
 
-void bc_running_start(bc_running *running, const basecast_host *host, const double *history,
-                      int64_t length, int64_t period);
+void basecast__running_start(bc_running *running, const basecast_host *host, const double *history,
+                             int64_t length, int64_t period);
 
 /* A point with no actual or no forecast is left out. */
-void bc_running_add(bc_running *running, const basecast_host *host, double actual, double forecast);
+void basecast__running_add(bc_running *running, const basecast_host *host, double actual,
+                           double forecast);
 
-bc_totals bc_running_totals(const bc_running *running, const basecast_host *host);
-void bc_running_persist(bc_codec *codec, bc_running *running);
+bc_totals basecast__running_totals(const bc_running *running, const basecast_host *host);
+void basecast__running_persist(bc_codec *codec, bc_running *running);
 
 #endif

@@ -4,22 +4,22 @@
 static const bc_format format = {"BASECAST", 1, "snapshot"};
 
 static void persist_recipe(bc_codec *codec, bc_recipe *recipe) {
-    bc_codec_text(codec, recipe->name, sizeof recipe->name);
-    bc_codec_integer(codec, &recipe->is_model, 0, 1);
-    bc_codec_integer(codec, &recipe->period, 1, BC_MOST_WINDOW);
-    bc_codec_integer(codec, &recipe->window, 0, BC_MOST_WINDOW);
-    bc_codec_integer(codec, &recipe->horizon, 1, BC_MOST_HORIZON);
-    bc_codec_integer(codec, &recipe->intervals, 0, BC_EMPIRICAL_INTERVALS_ASKED);
-    bc_codec_integer(codec, &recipe->keeps_scores, 0, 1);
+    basecast__codec_text(codec, recipe->name, sizeof recipe->name);
+    basecast__codec_integer(codec, &recipe->is_model, 0, 1);
+    basecast__codec_integer(codec, &recipe->period, 1, BC_MOST_WINDOW);
+    basecast__codec_integer(codec, &recipe->window, 0, BC_MOST_WINDOW);
+    basecast__codec_integer(codec, &recipe->horizon, 1, BC_MOST_HORIZON);
+    basecast__codec_integer(codec, &recipe->intervals, 0, BC_EMPIRICAL_INTERVALS_ASKED);
+    basecast__codec_integer(codec, &recipe->keeps_scores, 0, 1);
 }
 
 static void persist_progress(bc_codec *codec, basecast_forecaster *forecaster) {
     const bc_method *method = forecaster->layers;
-    bc_codec_integer(codec, &forecaster->seen, 0, BC_MOST_SEEN);
-    bc_codec_integer(codec, &forecaster->is_fitted, !(method->traits & BC_ESTIMATES), 1);
-    bc_codec_integer(codec, &forecaster->has_huge, 0, 1);
+    basecast__codec_integer(codec, &forecaster->seen, 0, BC_MOST_SEEN);
+    basecast__codec_integer(codec, &forecaster->is_fitted, !(method->traits & BC_ESTIMATES), 1);
+    basecast__codec_integer(codec, &forecaster->has_huge, 0, 1);
     if (forecaster->recipe.keeps_scores) {
-        bc_running_persist(codec, bc_forecaster_running(forecaster));
+        basecast__running_persist(codec, bc_forecaster_running(forecaster));
     }
     if (forecaster->is_fitted) {
         codec->seen = forecaster->seen;
@@ -40,22 +40,24 @@ basecast_status basecast_forecaster_save(const basecast_forecaster *forecaster, 
     if (model->update != NULL && (model->save == NULL || model->load == NULL)) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED, "model %s needs save and load", model->name);
     }
-    return bc_codec_save(&format, persist, forecaster, bytes, capacity, length, error);
+    return basecast__codec_save(&format, persist, forecaster, bytes, capacity, length, error);
 }
 
-basecast_status bc_snapshot_open(const void *bytes, int64_t length, const basecast_host *host,
-                                 bc_codec *codec, bc_recipe *recipe, basecast_error *error) {
-    BC_TRY(bc_codec_open(&format, bytes, length, host, codec, error));
+basecast_status basecast__snapshot_open(const void *bytes, int64_t length,
+                                        const basecast_host *host, bc_codec *codec,
+                                        bc_recipe *recipe, basecast_error *error) {
+    BC_TRY(basecast__codec_open(&format, bytes, length, host, codec, error));
     *recipe = (bc_recipe){0};
     persist_recipe(codec, recipe);
-    return codec->status == BASECAST_OK ? BASECAST_OK : bc_codec_close(&format, codec, error);
+    return codec->status == BASECAST_OK ? BASECAST_OK
+                                        : basecast__codec_close(&format, codec, error);
 }
 
-basecast_status bc_snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
-                                    basecast_error *error) {
+basecast_status basecast__snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
+                                           basecast_error *error) {
     persist_progress(codec, *forecaster);
-    bc_forecaster_choose_step(*forecaster);
-    const basecast_status status = bc_codec_close(&format, codec, error);
+    basecast__forecaster_choose_step(*forecaster);
+    const basecast_status status = basecast__codec_close(&format, codec, error);
     if (status != BASECAST_OK) {
         basecast_forecaster_destroy(*forecaster);
         *forecaster = NULL;
@@ -69,10 +71,10 @@ static basecast_status copy_through(const basecast_forecaster *forecaster, void 
     bc_codec codec;
     bc_recipe recipe;
     BC_TRY(basecast_forecaster_save(forecaster, bytes, length, &length, error));
-    BC_TRY(bc_snapshot_open(bytes, length, &forecaster->host, &codec, &recipe, error));
-    BC_TRY(
-        bc_forecaster_open(&recipe, forecaster->layers, &forecaster->host, NULL, 0, clone, error));
-    return bc_snapshot_restore(&codec, clone, error);
+    BC_TRY(basecast__snapshot_open(bytes, length, &forecaster->host, &codec, &recipe, error));
+    BC_TRY(basecast__forecaster_open(&recipe, forecaster->layers, &forecaster->host, NULL, 0, clone,
+                                     error));
+    return basecast__snapshot_restore(&codec, clone, error);
 }
 
 basecast_status basecast_forecaster_clone(const basecast_forecaster *forecaster,
@@ -86,11 +88,11 @@ basecast_status basecast_forecaster_clone(const basecast_forecaster *forecaster,
     }
     int64_t length = 0;
     BC_TRY(basecast_forecaster_save(forecaster, NULL, 0, &length, error));
-    void *bytes = bc_allocate(&forecaster->host, length, 1);
+    void *bytes = basecast__allocate(&forecaster->host, length, 1);
     if (bytes == NULL) {
         return BC_NO_MEMORY(error);
     }
     const basecast_status status = copy_through(forecaster, bytes, length, clone, error);
-    bc_release(&forecaster->host, bytes);
+    basecast__release(&forecaster->host, bytes);
     return status;
 }

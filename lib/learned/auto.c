@@ -32,7 +32,7 @@ static void settle(bc_method *method) {
     int64_t largest = 0;
     for (int64_t index = 0; index < BC_POOL_SIZE; index++) {
         bc_member member;
-        if (bc_pool_member(index, method->period, BC_PLAIN, &member)) {
+        if (basecast__pool_member(index, method->period, BC_PLAIN, &member)) {
             largest = bc_max(largest, member.method.size);
         }
     }
@@ -58,19 +58,20 @@ static void remember(blend *self, const double *values, int64_t count) {
 static basecast_status fit(const bc_method *method, void *state, const double *history,
                            int64_t length, int resumed, bc_work *work) {
     (void)resumed;
-    BC_TRY(bc_need_observed(method, history, length, work));
-    const int64_t from = bc_latest_observed(history, length, bc_choice_memory(method));
+    BC_TRY(basecast__need_observed(method, history, length, work));
+    const int64_t from =
+        basecast__latest_observed(history, length, basecast__choice_memory(method));
     history += from;
     length -= from;
 
     blend *self = state;
     *self = (blend){0};
     remember(self, history, length);
-    BC_TRY(bc_choose(method, history, length, self->members, &self->count, work));
+    BC_TRY(basecast__choose(method, history, length, self->members, &self->count, work));
     for (int64_t i = 0; i < self->count; i++) {
         const bc_method *member = &self->members[i].method;
         BC_TRY(member->family->open(member, state_of(self, i), work));
-        BC_TRY(bc_method_fit(member, state_of(self, i), history, length, 0, work));
+        BC_TRY(basecast__method_fit(member, state_of(self, i), history, length, 0, work));
     }
     return BASECAST_OK;
 }
@@ -130,8 +131,8 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
 static int find_member(const char *name, int64_t period, bc_member *member) {
     char own[BC_MEMBER_NAME_ROOM];
     for (int64_t index = 0; index < BC_POOL_SIZE; index++) {
-        if (bc_pool_member(index, period, BC_PLAIN, member)) {
-            bc_member_name(member, own);
+        if (basecast__pool_member(index, period, BC_PLAIN, member)) {
+            basecast__member_name(member, own);
             if (strcmp(name, own) == 0) {
                 return 1;
             }
@@ -145,9 +146,9 @@ static int persist_member(const bc_method *method, bc_member *member, void *stat
                           bc_codec *codec) {
     char name[BC_MEMBER_NAME_ROOM] = "";
     if (!codec->is_reading) {
-        bc_member_name(member, name);
+        basecast__member_name(member, name);
     }
-    bc_codec_text(codec, name, sizeof name);
+    basecast__codec_text(codec, name, sizeof name);
     if (codec->is_reading) {
         bc_work work = {codec->host, NULL, NULL};
         if (!find_member(name, method->period, member) ||
@@ -162,12 +163,12 @@ static int persist_member(const bc_method *method, bc_member *member, void *stat
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
     blend *self = state;
-    bc_codec_values(codec, &self->latest, 1);
-    bc_codec_integer(codec, &self->has_negative, 0, 1);
-    bc_codec_integer(codec, &self->count, 0, BC_MOST_MEMBERS);
+    basecast__codec_values(codec, &self->latest, 1);
+    basecast__codec_integer(codec, &self->has_negative, 0, 1);
+    basecast__codec_integer(codec, &self->count, 0, BC_MOST_MEMBERS);
     for (int64_t i = 0; i < self->count; i++) {
         if (!persist_member(method, &self->members[i], state_of(self, i), codec)) {
-            bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+            basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
             self->count = i;
         }
     }
@@ -179,12 +180,12 @@ static void describe(const bc_method *method, const void *state,
     const blend *self = state;
     char name[BC_MEMBER_NAME_ROOM];
     for (int64_t i = 0; i < self->count; i++) {
-        bc_member_name(&self->members[i], name);
+        basecast__member_name(&self->members[i], name);
         visit(context, name, self->members[i].weight);
     }
 }
 
-const bc_family bc_auto = {
+const bc_family basecast__auto = {
     .signature = "auto",
     .summary = "a weighted average of the few methods with the least past errors",
     .takes_period = 1,

@@ -34,11 +34,11 @@ typedef struct trial {
 
 /* The trial span of a long history, in observed values. */
 static int64_t full_span(const bc_method *chooser) {
-    const int64_t cycle = bc_max(2 * chooser->period, bc_longer_period(chooser->period));
+    const int64_t cycle = bc_max(2 * chooser->period, basecast__longer_period(chooser->period));
     return bc_max(bc_max(4 * chooser->horizon, cycle), LEAST_SPAN);
 }
 
-int64_t bc_choice_memory(const bc_method *chooser) {
+int64_t basecast__choice_memory(const bc_method *chooser) {
     return bc_max(5 * full_span(chooser), LEAST_MEMORY);
 }
 
@@ -76,7 +76,7 @@ static basecast_status walk(const trial *on, const bc_method *method, double *lo
     }
     int64_t seen = on->first_origin;
     BC_TRY(family->open(method, state, work));
-    BC_TRY(bc_method_fit(method, state, on->history, seen, 0, work));
+    BC_TRY(basecast__method_fit(method, state, on->history, seen, 0, work));
     double sum = 0;
     int64_t count = 0;
     for (int64_t origin = seen, wait = 0; origin < on->length; origin++) {
@@ -116,7 +116,7 @@ static int64_t keep_heaviest(bc_member *tried, double *losses, int64_t tried_cou
         losses[i] = -tried[i].weight;
     }
     int32_t order[BC_POOL_SIZE];
-    bc_rank(losses, tried_count, order);
+    basecast__rank(losses, tried_count, order);
     int64_t count = 0;
     double total = 0;
     while (count < bc_min(tried_count, BC_MOST_MEMBERS) &&
@@ -130,20 +130,21 @@ static int64_t keep_heaviest(bc_member *tried, double *losses, int64_t tried_cou
     return count;
 }
 
-basecast_status bc_choose(const bc_method *chooser, const double *history, int64_t length,
-                          bc_member members[BC_MOST_MEMBERS], int64_t *count, bc_work *work) {
+basecast_status basecast__choose(const bc_method *chooser, const double *history, int64_t length,
+                                 bc_member members[BC_MOST_MEMBERS], int64_t *count,
+                                 bc_work *work) {
     const bc_scan scan = bc_scan_values(work->host, history, length);
     const int64_t observed = length - scan.missing;
     const int64_t span = trial_span(chooser, observed);
     const double scale = bc_scale_for(scan.largest);
-    const bc_pattern pattern = bc_is_intermittent(history, length, work->host) ? BC_SPARSE
-                               : chooser->period > 1                           ? BC_SEASONAL
-                               : is_trending(history, length, scale)           ? BC_TRENDING
-                                                                               : BC_PLAIN;
+    const bc_pattern pattern = basecast__is_intermittent(history, length, work->host) ? BC_SPARSE
+                               : chooser->period > 1                                  ? BC_SEASONAL
+                               : is_trending(history, length, scale)                  ? BC_TRENDING
+                                                                                      : BC_PLAIN;
     const trial on = {
         .history = history,
         .length = length,
-        .first_origin = bc_latest_observed(history, length, span),
+        .first_origin = basecast__latest_observed(history, length, span),
         .stride = bc_max(1, bc_min(chooser->horizon, span / LEAST_ORIGINS)),
         .horizon = chooser->horizon,
         .scale = scale,
@@ -158,7 +159,7 @@ basecast_status bc_choose(const bc_method *chooser, const double *history, int64
     int64_t tried_count = 0;
     for (int64_t index = 0; index < BC_POOL_SIZE; index++) {
         bc_member *next = &tried[tried_count];
-        if (!bc_pool_member(index, chooser->period, pattern, next) || next->weight == 0) {
+        if (!basecast__pool_member(index, chooser->period, pattern, next) || next->weight == 0) {
             continue;
         }
         /* A cycle needs its points to have passed, and any other method needs them observed. */

@@ -123,7 +123,7 @@ static basecast_status observe(const bc_method *method, learner *state, double v
     const int64_t phase = state->seen % method->horizon;
     for (int64_t row = 0; !isnan(value) && row < row_count(method); row++) {
         const int64_t step = step_due(method, row, phase);
-        bc_misses_add(&state->misses[step], value - row_at(method, state, row)[step]);
+        basecast__misses_add(&state->misses[step], value - row_at(method, state, row)[step]);
     }
     state->seen++;
     state->is_noted = 0;
@@ -145,7 +145,7 @@ static basecast_status advance(const bc_method *method, void *memory, const doub
     learner *state = memory;
     for (int64_t step = 0; step < method->horizon; step++) {
         if (count < BC_MISSES_KEPT / 8) {
-            bc_misses_keep_sorted(&state->misses[step]);
+            basecast__misses_keep_sorted(&state->misses[step]);
         } else {
             state->misses[step].is_sorted = 0;
         }
@@ -170,8 +170,8 @@ static int64_t first_useful_origin(const bc_method *method, const learner *state
 static basecast_status walk_to(const bc_method *method, learner *state, const double *history,
                                int64_t end, bc_work *work) {
     bc_work quiet = {work->host, work->arena, NULL};
-    basecast_status status =
-        bc_method_fit(method->inner, inner_of(method, state), history, state->seen, 0, &quiet);
+    basecast_status status = basecast__method_fit(method->inner, inner_of(method, state), history,
+                                                  state->seen, 0, &quiet);
     if (status == BASECAST_OK) {
         status = reserve(method, state, end - state->seen, &quiet);
     }
@@ -213,7 +213,8 @@ static basecast_status fit(const bc_method *method, void *memory, const double *
     if (!resumed) {
         BC_TRY(walk_history(method, state, history, length, work));
     }
-    return bc_method_fit(method->inner, inner_of(method, state), history, length, resumed, work);
+    return basecast__method_fit(method->inner, inner_of(method, state), history, length, resumed,
+                                work);
 }
 
 /* Forecasts that will be noted anyway are made once, since a user's model may be slow. */
@@ -236,22 +237,22 @@ static basecast_status quantiles(const bc_method *method, void *memory, int64_t 
     learner *state = memory;
     BC_TRY(predict(method, memory, first, steps, points, work));
     for (int64_t step = 0; step < steps; step++) {
-        bc_misses_quantiles(&state->misses[first + step], first + step, points[step], odds,
-                            rows + step, stride);
+        basecast__misses_quantiles(&state->misses[first + step], first + step, points[step], odds,
+                                   rows + step, stride);
     }
     return BASECAST_OK;
 }
 
 static void persist(const bc_method *method, void *memory, bc_codec *codec) {
     learner *state = memory;
-    bc_codec_integer(codec, &state->seen, 0, INT64_MAX / 2);
+    basecast__codec_integer(codec, &state->seen, 0, INT64_MAX / 2);
     for (int64_t step = 0; step < method->horizon; step++) {
-        bc_misses_persist(codec, &state->misses[step]);
+        basecast__misses_persist(codec, &state->misses[step]);
     }
     for (int64_t age = bc_min(method->horizon - 1, state->seen); age > 0; age--) {
         double *row = row_of_origin(method, state, state->seen - age);
         if (row != NULL) {
-            bc_codec_numbers(codec, row + age, method->horizon - age);
+            basecast__codec_numbers(codec, row + age, method->horizon - age);
         }
     }
     method->inner->family->persist(method->inner, inner_of(method, state), codec);
@@ -265,7 +266,7 @@ static void describe(const bc_method *method, const void *state,
     }
 }
 
-const bc_family bc_empirical = {
+const bc_family basecast__empirical = {
     .signature = "empirical",
     .summary = "another method, with quantiles from its own past errors",
     .settle = settle,

@@ -51,7 +51,7 @@ static inline void exchange(bc_misses *misses, double leaving, double entering) 
     misses->count += !isnan(entering) - !isnan(leaving);
 }
 
-void bc_misses_add(bc_misses *misses, double error) {
+void basecast__misses_add(bc_misses *misses, double error) {
     const int is_full = misses->taken == BC_MISSES_KEPT;
     double *slot = &misses->latest[misses->next];
     exchange(misses, is_full ? *slot : NAN, fabs(error));
@@ -60,7 +60,7 @@ void bc_misses_add(bc_misses *misses, double error) {
     misses->taken += !is_full;
 }
 
-void bc_misses_keep_sorted(bc_misses *misses) {
+void basecast__misses_keep_sorted(bc_misses *misses) {
     if (!misses->is_sorted) {
         misses->is_sorted = 1;
         misses->count = 0;
@@ -70,14 +70,14 @@ void bc_misses_keep_sorted(bc_misses *misses) {
     }
 }
 
-void bc_misses_persist(bc_codec *codec, bc_misses *misses) {
+void basecast__misses_persist(bc_codec *codec, bc_misses *misses) {
     int64_t taken = misses->taken;
-    bc_codec_integer(codec, &taken, 0, BC_MISSES_KEPT);
+    basecast__codec_integer(codec, &taken, 0, BC_MISSES_KEPT);
     for (int32_t i = 0; i < taken; i++) {
         double size = codec->is_reading ? 0 : miss_at(misses, i);
         bc_codec_number(codec, &size);
         if (codec->is_reading) {
-            bc_misses_add(misses, size);
+            basecast__misses_add(misses, size);
         }
     }
 }
@@ -85,7 +85,7 @@ void bc_misses_persist(bc_codec *codec, bc_misses *misses) {
 /* `rank` counts from 1. */
 static double ranked(bc_misses *misses, int64_t rank) {
     return misses->is_sorted ? misses->sorted[rank - 1]
-                             : bc_select_rank(misses->sorted, misses->count, rank - 1);
+                             : basecast__select_rank(misses->sorted, misses->count, rank - 1);
 }
 
 static double root_mean_square(const bc_misses *misses) {
@@ -108,12 +108,12 @@ static double half_width(bc_misses *misses, int64_t step, double tail, double z)
     if (rank <= misses->count) {
         return rank == 0 ? 0 : widening * ranked(misses, rank);
     }
-    const double student = -bc_student_quantile(tail, -z, count) * root_mean_square(misses);
+    const double student = -basecast__student_quantile(tail, -z, count) * root_mean_square(misses);
     return widening * fmax(student, ranked(misses, misses->count));
 }
 
-void bc_misses_quantiles(bc_misses *misses, int64_t step, double point, const bc_odds *odds,
-                         double *quantiles, int64_t stride) {
+void basecast__misses_quantiles(bc_misses *misses, int64_t step, double point, const bc_odds *odds,
+                                double *quantiles, int64_t stride) {
     if (isnan(point) || misses->count < 2) {
         for (int64_t i = 0; i < odds->count; i++) {
             quantiles[i * stride] = isnan(point) ? point : bc_undefined(BASECAST_TOO_FEW_POINTS);
@@ -121,7 +121,7 @@ void bc_misses_quantiles(bc_misses *misses, int64_t step, double point, const bc
         return;
     }
     if (odds->count > MOST_SELECTIONS) {
-        bc_misses_keep_sorted(misses);
+        basecast__misses_keep_sorted(misses);
     }
     for (int32_t i = 0, kept = 0; !misses->is_sorted && i < misses->taken; i++) {
         misses->sorted[kept] = misses->latest[i];

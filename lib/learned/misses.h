@@ -21,12 +21,12 @@ static inline void bc_misses_clear(bc_misses *misses) {
     misses->taken = misses->next = misses->count = misses->is_sorted = 0;
 }
 
-void bc_misses_add(bc_misses *misses, double error);
-void bc_misses_keep_sorted(bc_misses *misses);
-void bc_misses_persist(bc_codec *codec, bc_misses *misses);
+void basecast__misses_add(bc_misses *misses, double error);
+void basecast__misses_keep_sorted(bc_misses *misses);
+void basecast__misses_persist(bc_codec *codec, bc_misses *misses);
 
 /* Writes a quantile around `point` at every `stride`. `step` counts from 0. */
-void bc_misses_quantiles(bc_misses *misses, int64_t step, double point, const bc_odds *odds,
-                         double *quantiles, int64_t stride);
+void basecast__misses_quantiles(bc_misses *misses, int64_t step, double point, const bc_odds *odds,
+                                double *quantiles, int64_t stride);
 
 #endif

@@ -19,27 +19,27 @@ typedef struct candidate {
 
 /* Snapshots hold members by name. To retire one, keep its row and set its weights to 0. */
 static const candidate pool[BC_POOL_SIZE] = {
-    {&bc_ses, "ses", ANY_PERIOD, {2, 1, 2, 1}, 0, 0},
-    {&bc_theta, "theta", ANY_PERIOD, {2, 0, 2, 0}, 0, 0},
-    {&bc_damped, "damped", ANY_PERIOD, {1, 2, 2, 0}, 0, 0},
-    {&bc_holt, "holt", ANY_PERIOD, {0, 2, 0, 0}, 0, 0},
-    {&bc_drift, "drift", NO_CYCLE, {2, 4, 0, 0}, 0, 0},
-    {&bc_expanding_mean, "expanding_mean", NO_CYCLE, {1, 0, 1, 1}, 0, 0},
-    {&bc_seasonal_naive, "seasonal_naive", SEASON, {0, 0, 1, 1}, 0, 0},
-    {&bc_seasonal_drift, "seasonal_drift", SEASON, {0, 0, 1, 0}, 0, 0},
-    {&bc_seasonal_ewma, "seasonal_ewma:#:0.5", SEASON, {0, 0, 1, 0}, 0.5, 0},
-    {&bc_seasonal_ewma, "seasonal_ewma:#:0.2", SEASON, {0, 0, 0, 1}, 0.2, 0},
-    {&bc_lag, "lag:#", LONGER_CYCLE, {0, 0, 1, 1}, 0, 0},
-    {&bc_seasonal_ewma, "seasonal_ewma:#:0.5", LONGER_CYCLE, {0, 0, 1, 1}, 0.5, 0},
-    {&bc_seasonal_median, "seasonal_median:#:3", LONGER_CYCLE, {0, 0, 1, 0}, 0, 3},
-    {&bc_imapa, "imapa", NO_CYCLE, {0, 0, 0, 2}, 0, 0},
-    {&bc_tsb, "tsb:0.1:0.1", NO_CYCLE, {0, 0, 0, 2}, 0.1, 0},
+    {&basecast__ses, "ses", ANY_PERIOD, {2, 1, 2, 1}, 0, 0},
+    {&basecast__theta, "theta", ANY_PERIOD, {2, 0, 2, 0}, 0, 0},
+    {&basecast__damped, "damped", ANY_PERIOD, {1, 2, 2, 0}, 0, 0},
+    {&basecast__holt, "holt", ANY_PERIOD, {0, 2, 0, 0}, 0, 0},
+    {&basecast__drift, "drift", NO_CYCLE, {2, 4, 0, 0}, 0, 0},
+    {&basecast__expanding_mean, "expanding_mean", NO_CYCLE, {1, 0, 1, 1}, 0, 0},
+    {&basecast__seasonal_naive, "seasonal_naive", SEASON, {0, 0, 1, 1}, 0, 0},
+    {&basecast__seasonal_drift, "seasonal_drift", SEASON, {0, 0, 1, 0}, 0, 0},
+    {&basecast__seasonal_ewma, "seasonal_ewma:#:0.5", SEASON, {0, 0, 1, 0}, 0.5, 0},
+    {&basecast__seasonal_ewma, "seasonal_ewma:#:0.2", SEASON, {0, 0, 0, 1}, 0.2, 0},
+    {&basecast__lag, "lag:#", LONGER_CYCLE, {0, 0, 1, 1}, 0, 0},
+    {&basecast__seasonal_ewma, "seasonal_ewma:#:0.5", LONGER_CYCLE, {0, 0, 1, 1}, 0.5, 0},
+    {&basecast__seasonal_median, "seasonal_median:#:3", LONGER_CYCLE, {0, 0, 1, 0}, 0, 3},
+    {&basecast__imapa, "imapa", NO_CYCLE, {0, 0, 0, 2}, 0, 0},
+    {&basecast__tsb, "tsb:0.1:0.1", NO_CYCLE, {0, 0, 0, 2}, 0.1, 0},
 };
 
-int bc_pool_member(int64_t index, int64_t period, bc_pattern pattern, bc_member *member) {
+int basecast__pool_member(int64_t index, int64_t period, bc_pattern pattern, bc_member *member) {
     const candidate *row = &pool[index];
     const int64_t own = row->cycle == NO_CYCLE       ? 1
-                        : row->cycle == LONGER_CYCLE ? bc_longer_period(period)
+                        : row->cycle == LONGER_CYCLE ? basecast__longer_period(period)
                                                      : period;
     if (row->cycle >= SEASON && own < 2) {
         return 0;
@@ -57,7 +57,7 @@ int bc_pool_member(int64_t index, int64_t period, bc_pattern pattern, bc_member 
     return 1;
 }
 
-void bc_member_name(const bc_member *member, char name[BC_MEMBER_NAME_ROOM]) {
+void basecast__member_name(const bc_member *member, char name[BC_MEMBER_NAME_ROOM]) {
     const char *form = pool[member->index].name;
     const char *mark = strchr(form, '#');
     if (mark == NULL) {

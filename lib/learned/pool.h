@@ -17,17 +17,17 @@ typedef struct bc_member {
 
 /* Settles one of the pool for the run's period, with its starting weight for a kind of series.
  * Returns 0 if that period lacks the cycle that it needs. */
-int bc_pool_member(int64_t index, int64_t period, bc_pattern pattern, bc_member *member);
+int basecast__pool_member(int64_t index, int64_t period, bc_pattern pattern, bc_member *member);
 
 /* As users type it. */
-void bc_member_name(const bc_member *member, char name[BC_MEMBER_NAME_ROOM]);
+void basecast__member_name(const bc_member *member, char name[BC_MEMBER_NAME_ROOM]);
 
 /* How many of the latest observed values `auto` looks at. */
-int64_t bc_choice_memory(const bc_method *chooser);
+int64_t basecast__choice_memory(const bc_method *chooser);
 
 /* Writes the members, heaviest first, with weights that add up to 1. The history's first value is
  * observed. The caller rewinds the arena. */
-basecast_status bc_choose(const bc_method *chooser, const double *history, int64_t length,
-                          bc_member members[BC_MOST_MEMBERS], int64_t *count, bc_work *work);
+basecast_status basecast__choose(const bc_method *chooser, const double *history, int64_t length,
+                                 bc_member members[BC_MOST_MEMBERS], int64_t *count, bc_work *work);
 
 #endif

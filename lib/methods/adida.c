@@ -91,7 +91,7 @@ static tier fit_width(const totals *past, int64_t width, double *room, const bas
         room[j] = (edge[width].high - edge->high) + (edge[width].low - edge->low);
     }
     tier fitted = {.width = width};
-    bc_fit_demand(room, count, room + count, host, &fitted.level, &fitted.keep);
+    basecast__fit_demand(room, count, room + count, host, &fitted.level, &fitted.keep);
     fitted.level = fitted.level / (double)width / past->scale;
     return fitted;
 }
@@ -99,7 +99,7 @@ static tier fit_width(const totals *past, int64_t width, double *room, const bas
 static basecast_status fit(const bc_method *method, void *state, const double *history,
                            int64_t length, int resumed, bc_work *work) {
     (void)resumed;
-    BC_TRY(bc_need_observed(method, history, length, work));
+    BC_TRY(basecast__need_observed(method, history, length, work));
     bc_sum *before = BC_TAKE(work->arena, bc_sum, length + 1);
     double *room = BC_TAKE(work->arena, double, 2 * bc_min(length, BC_FITTED_POINTS));
     if (before == NULL || room == NULL) {
@@ -166,14 +166,14 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
     aggregate *self = state;
-    bc_codec_integer(codec, &self->mean_gap, 0, INT64_MAX);
-    bc_codec_integer(codec, &self->tier_count, 0, most_tiers(method));
+    basecast__codec_integer(codec, &self->mean_gap, 0, INT64_MAX);
+    basecast__codec_integer(codec, &self->tier_count, 0, most_tiers(method));
     for (tier *one = self->tiers; one < self->tiers + self->tier_count; one++) {
         if (codec->is_reading) {
             *one = (tier){0};
         }
-        bc_codec_integer(codec, &one->width, 1, INT64_MAX);
-        bc_codec_integer(codec, &one->filled, 0, one->width - 1);
+        basecast__codec_integer(codec, &one->width, 1, INT64_MAX);
+        basecast__codec_integer(codec, &one->filled, 0, one->width - 1);
         bc_codec_number(codec, &one->block);
         bc_codec_number(codec, &one->level);
         bc_codec_number(codec, &one->keep);
@@ -194,13 +194,13 @@ static void describe(const bc_method *method, const void *state,
     .variant = (kind), .settle = settle, .open = open_aggregate, .fit = fit, .advance = advance,   \
     .predict = predict, .persist = persist, .describe = describe
 
-const bc_family bc_adida = {
+const bc_family basecast__adida = {
     .signature = "adida",
     .summary = "smoothing of blocks as wide as the mean gap between demands",
     AGGREGATE(ADIDA),
 };
 
-const bc_family bc_imapa = {
+const bc_family basecast__imapa = {
     .signature = "imapa",
     .summary = "the mean of adida over every width of block up to the mean gap",
     AGGREGATE(IMAPA),

@@ -28,7 +28,7 @@ static bc_season *season_of(const bc_method *method, const adjusted *self) {
     return (bc_season *)(self->parts + part_count(method));
 }
 
-void bc_adjusted_settle(bc_method *method) {
+void basecast__adjusted_settle(bc_method *method) {
     method->traits = BC_ESTIMATES | (method->family->spread != NULL ? BC_QUANTILES : 0);
     method->least = first_form(method) + part_count(method) > BC_FORM_HOLT ? 2 : 1;
     method->size = (int64_t)(sizeof(adjusted) + sizeof(bc_season)) +
@@ -36,7 +36,7 @@ void bc_adjusted_settle(bc_method *method) {
                    method->period * (int64_t)sizeof(double);
 }
 
-basecast_status bc_adjusted_open(const bc_method *method, void *state, bc_work *work) {
+basecast_status basecast__adjusted_open(const bc_method *method, void *state, bc_work *work) {
     (void)work;
     adjusted *self = state;
     self->is_positive = 0;
@@ -47,13 +47,13 @@ basecast_status bc_adjusted_open(const bc_method *method, void *state, bc_work *
     return BASECAST_OK;
 }
 
-basecast_status bc_adjusted_fit(const bc_method *method, void *state, const double *history,
-                                int64_t length, int resumed, bc_work *work) {
+basecast_status basecast__adjusted_fit(const bc_method *method, void *state, const double *history,
+                                       int64_t length, int resumed, bc_work *work) {
     (void)resumed;
-    BC_TRY(bc_need_observed(method, history, length, work));
+    BC_TRY(basecast__need_observed(method, history, length, work));
     adjusted *self = state;
     const int64_t wanted = bc_max(BC_FITTED_POINTS, FITTED_CYCLES * method->period);
-    const int64_t from = bc_latest_observed(history, length, wanted);
+    const int64_t from = basecast__latest_observed(history, length, wanted);
     const double *values = history + from;
     const int64_t count = length - from;
     double *room = BC_TAKE(work->arena, double, 2 * count);
@@ -63,16 +63,17 @@ basecast_status bc_adjusted_fit(const bc_method *method, void *state, const doub
     bc_season *season = season_of(method, self);
     const bc_signs signs = bc_count_signs(work->host, values, count);
     self->is_positive = signs.negative + signs.zero == 0;
-    bc_season_fit(season, method->period, from, values, count, (int)self->is_positive, room,
-                  work->host);
-    values = bc_season_remove(season, method->period, values, count, room);
+    basecast__season_fit(season, method->period, from, values, count, (int)self->is_positive, room,
+                         work->host);
+    values = basecast__season_remove(season, method->period, values, count, room);
     for (int p = 0; p < part_count(method); p++) {
         const bc_form form = first_form(method) + p;
         int is_known = 0;
         bc_fitted *kept =
             bc_memo_find(work->arena->memo, history, length, method->period, form, &is_known);
         self->parts[p] =
-            is_known ? *kept : bc_smoother_fit(form, values, count, room + count, work->host);
+            is_known ? *kept
+                     : basecast__smoother_fit(form, values, count, room + count, work->host);
         if (kept != NULL) {
             *kept = self->parts[p];
         }
@@ -80,8 +81,8 @@ basecast_status bc_adjusted_fit(const bc_method *method, void *state, const doub
     return BASECAST_OK;
 }
 
-basecast_status bc_adjusted_advance(const bc_method *method, void *state, const double *values,
-                                    int64_t count, bc_work *work) {
+basecast_status basecast__adjusted_advance(const bc_method *method, void *state,
+                                           const double *values, int64_t count, bc_work *work) {
     (void)work;
     adjusted *self = state;
     for (int64_t t = 0; t < count; t++) {
@@ -90,25 +91,26 @@ basecast_status bc_adjusted_advance(const bc_method *method, void *state, const 
     double room[BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
         const int64_t run = bc_min(BLOCK, count - done);
-        const double *block =
-            bc_season_remove(season_of(method, self), method->period, values + done, run, room);
+        const double *block = basecast__season_remove(season_of(method, self), method->period,
+                                                      values + done, run, room);
         for (int p = 0; p < part_count(method); p++) {
-            bc_smoother_run(&self->parts[p].smoother, block, run, 0);
+            basecast__smoother_run(&self->parts[p].smoother, block, run, 0);
         }
     }
     return BASECAST_OK;
 }
 
-basecast_status bc_adjusted_predict(const bc_method *method, void *state, int64_t first,
-                                    int64_t steps, double *points, bc_work *work) {
+basecast_status basecast__adjusted_predict(const bc_method *method, void *state, int64_t first,
+                                           int64_t steps, double *points, bc_work *work) {
     (void)work;
     const adjusted *self = state;
     const int parts = part_count(method);
     memset(points, 0, (size_t)steps * sizeof(double));
     for (int p = 0; p < parts; p++) {
-        bc_smoother_add_forecasts(&self->parts[p].smoother, 1.0 / parts, first, steps, points);
+        basecast__smoother_add_forecasts(&self->parts[p].smoother, 1.0 / parts, first, steps,
+                                         points);
     }
-    bc_season_restore(season_of(method, self), method->period, first, steps, points);
+    basecast__season_restore(season_of(method, self), method->period, first, steps, points);
     const double least = first_form(method) == BC_FORM_THETA && self->is_positive ? 0 : -INFINITY;
     for (int64_t s = 0; s < steps; s++) {
         points[s] = bc_in_range(points[s] < least ? least : points[s]);
@@ -116,14 +118,14 @@ basecast_status bc_adjusted_predict(const bc_method *method, void *state, int64_
     return BASECAST_OK;
 }
 
-double bc_adjusted_spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
-                          double *deviations) {
+double basecast__adjusted_spread(const bc_method *method, const void *state, int64_t first,
+                                 int64_t steps, double *deviations) {
     const adjusted *self = state;
     const bc_season *season = season_of(method, self);
     const double sigma = self->parts[0].sigma;
-    bc_smoother_spread(&self->parts[0].smoother, sigma, first, steps, deviations);
+    basecast__smoother_spread(&self->parts[0].smoother, sigma, first, steps, deviations);
     if (season->kind == BC_MULTIPLICATIVE) {
-        bc_season_restore(season, method->period, first, steps, deviations);
+        basecast__season_restore(season, method->period, first, steps, deviations);
     }
     for (int64_t s = 0; s < steps; s++) {
         deviations[s] = isnan(sigma) ? sigma : bc_in_range(deviations[s]);
@@ -131,23 +133,23 @@ double bc_adjusted_spread(const bc_method *method, const void *state, int64_t fi
     return 0;
 }
 
-void bc_adjusted_persist(const bc_method *method, void *state, bc_codec *codec) {
+void basecast__adjusted_persist(const bc_method *method, void *state, bc_codec *codec) {
     adjusted *self = state;
-    bc_codec_integer(codec, &self->is_positive, 0, 1);
+    basecast__codec_integer(codec, &self->is_positive, 0, 1);
     for (int p = 0; p < part_count(method); p++) {
         bc_fitted *part = &self->parts[p];
-        bc_smoother_persist(codec, &part->smoother);
+        basecast__smoother_persist(codec, &part->smoother);
         bc_codec_number(codec, &part->first_level);
         bc_codec_number(codec, &part->first_slope);
         bc_codec_number(codec, &part->root_sse);
         bc_codec_number(codec, &part->sigma);
     }
-    bc_season_persist(codec, season_of(method, self), method->period);
+    basecast__season_persist(codec, season_of(method, self), method->period);
 }
 
-void bc_adjusted_describe(const bc_method *method, const void *state,
-                          void (*visit)(void *context, const char *name, double value),
-                          void *context) {
+void basecast__adjusted_describe(const bc_method *method, const void *state,
+                                 void (*visit)(void *context, const char *name, double value),
+                                 void *context) {
     static const char *const prefixes[MOST_PARTS] = {"ses.", "holt.", "damped."};
     const adjusted *self = state;
     char name[32];

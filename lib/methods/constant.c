@@ -10,7 +10,7 @@ static void settle(bc_method *method) {
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    bc_cycle_open(method, state);
+    basecast__cycle_open(method, state);
     ((bc_cycle *)state)->levels[0] = method->a;
     return BASECAST_OK;
 }
@@ -34,12 +34,12 @@ static void trace(const bc_method *method, void *state, const double *values, in
     }
 }
 
-const bc_family bc_constant = {.signature = "constant:V",
-                               .summary = "always V",
-                               .settle = settle,
-                               .open = open_state,
-                               .advance = advance,
-                               .predict = bc_cycle_predict,
-                               .persist = persist,
-                               .trace = trace,
-                               .sweep = bc_sweep_by_tracing};
+const bc_family basecast__constant = {.signature = "constant:V",
+                                      .summary = "always V",
+                                      .settle = settle,
+                                      .open = open_state,
+                                      .advance = advance,
+                                      .predict = basecast__cycle_predict,
+                                      .persist = persist,
+                                      .trace = trace,
+                                      .sweep = basecast__sweep_by_tracing};

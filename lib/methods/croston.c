@@ -74,8 +74,9 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     double room[2 * BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
         const demands found = gather(self, values + done, bc_min(BLOCK, count - done), room);
-        self->size = bc_smooth_many(self->size, self->size_keep, found.sizes, found.size_count);
-        self->gap = bc_smooth_many(self->gap, self->gap_keep, found.gaps, found.gap_count);
+        self->size =
+            basecast__smooth_many(self->size, self->size_keep, found.sizes, found.size_count);
+        self->gap = basecast__smooth_many(self->gap, self->gap_keep, found.gaps, found.gap_count);
     }
     return BASECAST_OK;
 }
@@ -106,7 +107,7 @@ static void trace(const bc_method *method, void *state, const double *values, in
 static basecast_status fit(const bc_method *method, void *state, const double *history,
                            int64_t length, int resumed, bc_work *work) {
     (void)resumed;
-    BC_TRY(bc_need_observed(method, history, length, work));
+    BC_TRY(basecast__need_observed(method, history, length, work));
     double *room = BC_TAKE(work->arena, double, 2 * length + bc_min(length, BC_FITTED_POINTS));
     if (room == NULL) {
         return BC_NO_MEMORY(work->error);
@@ -115,8 +116,10 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     open_croston(method, self, work);
     const demands found = gather(self, history, length, room);
     room += 2 * length;
-    bc_fit_demand(found.sizes, found.size_count, room, work->host, &self->size, &self->size_keep);
-    bc_fit_demand(found.gaps, found.gap_count, room, work->host, &self->gap, &self->gap_keep);
+    basecast__fit_demand(found.sizes, found.size_count, room, work->host, &self->size,
+                         &self->size_keep);
+    basecast__fit_demand(found.gaps, found.gap_count, room, work->host, &self->gap,
+                         &self->gap_keep);
     return BASECAST_OK;
 }
 
@@ -131,7 +134,7 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     croston *self = state;
     bc_codec_number(codec, &self->size);
     bc_codec_number(codec, &self->gap);
-    bc_codec_integer(codec, &self->waited, 0, BC_MOST_SEEN);
+    basecast__codec_integer(codec, &self->waited, 0, BC_MOST_SEEN);
     if (method->family->variant == OPTIMIZED) {
         bc_codec_number(codec, &self->size_keep);
         bc_codec_number(codec, &self->gap_keep);
@@ -167,9 +170,9 @@ static void join(const bc_method *method, const void *earlier, const void *later
     const int has_earlier = a->first_gap > 0, has_later = b->first_gap > 0;
     const double across = a->waited + b->first_gap;
     bc_smoothed gaps = bc_smoothed_start(has_earlier && has_later, across, KEEP);
-    bc_smoothed_join(&gaps, &b->gaps, &gaps);
-    bc_smoothed_join(&a->gaps, &gaps, &joined->gaps);
-    bc_smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
+    basecast__smoothed_join(&gaps, &b->gaps, &gaps);
+    basecast__smoothed_join(&a->gaps, &gaps, &joined->gaps);
+    basecast__smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
     joined->first_gap = has_later && !has_earlier ? across : a->first_gap;
     joined->waited = has_later ? b->waited : a->waited + b->waited;
 }
@@ -179,7 +182,7 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     (void)method, (void)next, (void)reach;
     const stretch *whole = digests;
     bc_smoothed gaps = bc_smoothed_start(whole->first_gap > 0, whole->first_gap, KEEP);
-    bc_smoothed_join(&gaps, &whole->gaps, &gaps);
+    basecast__smoothed_join(&gaps, &whole->gaps, &gaps);
     *(croston *)state = (croston){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps), KEEP,
                                   KEEP, (int64_t)whole->waited};
 }
@@ -193,25 +196,25 @@ static bc_digesting digesting(const bc_method *method) {
     .variant = (kind), .settle = settle, .open = open_croston, .advance = advance,                 \
     .predict = predict, .persist = persist, .step = step
 
-const bc_family bc_croston = {
+const bc_family basecast__croston = {
     .signature = "croston",
     .summary = "the smoothed size of a demand over the smoothed gap between demands",
     .trace = trace,
-    .sweep = bc_sweep_by_tracing,
+    .sweep = basecast__sweep_by_tracing,
     .digesting = digesting,
     CROSTON(CLASSIC),
 };
 
-const bc_family bc_croston_sba = {
+const bc_family basecast__croston_sba = {
     .signature = "croston_sba",
     .summary = "croston times 0.95, which corrects its bias",
     .trace = trace,
-    .sweep = bc_sweep_by_tracing,
+    .sweep = basecast__sweep_by_tracing,
     .digesting = digesting,
     CROSTON(SBA),
 };
 
-const bc_family bc_croston_optimized = {
+const bc_family basecast__croston_optimized = {
     .signature = "croston_optimized",
     .summary = "croston with fitted weights",
     .fit = fit,

@@ -3,20 +3,20 @@
 #include "base/error.h"
 #include "methods/latest.h"
 
-void bc_cycle_open(const bc_method *method, bc_cycle *cycle) {
+void basecast__cycle_open(const bc_method *method, bc_cycle *cycle) {
     cycle->phase = 0;
     for (int64_t i = 0; i < method->period; i++) {
         cycle->levels[i] = bc_undefined(BASECAST_TOO_SHORT);
     }
 }
 
-void bc_cycle_persist(const bc_method *method, bc_cycle *cycle, bc_codec *codec) {
-    bc_codec_integer(codec, &cycle->phase, 0, method->period - 1);
-    bc_codec_numbers(codec, cycle->levels, method->period);
+void basecast__cycle_persist(const bc_method *method, bc_cycle *cycle, bc_codec *codec) {
+    basecast__codec_integer(codec, &cycle->phase, 0, method->period - 1);
+    basecast__codec_numbers(codec, cycle->levels, method->period);
 }
 
-void bc_cycle_take_latest(const bc_method *method, bc_cycle *cycle, const double *values,
-                          int64_t count) {
+void basecast__cycle_take_latest(const bc_method *method, bc_cycle *cycle, const double *values,
+                                 int64_t count) {
     const int64_t period = method->period;
     if (count > period) {
         cycle->phase = (cycle->phase + count) % period;
@@ -28,8 +28,8 @@ void bc_cycle_take_latest(const bc_method *method, bc_cycle *cycle, const double
     }
 }
 
-basecast_status bc_cycle_predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                                 double *points, bc_work *work) {
+basecast_status basecast__cycle_predict(const bc_method *method, void *state, int64_t first,
+                                        int64_t steps, double *points, bc_work *work) {
     (void)work;
     const bc_cycle *cycle = state;
     int64_t phase = first == 0 ? cycle->phase : (cycle->phase + first) % method->period;

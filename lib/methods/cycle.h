@@ -22,15 +22,15 @@ static inline int64_t bc_next_phase(int64_t phase, int64_t period) {
     return phase + 1 == period ? 0 : phase + 1;
 }
 
-void bc_cycle_open(const bc_method *method, bc_cycle *cycle);
-void bc_cycle_persist(const bc_method *method, bc_cycle *cycle, bc_codec *codec);
+void basecast__cycle_open(const bc_method *method, bc_cycle *cycle);
+void basecast__cycle_persist(const bc_method *method, bc_cycle *cycle, bc_codec *codec);
 
 /* Moves on by `count` values, leaving each phase's level at its latest observed value. */
-void bc_cycle_take_latest(const bc_method *method, bc_cycle *cycle, const double *values,
-                          int64_t count);
+void basecast__cycle_take_latest(const bc_method *method, bc_cycle *cycle, const double *values,
+                                 int64_t count);
 
 /* A `predict` for any state that starts with a cycle. */
-basecast_status bc_cycle_predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                                 double *points, bc_work *work);
+basecast_status basecast__cycle_predict(const bc_method *method, void *state, int64_t first,
+                                        int64_t steps, double *points, bc_work *work);
 
 #endif

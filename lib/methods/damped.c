@@ -6,9 +6,9 @@
  * alpha, beta, phi and the initial level and slope minimise the sum of e^2. */
 #include "methods/adjusted.h"
 
-const bc_family bc_damped = {
+const bc_family basecast__damped = {
     .signature = "damped",
     .summary = "smoothing of a level and a slope that fades, seasonally adjusted (M4)",
-    .spread = bc_adjusted_spread,
+    .spread = basecast__adjusted_spread,
     BC_ADJUSTED(BC_FORM_DAMPED, BC_FORM_DAMPED),
 };

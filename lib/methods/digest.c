@@ -3,7 +3,8 @@
 #include <float.h>
 
 /* As in bc_smooth(), what has decayed to a subnormal number is dropped. */
-void bc_smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later, bc_smoothed *both) {
+void basecast__smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later,
+                             bc_smoothed *both) {
     if (earlier->count == 0 || later->count == 0) {
         *both = *(later->count == 0 ? earlier : later);
         return;
@@ -20,14 +21,14 @@ void bc_smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later, bc_s
                           decay < DBL_MIN ? 0 : decay};
 }
 
-void bc_squares_join(bc_squares *squares, const bc_squares *more, double x) {
+void basecast__squares_join(bc_squares *squares, const bc_squares *more, double x) {
     if (more != NULL) {
         bc_squares_merge(squares, more);
     }
     bc_squares_add(squares, x);
 }
 
-double bc_pooling(double total, double weight, double other_total, double other_weight) {
+double basecast__pooling(double total, double weight, double other_total, double other_weight) {
     return weight > 0 && other_weight > 0
                ? (total / weight - other_total / other_weight) *
                      sqrt(weight * other_weight / (weight + other_weight))

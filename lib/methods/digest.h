@@ -41,12 +41,13 @@ static inline double bc_smoothed_level(const bc_smoothed *smoothed) {
     return smoothed->count == 0 ? NAN : smoothed->level;
 }
 
-void bc_smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later, bc_smoothed *both);
+void basecast__smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later,
+                             bc_smoothed *both);
 
 /* Adds `more` to `squares`, unless it is NULL, and the square of `x`. */
-void bc_squares_join(bc_squares *squares, const bc_squares *more, double x);
+void basecast__squares_join(bc_squares *squares, const bc_squares *more, double x);
 
 /* The root of what a weighted sum of squared deviations gains when two groups share one mean. */
-double bc_pooling(double total, double weight, double other_total, double other_weight);
+double basecast__pooling(double total, double weight, double other_total, double other_weight);
 
 #endif

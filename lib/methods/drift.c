@@ -43,7 +43,7 @@ static void settle(bc_method *method) {
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    bc_cycle_open(method, state);
+    basecast__cycle_open(method, state);
     *line_of(method, state) = (line){0};
     for (int64_t p = 0; p < method->period; p++) {
         phases_of(method, state)[p] = (phase){NAN, 0};
@@ -136,7 +136,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
 
 static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
                                double *points, bc_work *work) {
-    BC_TRY(bc_cycle_predict(method, state, first, steps, points, work));
+    BC_TRY(basecast__cycle_predict(method, state, first, steps, points, work));
     const double slope = growth(line_of(method, state));
     for (int64_t s = 0; s < steps; s++) {
         const int64_t cycles = (first + s) / method->period + 1;
@@ -163,7 +163,7 @@ static double spread(const bc_method *method, const void *state, int64_t first, 
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
     line *fitted = line_of(method, state);
-    bc_cycle_persist(method, state, codec);
+    basecast__cycle_persist(method, state, codec);
     bc_codec_number(codec, &fitted->first);
     bc_sum_persist(codec, &fitted->rise);
     bc_codec_number(codec, &fitted->cycles);
@@ -177,9 +177,10 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
 
 static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work) {
-    const bc_expanding_kernels *kernels = BC_KERNELS(bc_expandings, work->host->instruction_set);
+    const bc_expanding_kernels *kernels =
+        BC_KERNELS(basecast__expandings, work->host->instruction_set);
     for (const bc_method *method = methods; method < methods + count; method++) {
-        BC_TRY(method->period > 1 ? bc_sweep_by_tracing(method, 1, span, sink, work)
+        BC_TRY(method->period > 1 ? basecast__sweep_by_tracing(method, 1, span, sink, work)
                                   : kernels->drift(method, span, sink));
     }
     return BASECAST_OK;
@@ -225,10 +226,12 @@ static void join(const bc_method *method, const void *earlier, const void *later
     const double before = a->cycles + across;
     if (method->with_spread) {
         all->squares = a->squares;
-        bc_squares_join(&all->squares, &b->squares,
-                        bc_pooling(a->last - a->first, a->cycles, b->first - a->last, across));
-        bc_squares_join(&all->squares, NULL,
-                        bc_pooling(b->first - a->first, before, b->last - b->first, b->cycles));
+        basecast__squares_join(
+            &all->squares, &b->squares,
+            basecast__pooling(a->last - a->first, a->cycles, b->first - a->last, across));
+        basecast__squares_join(
+            &all->squares, NULL,
+            basecast__pooling(b->first - a->first, before, b->last - b->first, b->cycles));
     }
     const int is_latest_alone = b->observed == 1 && b->age == 0;
     all->earlier_last = is_latest_alone ? a->last : b->earlier_last;
@@ -251,8 +254,9 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     double earlier_rise = 0, earlier_cycles = 0; /* before the latest cycle */
     for (const stretch *of = stretches; of < stretches + method->period; of++) {
         if (method->with_spread && of->observed > 0) {
-            bc_squares_join(&all->squares, &of->squares,
-                            bc_pooling(rise, cycles, of->last - of->first, of->cycles));
+            basecast__squares_join(
+                &all->squares, &of->squares,
+                basecast__pooling(rise, cycles, of->last - of->first, of->cycles));
             all->changes += of->observed - 1;
         }
         rise += of->last - of->first;
@@ -286,9 +290,10 @@ static bc_digesting digesting(const bc_method *method) {
     .spread = spread, .persist = persist, .step = step, .trace = trace, .has_slope = 1,            \
     .sweep = sweep, .digesting = digesting
 
-const bc_family bc_drift = {
+const bc_family basecast__drift = {
     .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};
-const bc_family bc_seasonal_drift = {.signature = "seasonal_drift",
-                                     .summary = "the value one season ago, plus the mean growth",
-                                     .takes_period = 1,
-                                     DRIFT_SLOTS};
+const bc_family basecast__seasonal_drift = {.signature = "seasonal_drift",
+                                            .summary =
+                                                "the value one season ago, plus the mean growth",
+                                            .takes_period = 1,
+                                            DRIFT_SLOTS};

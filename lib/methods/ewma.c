@@ -26,7 +26,7 @@ static void settle(bc_method *method) {
 
 static basecast_status open_ewma(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    bc_cycle_open(method, state);
+    basecast__cycle_open(method, state);
     *(residuals *)bc_cycle_rest(method, state) = (residuals){0};
     return BASECAST_OK;
 }
@@ -89,7 +89,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     (void)work;
     bc_cycle *cycle = state;
     if (is_plain(method)) {
-        cycle->levels[0] = bc_smooth_many(cycle->levels[0], 1 - method->a, values, count);
+        cycle->levels[0] = basecast__smooth_many(cycle->levels[0], 1 - method->a, values, count);
         return BASECAST_OK;
     }
     for (int64_t t = 0; t < count; t++) {
@@ -105,15 +105,15 @@ static double spread(const bc_method *method, const void *state, int64_t first, 
                              ? bc_undefined(BASECAST_TOO_FEW_POINTS)
                              : bc_squares_root(&past->squares, (double)(past->count + 1));
     const bc_smoother weights = {.keep = 1 - method->a, .phi = 1};
-    bc_smoother_spread(&weights, sigma, first, steps, deviations);
+    basecast__smoother_spread(&weights, sigma, first, steps, deviations);
     return 0;
 }
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
-    bc_cycle_persist(method, state, codec);
+    basecast__cycle_persist(method, state, codec);
     if (method->with_spread) {
         residuals *past = bc_cycle_rest(method, state);
-        bc_codec_integer(codec, &past->count, 0, BC_MOST_SEEN);
+        basecast__codec_integer(codec, &past->count, 0, BC_MOST_SEEN);
         bc_squares_persist(codec, &past->squares);
     }
 }
@@ -146,11 +146,11 @@ static void join(const bc_method *method, const void *earlier, const void *later
         const double weight = a->weight + b->weight * decay * decay;
         const double share = b->weight / weight;
         joined->least = a->least;
-        bc_squares_join(&joined->least, &b->least, miss * sqrt(a->weight * share));
+        basecast__squares_join(&joined->least, &b->least, miss * sqrt(a->weight * share));
         joined->best = a->best + share * decay * miss;
         joined->weight = weight;
     }
-    bc_smoothed_join(earlier, later, both);
+    basecast__smoothed_join(earlier, later, both);
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
@@ -166,7 +166,7 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
         const stretch *whole = digests;
         residuals *past = bc_cycle_rest(method, state);
         *past = (residuals){bc_max((int64_t)whole->smoothed.count - 1, 0), whole->least};
-        bc_squares_join(&past->squares, NULL, whole->best * sqrt(whole->weight));
+        basecast__squares_join(&past->squares, NULL, whole->best * sqrt(whole->weight));
     }
 }
 
@@ -176,18 +176,18 @@ static bc_digesting digesting(const bc_method *method) {
 }
 
 #define EWMA                                                                                       \
-    .settle = settle, .open = open_ewma, .advance = advance, .predict = bc_cycle_predict,          \
-    .persist = persist, .step = step, .trace = trace, .sweep = bc_sweep_by_tracing,                \
+    .settle = settle, .open = open_ewma, .advance = advance, .predict = basecast__cycle_predict,   \
+    .persist = persist, .step = step, .trace = trace, .sweep = basecast__sweep_by_tracing,         \
     .digesting = digesting
 
-const bc_family bc_ewma = {
+const bc_family basecast__ewma = {
     .signature = "ewma:A",
     .summary = "exponential smoothing with the weight A, from the first value",
     .spread = spread,
     EWMA,
 };
 
-const bc_family bc_seasonal_ewma = {
+const bc_family basecast__seasonal_ewma = {
     .signature = "seasonal_ewma:P:A",
     .summary = "exponential smoothing with the weight A, for each phase of the period P",
     EWMA,

@@ -9,6 +9,6 @@ typedef struct bc_expanding_kernels {
     basecast_status (*drift)(const bc_method *method, const bc_span *span, bc_sink *sink);
     basecast_status (*mean)(const bc_method *method, const bc_span *span, bc_sink *sink);
 } bc_expanding_kernels;
-BC_DECLARE_KERNELS(bc_expanding_kernels, bc_expandings);
+BC_DECLARE_KERNELS(bc_expanding_kernels, basecast__expandings);
 
 #endif

@@ -70,8 +70,8 @@ BC_INLINE bc_vec running_sum(bc_vec v) {
 static basecast_status mean(const bc_method *method, const bc_span *span, bc_sink *sink) {
     const int64_t end = span->first_origin + span->origin_count;
     bc_sum total = {0};
-    bc_vec observed =
-        bc_splat((double)BC_KERNEL(bc_scans).sum(span->values, span->first_origin - 1, &total));
+    bc_vec observed = bc_splat(
+        (double)BC_KERNEL(basecast__scans).sum(span->values, span->first_origin - 1, &total));
     _Alignas(64) double levels[BLOCK];
     for (int64_t origin = span->first_origin; origin < end; origin += BLOCK) {
         const int64_t count = bc_min(BLOCK, end - origin);
@@ -93,4 +93,4 @@ static basecast_status mean(const bc_method *method, const bc_span *span, bc_sin
     return BASECAST_OK;
 }
 
-const bc_expanding_kernels BC_KERNEL(bc_expandings) = {drift, mean};
+const bc_expanding_kernels BC_KERNEL(basecast__expandings) = {drift, mean};

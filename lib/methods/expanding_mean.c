@@ -55,7 +55,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
             take(of, values[t], 1);
         }
     } else {
-        const bc_scan_kernels *kernels = BC_KERNELS(bc_scans, work->host->instruction_set);
+        const bc_scan_kernels *kernels = BC_KERNELS(basecast__scans, work->host->instruction_set);
         of->observed += (double)kernels->sum(values, count, &of->sum);
         of->seen += (double)count;
     }
@@ -92,7 +92,8 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
 
 static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work) {
-    const bc_expanding_kernels *kernels = BC_KERNELS(bc_expandings, work->host->instruction_set);
+    const bc_expanding_kernels *kernels =
+        BC_KERNELS(basecast__expandings, work->host->instruction_set);
     for (int64_t m = 0; m < count; m++) {
         BC_TRY(kernels->mean(&methods[m], span, sink));
     }
@@ -113,9 +114,9 @@ static void join(const bc_method *method, const void *earlier, const void *later
     if (both != earlier) {
         *all = *(const mean *)earlier;
     }
-    bc_squares_join(
-        &all->squares, &more->squares,
-        bc_pooling(bc_sum_value(all->sum), all->observed, bc_sum_value(more->sum), more->observed));
+    basecast__squares_join(&all->squares, &more->squares,
+                           basecast__pooling(bc_sum_value(all->sum), all->observed,
+                                             bc_sum_value(more->sum), more->observed));
     bc_sum_merge(&all->sum, more->sum);
     all->observed += more->observed;
     all->seen += more->seen;
@@ -126,14 +127,14 @@ static bc_digesting digesting(const bc_method *method) {
     return (bc_digesting){sizeof(mean), start, join, NULL};
 }
 
-const bc_family bc_expanding_mean = {.signature = "expanding_mean",
-                                     .summary = "the mean of all the history",
-                                     .settle = settle,
-                                     .open = open_state,
-                                     .advance = advance,
-                                     .predict = predict,
-                                     .spread = spread,
-                                     .persist = persist,
-                                     .step = step,
-                                     .sweep = sweep,
-                                     .digesting = digesting};
+const bc_family basecast__expanding_mean = {.signature = "expanding_mean",
+                                            .summary = "the mean of all the history",
+                                            .settle = settle,
+                                            .open = open_state,
+                                            .advance = advance,
+                                            .predict = predict,
+                                            .spread = spread,
+                                            .persist = persist,
+                                            .step = step,
+                                            .sweep = sweep,
+                                            .digesting = digesting};

@@ -27,7 +27,7 @@ static double *store_of(const history *past) {
 
 static double level_of(const history *past) {
     const double none = bc_undefined(BASECAST_TOO_SHORT);
-    return past->count == 0 ? none : bc_middle_median(&past->middle, store_of(past), none);
+    return past->count == 0 ? none : basecast__middle_median(&past->middle, store_of(past), none);
 }
 
 static void settle(bc_method *method) {
@@ -48,25 +48,25 @@ static basecast_status open_state(const bc_method *method, void *state, bc_work 
 
 static void close_state(const bc_method *method, void *state, const basecast_host *host) {
     (void)method;
-    bc_release(host, ((history *)state)->observed);
+    basecast__release(host, ((history *)state)->observed);
 }
 
 static void rebuild(history *past) {
     memcpy(store_of(past), past->observed, (size_t)past->count * sizeof(double));
-    bc_middle_build(&past->middle, store_of(past), past->count, past->capacity, 0);
+    basecast__middle_build(&past->middle, store_of(past), past->count, past->capacity, 0);
 }
 
 static int grow(history *past, int64_t wanted, const basecast_host *host) {
     const int64_t capacity = bc_max(wanted, past->capacity + past->capacity / 2) + LEAST_CAPACITY;
-    double *observed =
-        bc_allocate(host, capacity + bc_middle_store_size(capacity, 0), sizeof(double));
+    double *observed = basecast__allocate(host, capacity + basecast__middle_store_size(capacity, 0),
+                                          sizeof(double));
     if (observed == NULL) {
         return 0;
     }
     if (past->count > 0) {
         memcpy(observed, past->observed, (size_t)past->count * sizeof(double));
     }
-    bc_release(host, past->observed);
+    basecast__release(host, past->observed);
     past->observed = observed;
     past->capacity = capacity;
     rebuild(past);
@@ -86,7 +86,7 @@ static double step(const bc_method *method, void *state, double value) {
     history *past = state;
     if (!isnan(value)) {
         past->observed[past->count++] = value;
-        bc_middle_add(&past->middle, store_of(past), value);
+        basecast__middle_add(&past->middle, store_of(past), value);
     }
     return level_of(past);
 }
@@ -96,7 +96,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     (void)work;
     history *past = state;
     if (count > past->count / REBUILD_SHARE) {
-        past->count += bc_copy_present(values, count, 1, past->observed + past->count);
+        past->count += basecast__copy_present(values, count, 1, past->observed + past->count);
         rebuild(past);
         return BASECAST_OK;
     }
@@ -118,17 +118,17 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     (void)method;
     history *past = state;
     int64_t count = past->count;
-    bc_codec_count(codec, &count, sizeof(double));
+    basecast__codec_count(codec, &count, sizeof(double));
     if (count == 0) {
         return;
     }
     if (codec->is_reading && !grow(past, count, codec->host)) {
-        bc_codec_fail(codec, BASECAST_NO_MEMORY);
+        basecast__codec_fail(codec, BASECAST_NO_MEMORY);
         return;
     }
-    bc_codec_values(codec, past->observed, count);
+    basecast__codec_values(codec, past->observed, count);
     if (codec->is_reading && codec->status == BASECAST_OK) {
-        past->count = bc_copy_present(past->observed, count, 1, past->observed);
+        past->count = basecast__copy_present(past->observed, count, 1, past->observed);
         rebuild(past);
     }
 }
@@ -136,11 +136,11 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
 /* Of the sorted values before the first origin, only the middle ones can become a median. */
 static basecast_status sweep_short(const bc_method *method, const bc_span *span, bc_sink *sink,
                                    bc_work *work) {
-    const bc_sorted_kernels *kernels = BC_KERNELS(bc_sorteds, work->host->instruction_set);
+    const bc_sorted_kernels *kernels = BC_KERNELS(basecast__sorteds, work->host->instruction_set);
     double levels[BC_SORTED_SIZE(BC_MOST_SORTED) + BC_MOST_LANES];
     double all[BC_SORTED_SIZE(BC_MOST_SORTED) + BC_MOST_LANES];
     const int64_t origins = span->origin_count;
-    int64_t count = bc_copy_present(span->values, span->first_origin, 1, levels);
+    int64_t count = basecast__copy_present(span->values, span->first_origin, 1, levels);
     kernels->sort(levels, count, all, BC_SORTED_SIZE(count + origins) + BC_MOST_LANES);
     const int64_t dropped = bc_max(count - origins - 1, 0) / 2;
     double *sorted = all + dropped;
@@ -160,18 +160,19 @@ static basecast_status sweep_long(const bc_method *method, const bc_span *span, 
                                   bc_work *work) {
     const int64_t end = span->first_origin + span->origin_count;
     double *levels = BC_TAKE(work->arena, double, bc_min(span->origin_count, BC_BLOCK));
-    double *store = BC_TAKE(work->arena, double, bc_middle_store_size(end, 0));
+    double *store = BC_TAKE(work->arena, double, basecast__middle_store_size(end, 0));
     if (levels == NULL || store == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     bc_middle middle;
-    bc_middle_build(&middle, store, bc_copy_present(span->values, span->first_origin - 1, 1, store),
-                    end, 0);
+    basecast__middle_build(&middle, store,
+                           basecast__copy_present(span->values, span->first_origin - 1, 1, store),
+                           end, 0);
     const bc_track track = {levels, NULL, 1};
     for (int64_t origin = span->first_origin; origin < end; origin += BC_BLOCK) {
         const int64_t count = bc_min(end - origin, BC_BLOCK);
-        bc_middle_trace(&middle, store, span->values + origin - 1, count, levels,
-                        bc_undefined(BASECAST_TOO_SHORT));
+        basecast__middle_trace(&middle, store, span->values + origin - 1, count, levels,
+                               bc_undefined(BASECAST_TOO_SHORT));
         BC_TRY(sink->take(sink, method, &track, 1, origin, count));
     }
     return BASECAST_OK;
@@ -180,7 +181,7 @@ static basecast_status sweep_long(const bc_method *method, const bc_span *span, 
 static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work) {
     const int is_short = span->first_origin + span->origin_count <=
-                         BC_KERNELS(bc_sorteds, work->host->instruction_set)->most_sorted;
+                         BC_KERNELS(basecast__sorteds, work->host->instruction_set)->most_sorted;
     const bc_arena_mark mark = bc_arena_here(work->arena);
     for (int64_t m = 0; m < count; m++) {
         BC_TRY((is_short ? sweep_short : sweep_long)(&methods[m], span, sink, work));
@@ -189,7 +190,7 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
     return BASECAST_OK;
 }
 
-const bc_family bc_expanding_median = {
+const bc_family basecast__expanding_median = {
     .signature = "expanding_median",
     .summary = "the median of all the history",
     .settle = settle,

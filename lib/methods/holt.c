@@ -6,9 +6,9 @@
  * alpha, beta and the initial level and slope minimise the sum of e^2. */
 #include "methods/adjusted.h"
 
-const bc_family bc_holt = {
+const bc_family basecast__holt = {
     .signature = "holt",
     .summary = "smoothing of a level and a slope, seasonally adjusted (M4)",
-    .spread = bc_adjusted_spread,
+    .spread = basecast__adjusted_spread,
     BC_ADJUSTED(BC_FORM_HOLT, BC_FORM_HOLT),
 };

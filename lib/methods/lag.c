@@ -21,7 +21,7 @@ static void settle(bc_method *method) {
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    bc_cycle_open(method, state);
+    basecast__cycle_open(method, state);
     *(changes *)bc_cycle_rest(method, state) = (changes){0};
     return BASECAST_OK;
 }
@@ -45,7 +45,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
                                int64_t count, bc_work *work) {
     (void)work;
     if (!method->with_spread) {
-        bc_cycle_take_latest(method, state, values, count);
+        basecast__cycle_take_latest(method, state, values, count);
     }
     for (int64_t t = 0; method->with_spread && t < count; t++) {
         step(method, state, values[t]);
@@ -68,8 +68,8 @@ static double spread(const bc_method *method, const void *state, int64_t first, 
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
     changes *seen = bc_cycle_rest(method, state);
-    bc_cycle_persist(method, state, codec);
-    bc_codec_integer(codec, &seen->count, 0, BC_MOST_SEEN);
+    basecast__cycle_persist(method, state, codec);
+    basecast__codec_integer(codec, &seen->count, 0, BC_MOST_SEEN);
     bc_squares_persist(codec, &seen->squares);
 }
 
@@ -80,10 +80,10 @@ static basecast_status sweep_holes(const bc_method *method, const bc_span *span,
     const int64_t block = bc_min(bc_max(BC_BLOCK, period), span->origin_count);
     const int64_t end = span->first_origin + span->origin_count;
     bc_latest latest;
-    BC_TRY(bc_latest_open(&latest, span->values, period, block + ahead, work));
+    BC_TRY(basecast__latest_open(&latest, span->values, period, block + ahead, work));
     for (int64_t origin = span->first_origin; origin < end; origin += block) {
         const int64_t count = bc_min(block, end - origin);
-        bc_latest_fill(&latest, origin, count + ahead, work->host);
+        basecast__latest_fill(&latest, origin, count + ahead, work->host);
         BC_TRY(sink->take(sink, method, &(bc_track){latest.row, NULL, period}, 1, origin, count));
     }
     return BASECAST_OK;
@@ -137,7 +137,7 @@ static void join(const bc_method *method, const void *earlier, const void *later
         *all = *(a->observed == 0 ? b : a);
     }
     if (has_both) {
-        bc_squares_join(&all->squares, &b->squares, b->first - a->last);
+        basecast__squares_join(&all->squares, &b->squares, b->first - a->last);
         all->observed += b->observed;
         all->last = b->last;
     }
@@ -164,14 +164,14 @@ static bc_digesting digesting(const bc_method *method) {
 }
 
 #define LAG_SLOTS                                                                                  \
-    .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
+    .settle = settle, .open = open_state, .advance = advance, .predict = basecast__cycle_predict,  \
     .spread = spread, .persist = persist, .step = step, .sweep = sweep, .digesting = digesting
 
-const bc_family bc_naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
-const bc_family bc_lag = {.signature = "lag:P",
-                          .summary = "the latest value of the same phase, with period P",
-                          LAG_SLOTS};
-const bc_family bc_seasonal_naive = {.signature = "seasonal_naive",
-                                     .summary = "the value one season ago",
-                                     .takes_period = 1,
-                                     LAG_SLOTS};
+const bc_family basecast__naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
+const bc_family basecast__lag = {.signature = "lag:P",
+                                 .summary = "the latest value of the same phase, with period P",
+                                 LAG_SLOTS};
+const bc_family basecast__seasonal_naive = {.signature = "seasonal_naive",
+                                            .summary = "the value one season ago",
+                                            .takes_period = 1,
+                                            LAG_SLOTS};

@@ -1,7 +1,7 @@
 #include "methods/latest.h"
 
-basecast_status bc_latest_open(bc_latest *latest, const double *values, int64_t period,
-                               int64_t length, bc_work *work) {
+basecast_status basecast__latest_open(bc_latest *latest, const double *values, int64_t period,
+                                      int64_t length, bc_work *work) {
     const int64_t before = bc_round_up(period, BC_MOST_LANES);
     double *memory = BC_TAKE(work->arena, double, before + length + BC_MOST_LANES);
     if (memory == NULL) {
@@ -11,10 +11,11 @@ basecast_status bc_latest_open(bc_latest *latest, const double *values, int64_t 
     return BASECAST_OK;
 }
 
-void bc_latest_fill(bc_latest *latest, int64_t first, int64_t length, const basecast_host *host) {
+void basecast__latest_fill(bc_latest *latest, int64_t first, int64_t length,
+                           const basecast_host *host) {
     const int64_t period = latest->period;
     double *carried = latest->row - period;
-    const bc_latest_kernels *kernels = BC_KERNELS(bc_latests, host->instruction_set);
+    const bc_latest_kernels *kernels = BC_KERNELS(basecast__latests, host->instruction_set);
     if (first <= latest->end) {
         memmove(carried, carried + (first - latest->first), (size_t)period * sizeof *carried);
     } else {

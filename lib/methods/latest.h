@@ -17,7 +17,7 @@ typedef struct bc_latest_kernels {
     /* Replaces each NaN of `row` from `latest`, in whole vectors. Returns whether it found any. */
     int (*patch)(double *row, const double *latest, int64_t length);
 } bc_latest_kernels;
-BC_DECLARE_KERNELS(bc_latest_kernels, bc_latests);
+BC_DECLARE_KERNELS(bc_latest_kernels, basecast__latests);
 
 /* The last of values[time], values[time - period], ... that is observed. */
 static inline double bc_look_back(const double *values, int64_t time, int64_t period) {
@@ -37,11 +37,12 @@ typedef struct bc_latest {
 } bc_latest;
 
 /* For blocks of at most `length` times. */
-basecast_status bc_latest_open(bc_latest *latest, const double *values, int64_t period,
-                               int64_t length, bc_work *work);
+basecast_status basecast__latest_open(bc_latest *latest, const double *values, int64_t period,
+                                      int64_t length, bc_work *work);
 
 /* Fills the row for a later block. Unless that starts within the last or just after it, each phase
  * is searched back to its latest value. */
-void bc_latest_fill(bc_latest *latest, int64_t first, int64_t length, const basecast_host *host);
+void basecast__latest_fill(bc_latest *latest, int64_t first, int64_t length,
+                           const basecast_host *host);
 
 #endif

@@ -73,4 +73,4 @@ static void look_back(const double *values, int64_t first, int64_t period, doubl
     }
 }
 
-const bc_latest_kernels BC_KERNEL(bc_latests) = {fill, look_back, patch};
+const bc_latest_kernels BC_KERNEL(basecast__latests) = {fill, look_back, patch};

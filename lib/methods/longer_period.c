@@ -1,6 +1,6 @@
 #include "methods/families.h"
 
-int64_t bc_longer_period(int64_t period) {
+int64_t basecast__longer_period(int64_t period) {
     switch (period) {
     case 24: /* a week of hours, and of their usual parts */
     case 48:

@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-basecast_status bc_method_fit(const bc_method *method, void *state, const double *history,
-                              int64_t length, int resumed, bc_work *work) {
+basecast_status basecast__method_fit(const bc_method *method, void *state, const double *history,
+                                     int64_t length, int resumed, bc_work *work) {
     const bc_family *family = method->family;
     if ((method->traits & BC_ESTIMATES) && length < method->least) {
         return BC_FAIL(work->error, BASECAST_TOO_SHORT,
@@ -26,9 +26,9 @@ basecast_status bc_method_fit(const bc_method *method, void *state, const double
     return family->advance(method, state, history, length, work);
 }
 
-basecast_status bc_method_quantiles(const bc_method *method, void *state, int64_t first,
-                                    int64_t steps, double *points, const bc_odds *odds,
-                                    double *rows, int64_t stride, bc_work *work) {
+basecast_status basecast__method_quantiles(const bc_method *method, void *state, int64_t first,
+                                           int64_t steps, double *points, const bc_odds *odds,
+                                           double *rows, int64_t stride, bc_work *work) {
     const bc_family *family = method->family;
     if (family->quantiles != NULL) {
         return family->quantiles(method, state, first, steps, points, odds, rows, stride, work);
@@ -40,7 +40,7 @@ basecast_status bc_method_quantiles(const bc_method *method, void *state, int64_
     for (int64_t q = 0; q < odds->count; q++) {
         const double z = odds->normal[q];
         const double multiple =
-            freedom > 0 ? bc_student_quantile(odds->probabilities[q], z, freedom) : z;
+            freedom > 0 ? basecast__student_quantile(odds->probabilities[q], z, freedom) : z;
         for (int64_t s = 0; s < steps; s++) {
             rows[q * stride + s] =
                 isnan(points[s]) ? points[s] : points[s] + multiple * deviations[s];

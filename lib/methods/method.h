@@ -35,8 +35,8 @@ typedef struct bc_method {
     int64_t size;  /* bytes of state, a multiple of 8 */
 } bc_method;
 
-/* What an operation may use. `host` has been through bc_host_read(); `error` may be NULL. Only
- * `fit` and `sweep` may take from the arena, and their caller rewinds it. */
+/* What an operation may use. `host` has been through basecast__host_read(); `error` may be NULL.
+ * Only `fit` and `sweep` may take from the arena, and their caller rewinds it. */
 typedef struct bc_work {
     const basecast_host *host;
     bc_arena *arena;
@@ -123,7 +123,7 @@ struct bc_family {
     double (*step)(const bc_method *method, void *state, double value);
 
     /* Advances, and after each value writes the level for its phase and, unless `slopes` is NULL,
-     * the slope. bc_sweep_by_tracing() makes a `sweep` of it. */
+     * the slope. basecast__sweep_by_tracing() makes a `sweep` of it. */
     void (*trace)(const bc_method *method, void *state, const double *values, int64_t count,
                   double *levels, double *slopes);
     int32_t has_slope;
@@ -165,18 +165,18 @@ static inline basecast_status bc_repeat_forecast(double forecast, int64_t steps,
 
 /* Makes an open state that of `history`, by `fit` or else by starting afresh. It rewinds the arena.
  * A method that estimates needs at least `least` points, or the result is BASECAST_TOO_SHORT. */
-basecast_status bc_method_fit(const bc_method *method, void *state, const double *history,
-                              int64_t length, int resumed, bc_work *work);
+basecast_status basecast__method_fit(const bc_method *method, void *state, const double *history,
+                                     int64_t length, int resumed, bc_work *work);
 
 /* Points and quantiles of a method with BC_QUANTILES, as the `quantiles` slot describes them. */
-basecast_status bc_method_quantiles(const bc_method *method, void *state, int64_t first,
-                                    int64_t steps, double *points, const bc_odds *odds,
-                                    double *rows, int64_t stride, bc_work *work);
+basecast_status basecast__method_quantiles(const bc_method *method, void *state, int64_t first,
+                                           int64_t steps, double *points, const bc_odds *odds,
+                                           double *rows, int64_t stride, bc_work *work);
 
 /* A block of this many origins keeps a few rows in the first-level cache. */
 enum { BC_BLOCK = 1024 };
 
-basecast_status bc_sweep_by_tracing(const bc_method *methods, int64_t count, const bc_span *span,
-                                    bc_sink *sink, bc_work *work);
+basecast_status basecast__sweep_by_tracing(const bc_method *methods, int64_t count,
+                                           const bc_span *span, bc_sink *sink, bc_work *work);
 
 #endif

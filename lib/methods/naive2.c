@@ -3,9 +3,9 @@
  *     f(h) = x[n], with the season of time n + h put back */
 #include "methods/adjusted.h"
 
-const bc_family bc_naive2 = {
+const bc_family basecast__naive2 = {
     .signature = "naive2",
     .summary = "the last value, seasonally adjusted (M4)",
-    .spread = bc_adjusted_spread,
+    .spread = basecast__adjusted_spread,
     BC_ADJUSTED(BC_FORM_NAIVE, BC_FORM_NAIVE),
 };

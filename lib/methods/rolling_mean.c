@@ -41,7 +41,7 @@ static void settle(bc_method *method) {
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    bc_cycle_open(method, state);
+    basecast__cycle_open(method, state);
     for (int64_t phase = 0; phase < method->period; phase++) {
         ring *own = ring_of(method, state, phase);
         memset(own, 0, sizeof *own);
@@ -142,12 +142,12 @@ static void rebuild(ring *own, int64_t window, int64_t position) {
 }
 
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
-    bc_cycle_persist(method, state, codec);
+    basecast__cycle_persist(method, state, codec);
     for (int64_t phase = 0; phase < method->period; phase++) {
         ring *own = ring_of(method, state, phase);
-        bc_codec_integer(codec, &own->position, 0, method->window - 1);
+        basecast__codec_integer(codec, &own->position, 0, method->window - 1);
         for (int64_t i = 0; i < method->window; i++) {
-            bc_codec_values(codec, &own->slots[i].value, 1);
+            basecast__codec_values(codec, &own->slots[i].value, 1);
         }
         if (codec->is_reading) {
             rebuild(own, method->window, own->position);
@@ -157,19 +157,20 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
 
 static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
                              bc_sink *sink, bc_work *work) {
-    bc_window_statistic *means = BC_KERNELS(bc_means, work->host->instruction_set)->means;
-    return bc_sweep_windows(means, 2, methods, count, span, sink, work);
+    bc_window_statistic *means = BC_KERNELS(basecast__means, work->host->instruction_set)->means;
+    return basecast__sweep_windows(means, 2, methods, count, span, sink, work);
 }
 
 #define MEAN_SLOTS                                                                                 \
-    .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
+    .settle = settle, .open = open_state, .advance = advance, .predict = basecast__cycle_predict,  \
     .persist = persist, .sweep = sweep
 
-const bc_family bc_rolling_mean = {.signature = "rolling_mean:W",
-                                   .summary = "the mean of the last W values",
-                                   .step = rolling_step,
-                                   MEAN_SLOTS};
-const bc_family bc_seasonal_mean = {.signature = "seasonal_mean:P:K",
-                                    .summary = "the mean of the last K values of the same phase",
-                                    .step = seasonal_step,
-                                    MEAN_SLOTS};
+const bc_family basecast__rolling_mean = {.signature = "rolling_mean:W",
+                                          .summary = "the mean of the last W values",
+                                          .step = rolling_step,
+                                          MEAN_SLOTS};
+const bc_family basecast__seasonal_mean = {.signature = "seasonal_mean:P:K",
+                                           .summary =
+                                               "the mean of the last K values of the same phase",
+                                           .step = seasonal_step,
+                                           MEAN_SLOTS};

@@ -11,6 +11,6 @@ enum { BC_PLAIN_TERMS = 128 };
 typedef struct bc_mean_kernels {
     bc_window_statistic *means;
 } bc_mean_kernels;
-BC_DECLARE_KERNELS(bc_mean_kernels, bc_means);
+BC_DECLARE_KERNELS(bc_mean_kernels, basecast__means);
 
 #endif

@@ -253,4 +253,4 @@ static basecast_status means(const bc_window_block *block, bc_work *work) {
     return BASECAST_OK;
 }
 
-const bc_mean_kernels BC_KERNEL(bc_means) = {means};
+const bc_mean_kernels BC_KERNEL(basecast__means) = {means};

@@ -55,7 +55,7 @@ static int64_t order_size(const bc_method *method) {
     return method->window <= BC_MOST_SORTED
                ? (int64_t)sizeof(narrow_order) + sorted_size(method) * (int64_t)sizeof(double)
                : (int64_t)sizeof(wide_order) +
-                     bc_middle_store_size(method->window, most_removed(method)) *
+                     basecast__middle_store_size(method->window, most_removed(method)) *
                          (int64_t)sizeof(double);
 }
 
@@ -78,7 +78,7 @@ static void reorder(const bc_method *method, bc_cycle *cycle, int64_t phase) {
     if (window <= BC_MOST_SORTED) {
         narrow_order *order = order_of(method, past, phase);
         double present[BC_SORTED_SIZE(BC_MOST_SORTED)];
-        order->count = bc_copy_present(past->ring + phase, window, method->period, present);
+        order->count = basecast__copy_present(past->ring + phase, window, method->period, present);
         past->kernels->sort(present, order->count, order->sorted, sorted_size(method));
         if (order->count > 0) {
             cycle->levels[phase] = bc_sorted_median(order->sorted, order->count);
@@ -86,9 +86,10 @@ static void reorder(const bc_method *method, bc_cycle *cycle, int64_t phase) {
     } else {
         wide_order *order = order_of(method, past, phase);
         const int64_t count =
-            bc_copy_present(past->ring + phase, window, method->period, order->store);
-        bc_middle_build(&order->middle, order->store, count, window, most_removed(method));
-        cycle->levels[phase] = bc_middle_median(&order->middle, order->store, cycle->levels[phase]);
+            basecast__copy_present(past->ring + phase, window, method->period, order->store);
+        basecast__middle_build(&order->middle, order->store, count, window, most_removed(method));
+        cycle->levels[phase] =
+            basecast__middle_median(&order->middle, order->store, cycle->levels[phase]);
     }
 }
 
@@ -100,10 +101,10 @@ static void reorder_all(const bc_method *method, bc_cycle *cycle) {
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     recent *past = bc_cycle_rest(method, state);
-    bc_cycle_open(method, state);
+    basecast__cycle_open(method, state);
     /* A step on a few vectors waits for the last one, and AVX-512's masks lengthen the wait. */
     const int64_t widest = method->window <= MOST_FOR_AVX2 ? BASECAST_ISA_AVX2 : INT64_MAX;
-    past->kernels = BC_KERNELS(bc_sorteds, bc_min(work->host->instruction_set, widest));
+    past->kernels = BC_KERNELS(basecast__sorteds, bc_min(work->host->instruction_set, widest));
     past->order_size = order_size(method);
     past->oldest = 0;
     for (int64_t i = 0; i < ring_size(method); i++) {
@@ -132,12 +133,13 @@ __attribute__((noinline)) static double step_wide(const bc_method *method, bc_cy
         return cycle->levels[cycle->phase];
     }
     if (!isnan(leaving)) {
-        bc_middle_remove(&order->middle, order->store, leaving);
+        basecast__middle_remove(&order->middle, order->store, leaving);
     }
     if (!isnan(entering)) {
-        bc_middle_add(&order->middle, order->store, entering);
+        basecast__middle_add(&order->middle, order->store, entering);
     }
-    cycle->levels[phase] = bc_middle_median(&order->middle, order->store, cycle->levels[phase]);
+    cycle->levels[phase] =
+        basecast__middle_median(&order->middle, order->store, cycle->levels[phase]);
     return cycle->levels[cycle->phase];
 }
 
@@ -207,12 +209,12 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
 static void persist(const bc_method *method, void *state, bc_codec *codec) {
     bc_cycle *cycle = state;
     recent *past = bc_cycle_rest(method, state);
-    bc_cycle_persist(method, cycle, codec);
+    basecast__cycle_persist(method, cycle, codec);
     if (codec->is_reading) {
         past->oldest = cycle->phase;
     }
-    bc_codec_values(codec, past->ring + past->oldest, ring_size(method) - past->oldest);
-    bc_codec_values(codec, past->ring, past->oldest);
+    basecast__codec_values(codec, past->ring + past->oldest, ring_size(method) - past->oldest);
+    basecast__codec_values(codec, past->ring, past->oldest);
     if (codec->is_reading && codec->status == BASECAST_OK) {
         reorder_all(method, cycle);
     }
@@ -240,12 +242,12 @@ static basecast_status medians(const bc_window_block *block, bc_work *work) {
     bc_window_block part = *block;
     part.count = inserted_count(block);
     if (part.count > 0) {
-        BC_TRY(BC_KERNELS(bc_medians_by_insertion, isa)->medians(&part, work));
+        BC_TRY(BC_KERNELS(basecast__medians_by_insertion, isa)->medians(&part, work));
     }
     part.windows += part.count;
     part.rows += part.count;
     part.count = block->count - part.count;
-    return BC_KERNELS(bc_medians_by_tiles, isa)->medians(&part, work);
+    return BC_KERNELS(basecast__medians_by_tiles, isa)->medians(&part, work);
 }
 
 static int suits_vectors(const bc_method *method, const bc_span *span) {
@@ -262,23 +264,24 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
             end++;
         }
         BC_TRY(is_vector
-                   ? bc_sweep_windows(medians, 4, methods + first, end - first, span, sink, work)
-                   : bc_sweep_by_tracing(methods + first, end - first, span, sink, work));
+                   ? basecast__sweep_windows(medians, 4, methods + first, end - first, span, sink,
+                                             work)
+                   : basecast__sweep_by_tracing(methods + first, end - first, span, sink, work));
     }
     return BASECAST_OK;
 }
 
 #define MEDIAN_SLOTS                                                                               \
-    .settle = settle, .open = open_state, .advance = advance, .predict = bc_cycle_predict,         \
+    .settle = settle, .open = open_state, .advance = advance, .predict = basecast__cycle_predict,  \
     .persist = persist, .step = step, .trace = trace, .sweep = sweep
 
-const bc_family bc_rolling_median = {
+const bc_family basecast__rolling_median = {
     .signature = "rolling_median:W",
     .summary = "the median of the last W points",
     MEDIAN_SLOTS,
 };
 
-const bc_family bc_seasonal_median = {
+const bc_family basecast__seasonal_median = {
     .signature = "seasonal_median:P:K",
     .summary = "the median of the last K values of the same phase of period P",
     MEDIAN_SLOTS,

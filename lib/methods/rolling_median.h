@@ -16,9 +16,9 @@ typedef struct bc_median_kernels {
 } bc_median_kernels;
 
 /* All the windows of the block at once. */
-BC_DECLARE_KERNELS(bc_median_kernels, bc_medians_by_insertion);
+BC_DECLARE_KERNELS(bc_median_kernels, basecast__medians_by_insertion);
 
 /* One window after another, each of at least 8. */
-BC_DECLARE_KERNELS(bc_median_kernels, bc_medians_by_tiles);
+BC_DECLARE_KERNELS(bc_median_kernels, basecast__medians_by_tiles);
 
 #endif

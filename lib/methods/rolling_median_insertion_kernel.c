@@ -81,4 +81,4 @@ static basecast_status medians(const bc_window_block *block, bc_work *work) {
     return BASECAST_OK;
 }
 
-const bc_median_kernels BC_KERNEL(bc_medians_by_insertion) = {medians};
+const bc_median_kernels BC_KERNEL(basecast__medians_by_insertion) = {medians};

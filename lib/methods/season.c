@@ -154,8 +154,8 @@ static int average_phases(const double *detrended, const double *values, int64_t
     return is_usable;
 }
 
-void bc_season_fit(bc_season *season, int64_t period, int64_t start, const double *values,
-                   int64_t count, int is_positive, double *room, const basecast_host *host) {
+void basecast__season_fit(bc_season *season, int64_t period, int64_t start, const double *values,
+                          int64_t count, int is_positive, double *room, const basecast_host *host) {
     *season = (bc_season){BC_NOT_SEASONAL, start % period};
     if (period == 1 || count < 3 * period) {
         return;
@@ -165,7 +165,7 @@ void bc_season_fit(bc_season *season, int64_t period, int64_t start, const doubl
     const bc_scan scan = bc_scan_values(host, values, count);
     const double scale = bc_scale_for(scan.largest);
     const bc_autocovariance_kernels *kernels =
-        BC_KERNELS(bc_autocovariances, host->instruction_set);
+        BC_KERNELS(basecast__autocovariances, host->instruction_set);
     kernels->centre(values, count, scale, copy);
     if (!is_seasonal(copy, count, count - scan.missing, period, sums, kernels)) {
         return;
@@ -184,8 +184,8 @@ void bc_season_fit(bc_season *season, int64_t period, int64_t start, const doubl
     }
 }
 
-const double *bc_season_remove(bc_season *season, int64_t period, const double *values,
-                               int64_t count, double *adjusted) {
+const double *basecast__season_remove(bc_season *season, int64_t period, const double *values,
+                                      int64_t count, double *adjusted) {
     if (season->kind == BC_NOT_SEASONAL) {
         return values;
     }
@@ -203,8 +203,8 @@ const double *bc_season_remove(bc_season *season, int64_t period, const double *
     return adjusted;
 }
 
-void bc_season_restore(const bc_season *season, int64_t period, int64_t first, int64_t steps,
-                       double *numbers) {
+void basecast__season_restore(const bc_season *season, int64_t period, int64_t first, int64_t steps,
+                              double *numbers) {
     if (season->kind == BC_NOT_SEASONAL) {
         return;
     }
@@ -220,10 +220,10 @@ void bc_season_restore(const bc_season *season, int64_t period, int64_t first, i
     }
 }
 
-void bc_season_persist(bc_codec *codec, bc_season *season, int64_t period) {
-    bc_codec_integer(codec, &season->kind, BC_NOT_SEASONAL, BC_ADDITIVE);
+void basecast__season_persist(bc_codec *codec, bc_season *season, int64_t period) {
+    basecast__codec_integer(codec, &season->kind, BC_NOT_SEASONAL, BC_ADDITIVE);
     if (season->kind != BC_NOT_SEASONAL) {
-        bc_codec_integer(codec, &season->phase, 0, period - 1);
-        bc_codec_numbers(codec, season->indices, period);
+        basecast__codec_integer(codec, &season->phase, 0, period - 1);
+        basecast__codec_numbers(codec, season->indices, period);
     }
 }

@@ -21,17 +21,17 @@ typedef struct bc_season {
 
 /* Estimates the season of values whose first, at time `start`, is observed, and leaves it at that
  * one's phase. `room` holds 2 * count numbers. */
-void bc_season_fit(bc_season *season, int64_t period, int64_t start, const double *values,
-                   int64_t count, int is_positive, double *room, const basecast_host *host);
+void basecast__season_fit(bc_season *season, int64_t period, int64_t start, const double *values,
+                          int64_t count, int is_positive, double *room, const basecast_host *host);
 
 /* Moves past the values and returns them adjusted: in `adjusted`, unless they need no change. */
-const double *bc_season_remove(bc_season *season, int64_t period, const double *values,
-                               int64_t count, double *adjusted);
+const double *basecast__season_remove(bc_season *season, int64_t period, const double *values,
+                                      int64_t count, double *adjusted);
 
 /* Puts the season back into numbers for the steps after the `first`. */
-void bc_season_restore(const bc_season *season, int64_t period, int64_t first, int64_t steps,
-                       double *numbers);
+void basecast__season_restore(const bc_season *season, int64_t period, int64_t first, int64_t steps,
+                              double *numbers);
 
-void bc_season_persist(bc_codec *codec, bc_season *season, int64_t period);
+void basecast__season_persist(bc_codec *codec, bc_season *season, int64_t period);
 
 #endif

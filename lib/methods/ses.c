@@ -5,9 +5,9 @@
  * alpha and the initial level minimise the sum of e^2. */
 #include "methods/adjusted.h"
 
-const bc_family bc_ses = {
+const bc_family basecast__ses = {
     .signature = "ses",
     .summary = "simple exponential smoothing with a fitted weight, seasonally adjusted (M4)",
-    .spread = bc_adjusted_spread,
+    .spread = basecast__adjusted_spread,
     BC_ADJUSTED(BC_FORM_SES, BC_FORM_SES),
 };

@@ -50,7 +50,7 @@ static void settle(bc_method *method) {
     method->size = (int64_t)sizeof(sliding) + inner->size;
     if (!estimates(method)) {
         method->size += bc_cycle_size(inner) + 2 * method->window * (int64_t)sizeof(double) +
-                        bc_slider_size(inner, method->window);
+                        basecast__slider_size(inner, method->window);
     }
 }
 
@@ -60,9 +60,9 @@ static void restart(const bc_method *method, sliding *own, int64_t seen, int64_t
     own->seen = seen;
     own->risky_until = 0;
     own->is_stale = 1;
-    bc_cycle_open(method->inner, latest_of(method, own));
+    basecast__cycle_open(method->inner, latest_of(method, own));
     if (own->has_slider) {
-        bc_slider_open(slider_of(method, own), method->inner, method->window, seen, kept);
+        basecast__slider_open(slider_of(method, own), method->inner, method->window, seen, kept);
     }
 }
 
@@ -70,7 +70,7 @@ static basecast_status open_state(const bc_method *method, void *state, bc_work 
     sliding *own = state;
     *own = (sliding){0};
     if (!estimates(method)) {
-        own->has_slider = bc_slider_size(method->inner, method->window) > 0;
+        own->has_slider = basecast__slider_size(method->inner, method->window) > 0;
         restart(method, own, 0, 0);
     }
     return method->inner->family->open(method->inner, inner_of(state), work);
@@ -101,7 +101,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     own->is_stale = 1;
     own->seen += count;
     note_risk(method, own, values, count);
-    bc_cycle_take_latest(method->inner, latest_of(method, state), values, count);
+    basecast__cycle_take_latest(method->inner, latest_of(method, state), values, count);
     if (own->has_slider) {
         bc_slider_advance(slider_of(method, state), method->window, count);
     }
@@ -114,10 +114,10 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     if (estimates(method)) {
         int64_t from = bc_max(length - method->window, 0);
         if (!(method->traits & BC_CHALLENGER)) {
-            from = bc_min(from, bc_latest_observed(history, length, method->least));
+            from = bc_min(from, basecast__latest_observed(history, length, method->least));
         }
-        return bc_method_fit(method->inner, inner_of(state), history + from, length - from, 0,
-                             work);
+        return basecast__method_fit(method->inner, inner_of(state), history + from, length - from,
+                                    0, work);
     }
     restart(method, state, 0, 0);
     return advance(method, state, history, length, work);
@@ -131,12 +131,12 @@ static basecast_status refresh(const bc_method *method, void *state, int64_t rea
     const int64_t kept = bc_min(own->length, method->window);
     const double *values = room_of(method, state) + own->length - kept;
     if (own->has_slider) { /* it stays stale, since the next call may reach further */
-        bc_slider_adopt(slider_of(method, state), method->inner, values, kept, reach,
-                        inner_of(state));
+        basecast__slider_adopt(slider_of(method, state), method->inner, values, kept, reach,
+                               inner_of(state));
         return BASECAST_OK;
     }
     own->is_stale = 0;
-    return bc_method_fit(method->inner, inner_of(state), values, kept, 0, work);
+    return basecast__method_fit(method->inner, inner_of(state), values, kept, 0, work);
 }
 
 static void fill_gaps(const bc_method *method, void *state, int64_t first, int64_t steps,
@@ -145,8 +145,8 @@ static void fill_gaps(const bc_method *method, void *state, int64_t first, int64
     const int may_fill = own->seen > method->window && own->seen > own->risky_until;
     for (int64_t s = 0; may_fill && s < steps; s++) {
         if (isnan(points[s])) {
-            (void)bc_cycle_predict(method->inner, latest_of(method, state), first + s, 1,
-                                   &points[s], NULL);
+            (void)basecast__cycle_predict(method->inner, latest_of(method, state), first + s, 1,
+                                          &points[s], NULL);
         }
     }
 }
@@ -164,8 +164,8 @@ static basecast_status quantiles(const bc_method *method, void *state, int64_t f
                                  double *points, const bc_odds *odds, double *rows, int64_t stride,
                                  bc_work *work) {
     BC_TRY(refresh(method, state, first + steps, work));
-    BC_TRY(bc_method_quantiles(method->inner, inner_of(state), first, steps, points, odds, rows,
-                               stride, work));
+    BC_TRY(basecast__method_quantiles(method->inner, inner_of(state), first, steps, points, odds,
+                                      rows, stride, work));
     fill_gaps(method, state, first, steps, points);
     return BASECAST_OK;
 }
@@ -177,12 +177,12 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     }
     sliding *own = state;
     int64_t kept = bc_min(own->length, method->window);
-    bc_codec_integer(codec, &kept, 0, method->window);
+    basecast__codec_integer(codec, &kept, 0, method->window);
     if (codec->is_reading) {
         restart(method, own, codec->seen, kept);
     }
-    bc_codec_values(codec, room_of(method, state) + own->length - kept, kept);
-    bc_cycle_persist(method->inner, latest_of(method, state), codec);
+    basecast__codec_values(codec, room_of(method, state) + own->length - kept, kept);
+    basecast__cycle_persist(method->inner, latest_of(method, state), codec);
     if (codec->is_reading) {
         note_risk(method, own, room_of(method, state), kept);
     }
@@ -195,12 +195,12 @@ static void describe(const bc_method *method, const void *state,
     }
 }
 
-const bc_family bc_sliding = {.settle = settle,
-                              .open = open_state,
-                              .close = close_state,
-                              .fit = fit,
-                              .advance = advance,
-                              .predict = predict,
-                              .quantiles = quantiles,
-                              .persist = persist,
-                              .describe = describe};
+const bc_family basecast__sliding = {.settle = settle,
+                                     .open = open_state,
+                                     .close = close_state,
+                                     .fit = fit,
+                                     .advance = advance,
+                                     .predict = predict,
+                                     .quantiles = quantiles,
+                                     .persist = persist,
+                                     .describe = describe};

@@ -18,7 +18,7 @@ static int64_t rows_of_a_chunk(const bc_method *inner, int64_t window) {
     return (int64_t)sqrt((double)window / (double)inner->period) + 1;
 }
 
-int64_t bc_slider_size(const bc_method *inner, int64_t window) {
+int64_t basecast__slider_size(const bc_method *inner, int64_t window) {
     if (inner->family->digesting == NULL || window < bc_max(LEAST_WINDOW, 2 * inner->period)) {
         return 0;
     }
@@ -30,8 +30,8 @@ int64_t bc_slider_size(const bc_method *inner, int64_t window) {
                                                              : (int64_t)sizeof(bc_slider) + bytes;
 }
 
-void bc_slider_open(bc_slider *slider, const bc_method *inner, int64_t window, int64_t seen,
-                    int64_t kept) {
+void basecast__slider_open(bc_slider *slider, const bc_method *inner, int64_t window, int64_t seen,
+                           int64_t kept) {
     *slider = (bc_slider){inner->family->digesting(inner), bc_min(seen % window, kept), -1,
                           rows_of_a_chunk(inner, window), 0};
 }
@@ -79,8 +79,8 @@ static void rejoin(bc_slider *slider, const bc_method *inner, int64_t older, int
                            digest_at(slider, inner, WHOLE, phase));
 }
 
-void bc_slider_adopt(bc_slider *slider, const bc_method *inner, const double *values, int64_t kept,
-                     int64_t reach, void *state) {
+void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const double *values,
+                            int64_t kept, int64_t reach, void *state) {
     const bc_digesting *digesting = &slider->digesting;
     const int64_t period = inner->period;
     const int64_t width = slider->rows * period;

@@ -14,11 +14,11 @@ typedef struct bc_slider {
 } bc_slider;
 
 /* The bytes of a slider for `inner`, or 0 if it had better start afresh from each window. */
-int64_t bc_slider_size(const bc_method *inner, int64_t window);
+int64_t basecast__slider_size(const bc_method *inner, int64_t window);
 
 /* For a series that has `seen` values so far, `kept` of which are at hand. */
-void bc_slider_open(bc_slider *slider, const bc_method *inner, int64_t window, int64_t seen,
-                    int64_t kept);
+void basecast__slider_open(bc_slider *slider, const bc_method *inner, int64_t window, int64_t seen,
+                           int64_t kept);
 
 static inline void bc_slider_advance(bc_slider *slider, int64_t window, int64_t count) {
     slider->newer += count;
@@ -29,7 +29,7 @@ static inline void bc_slider_advance(bc_slider *slider, int64_t window, int64_t 
 }
 
 /* Makes `state` that of the window's `kept` values, for forecasts of `reach` steps. */
-void bc_slider_adopt(bc_slider *slider, const bc_method *inner, const double *values, int64_t kept,
-                     int64_t reach, void *state);
+void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const double *values,
+                            int64_t kept, int64_t reach, void *state);
 
 #endif

@@ -29,7 +29,7 @@ static double smooth_strands(double level, double keep, const double *values, in
     return newest + sum / weights;
 }
 
-double bc_smooth_many(double level, double keep, const double *values, int64_t count) {
+double basecast__smooth_many(double level, double keep, const double *values, int64_t count) {
     /* Single steps take the first value, and any stretch on which the strands fail. */
     for (int64_t t = 0; t < count;) {
         level = bc_smooth_level(level, keep, values[t++]);
@@ -63,7 +63,8 @@ static inline double run(bc_smoother *smoother, int has_slope, const double *val
     return squares;
 }
 
-double bc_smoother_run(bc_smoother *smoother, const double *values, int64_t count, double scale) {
+double basecast__smoother_run(bc_smoother *smoother, const double *values, int64_t count,
+                              double scale) {
     return smoother->slope == 0 && smoother->beta == 0 ? run(smoother, 0, values, count, scale)
                                                        : run(smoother, 1, values, count, scale);
 }
@@ -74,8 +75,8 @@ static double powers_sum(double ratio, int64_t count) {
                                     : ratio * (1 - pow(ratio, (double)count)) / (1 - ratio);
 }
 
-void bc_smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
-                               int64_t steps, double *points) {
+void basecast__smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
+                                      int64_t steps, double *points) {
     const double level = smoother->level * share;
     const double slope = smoother->slope * share;
     const double phi = smoother->phi;
@@ -105,8 +106,8 @@ static double carried_variance(double alpha, double beta, double phi, int64_t co
            fading * fading * powers_sum(phi * phi, count);
 }
 
-void bc_smoother_spread(const bc_smoother *smoother, double sigma, int64_t first, int64_t steps,
-                        double *deviations) {
+void basecast__smoother_spread(const bc_smoother *smoother, double sigma, int64_t first,
+                               int64_t steps, double *deviations) {
     const double alpha = 1 - smoother->keep;
     double variance = 1 + carried_variance(alpha, smoother->beta, smoother->phi, first);
     double reach = powers_sum(smoother->phi, first);
@@ -118,7 +119,7 @@ void bc_smoother_spread(const bc_smoother *smoother, double sigma, int64_t first
     }
 }
 
-void bc_smoother_persist(bc_codec *codec, bc_smoother *smoother) {
+void basecast__smoother_persist(bc_codec *codec, bc_smoother *smoother) {
     bc_codec_number(codec, &smoother->level);
     bc_codec_number(codec, &smoother->slope);
     bc_codec_number(codec, &smoother->keep);

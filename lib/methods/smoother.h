@@ -59,20 +59,21 @@ static inline double bc_smooth_level(double level, double keep, double value) {
 }
 
 /* The level after many values: the same as one at a time but for rounding, and faster. */
-double bc_smooth_many(double level, double keep, const double *values, int64_t count);
+double basecast__smooth_many(double level, double keep, const double *values, int64_t count);
 
 /* Takes the values, and returns the sum of the squares of their errors, each times `scale`. */
-double bc_smoother_run(bc_smoother *smoother, const double *values, int64_t count, double scale);
+double basecast__smoother_run(bc_smoother *smoother, const double *values, int64_t count,
+                              double scale);
 
 /* Adds `share` of the forecast, level + (phi + ... + phi^h) * slope, to each point. */
-void bc_smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
-                               int64_t steps, double *points);
+void basecast__smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
+                                      int64_t steps, double *points);
 
 /* Standard errors, from that of one step: the variance at step h is sigma^2 times
  * 1 + c[1]^2 + ... + c[h - 1]^2, where c[j] = alpha + (phi + ... + phi^j) * beta. */
-void bc_smoother_spread(const bc_smoother *smoother, double sigma, int64_t first, int64_t steps,
-                        double *deviations);
+void basecast__smoother_spread(const bc_smoother *smoother, double sigma, int64_t first,
+                               int64_t steps, double *deviations);
 
-void bc_smoother_persist(bc_codec *codec, bc_smoother *smoother);
+void basecast__smoother_persist(bc_codec *codec, bc_smoother *smoother);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct problem {
     bc_candidates candidates;
 } problem;
 
-int64_t bc_latest_observed(const double *values, int64_t count, int64_t wanted) {
+int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted) {
     int64_t from = count <= wanted ? 0 : count;
     for (; from > 0 && wanted > 0; from--) {
         wanted -= !isnan(values[from - 1]);
@@ -38,8 +38,8 @@ int64_t bc_latest_observed(const double *values, int64_t count, int64_t wanted) 
     return from;
 }
 
-basecast_status bc_need_observed(const bc_method *method, const double *history, int64_t length,
-                                 bc_work *work) {
+basecast_status basecast__need_observed(const bc_method *method, const double *history,
+                                        int64_t length, bc_work *work) {
     int observed = 0;
     for (int64_t t = 0; t < length && observed < method->least; t++) {
         observed += !isnan(history[t]);
@@ -106,7 +106,7 @@ static bc_smoother search(bc_form form, double *values, int64_t count, double dr
     for (int64_t t = 0; drift != 0 && t < count; t++) {
         values[t] -= drift * (double)t;
     }
-    const bc_smoother_kernels *kernels = BC_KERNELS(bc_smoothers, host->instruction_set);
+    const bc_smoother_kernels *kernels = BC_KERNELS(basecast__smoothers, host->instruction_set);
     problem posed;
     posed.form = form;
     posed.values = values;
@@ -115,7 +115,7 @@ static bc_smoother search(bc_form form, double *values, int64_t count, double dr
                            : form == BC_FORM_HOLT   ? kernels->with_slope
                            : form == BC_FORM_DAMPED ? kernels->with_damping
                                                     : kernels->with_level;
-    const bc_point best = bc_minimize(&forms[form].search, score, &posed);
+    const bc_point best = basecast__minimize(&forms[form].search, score, &posed);
     const bc_candidates *found = &posed.candidates;
     if (form == BC_FORM_DEMAND) {
         set_weights(form, &best, &posed.candidates, 0);
@@ -127,9 +127,9 @@ static bc_smoother search(bc_form form, double *values, int64_t count, double dr
                          found->keep[0], found->beta[0], found->phi[0]};
 }
 
-bc_fitted bc_smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
-                          const basecast_host *host) {
-    const int64_t from = bc_latest_observed(values, count, BC_FITTED_POINTS);
+bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
+                                 const basecast_host *host) {
+    const int64_t from = basecast__latest_observed(values, count, BC_FITTED_POINTS);
     values += from;
     count -= from;
     const bc_scan scan = bc_scan_values(host, values, count);
@@ -155,7 +155,7 @@ bc_fitted bc_smoother_fit(bc_form form, const double *values, int64_t count, dou
     start.slope /= scale;
 
     bc_fitted fitted = {start, start.level, start.slope, 0, bc_undefined(BASECAST_TOO_FEW_POINTS)};
-    const double sse = bc_smoother_run(&fitted.smoother, values, count, scale);
+    const double sse = basecast__smoother_run(&fitted.smoother, values, count, scale);
     const int64_t freedom = count - scan.missing - forms[form].estimates;
     fitted.root_sse = sqrt(sse) / scale;
     if (freedom > 0) {

@@ -27,16 +27,16 @@ typedef struct bc_fitted {
 } bc_fitted;
 
 /* Where the latest `wanted` observed values start, or the first observed one; `count` if none. */
-int64_t bc_latest_observed(const double *values, int64_t count, int64_t wanted);
+int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted);
 
 /* BASECAST_TOO_SHORT unless the method's `least` values are observed. */
-basecast_status bc_need_observed(const bc_method *method, const double *history, int64_t length,
-                                 bc_work *work);
+basecast_status basecast__need_observed(const bc_method *method, const double *history,
+                                        int64_t length, bc_work *work);
 
 /* At least one value must be observed, and two for a form with a slope. `scratch` has room for
  * `count` numbers. */
-bc_fitted bc_smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
-                          const basecast_host *host);
+bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
+                                 const basecast_host *host);
 
 /* Weights to try, and what they give from the best initial state. */
 typedef struct bc_candidates {
@@ -56,6 +56,6 @@ typedef void bc_try_candidates(const double *values, int64_t length, bc_candidat
 typedef struct bc_smoother_kernels {
     bc_try_candidates *from_zero, *with_level, *with_slope, *with_damping;
 } bc_smoother_kernels;
-BC_DECLARE_KERNELS(bc_smoother_kernels, bc_smoothers);
+BC_DECLARE_KERNELS(bc_smoother_kernels, basecast__smoothers);
 
 #endif

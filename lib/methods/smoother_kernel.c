@@ -123,5 +123,5 @@ static void with_damping(const double *values, int64_t length, bc_candidates *ca
     try_candidates(values, length, candidates, count, UNIT_SLOPE + 1, 1);
 }
 
-const bc_smoother_kernels BC_KERNEL(bc_smoothers) = {from_zero, with_level, with_slope,
-                                                     with_damping};
+const bc_smoother_kernels BC_KERNEL(basecast__smoothers) = {from_zero, with_level, with_slope,
+                                                            with_damping};

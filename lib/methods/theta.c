@@ -6,7 +6,7 @@
  * That is the same as smoothing x with a fixed slope of b / 2, which is how it is computed. */
 #include "methods/adjusted.h"
 
-const bc_family bc_theta = {
+const bc_family basecast__theta = {
     .signature = "theta",
     .summary = "simple exponential smoothing with half the trend, seasonally adjusted (M4)",
     BC_ADJUSTED(BC_FORM_THETA, BC_FORM_THETA),

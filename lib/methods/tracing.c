@@ -35,8 +35,8 @@ static basecast_status trace_blocks(const bc_method *method, void *state, const 
     return BASECAST_OK;
 }
 
-basecast_status bc_sweep_by_tracing(const bc_method *methods, int64_t count, const bc_span *span,
-                                    bc_sink *sink, bc_work *work) {
+basecast_status basecast__sweep_by_tracing(const bc_method *methods, int64_t count,
+                                           const bc_span *span, bc_sink *sink, bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     for (const bc_method *method = methods; method < methods + count; method++) {
         void *state = bc_arena_take(work->arena, method->size, 1);

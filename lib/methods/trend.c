@@ -157,10 +157,11 @@ static void join(const bc_method *method, const void *earlier, const void *later
         const double sty = bc_sum_value(a->products), stt = bc_sum_value(a->time_squares);
         const double later_sty = bc_sum_value(b->products),
                      later_stt = bc_sum_value(b->time_squares);
-        bc_squares_join(&all->residuals, &b->residuals, bc_pooling(sty, stt, later_sty, later_stt));
-        bc_squares_join(
+        basecast__squares_join(&all->residuals, &b->residuals,
+                               basecast__pooling(sty, stt, later_sty, later_stt));
+        basecast__squares_join(
             &all->residuals, NULL,
-            bc_pooling(sty + later_sty, stt + later_stt, lever * rise, lever * distance));
+            basecast__pooling(sty + later_sty, stt + later_stt, lever * rise, lever * distance));
     }
     bc_sum_add(&all->time_squares, lever * distance);
     bc_sum_add(&all->products, lever * rise);
@@ -178,15 +179,15 @@ static bc_digesting digesting(const bc_method *method) {
     return (bc_digesting){sizeof(line), start, join, NULL};
 }
 
-const bc_family bc_trend = {.signature = "trend",
-                            .summary = "the least-squares line through all the history",
-                            .settle = settle,
-                            .open = open_state,
-                            .advance = advance,
-                            .predict = predict,
-                            .spread = spread,
-                            .persist = persist,
-                            .trace = trace,
-                            .has_slope = 1,
-                            .sweep = bc_sweep_by_tracing,
-                            .digesting = digesting};
+const bc_family basecast__trend = {.signature = "trend",
+                                   .summary = "the least-squares line through all the history",
+                                   .settle = settle,
+                                   .open = open_state,
+                                   .advance = advance,
+                                   .predict = predict,
+                                   .spread = spread,
+                                   .persist = persist,
+                                   .trace = trace,
+                                   .has_slope = 1,
+                                   .sweep = basecast__sweep_by_tracing,
+                                   .digesting = digesting};

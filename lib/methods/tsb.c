@@ -73,8 +73,8 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
             demands += value > 0;
             observed += !isnan(value);
         }
-        self->size = bc_smooth_many(self->size, 1 - method->a, sizes, demands);
-        self->chance = bc_smooth_many(self->chance, 1 - method->b, occurrences, observed);
+        self->size = basecast__smooth_many(self->size, 1 - method->a, sizes, demands);
+        self->chance = basecast__smooth_many(self->chance, 1 - method->b, occurrences, observed);
     }
     return BASECAST_OK;
 }
@@ -107,8 +107,8 @@ static void join(const bc_method *method, const void *earlier, const void *later
     (void)method;
     const stretch *a = earlier, *b = later;
     stretch *joined = both;
-    bc_smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
-    bc_smoothed_join(&a->chances, &b->chances, &joined->chances);
+    basecast__smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
+    basecast__smoothed_join(&a->chances, &b->chances, &joined->chances);
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
@@ -123,7 +123,7 @@ static bc_digesting digesting(const bc_method *method) {
     return (bc_digesting){sizeof(stretch), start, join, adopt};
 }
 
-const bc_family bc_tsb = {
+const bc_family basecast__tsb = {
     .signature = "tsb:A:B",
     .summary = "the size of a demand smoothed by A, times its chance smoothed by B",
     .settle = settle,
@@ -133,6 +133,6 @@ const bc_family bc_tsb = {
     .persist = persist,
     .step = step,
     .trace = trace,
-    .sweep = bc_sweep_by_tracing,
+    .sweep = basecast__sweep_by_tracing,
     .digesting = digesting,
 };

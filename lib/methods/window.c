@@ -97,7 +97,7 @@ static basecast_status take_rows(run *some, bc_work *work) {
 /* A window is empty only where each narrower one is. */
 static void fill_empty_windows(const bc_window_block *block, const double *latest,
                                const basecast_host *host) {
-    const bc_latest_kernels *kernels = BC_KERNELS(bc_latests, host->instruction_set);
+    const bc_latest_kernels *kernels = BC_KERNELS(basecast__latests, host->instruction_set);
     int64_t r = 0;
     while (r < block->count && kernels->patch(block->rows[r], latest, block->length)) {
         r++;
@@ -109,8 +109,8 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
     BC_TRY(take_rows(some, work));
     bc_latest latest = {0};
     if (span->has_holes) {
-        BC_TRY(
-            bc_latest_open(&latest, span->values, some->period, some->block + some->ahead, work));
+        BC_TRY(basecast__latest_open(&latest, span->values, some->period, some->block + some->ahead,
+                                     work));
     }
     const bc_arena_mark mark = bc_arena_here(work->arena);
     const int64_t end = span->first_origin + span->origin_count;
@@ -126,7 +126,7 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
         bc_arena_rewind(work->arena, mark);
         if (span->has_holes && block.has_holes &&
             bc_scan_values(work->host, block.rows[0], block.length).missing > 0) {
-            bc_latest_fill(&latest, origin, block.length, work->host);
+            basecast__latest_fill(&latest, origin, block.length, work->host);
             fill_empty_windows(&block, latest.row, work->host);
         }
         BC_TRY(sink->take(sink, some->methods, some->tracks, some->count, origin, count));
@@ -134,9 +134,9 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
     return BASECAST_OK;
 }
 
-basecast_status bc_sweep_windows(bc_window_statistic *statistic, int64_t breadth,
-                                 const bc_method *methods, int64_t count, const bc_span *span,
-                                 bc_sink *sink, bc_work *work) {
+basecast_status basecast__sweep_windows(bc_window_statistic *statistic, int64_t breadth,
+                                        const bc_method *methods, int64_t count,
+                                        const bc_span *span, bc_sink *sink, bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     run some;
     some.breadth = breadth;

@@ -28,8 +28,8 @@ typedef basecast_status bc_window_statistic(const bc_window_block *block, bc_wor
 /* A `sweep`, given the statistic. A block is at least `breadth`, a power of two, times as long as
  * its widest window, unless the span is shorter. An empty window gets the latest observed value of
  * its phase, and times before the series count as missing. */
-basecast_status bc_sweep_windows(bc_window_statistic *statistic, int64_t breadth,
-                                 const bc_method *methods, int64_t count, const bc_span *span,
-                                 bc_sink *sink, bc_work *work);
+basecast_status basecast__sweep_windows(bc_window_statistic *statistic, int64_t breadth,
+                                        const bc_method *methods, int64_t count,
+                                        const bc_span *span, bc_sink *sink, bc_work *work);
 
 #endif

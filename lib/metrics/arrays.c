@@ -30,14 +30,15 @@ static basecast_status check_quantiles(request *asked, basecast_error *error) {
         options->probability_count = 1;
     }
     if (options->probabilities == NULL || options->probability_count < 1) {
-        return BC_INVALID(error, "%s needs options->probabilities", bc_metric_word(metric->kind));
+        return BC_INVALID(error, "%s needs options->probabilities",
+                          basecast__metric_word(metric->kind));
     }
     if (options->probability_count > BC_MOST_PROBABILITIES) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d probabilities",
                        BC_MOST_PROBABILITIES);
     }
     for (int64_t i = 0; i < options->probability_count; i++) {
-        BC_TRY(bc_check_probability(options->probabilities[i], error));
+        BC_TRY(basecast__check_probability(options->probabilities[i], error));
     }
     metric->row_count = options->probability_count;
     return BASECAST_OK;
@@ -46,7 +47,7 @@ static basecast_status check_quantiles(request *asked, basecast_error *error) {
 static basecast_status check_forecasts(const request *asked, const double *forecast,
                                        const char *name, basecast_error *error) {
     bc_scan scan;
-    BC_TRY(bc_scan_argument(&asked->host, forecast, asked->count, name, &scan, error));
+    BC_TRY(basecast__scan_argument(&asked->host, forecast, asked->count, name, &scan, error));
     for (int64_t i = 0; scan.missing > 0 && i < asked->count; i++) {
         if (isnan(forecast[i]) && !isnan(asked->actual[i])) {
             return BC_FAIL(error, BASECAST_FAILED, "value %" PRId64 " of %s is missing", i + 1,
@@ -58,7 +59,8 @@ static basecast_status check_forecasts(const request *asked, const double *forec
 
 static basecast_status check_arrays(const request *asked, basecast_error *error) {
     bc_scan scan;
-    BC_TRY(bc_scan_argument(&asked->host, asked->actual, asked->count, "actual", &scan, error));
+    BC_TRY(
+        basecast__scan_argument(&asked->host, asked->actual, asked->count, "actual", &scan, error));
     if (scan.missing == asked->count) {
         return BC_FAIL(error, BASECAST_EMPTY, "there is no observed actual to score");
     }
@@ -73,16 +75,17 @@ static basecast_status check_arrays(const request *asked, basecast_error *error)
 static basecast_status read_scale(const request *asked, bc_scale *scale, basecast_error *error) {
     const basecast_score_options *options = &asked->options;
     if (options->history == NULL) {
-        return BC_INVALID(error, "%s needs options->history", bc_metric_word(asked->metric.kind));
+        return BC_INVALID(error, "%s needs options->history",
+                          basecast__metric_word(asked->metric.kind));
     }
     if (options->period < 0) {
         return BC_INVALID(error, "period is negative");
     }
     bc_scan scan;
-    BC_TRY(bc_scan_argument(&asked->host, options->history, options->history_length, "history",
-                            &scan, error));
-    *scale = bc_scale_of(&asked->host, options->history, options->history_length,
-                         bc_max(options->period, 1), scan.missing > 0);
+    BC_TRY(basecast__scan_argument(&asked->host, options->history, options->history_length,
+                                   "history", &scan, error));
+    *scale = basecast__scale_of(&asked->host, options->history, options->history_length,
+                                bc_max(options->period, 1), scan.missing > 0);
     return BASECAST_OK;
 }
 
@@ -93,7 +96,7 @@ static bc_totals totals_of(const request *asked, int has_holes) {
     for (int64_t i = 0; i < asked->count && (i == 0 || isnan(targets.constant)); i++) {
         targets.constant = asked->actual[i];
     }
-    const unsigned terms = bc_metric_terms(asked->metric.kind);
+    const unsigned terms = basecast__metric_terms(asked->metric.kind);
     bc_track track = {asked->forecast, NULL, 1};
     bc_totals_add(&asked->host, &targets, &track, 1, terms & ~BC_TERMS_WITH_PREVIOUS, &totals);
     if (asked->count > 1) {
@@ -110,11 +113,11 @@ static basecast_status own_of(request *asked, double *own, basecast_error *error
     const int64_t count = asked->count;
     const double *probabilities = asked->options.probabilities;
     if (metric->kind == BC_PINBALL || metric->kind == BC_CRPS) {
-        *own = bc_quantile_loss(&asked->host, metric, asked->actual, count, probabilities,
-                                asked->forecast, count);
+        *own = basecast__quantile_loss(&asked->host, metric, asked->actual, count, probabilities,
+                                       asked->forecast, count);
         return BASECAST_OK;
     }
-    double *rows = bc_allocate(&asked->host, metric->kind == BC_MDAE ? count : 2 * count, 8);
+    double *rows = basecast__allocate(&asked->host, metric->kind == BC_MDAE ? count : 2 * count, 8);
     if (rows == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -122,16 +125,17 @@ static basecast_status own_of(request *asked, double *own, basecast_error *error
         for (int64_t i = 0; i < count; i++) {
             rows[i] = asked->actual[i] - asked->forecast[i];
         }
-        *own = bc_median_error(rows, count);
+        *own = basecast__median_error(rows, count);
     } else {
         const double bounds[2] = {bc_bound_probability(metric->parameter, 0),
                                   bc_bound_probability(metric->parameter, 1)};
         memcpy(rows, asked->forecast, (size_t)count * sizeof *rows);
         memcpy(rows + count, asked->options.upper, (size_t)count * sizeof *rows);
         metric->row_count = 2;
-        *own = bc_quantile_loss(&asked->host, metric, asked->actual, count, bounds, rows, count);
+        *own = basecast__quantile_loss(&asked->host, metric, asked->actual, count, bounds, rows,
+                                       count);
     }
-    bc_release(&asked->host, rows);
+    basecast__release(&asked->host, rows);
     return BASECAST_OK;
 }
 
@@ -141,9 +145,9 @@ basecast_status basecast_score(const char *metric, const double *actual, const d
     BC_NEED(metric, error);
     BC_NEED(score, error);
     request asked = {.actual = actual, .forecast = forecast, .count = count};
-    BC_TRY(bc_metric_parse(metric, (int64_t)strlen(metric), &asked.metric, error));
-    BC_TRY(bc_struct_read(options, &asked.options, sizeof asked.options, "options", error));
-    BC_TRY(bc_host_read(asked.options.host, &asked.host, error));
+    BC_TRY(basecast__metric_parse(metric, (int64_t)strlen(metric), &asked.metric, error));
+    BC_TRY(basecast__struct_read(options, &asked.options, sizeof asked.options, "options", error));
+    BC_TRY(basecast__host_read(asked.options.host, &asked.host, error));
     const bc_metric_kind kind = asked.metric.kind;
     if (kind >= BC_PINBALL) {
         BC_TRY(check_quantiles(&asked, error));
@@ -165,7 +169,7 @@ basecast_status basecast_score(const char *metric, const double *actual, const d
     if (has_own) {
         BC_TRY(own_of(&asked, &own, error));
     }
-    const double value = bc_metric_value(kind, &totals, own, &scale);
+    const double value = basecast__metric_value(kind, &totals, own, &scale);
     /* Bad data spoils a sum, so good data needs no pass of its own. Theil's U skips points. */
     if (!has_own && (isnan(value) || kind == BC_THEIL_U)) {
         BC_TRY(check_arrays(&asked, error));

@@ -37,9 +37,9 @@ typedef struct bc_metric {
 } bc_metric;
 
 /* Reads one name, such as "coverage:80", of `length` bytes. The rows are left for the caller. */
-basecast_status bc_metric_parse(const char *name, int64_t length, bc_metric *metric,
-                                basecast_error *error);
-const char *bc_metric_word(bc_metric_kind kind);
+basecast_status basecast__metric_parse(const char *name, int64_t length, bc_metric *metric,
+                                       basecast_error *error);
+const char *basecast__metric_word(bc_metric_kind kind);
 
 /* The probability of an interval's lower or upper bound, for a level in percent. */
 static inline double bc_bound_probability(double level, int upper) {
@@ -47,21 +47,22 @@ static inline double bc_bound_probability(double level, int upper) {
 }
 
 /* Refuses a level or a probability that is out of range. */
-basecast_status bc_check_level(double level, basecast_error *error);
-basecast_status bc_check_probability(double probability, basecast_error *error);
+basecast_status basecast__check_level(double level, basecast_error *error);
+basecast_status basecast__check_probability(double probability, basecast_error *error);
 
 /* How far a score is from perfect, so that less is better for every metric. NaN stays NaN. */
-double bc_metric_badness(const bc_metric *metric, double score);
+double basecast__metric_badness(const bc_metric *metric, double score);
 
 /* Whether one badness is less than another by more than rounding. NaN is the worst. */
-int bc_is_better(double badness, double than);
+int basecast__is_better(double badness, double than);
 
 /* Writes 0 to count - 1 to `order`, least badness first; ties keep their order. */
-void bc_rank(const double *badness, int64_t count, int32_t *order);
+void basecast__rank(const double *badness, int64_t count, int32_t *order);
 
 /* Checks the arguments of a public ranking, and allocates a badness and then a place in the order
  * for each method. The caller releases `*badness`. */
-basecast_status bc_ranking_open(const basecast_host *host, int64_t methods, const int32_t *order,
-                                int64_t count, double **badness, basecast_error *error);
+basecast_status basecast__ranking_open(const basecast_host *host, int64_t methods,
+                                       const int32_t *order, int64_t count, double **badness,
+                                       basecast_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-unsigned bc_metric_terms(bc_metric_kind kind) {
+unsigned basecast__metric_terms(bc_metric_kind kind) {
     static const unsigned terms[BC_METRIC_KINDS] = {
         [BC_ME] = BC_BIT(BC_TERM_ERROR),
         [BC_MAE] = BC_BIT(BC_TERM_ABSOLUTE),
@@ -32,8 +32,8 @@ static inline double root_of(const bc_totals *totals, bc_term term) {
     return bc_squares_root(bc_totals_squares(totals, term), (double)totals->count);
 }
 
-bc_scale bc_scale_of(const basecast_host *host, const double *history, int64_t length,
-                     int64_t period, int has_holes) {
+bc_scale basecast__scale_of(const basecast_host *host, const double *history, int64_t length,
+                            int64_t period, int has_holes) {
     bc_totals totals = {0};
     if (length > period) {
         const bc_targets targets = {.actual = history + period,
@@ -53,10 +53,10 @@ bc_scale bc_scale_of(const basecast_host *host, const double *history, int64_t l
 
 /* Winkler's score of an interval that misses a share A is 2 / A times the pinball losses of its
  * bounds; CRPS is twice the mean pinball loss. */
-double bc_quantile_loss(const basecast_host *host, const bc_metric *metric, const double *actual,
-                        int64_t count, const double *probabilities, const double *rows,
-                        int64_t stride) {
-    const bc_totals_kernels *kernels = BC_KERNELS(bc_totalling, host->instruction_set);
+double basecast__quantile_loss(const basecast_host *host, const bc_metric *metric,
+                               const double *actual, int64_t count, const double *probabilities,
+                               const double *rows, int64_t stride) {
+    const bc_totals_kernels *kernels = BC_KERNELS(basecast__totalling, host->instruction_set);
     bc_targets targets = {.actual = actual, .count = count, .horizon = 1, .has_holes = 1};
     bc_track track = {rows + metric->first_row * stride, NULL, 1};
     if (metric->kind == BC_COVERAGE) {
@@ -75,14 +75,14 @@ double bc_quantile_loss(const basecast_host *host, const bc_metric *metric, cons
     return (metric->kind == BC_CRPS ? 2 : 1) * loss / (double)metric->row_count;
 }
 
-double bc_median_error(double *errors, int64_t count) {
+double basecast__median_error(double *errors, int64_t count) {
     int64_t kept = 0;
     for (int64_t i = 0; i < count; i++) {
         const double error = errors[i];
         errors[kept] = fabs(error);
         kept += !isnan(error);
     }
-    return kept == 0 ? bc_undefined(BASECAST_EMPTY) : bc_median(errors, kept);
+    return kept == 0 ? bc_undefined(BASECAST_EMPTY) : basecast__median(errors, kept);
 }
 
 /* A number that shrank to nothing is as far out of range as one that grew past the end. */
@@ -174,18 +174,19 @@ value_of(bc_metric_kind kind, const bc_totals *totals, double own, const bc_scal
     }
 }
 
-double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
-                       const bc_scale *scale) {
+double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
+                              const bc_scale *scale) {
     return value_of(kind, totals, own, scale);
 }
 
-void bc_metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
-                      const bc_scale *scale, double *out, int64_t stride) {
+void basecast__metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
+                             const bc_scale *scale, double *out, int64_t stride) {
     const int has_own = kind == BC_MDAE || kind >= BC_PINBALL;
     for (int64_t i = 0; i < count; i++, out += stride) {
         /* The two usual metrics are worth their own copies. */
-        *out = kind == BC_RMSE  ? value_of(BC_RMSE, &totals[i], 0, scale)
-               : kind == BC_MAE ? value_of(BC_MAE, &totals[i], 0, scale)
-                                : bc_metric_value(kind, &totals[i], has_own ? *out : 0, scale);
+        *out = kind == BC_RMSE ? value_of(BC_RMSE, &totals[i], 0, scale)
+               : kind == BC_MAE
+                   ? value_of(BC_MAE, &totals[i], 0, scale)
+                   : basecast__metric_value(kind, &totals[i], has_own ? *out : 0, scale);
     }
 }

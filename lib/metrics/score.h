@@ -11,31 +11,32 @@ typedef struct bc_scale {
     double root_square;
 } bc_scale;
 
-bc_scale bc_scale_of(const basecast_host *host, const double *history, int64_t length,
-                     int64_t period, int has_holes);
+bc_scale basecast__scale_of(const basecast_host *host, const double *history, int64_t length,
+                            int64_t period, int has_holes);
 
 static inline int bc_metric_is_scaled(bc_metric_kind kind) {
     return kind == BC_MASE || kind == BC_RMSSE || kind == BC_MSIS;
 }
 
 /* BC_BIT of each term that a metric reads from the totals. */
-unsigned bc_metric_terms(bc_metric_kind kind);
+unsigned basecast__metric_terms(bc_metric_kind kind);
 
 /* For a metric of quantiles: the sum of its loss over `count` actuals. rows[i * stride] starts the
  * forecasts for probabilities[i], of which the metric reads its own. */
-double bc_quantile_loss(const basecast_host *host, const bc_metric *metric, const double *actual,
-                        int64_t count, const double *probabilities, const double *rows,
-                        int64_t stride);
+double basecast__quantile_loss(const basecast_host *host, const bc_metric *metric,
+                               const double *actual, int64_t count, const double *probabilities,
+                               const double *rows, int64_t stride);
 
 /* The median of the errors' magnitudes, which overwrite them. NaN errors are left out. */
-double bc_median_error(double *errors, int64_t count);
+double basecast__median_error(double *errors, int64_t count);
 
-/* `own` is what totals do not hold: the sum of bc_quantile_loss(), or bc_median_error(). */
-double bc_metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
-                       const bc_scale *scale);
+/* `own` is what totals do not hold: the sum of basecast__quantile_loss(), or
+ * basecast__median_error(). */
+double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
+                              const bc_scale *scale);
 
 /* The same for `count` totals, with `own` taken from out[i * stride], which the value replaces. */
-void bc_metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
-                      const bc_scale *scale, double *out, int64_t stride);
+void basecast__metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
+                             const bc_scale *scale, double *out, int64_t stride);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 
-void bc_totals_merge(bc_totals *totals, const bc_totals *other) {
+void basecast__totals_merge(bc_totals *totals, const bc_totals *other) {
     totals->count += other->count;
     for (int i = 0; i < BC_SUM_TERMS; i++) {
         bc_sum_merge(&totals->sums[i], other->sums[i]);
@@ -12,8 +12,8 @@ void bc_totals_merge(bc_totals *totals, const bc_totals *other) {
     }
 }
 
-void bc_totals_persist(bc_codec *codec, bc_totals *totals) {
-    bc_codec_integer(codec, &totals->count, 0, BC_MOST_SEEN);
+void basecast__totals_persist(bc_codec *codec, bc_totals *totals) {
+    basecast__codec_integer(codec, &totals->count, 0, BC_MOST_SEEN);
     for (int i = 0; i < BC_SUM_TERMS; i++) {
         bc_sum_persist(codec, &totals->sums[i]);
     }

@@ -60,12 +60,13 @@ typedef struct bc_totals_kernels {
     /* The sum of one term that is not a square. */
     double (*sum)(const bc_targets *targets, const bc_track *track, bc_term term);
 } bc_totals_kernels;
-BC_DECLARE_KERNELS(bc_totals_kernels, bc_totalling);
+BC_DECLARE_KERNELS(bc_totals_kernels, basecast__totalling);
 
 static inline void bc_totals_add(const basecast_host *host, const bc_targets *targets,
                                  const bc_track *tracks, int64_t count, unsigned terms,
                                  bc_totals *totals) {
-    BC_KERNELS(bc_totalling, host->instruction_set)->add(targets, tracks, count, terms, totals);
+    BC_KERNELS(basecast__totalling, host->instruction_set)
+        ->add(targets, tracks, count, terms, totals);
 }
 
 static inline double bc_totals_sum(const bc_totals *totals, bc_term term) {
@@ -82,7 +83,7 @@ static inline int bc_totals_are_spoilt(const bc_totals *totals) {
            isnan(bc_totals_squares(totals, BC_TERM_SQUARE)->plain.high);
 }
 
-void bc_totals_merge(bc_totals *totals, const bc_totals *other);
-void bc_totals_persist(bc_codec *codec, bc_totals *totals);
+void basecast__totals_merge(bc_totals *totals, const bc_totals *other);
+void basecast__totals_persist(bc_codec *codec, bc_totals *totals);
 
 #endif

@@ -275,4 +275,4 @@ static double sum(const bc_targets *targets, const bc_track *track, bc_term term
     return bc_sum_value(total);
 }
 
-const bc_totals_kernels BC_KERNEL(bc_totalling) = {add, sum};
+const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add, sum};

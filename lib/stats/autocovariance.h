@@ -12,6 +12,6 @@ typedef struct bc_autocovariance_kernels {
      * is sums[k] / count, and the autocorrelation sums[k] / sums[0]. */
     void (*lagged_products)(const double *centred, int64_t count, int64_t lags, double *sums);
 } bc_autocovariance_kernels;
-BC_DECLARE_KERNELS(bc_autocovariance_kernels, bc_autocovariances);
+BC_DECLARE_KERNELS(bc_autocovariance_kernels, basecast__autocovariances);
 
 #endif

@@ -76,4 +76,4 @@ static void lagged_products(const double *centred, int64_t count, int64_t lags, 
     }
 }
 
-const bc_autocovariance_kernels BC_KERNEL(bc_autocovariances) = {centre, lagged_products};
+const bc_autocovariance_kernels BC_KERNEL(basecast__autocovariances) = {centre, lagged_products};

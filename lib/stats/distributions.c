@@ -18,12 +18,12 @@ static double stirling_rest(double x) {
     return (1.0 / 12 - r * (1.0 / 360 - r * (1.0 / 1260 - r * late))) / x;
 }
 
-double bc_normal_tail(double z) {
+double basecast__normal_tail(double z) {
     return erfc(z * ROOT_OF_HALF) / 2;
 }
 
 /* Abramowitz and Stegun 26.2.23 is good to 5e-4, and each Halley step cubes the error. */
-double bc_normal_quantile(double p) {
+double basecast__normal_quantile(double p) {
     if (p == 0.5) {
         return 0;
     }
@@ -32,8 +32,8 @@ double bc_normal_quantile(double p) {
     double z = s - (2.515517 + s * (0.802853 + s * 0.010328)) /
                        (1 + s * (1.432788 + s * (0.189269 + s * 0.001308)));
     for (int i = 0; i < 2; i++) {
-        const double excess =
-            tail > 0.25 ? (0.5 - tail) - erf(z * ROOT_OF_HALF) / 2 : bc_normal_tail(z) - tail;
+        const double excess = tail > 0.25 ? (0.5 - tail) - erf(z * ROOT_OF_HALF) / 2
+                                          : basecast__normal_tail(z) - tail;
         const double step = excess * ROOT_OF_TWO_PI * exp(z * z / 2);
         z += step / (1 - z * step / 2);
     }
@@ -96,7 +96,7 @@ static student_point student_at(double t, double freedom) {
     return (student_point){tail, slope};
 }
 
-double bc_student_tail(double t, double freedom) {
+double basecast__student_tail(double t, double freedom) {
     /* With many degrees of freedom x is too close to 1 for the fraction, and the normal deviate
      * with the same tail has a short series (Hill, 1970). */
     if (freedom >= 300 && 30 * t * t < freedom) {
@@ -104,7 +104,7 @@ double bc_student_tail(double t, double freedom) {
         const double b = 48 * a * a;
         const double y = a * log1p(t * t / freedom);
         const double late = (85.5 + y * (24 + y * (3.3 + y * 0.4))) / (0.8 * y * y + 100 + b);
-        return bc_normal_tail(copysign(sqrt(y) * (1 + (y + 3 - late) / b), t));
+        return basecast__normal_tail(copysign(sqrt(y) * (1 + (y + 3 - late) / b), t));
     }
     const double tail = student_at(fabs(t), freedom).tail;
     return t < 0 ? 1 - tail : tail;
@@ -127,7 +127,7 @@ static double refine_student_quantile(double tail, double t, double freedom) {
 }
 
 /* Fisher's expansion in 1 / n, to the fifth order (Fisher and Cornish, 1960). */
-double bc_student_quantile(double p, double normal_quantile_of_p, double freedom) {
+double basecast__student_quantile(double p, double normal_quantile_of_p, double freedom) {
     const double z = normal_quantile_of_p;
     const double q = z * z;
     const double r = 1 / freedom;
@@ -162,7 +162,7 @@ static double gamma_weight(double a, double x) {
 
 /* The incomplete gamma function: by its series below the mean, and by Legendre's continued
  * fraction above it (Abramowitz and Stegun 6.5.29 and 6.5.31). */
-double bc_chi_square_tail(double x, double freedom) {
+double basecast__chi_square_tail(double x, double freedom) {
     const double a = freedom / 2;
     const double half = x / 2;
     if (half <= 0) {

@@ -6,14 +6,14 @@
 
 #define BASE (INT64_C(1) << 32)
 
-void bc_exact_merge(bc_exact_sum *sum, const bc_exact_sum *other) {
+void basecast__exact_merge(bc_exact_sum *sum, const bc_exact_sum *other) {
     sum->count += other->count;
     for (int i = 0; i < BC_EXACT_DIGITS; i++) {
         sum->digits[i] += other->digits[i];
     }
 }
 
-double bc_exact_mean(const bc_exact_sum *sum) {
+double basecast__exact_mean(const bc_exact_sum *sum) {
     if (sum->count == 0) {
         return bc_undefined(BASECAST_EMPTY);
     }
@@ -34,9 +34,9 @@ double bc_exact_mean(const bc_exact_sum *sum) {
     return ldexp(leading / (double)sum->count, 32 * top - 1074);
 }
 
-void bc_exact_persist(bc_codec *codec, bc_exact_sum *sum, int64_t most_terms) {
-    bc_codec_integer(codec, &sum->count, 0, most_terms);
+void basecast__exact_persist(bc_codec *codec, bc_exact_sum *sum, int64_t most_terms) {
+    basecast__codec_integer(codec, &sum->count, 0, most_terms);
     for (int i = 0; i < BC_EXACT_DIGITS; i++) {
-        bc_codec_integer(codec, &sum->digits[i], -sum->count * BASE, sum->count * BASE);
+        basecast__codec_integer(codec, &sum->digits[i], -sum->count * BASE, sum->count * BASE);
     }
 }

@@ -32,12 +32,12 @@ static inline void bc_exact_add(bc_exact_sum *sum, double x) {
     sum->count++;
 }
 
-void bc_exact_merge(bc_exact_sum *sum, const bc_exact_sum *other);
+void basecast__exact_merge(bc_exact_sum *sum, const bc_exact_sum *other);
 
 /* The mean of the terms; undefined without any. */
-double bc_exact_mean(const bc_exact_sum *sum);
+double basecast__exact_mean(const bc_exact_sum *sum);
 
 /* A sum that is read has at most `most_terms`. */
-void bc_exact_persist(bc_codec *codec, bc_exact_sum *sum, int64_t most_terms);
+void basecast__exact_persist(bc_codec *codec, bc_exact_sum *sum, int64_t most_terms);
 
 #endif

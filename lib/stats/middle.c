@@ -36,17 +36,17 @@ static int64_t held_room(int64_t most_values, int64_t most_removed) {
     return bc_queue_room(most_values / 2 + 2 + most_removed);
 }
 
-int64_t bc_middle_store_size(int64_t most_values, int64_t most_removed) {
+int64_t basecast__middle_store_size(int64_t most_values, int64_t most_removed) {
     return 2 * (held_room(most_values, most_removed) + bc_queue_room(most_removed));
 }
 
-void bc_middle_build(bc_middle *middle, double *store, int64_t count, int64_t most_values,
-                     int64_t most_removed) {
+void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int64_t most_values,
+                            int64_t most_removed) {
     const int64_t room = held_room(most_values, most_removed);
     const int64_t removed_room = bc_queue_room(most_removed);
     const int64_t below = count / 2;
     if (count > 0) {
-        bc_select_rank(store, count, below);
+        basecast__select_rank(store, count, below);
     }
     memmove(store + room, store + below, (size_t)(count - below) * sizeof(double));
     for (int64_t i = 0; i < below; i++) {
@@ -56,9 +56,9 @@ void bc_middle_build(bc_middle *middle, double *store, int64_t count, int64_t mo
     middle->tilt = count % 2;
     for (int side = BELOW; side <= ABOVE; side++) {
         const int64_t floor = 2 * room + side * removed_room;
-        bc_queue_open(&middle->held[side], store, side * room, room, side * room,
-                      side == BELOW ? below : count - below);
-        bc_queue_open(&middle->removed[side], store, floor, removed_room, floor, 0);
+        basecast__queue_open(&middle->held[side], store, side * room, room, side * room,
+                             side == BELOW ? below : count - below);
+        basecast__queue_open(&middle->removed[side], store, floor, removed_room, floor, 0);
     }
 }
 
@@ -73,11 +73,11 @@ static inline void add(bc_middle *middle, double *store, double value) {
     balance(middle, store);
 }
 
-void bc_middle_add(bc_middle *middle, double *store, double value) {
+void basecast__middle_add(bc_middle *middle, double *store, double value) {
     add(middle, store, value);
 }
 
-void bc_middle_remove(bc_middle *middle, double *store, double value) {
+void basecast__middle_remove(bc_middle *middle, double *store, double value) {
     const int side = side_of(middle, store, value);
     bc_queue_push(&middle->removed[side], store, side_sign[side] * value);
     purge(middle, store, side);
@@ -93,12 +93,12 @@ static inline double median(const bc_middle *middle, const double *store, double
     return BC_MIDPOINT(low, store[middle->held[ABOVE].first]);
 }
 
-double bc_middle_median(const bc_middle *middle, const double *store, double otherwise) {
+double basecast__middle_median(const bc_middle *middle, const double *store, double otherwise) {
     return median(middle, store, otherwise);
 }
 
-void bc_middle_trace(bc_middle *middle, double *store, const double *values, int64_t count,
-                     double *medians, double otherwise) {
+void basecast__middle_trace(bc_middle *middle, double *store, const double *values, int64_t count,
+                            double *medians, double otherwise) {
     for (int64_t i = 0; i < count; i++) {
         if (!isnan(values[i])) {
             add(middle, store, values[i]);
@@ -107,7 +107,8 @@ void bc_middle_trace(bc_middle *middle, double *store, const double *values, int
     }
 }
 
-int64_t bc_copy_present(const double *values, int64_t count, int64_t stride, double *present) {
+int64_t basecast__copy_present(const double *values, int64_t count, int64_t stride,
+                               double *present) {
     int64_t kept = 0;
     for (int64_t i = 0; i < count; i++) {
         present[kept] = values[i * stride];

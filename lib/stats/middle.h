@@ -17,16 +17,16 @@ typedef struct bc_middle {
 
 /* Doubles in the store of at most `most_values` at a time, of which `most_removed` may be removed
  * before the set is built again. */
-int64_t bc_middle_store_size(int64_t most_values, int64_t most_removed);
+int64_t basecast__middle_store_size(int64_t most_values, int64_t most_removed);
 
 /* Makes the set of the first `count` items of the store, in linear time. No value is NaN. */
-void bc_middle_build(bc_middle *middle, double *store, int64_t count, int64_t most_values,
-                     int64_t most_removed);
+void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int64_t most_values,
+                            int64_t most_removed);
 
-void bc_middle_add(bc_middle *middle, double *store, double value);
+void basecast__middle_add(bc_middle *middle, double *store, double value);
 
 /* The value must be in the set, and the set must not be worn. */
-void bc_middle_remove(bc_middle *middle, double *store, double value);
+void basecast__middle_remove(bc_middle *middle, double *store, double value);
 
 static inline int bc_middle_is_worn(const bc_middle *middle) {
     return bc_queue_count(&middle->removed[0]) + bc_queue_count(&middle->removed[1]) >=
@@ -34,14 +34,15 @@ static inline int bc_middle_is_worn(const bc_middle *middle) {
 }
 
 /* `otherwise` if the set is empty. */
-double bc_middle_median(const bc_middle *middle, const double *store, double otherwise);
+double basecast__middle_median(const bc_middle *middle, const double *store, double otherwise);
 
 /* Adds each value that is not NaN, and writes the median after each. */
-void bc_middle_trace(bc_middle *middle, double *store, const double *values, int64_t count,
-                     double *medians, double otherwise);
+void basecast__middle_trace(bc_middle *middle, double *store, const double *values, int64_t count,
+                            double *medians, double otherwise);
 
 /* Copies the values at every `stride` that are not NaN, and counts them. `present` needs room for
  * `count` items. */
-int64_t bc_copy_present(const double *values, int64_t count, int64_t stride, double *present);
+int64_t basecast__copy_present(const double *values, int64_t count, int64_t stride,
+                               double *present);
 
 #endif

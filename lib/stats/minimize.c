@@ -166,7 +166,7 @@ static void descend(descent *down, int axes, const double *values) {
     }
 }
 
-bc_point bc_minimize(const bc_search *search, bc_objective *objective, void *context) {
+bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {
     bc_point points[BC_MOST_TRIALS];
     double values[BC_MOST_TRIALS];
     descent descents[BC_MOST_DESCENTS];

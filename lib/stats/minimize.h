@@ -20,6 +20,6 @@ typedef void bc_objective(void *context, const bc_point *points, int count, doub
 
 /* Tries the grid, then takes Newton steps from its best local minima, until a step would gain less
  * than about 1e-8 of the value. Of equal values, the one nearest the origin wins. */
-bc_point bc_minimize(const bc_search *search, bc_objective *objective, void *context);
+bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context);
 
 #endif

@@ -41,14 +41,14 @@ static void make_run(bc_queue *queue, double *store) {
     int64_t count = run_end(queue) - queue->first;
     while (count > SHORT_RUN) {
         double bound = 0;
-        count = bc_split_low(values, count, &bound);
+        count = basecast__split_low(values, count, &bound);
         add_zone(queue, queue->first + count, bound);
     }
-    bc_sort_short(values, count);
+    basecast__sort_short(values, count);
 }
 
-void bc_queue_open(bc_queue *queue, double *store, int64_t floor, int64_t room, int64_t first,
-                   int64_t count) {
+void basecast__queue_open(bc_queue *queue, double *store, int64_t floor, int64_t room,
+                          int64_t first, int64_t count) {
     queue->floor = floor;
     queue->ceiling = floor + room;
     queue->first = first;
@@ -57,7 +57,7 @@ void bc_queue_open(bc_queue *queue, double *store, int64_t floor, int64_t room, 
     make_run(queue, store);
 }
 
-void bc_queue_centre(bc_queue *queue, double *store) {
+void basecast__queue_centre(bc_queue *queue, double *store) {
     const int64_t shift = (queue->floor - queue->first + queue->ceiling - queue->end) / 2;
     memmove(store + queue->first + shift, store + queue->first,
             (size_t)bc_queue_count(queue) * sizeof(double));
@@ -69,7 +69,7 @@ void bc_queue_centre(bc_queue *queue, double *store) {
 }
 
 /* `gap` is the free place at the end of the run, and the value is greater than the run's first. */
-void bc_queue_enter_run(bc_queue *queue, double *store, int64_t gap, double value) {
+void basecast__queue_enter_run(bc_queue *queue, double *store, int64_t gap, double value) {
     while (gap - queue->first > LONGEST_RUN && value < store[gap - LONGEST_RUN]) {
         const int64_t half = queue->first + (gap - queue->first) / 2;
         const double bound = store[half];
@@ -88,7 +88,7 @@ void bc_queue_enter_run(bc_queue *queue, double *store, int64_t gap, double valu
     store[gap] = value;
 }
 
-void bc_queue_refill_run(bc_queue *queue, double *store) {
+void basecast__queue_refill_run(bc_queue *queue, double *store) {
     queue->zone_count--;
     make_run(queue, store);
 }

@@ -28,22 +28,22 @@ static inline int64_t bc_queue_room(int64_t count) {
 }
 
 /* Takes the `count` values that are at store[first], within the room from store[floor]. */
-void bc_queue_open(bc_queue *queue, double *store, int64_t floor, int64_t room, int64_t first,
-                   int64_t count);
+void basecast__queue_open(bc_queue *queue, double *store, int64_t floor, int64_t room,
+                          int64_t first, int64_t count);
 
 static inline int64_t bc_queue_count(const bc_queue *queue) {
     return queue->end - queue->first;
 }
 
 /* The rare halves of the functions below. */
-void bc_queue_centre(bc_queue *queue, double *store);
-void bc_queue_enter_run(bc_queue *queue, double *store, int64_t gap, double value);
-void bc_queue_refill_run(bc_queue *queue, double *store);
+void basecast__queue_centre(bc_queue *queue, double *store);
+void basecast__queue_enter_run(bc_queue *queue, double *store, int64_t gap, double value);
+void basecast__queue_refill_run(bc_queue *queue, double *store);
 
 /* Adds a value than which none in the queue is less. */
 static inline void bc_queue_push_least(bc_queue *queue, double *store, double value) {
     if (queue->first == queue->floor) {
-        bc_queue_centre(queue, store);
+        basecast__queue_centre(queue, store);
     }
     store[--queue->first] = value;
 }
@@ -54,7 +54,7 @@ static inline void bc_queue_push(bc_queue *queue, double *store, double value) {
         return;
     }
     if (queue->end == queue->ceiling) {
-        bc_queue_centre(queue, store);
+        basecast__queue_centre(queue, store);
     }
     /* Each zone of greater values makes way by moving its first value to its end. */
     int64_t gap = queue->end++;
@@ -66,14 +66,14 @@ static inline void bc_queue_push(bc_queue *queue, double *store, double value) {
         store[gap] = store[zone->start];
         gap = zone->start++;
     }
-    bc_queue_enter_run(queue, store, gap, value);
+    basecast__queue_enter_run(queue, store, gap, value);
 }
 
 /* Removes the least value, which is store[queue->first]. */
 static inline double bc_queue_pop(bc_queue *queue, double *store) {
     const double least = store[queue->first++];
     if (queue->zone_count > 0 && queue->first == queue->zones[queue->zone_count - 1].start) {
-        bc_queue_refill_run(queue, store);
+        basecast__queue_refill_run(queue, store);
     }
     return least;
 }

@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-basecast_status bc_scan_argument(const basecast_host *host, const double *values, int64_t count,
-                                 const char *name, bc_scan *scan, basecast_error *error) {
+basecast_status basecast__scan_argument(const basecast_host *host, const double *values,
+                                        int64_t count, const char *name, bc_scan *scan,
+                                        basecast_error *error) {
     if (count < 0) {
         return BC_INVALID(error, "the length of %s is negative", name);
     }

@@ -79,4 +79,4 @@ static int64_t sum(const double *values, int64_t count, bc_sum *total) {
     return count - missing;
 }
 
-const bc_scan_kernels BC_KERNEL(bc_scans) = {scan, sum};
+const bc_scan_kernels BC_KERNEL(basecast__scans) = {scan, sum};

@@ -12,7 +12,7 @@ static double greater(double a, double b) {
     return a > b ? a : b;
 }
 
-void bc_sort_short(double *values, int64_t count) {
+void basecast__sort_short(double *values, int64_t count) {
     for (int64_t sorted = 1; sorted < count; sorted++) {
         const double value = values[sorted];
         double capped = value;
@@ -44,12 +44,12 @@ static double sampled_pivot(const double *values, int64_t count) {
 static double median_of_medians(double *values, int64_t count) {
     const int64_t groups = count / GROUP;
     for (int64_t g = 0; g < groups; g++) {
-        bc_sort_short(values + g * GROUP, GROUP);
+        basecast__sort_short(values + g * GROUP, GROUP);
         const double middle = values[g * GROUP + GROUP / 2];
         values[g * GROUP + GROUP / 2] = values[g];
         values[g] = middle;
     }
-    return bc_select_rank(values, groups, groups / 2);
+    return basecast__select_rank(values, groups, groups / 2);
 }
 
 /* Moves the values below the pivot, and its ties if asked, to the front, and counts them. */
@@ -64,7 +64,7 @@ static inline int64_t partition(double *values, int64_t count, double pivot, int
     return front;
 }
 
-double bc_select_rank(double *values, int64_t count, int64_t rank) {
+double basecast__select_rank(double *values, int64_t count, int64_t rank) {
     int64_t budget = MOST_PASSES * count;
     while (count > SHORT) {
         const double pivot =
@@ -86,11 +86,11 @@ double bc_select_rank(double *values, int64_t count, int64_t rank) {
         count -= front;
         rank -= front;
     }
-    bc_sort_short(values, count);
+    basecast__sort_short(values, count);
     return values[rank];
 }
 
-int64_t bc_split_low(double *values, int64_t count, double *bound) {
+int64_t basecast__split_low(double *values, int64_t count, double *bound) {
     const int64_t stride = count / 9;
     *bound = lesser(
         lesser(middle_of_three(values, 3 * stride), middle_of_three(values + stride, 3 * stride)),
@@ -99,12 +99,12 @@ int64_t bc_split_low(double *values, int64_t count, double *bound) {
     if (front > count / 64 && front <= count - count / 8 - 1) {
         return front;
     }
-    *bound = bc_select_rank(values, count, count / 3);
+    *bound = basecast__select_rank(values, count, count / 3);
     return count / 3;
 }
 
-double bc_median(double *values, int64_t count) {
-    const double high = bc_select_rank(values, count, count / 2);
+double basecast__median(double *values, int64_t count) {
+    const double high = basecast__select_rank(values, count, count / 2);
     double low = high;
     if (count % 2 == 0) {
         low = values[0];

@@ -12,16 +12,16 @@
 
 /* The value that sorting would put at `rank`, from 0. It is left there, with nothing greater
  * before it and nothing less after it. */
-double bc_select_rank(double *values, int64_t count, int64_t rank);
+double basecast__select_rank(double *values, int64_t count, int64_t rank);
 
 /* The middle value, or the mean of the two middle values. */
-double bc_median(double *values, int64_t count);
+double basecast__median(double *values, int64_t count);
 
 /* Moves the lowest values to the front, about a third and at least one but at most 7 in 8 of them,
  * and counts them. `*bound` separates them from the rest. The count is at least 9. */
-int64_t bc_split_low(double *values, int64_t count, double *bound);
+int64_t basecast__split_low(double *values, int64_t count, double *bound);
 
 /* Sorts without branches, in quadratic time. The count may be 0. */
-void bc_sort_short(double *values, int64_t count);
+void basecast__sort_short(double *values, int64_t count);
 
 #endif

@@ -11,11 +11,11 @@ typedef struct bc_signs {
 typedef struct bc_sign_kernels {
     bc_signs (*count)(const double *values, int64_t length);
 } bc_sign_kernels;
-BC_DECLARE_KERNELS(bc_sign_kernels, bc_sign_counters);
+BC_DECLARE_KERNELS(bc_sign_kernels, basecast__sign_counters);
 
 static inline bc_signs bc_count_signs(const basecast_host *host, const double *values,
                                       int64_t length) {
-    return BC_KERNELS(bc_sign_counters, host->instruction_set)->count(values, length);
+    return BC_KERNELS(basecast__sign_counters, host->instruction_set)->count(values, length);
 }
 
 #endif

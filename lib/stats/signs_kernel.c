@@ -18,4 +18,4 @@ static bc_signs count(const double *values, int64_t length) {
                       (int64_t)bc_total(positive)};
 }
 
-const bc_sign_kernels BC_KERNEL(bc_sign_counters) = {count};
+const bc_sign_kernels BC_KERNEL(basecast__sign_counters) = {count};

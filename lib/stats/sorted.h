@@ -22,7 +22,7 @@ typedef struct bc_sorted_kernels {
      * NaN stands for no value. */
     void (*replace)(double *sorted, int64_t count, double leaving, double entering);
 } bc_sorted_kernels;
-BC_DECLARE_KERNELS(bc_sorted_kernels, bc_sorteds);
+BC_DECLARE_KERNELS(bc_sorted_kernels, basecast__sorteds);
 
 static inline double bc_sorted_median(const double *sorted, int64_t count) {
     return BC_MIDPOINT(sorted[(count - 1) >> 1], sorted[count >> 1]);

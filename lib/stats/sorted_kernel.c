@@ -54,5 +54,5 @@ static void replace(double *sorted, int64_t count, double leaving, double enteri
     }
 }
 
-const bc_sorted_kernels BC_KERNEL(bc_sorteds) = {
+const bc_sorted_kernels BC_KERNEL(basecast__sorteds) = {
     BC_LANES == 2 ? BC_MOST_SORTED / 2 : BC_MOST_SORTED, sort, replace};

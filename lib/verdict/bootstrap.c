@@ -7,8 +7,8 @@
 
 enum { USUAL_RESAMPLES = 1000, RUNNING_CELLS = 1 << 16 };
 
-int bc_bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t most_methods,
-                      const basecast_test_options *options, bc_arena *arena) {
+int basecast__bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t most_methods,
+                             const basecast_test_options *options, bc_arena *arena) {
     const int64_t resamples = options->resamples != 0 ? options->resamples : USUAL_RESAMPLES;
     const int64_t room = bc_round_up(resamples, BC_MOST_LANES);
     const int64_t usual_block = bc_max((int64_t)sqrt((double)trial->count), trial->overlap);
@@ -38,7 +38,7 @@ int bc_bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t mo
     return 1;
 }
 
-void bc_bootstrap_add(bc_bootstrap *bootstrap, int64_t method, const bc_losses *losses) {
+void basecast__bootstrap_add(bc_bootstrap *bootstrap, int64_t method, const bc_losses *losses) {
     bc_resampled *added = &bootstrap->methods[bootstrap->count];
     *added = (bc_resampled){method, losses->mean, losses->shift, added->deviations};
     double *column = bootstrap->running + (bootstrap->count - bootstrap->finished);
@@ -49,15 +49,15 @@ void bc_bootstrap_add(bc_bootstrap *bootstrap, int64_t method, const bc_losses *
     }
     bootstrap->count++;
     if (bootstrap->count - bootstrap->finished == bootstrap->width) {
-        bc_bootstrap_finish(bootstrap);
+        basecast__bootstrap_finish(bootstrap);
     }
 }
 
 /* A resample is made of blocks of geometric length, and a block's sum is the difference of two
  * cumulative sums. Centred losses sum to 0, so that also holds for a block that wraps around. */
-void bc_bootstrap_finish(bc_bootstrap *bootstrap) {
+void basecast__bootstrap_finish(bc_bootstrap *bootstrap) {
     const bc_bootstrap_kernels *kernels =
-        BC_KERNELS(bc_bootstrap_loops, bootstrap->trial->host->instruction_set);
+        BC_KERNELS(basecast__bootstrap_loops, bootstrap->trial->host->instruction_set);
     const int64_t points = bootstrap->trial->count;
     const int64_t width = bootstrap->width;
     const int64_t waiting = bootstrap->count - bootstrap->finished;

@@ -29,13 +29,13 @@ typedef struct bc_bootstrap {
 } bc_bootstrap;
 
 /* Reads `resamples`, `block_length` and `seed` from the options. Returns 0 without memory. */
-int bc_bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t most_methods,
-                      const basecast_test_options *options, bc_arena *arena);
+int basecast__bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t most_methods,
+                             const basecast_test_options *options, bc_arena *arena);
 
-void bc_bootstrap_add(bc_bootstrap *bootstrap, int64_t method, const bc_losses *losses);
+void basecast__bootstrap_add(bc_bootstrap *bootstrap, int64_t method, const bc_losses *losses);
 
 /* Resamples the methods that still wait. */
-void bc_bootstrap_finish(bc_bootstrap *bootstrap);
+void basecast__bootstrap_finish(bc_bootstrap *bootstrap);
 
 /* Each count is a multiple of BC_MOST_LANES. */
 typedef struct bc_bootstrap_kernels {
@@ -47,6 +47,6 @@ typedef struct bc_bootstrap_kernels {
     void (*raise)(double *most, const double *a, const double *b, double weight, int is_two_sided,
                   int64_t count);
 } bc_bootstrap_kernels;
-BC_DECLARE_KERNELS(bc_bootstrap_kernels, bc_bootstrap_loops);
+BC_DECLARE_KERNELS(bc_bootstrap_kernels, basecast__bootstrap_loops);
 
 #endif

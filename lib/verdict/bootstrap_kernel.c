@@ -33,4 +33,5 @@ static void raise_to(double *most, const double *a, const double *b, double weig
     }
 }
 
-const bc_bootstrap_kernels BC_KERNEL(bc_bootstrap_loops) = {add_difference, distance, raise_to};
+const bc_bootstrap_kernels BC_KERNEL(basecast__bootstrap_loops) = {add_difference, distance,
+                                                                   raise_to};

@@ -68,7 +68,7 @@ static int survey(bout *b) {
             b->trial.count += is_scored[origin];
         }
     }
-    b->freedom = bc_cautious_freedom(b->trial.count, b->trial.overlap);
+    b->freedom = basecast__cautious_freedom(b->trial.count, b->trial.overlap);
     return 1;
 }
 
@@ -96,19 +96,20 @@ static int take_room(bout *b) {
 
 static double statistic(const bout *b, const bc_losses *model, const bc_losses *baseline,
                         bc_moments *moments) {
-    const basecast_status reason = bc_differential(&b->trial, model, baseline, b->scratch, moments);
+    const basecast_status reason =
+        basecast__differential(&b->trial, model, baseline, b->scratch, moments);
     if (reason == BASECAST_SAME_LOSSES || (reason != BASECAST_OK && b->freedom > 0)) {
         return bc_undefined(reason);
     }
-    return b->freedom == 0
-               ? bc_undefined(BASECAST_TOO_FEW_POINTS)
-               : moments->mean / bc_cautious_error(moments, b->trial.count, b->trial.overlap);
+    return b->freedom == 0 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                           : moments->mean / basecast__cautious_error(moments, b->trial.count,
+                                                                      b->trial.overlap);
 }
 
 /* Follows statistic(), whose scratch it reads. */
 static double without_windfall(const bout *b, const bc_moments *moments, double found) {
-    return bc_retest_without_windfall(&b->trial, moments, b->scratch, found,
-                                      b->scratch + b->trial.count);
+    return basecast__retest_without_windfall(&b->trial, moments, b->scratch, found,
+                                             b->scratch + b->trial.count);
 }
 
 static void take_baseline(bout *b, int64_t index) {
@@ -123,9 +124,10 @@ static void take_baseline(bout *b, int64_t index) {
         /* A few stretches of a poor baseline's losses differ so much that even a perfect model
          * would not pass. The ratio of losses sees that lead; the toughest gets no such help. */
         if (found > b->weakest[m] && found < 0 && b->trial.overlap > 1) {
-            found = fmin(found, bc_losses_log_ratio(&b->trial, &b->models[m], &b->baseline) /
-                                    bc_log_ratio_error(&b->trial, &b->models[m], &b->baseline,
-                                                       b->scratch + b->trial.count));
+            found =
+                fmin(found, basecast__losses_log_ratio(&b->trial, &b->models[m], &b->baseline) /
+                                basecast__log_ratio_error(&b->trial, &b->models[m], &b->baseline,
+                                                          b->scratch + b->trial.count));
         }
         if (found > b->weakest[m]) {
             found = without_windfall(b, &moments, found);
@@ -133,8 +135,8 @@ static void take_baseline(bout *b, int64_t index) {
         b->weakest[m] = isnan(b->weakest[m]) || found <= b->weakest[m] ? b->weakest[m] : found;
     }
     if (b->toughest_index < 0 ||
-        bc_is_better(bc_losses_score(&b->trial, &b->baseline, b->points),
-                     bc_losses_score(&b->trial, &b->toughest, b->points))) {
+        basecast__is_better(basecast__losses_score(&b->trial, &b->baseline, b->points),
+                            basecast__losses_score(&b->trial, &b->toughest, b->points))) {
         const bc_losses spare = b->toughest;
         b->toughest = b->baseline;
         b->baseline = spare;
@@ -157,12 +159,12 @@ static void take_errors(bout *b, int64_t method, const double *errors) {
         status = BASECAST_OUT_OF_RANGE;
     }
     if (status == BASECAST_OK) {
-        bc_losses_fill(&b->trial, errors, losses);
+        basecast__losses_fill(&b->trial, errors, losses);
     }
     b->statuses[method] = status;
     if (b->comparison->own_scores != NULL) {
         b->comparison->own_scores[cell] = status == BASECAST_OK
-                                              ? bc_losses_score(&b->trial, losses, b->points)
+                                              ? basecast__losses_score(&b->trial, losses, b->points)
                                               : bc_undefined(status);
     }
     if (b->comparison->confidence_set != NULL) {
@@ -170,7 +172,7 @@ static void take_errors(bout *b, int64_t method, const double *errors) {
             bc_undefined(status == BASECAST_OK ? BASECAST_TOO_FEW_POINTS : status);
     }
     if (status == BASECAST_OK && b->bootstrap != NULL) {
-        bc_bootstrap_add(b->bootstrap, method, losses);
+        basecast__bootstrap_add(b->bootstrap, method, losses);
     }
     if (status == BASECAST_OK && !is_model) {
         take_baseline(b, method);
@@ -189,7 +191,7 @@ static basecast_status walk_in_batches(bout *b, int64_t first, int64_t count) {
     }
     for (int64_t done = 0; done < count; done += batch) {
         const int64_t walked = bc_min(batch, count - done);
-        BC_TRY(bc_turn_walk(b->turn, first + done, walked, errors));
+        BC_TRY(basecast__turn_walk(b->turn, first + done, walked, errors));
         for (int64_t m = 0; m < walked; m++) {
             take_errors(b, first + done + m, errors + m * cells);
         }
@@ -205,17 +207,19 @@ static void measure_skill(const bout *b, const bc_losses *model, basecast_verdic
         verdict->skill_low = verdict->skill_high = verdict->skill;
         return;
     }
-    const double log_ratio = bc_losses_log_ratio(trial, model, &b->toughest);
+    const double log_ratio = basecast__losses_log_ratio(trial, model, &b->toughest);
     double low = bc_undefined(BASECAST_TOO_FEW_POINTS);
     double high = low;
     if (b->freedom > 0) {
         const double tail = b->turn->job->options.significance / 2;
-        const double margin = -bc_student_quantile(tail, bc_normal_quantile(tail), b->freedom) *
-                              bc_log_ratio_error(trial, model, &b->toughest, b->scratch);
+        const double margin =
+            -basecast__student_quantile(tail, basecast__normal_quantile(tail), b->freedom) *
+            basecast__log_ratio_error(trial, model, &b->toughest, b->scratch);
         low = log_ratio - margin;
         high = log_ratio + margin;
     }
-    bc_set_skill(log_ratio, low, high, &verdict->skill, &verdict->skill_low, &verdict->skill_high);
+    basecast__set_skill(log_ratio, low, high, &verdict->skill, &verdict->skill_low,
+                        &verdict->skill_high);
 }
 
 /* The least favourable statistic over the baselines, or the reason why one of them has none. */
@@ -242,7 +246,7 @@ static double p_of_losing(const bout *b, int64_t model) {
     const double found =
         b->statistics[model * b->baseline_count + (has_pick ? pick : b->toughest_index)];
     const double choices = has_pick ? 1 : (double)b->scored_baselines;
-    return isnan(found) ? found : fmin(1, choices * bc_student_tail(found, b->freedom));
+    return isnan(found) ? found : fmin(1, choices * basecast__student_tail(found, b->freedom));
 }
 
 /* A model must not win because seasonal_naive could not be scored, or because the test span starts
@@ -269,17 +273,17 @@ static int lacks_baselines(const bout *b) {
 static basecast_verdict judge(const bout *b, int64_t model) {
     const basecast_status status = b->statuses[b->baseline_count + model];
     if (status != BASECAST_OK || b->toughest_index < 0) {
-        return bc_no_verdict(BASECAST_VERDICT_FAILED,
-                             status != BASECAST_OK ? status : b->statuses[0]);
+        return basecast__no_verdict(BASECAST_VERDICT_FAILED,
+                                    status != BASECAST_OK ? status : b->statuses[0]);
     }
-    basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
+    basecast_verdict verdict = basecast__no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
     verdict.baseline = b->toughest_index;
     verdict.count = b->points;
     measure_skill(b, &b->models[model], &verdict);
     const double weakest =
         lacks_baselines(b) ? bc_undefined(BASECAST_TOO_SHORT) : weakest_statistic(b, model);
     verdict.reason = basecast_reason(weakest);
-    verdict.p_value = isnan(weakest) ? weakest : bc_student_tail(-weakest, b->freedom);
+    verdict.p_value = isnan(weakest) ? weakest : basecast__student_tail(-weakest, b->freedom);
     verdict.p_value_loses = p_of_losing(b, model);
     return verdict;
 }
@@ -300,37 +304,38 @@ static basecast_status compare_series(const bc_turn *turn) {
     bc_bootstrap bootstrap;
     if (b.comparison->confidence_set != NULL && b.freedom > 0) {
         const basecast_test_options resampling = {.seed = job->options.seed};
-        if (!bc_bootstrap_open(&bootstrap, &b.trial, job->method_count, &resampling, arena)) {
+        if (!basecast__bootstrap_open(&bootstrap, &b.trial, job->method_count, &resampling,
+                                      arena)) {
             return BC_NO_MEMORY(turn->work->error);
         }
         b.bootstrap = &bootstrap;
     }
     BC_TRY(walk_in_batches(&b, b.baseline_count, b.model_count));
     BC_TRY(walk_in_batches(&b, 0, b.baseline_count));
-    BC_TRY(bc_turn_pick(turn));
+    BC_TRY(basecast__turn_pick(turn));
 
     basecast_verdict *verdicts = b.comparison->verdicts + turn->index * b.model_count;
     for (int64_t m = 0; m < b.model_count; m++) {
         verdicts[m] = judge(&b, m);
     }
-    bc_decide(verdicts, b.model_count, job->options.significance, numbers, order);
+    basecast__decide(verdicts, b.model_count, job->options.significance, numbers, order);
     if (b.bootstrap != NULL &&
-        !bc_confidence_set(b.bootstrap, BASECAST_STATISTIC_RANGE, arena,
-                           b.comparison->confidence_set + turn->index * job->method_count)) {
+        !basecast__confidence_set(b.bootstrap, BASECAST_STATISTIC_RANGE, arena,
+                                  b.comparison->confidence_set + turn->index * job->method_count)) {
         return BC_NO_MEMORY(turn->work->error);
     }
     return BASECAST_OK;
 }
 
-basecast_status bc_compare(const bc_job *job, basecast_result *result, bc_work *work) {
-    result->comparison = bc_comparison_create(result);
+basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc_work *work) {
+    result->comparison = basecast__comparison_create(result);
     if (result->comparison == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    BC_TRY(bc_job_run(job, result, compare_series, work));
+    BC_TRY(basecast__job_run(job, result, compare_series, work));
     for (int64_t series = 0; series < result->series_count; series++) {
         if (result->facts[series].status != BASECAST_OK) {
-            bc_comparison_blank(result, series);
+            basecast__comparison_blank(result, series);
         }
     }
     return BASECAST_OK;

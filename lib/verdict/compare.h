@@ -5,6 +5,6 @@
 #include "walk/result.h"
 
 /* Runs a job with at least one baseline and one model, and fills its fresh result. */
-basecast_status bc_compare(const bc_job *job, basecast_result *result, bc_work *work);
+basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc_work *work);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-bc_comparison *bc_comparison_create(const basecast_result *result) {
+bc_comparison *basecast__comparison_create(const basecast_result *result) {
     const int64_t cells = result->series_count * result->method_count;
     const int64_t verdicts = result->series_count * (result->method_count - result->baseline_count);
     const bc_metric_kind kind = result->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE;
@@ -17,7 +17,7 @@ bc_comparison *bc_comparison_create(const basecast_result *result) {
     const int has_set = (result->options.keep & BASECAST_KEEP_CONFIDENCE_SET) != 0;
     const int64_t head = bc_round_up(sizeof(bc_comparison), sizeof(double));
     const int64_t numbers = (has_set + (scores == NULL)) * cells;
-    char *memory = bc_allocate(
+    char *memory = basecast__allocate(
         &result->host,
         head + verdicts * (int64_t)sizeof(basecast_verdict) + numbers * (int64_t)sizeof(double), 1);
     if (memory == NULL) {
@@ -32,13 +32,13 @@ bc_comparison *bc_comparison_create(const basecast_result *result) {
     return comparison;
 }
 
-void bc_comparison_blank(const basecast_result *result, int64_t series) {
+void basecast__comparison_blank(const basecast_result *result, int64_t series) {
     const bc_comparison *comparison = result->comparison;
     const basecast_status status = result->facts[series].status;
     const int64_t model_count = result->method_count - result->baseline_count;
     for (int64_t m = 0; m < model_count; m++) {
         comparison->verdicts[series * model_count + m] =
-            bc_no_verdict(BASECAST_VERDICT_FAILED, status);
+            basecast__no_verdict(BASECAST_VERDICT_FAILED, status);
     }
     for (int64_t m = 0; m < result->method_count; m++) {
         if (comparison->own_scores != NULL) {
@@ -68,8 +68,8 @@ basecast_status basecast_result_verdicts(const basecast_result *result, basecast
             next = (char *)verdicts + i * verdicts->size;
             memcpy(next, &verdicts->size, sizeof verdicts->size);
         }
-        BC_TRY(
-            bc_struct_write(next, &comparison->verdicts[i], sizeof *verdicts, "verdicts", error));
+        BC_TRY(basecast__struct_write(next, &comparison->verdicts[i], sizeof *verdicts, "verdicts",
+                                      error));
     }
     return BASECAST_OK;
 }

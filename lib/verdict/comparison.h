@@ -13,9 +13,9 @@ typedef struct bc_comparison {
 } bc_comparison;
 
 /* One allocation, not yet filled; NULL without memory. */
-bc_comparison *bc_comparison_create(const basecast_result *result);
+bc_comparison *basecast__comparison_create(const basecast_result *result);
 
 /* Fills in a series that had no plan. */
-void bc_comparison_blank(const basecast_result *result, int64_t series);
+void basecast__comparison_blank(const basecast_result *result, int64_t series);
 
 #endif

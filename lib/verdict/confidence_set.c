@@ -192,16 +192,16 @@ static int drop_by_max(const rounds *set, bc_arena *arena) {
     return 1;
 }
 
-int bc_confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_arena *arena,
-                      double *p_values) {
+int basecast__confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_arena *arena,
+                             double *p_values) {
     if (bootstrap->count == 0) {
         return 1;
     }
-    bc_bootstrap_finish(bootstrap);
+    basecast__bootstrap_finish(bootstrap);
     use_one_unit(bootstrap);
     rounds set = {
         .bootstrap = bootstrap,
-        .kernels = BC_KERNELS(bc_bootstrap_loops, bootstrap->trial->host->instruction_set),
+        .kernels = BC_KERNELS(basecast__bootstrap_loops, bootstrap->trial->host->instruction_set),
         .methods = bootstrap->methods,
         .order = BC_TAKE(arena, int64_t, bootstrap->count),
         .p_values = BC_TAKE(arena, double, bootstrap->count),
@@ -232,9 +232,9 @@ static basecast_status run(bc_sample *sample, const double *errors, int64_t meth
     for (int64_t m = 0; m < method_count; m++) {
         char name[48];
         (void)snprintf(name, sizeof name, "the errors of method %" PRId64, m + 1);
-        BC_TRY(bc_sample_add(sample, errors + m * trial->origin_count, name));
+        BC_TRY(basecast__sample_add(sample, errors + m * trial->origin_count, name));
     }
-    if (bc_cautious_freedom(trial->count, trial->overlap) == 0) {
+    if (basecast__cautious_freedom(trial->count, trial->overlap) == 0) {
         for (int64_t m = 0; m < method_count; m++) {
             p_values[m] = bc_undefined(BASECAST_TOO_FEW_POINTS);
         }
@@ -246,15 +246,15 @@ static basecast_status run(bc_sample *sample, const double *errors, int64_t meth
     }
     bc_bootstrap bootstrap;
     bc_losses losses = {.values = BC_TAKE(&sample->arena, double, trial->origin_count)};
-    if (losses.values == NULL ||
-        !bc_bootstrap_open(&bootstrap, trial, method_count, &sample->options, &sample->arena)) {
+    if (losses.values == NULL || !basecast__bootstrap_open(&bootstrap, trial, method_count,
+                                                           &sample->options, &sample->arena)) {
         return BC_NO_MEMORY(sample->error);
     }
     for (int64_t m = 0; m < method_count; m++) {
-        bc_losses_fill(trial, errors + m * trial->origin_count, &losses);
-        bc_bootstrap_add(&bootstrap, m, &losses);
+        basecast__losses_fill(trial, errors + m * trial->origin_count, &losses);
+        basecast__bootstrap_add(&bootstrap, m, &losses);
     }
-    return bc_confidence_set(&bootstrap, sample->options.statistic, &sample->arena, p_values)
+    return basecast__confidence_set(&bootstrap, sample->options.statistic, &sample->arena, p_values)
                ? BASECAST_OK
                : BC_NO_MEMORY(sample->error);
 }
@@ -265,13 +265,13 @@ basecast_status basecast_confidence_set(const double *errors, int64_t method_cou
                                         basecast_error *error) {
     BC_NEED(errors, error);
     BC_NEED(p_values, error);
-    BC_TRY(bc_check_setting("method_count", method_count, BC_MOST_METHODS, 1, error));
+    BC_TRY(basecast__check_setting("method_count", method_count, BC_MOST_METHODS, 1, error));
     if (method_count == 0) {
         return BC_INVALID(error, "method_count is 0");
     }
     bc_sample sample;
-    BC_TRY(bc_sample_open(&sample, count, options, host, error));
+    BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     const basecast_status status = run(&sample, errors, method_count, p_values);
-    bc_arena_close(&sample.arena);
+    basecast__arena_close(&sample.arena);
     return status;
 }

@@ -6,7 +6,7 @@
 
 /* Writes p_values[method] for each method that was added to the bootstrap, which it uses up.
  * `statistic` is a BASECAST_STATISTIC_*. Returns 0, with nothing written, without memory. */
-int bc_confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_arena *arena,
-                      double *p_values);
+int basecast__confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_arena *arena,
+                             double *p_values);
 
 #endif

@@ -18,7 +18,7 @@ enum { RESAMPLES = 1999, FEWEST_IN_TAIL = 10 };
 /* The logarithms of two doubles differ by less than this. */
 #define WIDEST_LOG_RATIO INT64_C(1500)
 
-int64_t bc_log_score(double badness) {
+int64_t basecast__log_score(double badness) {
     if (badness > 0 && !isinf(badness)) {
         const double places = log(badness) / LOG_UNIT;
         return (int64_t)(places + copysign(0.5, places));
@@ -26,7 +26,7 @@ int64_t bc_log_score(double badness) {
     return badness == 0 ? BC_LOG_OF_ZERO : BC_NO_LOG;
 }
 
-void bc_contrast_merge(bc_contrast *contrast, const bc_contrast *other) {
+void basecast__contrast_merge(bc_contrast *contrast, const bc_contrast *other) {
     contrast->contests += other->contests;
     contrast->margin += other->margin;
     contrast->forfeits += other->forfeits;
@@ -37,23 +37,23 @@ void bc_contrast_merge(bc_contrast *contrast, const bc_contrast *other) {
     }
 }
 
-void bc_contrast_persist(bc_codec *codec, bc_contrast *contrast, int64_t series_count) {
-    bc_codec_integer(codec, &contrast->contests, 0, series_count);
+void basecast__contrast_persist(bc_codec *codec, bc_contrast *contrast, int64_t series_count) {
+    basecast__codec_integer(codec, &contrast->contests, 0, series_count);
     int64_t left = contrast->contests;
-    bc_codec_integer(codec, &contrast->margin, -left, left);
-    bc_codec_integer(codec, &contrast->forfeits, 0, series_count - left);
+    basecast__codec_integer(codec, &contrast->margin, -left, left);
+    basecast__codec_integer(codec, &contrast->forfeits, 0, series_count - left);
     const int64_t most_dropped = left << (BC_LOG_BITS - BC_COARSE_BITS);
-    bc_codec_integer(codec, &contrast->remainder, -most_dropped, most_dropped);
+    basecast__codec_integer(codec, &contrast->remainder, -most_dropped, most_dropped);
     for (int i = 0; i < BC_BUCKETS; i++) {
         bc_bucket *bucket = &contrast->buckets[i];
-        bc_codec_integer(codec, &bucket->count, 0, left);
+        basecast__codec_integer(codec, &bucket->count, 0, left);
         const int64_t most = bucket->count * (WIDEST_LOG_RATIO << BC_COARSE_BITS);
-        bc_codec_integer(codec, &bucket->sum, -most, most);
+        basecast__codec_integer(codec, &bucket->sum, -most, most);
         left -= bucket->count;
     }
 }
 
-void bc_contrast_read(const bc_contrast *contrast, bc_ratios *ratios) {
+void basecast__contrast_read(const bc_contrast *contrast, bc_ratios *ratios) {
     ratios->count = 0;
     ratios->used = 0;
     int64_t sum = 0;
@@ -85,7 +85,7 @@ static void centre(const bc_ratios *ratios, double *deviations) {
 
 /* Student's t with the jackknife's variance, which stays safe when buckets differ in size. With one
  * series in each bucket it is the paired t-test. */
-double bc_ratios_test(const bc_ratios *ratios, int side) {
+double basecast__ratios_test(const bc_ratios *ratios, int side) {
     if (ratios->used < 2) {
         return ratios->used == 0 ? ratios->mean : bc_undefined(BASECAST_TOO_FEW_POINTS);
     }
@@ -104,17 +104,17 @@ double bc_ratios_test(const bc_ratios *ratios, int side) {
         /* The same ratio everywhere leaves no variance, but the sign test needs none. */
         return side * ratios->mean > 0 ? ldexp(1, -ratios->used) : 1;
     }
-    return bc_student_tail(side * ratios->mean / error, ratios->used - 1);
+    return basecast__student_tail(side * ratios->mean / error, ratios->used - 1);
 }
 
 /* Percentiles of few buckets are too close together, so they are moved apart as Student's t is from
  * the normal (Hesterberg, 2015). The same step reaches levels beyond what the resamples resolve. */
-void bc_ratios_skill(const bc_ratios *ratios, double significance, uint64_t seed, double *skill,
-                     double *low, double *high) {
+void basecast__ratios_skill(const bc_ratios *ratios, double significance, uint64_t seed,
+                            double *skill, double *low, double *high) {
     const int used = ratios->used;
     if (used < 2) {
         const double none = used == 0 ? ratios->mean : bc_undefined(BASECAST_TOO_FEW_POINTS);
-        bc_set_skill(ratios->mean, none, none, skill, low, high);
+        basecast__set_skill(ratios->mean, none, none, skill, low, high);
         return;
     }
     double deviations[BC_BUCKETS];
@@ -133,11 +133,11 @@ void bc_ratios_skill(const bc_ratios *ratios, double significance, uint64_t seed
     const double tail = significance / 2;
     const int64_t rank =
         bc_min(RESAMPLES / 4, bc_max(FEWEST_IN_TAIL, (int64_t)(tail * (RESAMPLES + 1) + 0.5)));
-    const double widening = bc_student_quantile(tail, bc_normal_quantile(tail), used - 1) /
-                            bc_normal_quantile((double)rank / (RESAMPLES + 1)) *
-                            sqrt(used / (used - 1.0));
-    const double below = bc_select_rank(shifts, RESAMPLES, rank - 1);
-    const double above = bc_select_rank(shifts, RESAMPLES, RESAMPLES - rank);
-    bc_set_skill(ratios->mean, ratios->mean + widening * fmin(below, 0),
-                 ratios->mean + widening * fmax(above, 0), skill, low, high);
+    const double widening =
+        basecast__student_quantile(tail, basecast__normal_quantile(tail), used - 1) /
+        basecast__normal_quantile((double)rank / (RESAMPLES + 1)) * sqrt(used / (used - 1.0));
+    const double below = basecast__select_rank(shifts, RESAMPLES, rank - 1);
+    const double above = basecast__select_rank(shifts, RESAMPLES, RESAMPLES - rank);
+    basecast__set_skill(ratios->mean, ratios->mean + widening * fmin(below, 0),
+                        ratios->mean + widening * fmax(above, 0), skill, low, high);
 }

@@ -14,7 +14,7 @@ enum {
     BC_COARSE_BITS = 20 /* those that a bucket keeps */
 };
 
-/* A score as bc_log_score() gives it: its logarithm in fixed point, or one of these. */
+/* A score as basecast__log_score() gives it: its logarithm in fixed point, or one of these. */
 #define BC_LOG_OF_ZERO (-(INT64_C(1) << 60))
 #define BC_NO_LOG INT64_MIN
 
@@ -31,7 +31,7 @@ typedef struct bc_contrast {
     bc_bucket buckets[BC_BUCKETS];
 } bc_contrast;
 
-int64_t bc_log_score(double badness);
+int64_t basecast__log_score(double badness);
 
 static inline void bc_contrast_add(bc_contrast *contrast, int64_t own, int64_t other, int bucket) {
     enum { DROPPED = BC_LOG_BITS - BC_COARSE_BITS, TIE = 16 /* about 1e-12 */ };
@@ -49,8 +49,8 @@ static inline void bc_contrast_add(bc_contrast *contrast, int64_t own, int64_t o
     }
 }
 
-void bc_contrast_merge(bc_contrast *contrast, const bc_contrast *other);
-void bc_contrast_persist(bc_codec *codec, bc_contrast *contrast, int64_t series_count);
+void basecast__contrast_merge(bc_contrast *contrast, const bc_contrast *other);
+void basecast__contrast_persist(bc_codec *codec, bc_contrast *contrast, int64_t series_count);
 
 /* A contrast's buckets that are not empty. */
 typedef struct bc_ratios {
@@ -60,13 +60,13 @@ typedef struct bc_ratios {
     bc_bucket buckets[BC_BUCKETS];
 } bc_ratios;
 
-void bc_contrast_read(const bc_contrast *contrast, bc_ratios *ratios);
+void basecast__contrast_read(const bc_contrast *contrast, bc_ratios *ratios);
 
 /* The p-value for the mean being below zero (`side` -1) or above it (1), or undefined. */
-double bc_ratios_test(const bc_ratios *ratios, int side);
+double basecast__ratios_test(const bc_ratios *ratios, int side);
 
 /* The skill, and its bootstrap interval. */
-void bc_ratios_skill(const bc_ratios *ratios, double significance, uint64_t seed, double *skill,
-                     double *low, double *high);
+void basecast__ratios_skill(const bc_ratios *ratios, double significance, uint64_t seed,
+                            double *skill, double *low, double *high);
 
 #endif

@@ -10,7 +10,7 @@ const char *basecast_verdict_name(int32_t outcome) {
     return outcome >= 0 && outcome <= BASECAST_VERDICT_FAILED ? names[outcome] : "unknown";
 }
 
-basecast_verdict bc_no_verdict(int32_t outcome, basecast_status reason) {
+basecast_verdict basecast__no_verdict(int32_t outcome, basecast_status reason) {
     const double none = bc_undefined(reason);
     return (basecast_verdict){
         sizeof(basecast_verdict), outcome, reason, -1, 0, 0, none, none, none, none, none};
@@ -18,7 +18,7 @@ basecast_verdict bc_no_verdict(int32_t outcome, basecast_status reason) {
 
 /* The i-th smallest of n is multiplied by n + 1 - i, and the order is kept. */
 static void correct_by_holm(double *p_values, int64_t count, int32_t *order) {
-    bc_rank(p_values, count, order);
+    basecast__rank(p_values, count, order);
     double largest = 0;
     for (int64_t i = 0; i < count && !isnan(p_values[order[i]]); i++) {
         largest = fmax(largest, fmin(1, (double)(count - i) * p_values[order[i]]));
@@ -26,8 +26,8 @@ static void correct_by_holm(double *p_values, int64_t count, int32_t *order) {
     }
 }
 
-void bc_decide(basecast_verdict *verdicts, int64_t count, double significance, double *numbers,
-               int32_t *order) {
+void basecast__decide(basecast_verdict *verdicts, int64_t count, double significance,
+                      double *numbers, int32_t *order) {
     for (int side = 0; count > 1 && side < 2; side++) {
         for (int64_t m = 0; m < count; m++) {
             numbers[m] = side == 0 ? verdicts[m].p_value : verdicts[m].p_value_loses;
@@ -56,8 +56,8 @@ static double skill_of(double log_ratio) {
     return isinf(skill) ? bc_undefined(BASECAST_OUT_OF_RANGE) : skill;
 }
 
-void bc_set_skill(double log_ratio, double log_low, double log_high, double *skill, double *low,
-                  double *high) {
+void basecast__set_skill(double log_ratio, double log_low, double log_high, double *skill,
+                         double *low, double *high) {
     *skill = skill_of(log_ratio);
     *low = skill_of(log_high);
     *high = skill_of(log_low);

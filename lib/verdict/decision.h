@@ -7,16 +7,16 @@
 #include <string.h>
 
 /* A verdict without a baseline or numbers. */
-basecast_verdict bc_no_verdict(int32_t outcome, basecast_status reason);
+basecast_verdict basecast__no_verdict(int32_t outcome, basecast_status reason);
 
 /* Corrects the p-values of `count` models by Holm's method, and sets the outcome of those that have
  * not failed. A model without a p-value still counts. Both scratch arrays have `count` items. */
-void bc_decide(basecast_verdict *verdicts, int64_t count, double significance, double *numbers,
-               int32_t *order);
+void basecast__decide(basecast_verdict *verdicts, int64_t count, double significance,
+                      double *numbers, int32_t *order);
 
 /* Sets the skill and its interval from logarithms of the model's score over the baseline's. */
-void bc_set_skill(double log_ratio, double log_low, double log_high, double *skill, double *low,
-                  double *high);
+void basecast__set_skill(double log_ratio, double log_low, double log_high, double *skill,
+                         double *low, double *high);
 
 /* Whether a verdict of `beats` needs seasonal_naive to have been scored, if it was asked for. */
 static inline int bc_season_counts(int64_t period, int64_t window) {
@@ -24,7 +24,7 @@ static inline int bc_season_counts(int64_t period, int64_t window) {
 }
 
 static inline int bc_is_seasonal_naive(const char *name) {
-    return strcmp(name, bc_seasonal_naive.signature) == 0;
+    return strcmp(name, basecast__seasonal_naive.signature) == 0;
 }
 
 #endif

@@ -35,7 +35,7 @@ static basecast_status find_pattern(bc_sample *sample, const double *values, int
         return BC_NO_MEMORY(sample->error);
     }
     const bc_autocovariance_kernels *kernels =
-        BC_KERNELS(bc_autocovariances, sample->host.instruction_set);
+        BC_KERNELS(basecast__autocovariances, sample->host.instruction_set);
     found->scale = bc_scale_for(bc_scan_values(&sample->host, values, count).largest);
     found->mean = kernels->centre(values, count, found->scale, found->centred);
     kernels->lagged_products(found->centred, count, lags, found->products);
@@ -57,9 +57,9 @@ static double correlation(const pattern *of, int64_t count, int64_t lag) {
 
 /* Makes `*values` the sample's one array, without its missing points. */
 static basecast_status take_alone(bc_sample *sample, const double **values, const char *name) {
-    BC_TRY(bc_sample_add(sample, *values, name));
+    BC_TRY(basecast__sample_add(sample, *values, name));
     if (sample->is_present != NULL) {
-        *values = bc_sample_copy(sample, *values, 1);
+        *values = basecast__sample_copy(sample, *values, 1);
         if (*values == NULL) {
             return BC_NO_MEMORY(sample->error);
         }
@@ -85,11 +85,11 @@ basecast_status basecast_autocorrelations(const double *values, int64_t count, i
                                           const basecast_host *host, double *correlations,
                                           basecast_error *error) {
     BC_NEED(correlations, error);
-    BC_TRY(bc_check_setting("lags", lags, BC_MOST_LAGS, 1, error));
+    BC_TRY(basecast__check_setting("lags", lags, BC_MOST_LAGS, 1, error));
     bc_sample sample;
-    BC_TRY(bc_sample_open(&sample, count, NULL, host, error));
+    BC_TRY(basecast__sample_open(&sample, count, NULL, host, error));
     const basecast_status status = autocorrelations(&sample, values, lags, correlations);
-    bc_arena_close(&sample.arena);
+    basecast__arena_close(&sample.arena);
     return status;
 }
 
@@ -99,13 +99,13 @@ static basecast_status ljung_box(bc_sample *sample, const double *errors, int64_
     const basecast_test_options *options = &sample->options;
     const int64_t lags = options->lags != 0 ? options->lags : bc_min(USUAL_LAGS, count / 5);
     if (lags <= options->fitted_parameters || lags >= count) {
-        *test = bc_no_test(count, BASECAST_TOO_FEW_POINTS);
+        *test = basecast__no_test(count, BASECAST_TOO_FEW_POINTS);
         return BASECAST_OK;
     }
     pattern found;
     BC_TRY(find_pattern(sample, errors, count, lags, &found));
     if (!varies(&found, count)) {
-        *test = bc_no_test(count, BASECAST_NO_VARIANCE);
+        *test = basecast__no_test(count, BASECAST_NO_VARIANCE);
         return BASECAST_OK;
     }
     double sum = 0;
@@ -114,7 +114,7 @@ static basecast_status ljung_box(bc_sample *sample, const double *errors, int64_
         sum += r * r / (double)(count - lag);
     }
     const double q = (double)count * (double)(count + 2) * sum;
-    const double p = bc_chi_square_tail(q, (double)(lags - options->fitted_parameters));
+    const double p = basecast__chi_square_tail(q, (double)(lags - options->fitted_parameters));
     *test = (basecast_test){sizeof *test, count, q, p, 1 - p, p};
     return BASECAST_OK;
 }
@@ -123,15 +123,15 @@ basecast_status basecast_ljung_box(const double *errors, int64_t count,
                                    const basecast_test_options *options, const basecast_host *host,
                                    basecast_test *test, basecast_error *error) {
     bc_sample sample;
-    BC_TRY(bc_sample_open(&sample, count, options, host, error));
+    BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     basecast_test found;
     basecast_status status = take_alone(&sample, &errors, "errors");
     if (status == BASECAST_OK) {
         status = ljung_box(&sample, errors, sample.trial.count, &found);
     }
-    bc_arena_close(&sample.arena);
+    basecast__arena_close(&sample.arena);
     BC_TRY(status);
-    return bc_struct_write(test, &found, sizeof found, "test", error);
+    return basecast__struct_write(test, &found, sizeof found, "test", error);
 }
 
 /* With shares u and v of actual and predicted rises, and w of both together, the usual statistic
@@ -150,29 +150,30 @@ static basecast_test pesaran_timmermann(const double *actual, const double *pred
         shared_rises += (actual[i] > 0) & (predicted[i] > 0);
     }
     if (count < 2) {
-        return bc_no_test(count, BASECAST_TOO_FEW_POINTS);
+        return basecast__no_test(count, BASECAST_TOO_FEW_POINTS);
     }
     const double n = (double)count;
     const double u = (double)actual_rises / n;
     const double v = (double)predicted_rises / n;
     const double variance = u * (1 - u) * v * (1 - v) / n;
     if (variance == 0) {
-        return bc_no_test(count, BASECAST_NO_VARIANCE);
+        return basecast__no_test(count, BASECAST_NO_VARIANCE);
     }
     const double statistic = ((double)shared_rises / n - u * v) / sqrt(variance);
-    return bc_symmetric_test(count, statistic, bc_normal_tail(fabs(statistic)));
+    return basecast__symmetric_test(count, statistic, basecast__normal_tail(fabs(statistic)));
 }
 
 basecast_status basecast_pesaran_timmermann(const double *actual_changes,
                                             const double *predicted_changes, int64_t count,
                                             basecast_test *test, basecast_error *error) {
     basecast_host host;
-    BC_TRY(bc_host_read(NULL, &host, error));
+    BC_TRY(basecast__host_read(NULL, &host, error));
     bc_scan scan;
-    BC_TRY(bc_scan_argument(&host, actual_changes, count, "actual_changes", &scan, error));
-    BC_TRY(bc_scan_argument(&host, predicted_changes, count, "predicted_changes", &scan, error));
+    BC_TRY(basecast__scan_argument(&host, actual_changes, count, "actual_changes", &scan, error));
+    BC_TRY(basecast__scan_argument(&host, predicted_changes, count, "predicted_changes", &scan,
+                                   error));
     const basecast_test found = pesaran_timmermann(actual_changes, predicted_changes, count, 1);
-    return bc_struct_write(test, &found, sizeof found, "test", error);
+    return basecast__struct_write(test, &found, sizeof found, "test", error);
 }
 
 static basecast_status check_bias(bc_sample *sample, const double *errors, double scale,
@@ -184,16 +185,16 @@ static basecast_status check_bias(bc_sample *sample, const double *errors, doubl
     const double bias = found.mean / found.scale / scale;
     diagnosis->bias = isinf(bias) ? bc_undefined(BASECAST_OUT_OF_RANGE) : bias;
     diagnosis->autocorrelation = correlation(&found, count, 1);
-    const double freedom = bc_cautious_freedom(count, overlap);
+    const double freedom = basecast__cautious_freedom(count, overlap);
     if (freedom == 0 || !varies(&found, count)) {
         diagnosis->bias_p_value =
             bc_undefined(freedom == 0 ? BASECAST_TOO_FEW_POINTS : BASECAST_NO_VARIANCE);
         return BASECAST_OK;
     }
     bc_moments moments = {.variance = found.products[0] / (double)count};
-    bc_long_run(found.centred, count, overlap, &moments);
-    const double statistic = found.mean / bc_cautious_error(&moments, count, overlap);
-    diagnosis->bias_p_value = 2 * bc_student_tail(fabs(statistic), freedom);
+    basecast__long_run(found.centred, count, overlap, &moments);
+    const double statistic = found.mean / basecast__cautious_error(&moments, count, overlap);
+    diagnosis->bias_p_value = 2 * basecast__student_tail(fabs(statistic), freedom);
     return BASECAST_OK;
 }
 
@@ -206,9 +207,9 @@ static basecast_status check_copying(bc_sample *sample, const double *errors, co
     trial.power = 2;
     bc_losses own;
     bc_losses copied;
-    BC_TRY(bc_sample_losses(sample, &trial, changes, &copied));
-    BC_TRY(bc_sample_losses(sample, &trial, predicted, &own));
-    const double distance = exp(bc_losses_log_ratio(&trial, &own, &copied));
+    BC_TRY(basecast__sample_losses(sample, &trial, changes, &copied));
+    BC_TRY(basecast__sample_losses(sample, &trial, predicted, &own));
+    const double distance = exp(basecast__losses_log_ratio(&trial, &own, &copied));
     diagnosis->copy_distance =
         isfinite(distance)
             ? distance
@@ -216,23 +217,24 @@ static basecast_status check_copying(bc_sample *sample, const double *errors, co
     if (!(distance <= COPY_DISTANCE)) {
         return BASECAST_OK;
     }
-    bc_losses_fill(&trial, errors, &own);
-    const double freedom = bc_cautious_freedom(trial.count, trial.overlap);
+    basecast__losses_fill(&trial, errors, &own);
+    const double freedom = basecast__cautious_freedom(trial.count, trial.overlap);
     bc_moments moments;
     const int is_better =
         freedom > 0 &&
-        bc_differential(&trial, &own, &copied, own.values, &moments) == BASECAST_OK &&
-        bc_student_tail(-moments.mean / bc_cautious_error(&moments, trial.count, trial.overlap),
-                        freedom) < COPY_SIGNIFICANCE;
+        basecast__differential(&trial, &own, &copied, own.values, &moments) == BASECAST_OK &&
+        basecast__student_tail(-moments.mean /
+                                   basecast__cautious_error(&moments, trial.count, trial.overlap),
+                               freedom) < COPY_SIGNIFICANCE;
     diagnosis->copies_last_value = !is_better;
     return BASECAST_OK;
 }
 
 static basecast_status diagnose(bc_sample *sample, const double *actual, const double *forecast,
                                 const double *last, basecast_diagnosis *diagnosis) {
-    BC_TRY(bc_sample_add(sample, actual, "actual"));
-    BC_TRY(bc_sample_add(sample, forecast, "forecast"));
-    BC_TRY(bc_sample_add(sample, last, "last"));
+    BC_TRY(basecast__sample_add(sample, actual, "actual"));
+    BC_TRY(basecast__sample_add(sample, forecast, "forecast"));
+    BC_TRY(basecast__sample_add(sample, last, "last"));
     const int64_t count = sample->trial.count;
     const double none = bc_undefined(BASECAST_EMPTY);
     *diagnosis =
@@ -241,9 +243,9 @@ static basecast_status diagnose(bc_sample *sample, const double *actual, const d
         return BASECAST_OK;
     }
     const double scale = sample->largest > DBL_MAX / 2 ? 0.5 : 1; /* so that differences fit */
-    double *changes = bc_sample_copy(sample, actual, scale);
-    double *predicted = bc_sample_copy(sample, forecast, scale);
-    double *errors = bc_sample_copy(sample, last, scale);
+    double *changes = basecast__sample_copy(sample, actual, scale);
+    double *predicted = basecast__sample_copy(sample, forecast, scale);
+    double *errors = basecast__sample_copy(sample, last, scale);
     if (changes == NULL || predicted == NULL || errors == NULL) {
         return BC_NO_MEMORY(sample->error);
     }
@@ -281,10 +283,10 @@ basecast_status basecast_diagnose(const double *actual, const double *forecast, 
                                   const basecast_host *host, basecast_diagnosis *diagnosis,
                                   basecast_error *error) {
     bc_sample sample;
-    BC_TRY(bc_sample_open(&sample, count, options, host, error));
+    BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     basecast_diagnosis found;
     const basecast_status status = diagnose(&sample, actual, forecast, last, &found);
-    bc_arena_close(&sample.arena);
+    basecast__arena_close(&sample.arena);
     BC_TRY(status);
-    return bc_struct_write(diagnosis, &found, sizeof found, "diagnosis", error);
+    return basecast__struct_write(diagnosis, &found, sizeof found, "diagnosis", error);
 }

@@ -13,37 +13,39 @@ enum { MOST_STORED = 4096 };
 
 static basecast_status run(bc_sample *sample, const double *errors, const double *other_errors,
                            basecast_test *test) {
-    BC_TRY(bc_sample_add(sample, errors, "errors"));
-    BC_TRY(bc_sample_add(sample, other_errors, "other_errors"));
+    BC_TRY(basecast__sample_add(sample, errors, "errors"));
+    BC_TRY(basecast__sample_add(sample, other_errors, "other_errors"));
     const bc_trial *trial = &sample->trial;
     if (trial->count <= trial->overlap) {
-        *test = bc_no_test(trial->count, BASECAST_TOO_FEW_POINTS);
+        *test = basecast__no_test(trial->count, BASECAST_TOO_FEW_POINTS);
         return BASECAST_OK;
     }
     const int is_stored = trial->origin_count <= MOST_STORED;
-    double *room = BC_TAKE(&sample->arena, double,
-                           is_stored ? 2 * trial->origin_count : bc_differential_room(trial));
+    double *room =
+        BC_TAKE(&sample->arena, double,
+                is_stored ? 2 * trial->origin_count : basecast__differential_room(trial));
     if (room == NULL) {
         return BC_NO_MEMORY(sample->error);
     }
     bc_losses a = {.values = is_stored ? room : NULL};
     bc_losses b = {.values = is_stored ? room + trial->origin_count : NULL};
-    bc_losses_fill(trial, errors, &a);
-    bc_losses_fill(trial, other_errors, &b);
+    basecast__losses_fill(trial, errors, &a);
+    basecast__losses_fill(trial, other_errors, &b);
     bc_moments moments;
-    const basecast_status reason = bc_differential(trial, &a, &b, room, &moments);
+    const basecast_status reason = basecast__differential(trial, &a, &b, room, &moments);
     if (reason != BASECAST_OK) {
-        *test = bc_no_test(trial->count, reason);
+        *test = basecast__no_test(trial->count, reason);
         return BASECAST_OK;
     }
     const double variance =
         sample->options.variance == BASECAST_VARIANCE_ACF ? moments.truncated : moments.bartlett;
     /* R answers a variance that is not positive by testing again as if nothing overlapped. */
     const double statistic =
-        moments.mean / (variance > 0 ? bc_standard_error(variance, trial->count, trial->overlap)
-                                     : bc_standard_error(moments.variance, trial->count, 1));
-    const double tail = bc_student_tail(fabs(statistic), (double)(trial->count - 1));
-    *test = bc_symmetric_test(trial->count, statistic, tail);
+        moments.mean / (variance > 0
+                            ? basecast__standard_error(variance, trial->count, trial->overlap)
+                            : basecast__standard_error(moments.variance, trial->count, 1));
+    const double tail = basecast__student_tail(fabs(statistic), (double)(trial->count - 1));
+    *test = basecast__symmetric_test(trial->count, statistic, tail);
     return BASECAST_OK;
 }
 
@@ -59,10 +61,10 @@ basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
                           count, other_count);
     }
     bc_sample sample;
-    BC_TRY(bc_sample_open(&sample, count, options, host, error));
+    BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     basecast_test found;
     const basecast_status status = run(&sample, errors, other_errors, &found);
-    bc_arena_close(&sample.arena);
+    basecast__arena_close(&sample.arena);
     BC_TRY(status);
-    return bc_struct_write(test, &found, sizeof found, "test", error);
+    return basecast__struct_write(test, &found, sizeof found, "test", error);
 }

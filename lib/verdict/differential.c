@@ -53,13 +53,14 @@ __attribute__((noinline)) static void finish_lagged(lagged *sums, const double *
     moments->bartlett = sums->windows / (count * (double)(sums->lags + 1));
 }
 
-void bc_long_run(const double *centred, int64_t count, int64_t overlap, bc_moments *moments) {
+void basecast__long_run(const double *centred, int64_t count, int64_t overlap,
+                        bc_moments *moments) {
     lagged sums = {.lags = overlap - 1};
     take_lagged(&sums, centred, count);
     finish_lagged(&sums, centred + count, moments);
 }
 
-int64_t bc_differential_room(const bc_trial *trial) {
+int64_t basecast__differential_room(const bc_trial *trial) {
     return 2 * trial->overlap + 2 * bc_max(BC_LOSS_BLOCK, trial->overlap);
 }
 
@@ -81,10 +82,10 @@ static bc_moments weighted_difference(const bc_trial *trial, const bc_losses *a,
             const int64_t origins = bc_min(block, trial->origin_count - first);
             double sum = 0;
             memmove(scratch, scratch + count, (size_t)carried * sizeof *scratch);
-            count = bc_losses_block(trial, a, first, origins, centred, &sum);
-            bc_losses_block(trial, b, first, origins, centred + block, &sum);
+            count = basecast__losses_block(trial, a, first, origins, centred, &sum);
+            basecast__losses_block(trial, b, first, origins, centred + block, &sum);
         }
-        const bc_loss_sums some = BC_KERNELS(bc_loss_loops, trial->host->instruction_set)
+        const bc_loss_sums some = BC_KERNELS(basecast__loss_loops, trial->host->instruction_set)
                                       ->difference(is_stored ? a->values : centred, a_weight,
                                                    is_stored ? b->values : centred + block,
                                                    b_weight, centre, count, centred);
@@ -109,8 +110,8 @@ static basecast_status find_obstacle(const bc_moments *moments) {
     return varies ? BASECAST_OK : BASECAST_NO_VARIANCE;
 }
 
-basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
-                                double *scratch, bc_moments *moments) {
+basecast_status basecast__differential(const bc_trial *trial, const bc_losses *a,
+                                       const bc_losses *b, double *scratch, bc_moments *moments) {
     double a_weight = 1;
     double b_weight = 1;
     double rounding = trial->rounding;
@@ -132,31 +133,31 @@ basecast_status bc_differential(const bc_trial *trial, const bc_losses *a, const
     return find_obstacle(moments);
 }
 
-double bc_standard_error(double long_run_variance, int64_t count, int64_t overlap) {
+double basecast__standard_error(double long_run_variance, int64_t count, int64_t overlap) {
     const double free_points = (double)(count - overlap);
     return sqrt(long_run_variance * (double)count / (free_points * (free_points + 1)));
 }
 
-double bc_cautious_error(const bc_moments *moments, int64_t count, int64_t overlap) {
+double basecast__cautious_error(const bc_moments *moments, int64_t count, int64_t overlap) {
     double variance = moments->bartlett > 0 ? moments->bartlett : 0;
     variance = moments->truncated > variance ? moments->truncated : variance;
     variance = moments->wide > variance ? moments->wide : variance;
-    return bc_standard_error(variance, count, overlap);
+    return basecast__standard_error(variance, count, overlap);
 }
 
-double bc_cautious_freedom(int64_t count, int64_t overlap) {
+double basecast__cautious_freedom(int64_t count, int64_t overlap) {
     return count < FEWEST_ORIGINS || count < 2 * overlap ? 0 : (double)count / (double)overlap - 1;
 }
 
-double bc_log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
-                          double *scratch) {
+double basecast__log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
+                                 double *scratch) {
     const bc_moments moments =
         weighted_difference(trial, a, a->mean > 0 ? 1 / a->mean : 0, b, 1 / b->mean, scratch);
-    return bc_cautious_error(&moments, trial->count, trial->overlap) / trial->power;
+    return basecast__cautious_error(&moments, trial->count, trial->overlap) / trial->power;
 }
 
-double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
-                                  const double *centred, double statistic, double *scratch) {
+double basecast__retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
+                                         const double *centred, double statistic, double *scratch) {
     const int64_t count = trial->count;
     const int64_t overlap = trial->overlap; /* one surprise reaches this many origins */
     const double most_share = (double)overlap * moments->least * moments->least /
@@ -165,7 +166,7 @@ double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *momen
         return statistic;
     }
     memcpy(scratch, centred, (size_t)count * sizeof *scratch);
-    const double next_best = bc_select_rank(scratch, count, overlap);
+    const double next_best = basecast__select_rank(scratch, count, overlap);
     bc_losses cut = {.values = scratch};
     for (int64_t t = 0; t < count; t++) {
         scratch[t] = centred[t] < next_best ? next_best : centred[t];
@@ -180,10 +181,11 @@ double bc_retest_without_windfall(const bc_trial *trial, const bc_moments *momen
         find_obstacle(&rest) != BASECAST_OK) {
         return statistic;
     }
-    const double freedom = bc_cautious_freedom(count, overlap);
-    const double tail =
-        bc_student_tail(-rest.mean / bc_cautious_error(&rest, count, overlap), freedom);
+    const double freedom = basecast__cautious_freedom(count, overlap);
+    const double tail = basecast__student_tail(
+        -rest.mean / basecast__cautious_error(&rest, count, overlap), freedom);
     const double p = fmax(2 * tail, 1e-100);
-    return p < 0.5 ? fmin(statistic, bc_student_quantile(p, bc_normal_quantile(p), freedom))
+    return p < 0.5 ? fmin(statistic,
+                          basecast__student_quantile(p, basecast__normal_quantile(p), freedom))
                    : statistic;
 }

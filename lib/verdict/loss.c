@@ -10,9 +10,9 @@
 #define LEAST_MEAN 0x1p-200
 #define MOST_MEAN 0x1p200
 
-int64_t bc_losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
-                        int64_t count, double *values, double *sum) {
-    const bc_loss_kernels *kernels = BC_KERNELS(bc_loss_loops, trial->host->instruction_set);
+int64_t basecast__losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
+                               int64_t count, double *values, double *sum) {
+    const bc_loss_kernels *kernels = BC_KERNELS(basecast__loss_loops, trial->host->instruction_set);
     *sum = kernels->losses(losses->errors + first * trial->horizon, count, trial->horizon,
                            trial->power, losses->shift == 0 ? 1 : ldexp(1, -losses->shift), values);
     if (trial->is_scored == NULL) {
@@ -37,8 +37,8 @@ static void fill_shifted(const bc_trial *trial, int shift, bc_losses *losses) {
     losses->shift = shift;
     for (int64_t first = 0; first < trial->origin_count; first += block) {
         double sum = 0;
-        bc_losses_block(trial, losses, first, bc_min(block, trial->origin_count - first),
-                        losses->values == NULL ? room : losses->values, &sum);
+        basecast__losses_block(trial, losses, first, bc_min(block, trial->origin_count - first),
+                               losses->values == NULL ? room : losses->values, &sum);
         total += sum;
     }
     losses->mean = total / (double)trial->count;
@@ -56,7 +56,7 @@ static double largest_error(const bc_trial *trial, const double *errors) {
     return largest;
 }
 
-void bc_losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses) {
+void basecast__losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses) {
     losses->errors = errors;
     fill_shifted(trial, 0, losses);
     if (losses->mean < LEAST_MEAN || losses->mean > MOST_MEAN) {
@@ -65,12 +65,13 @@ void bc_losses_fill(const bc_trial *trial, const double *errors, bc_losses *loss
     }
 }
 
-double bc_losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points) {
+double basecast__losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points) {
     const double mean = losses->mean * ((double)trial->count / (double)points);
     const double score = trial->power == 2 ? sqrt(mean) : mean;
     return losses->shift == 0 ? score : ldexp(score, losses->shift);
 }
 
-double bc_losses_log_ratio(const bc_trial *trial, const bc_losses *losses, const bc_losses *other) {
+double basecast__losses_log_ratio(const bc_trial *trial, const bc_losses *losses,
+                                  const bc_losses *other) {
     return log(losses->mean / other->mean) / trial->power + (losses->shift - other->shift) * log(2);
 }

@@ -30,19 +30,20 @@ typedef struct bc_losses {
 } bc_losses;
 
 /* From [origin][step] errors, of which the missing ones add nothing. */
-void bc_losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses);
+void basecast__losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses);
 
 enum { BC_LOSS_BLOCK = 1024 };
 
 /* Writes the losses of the scored ones among some origins, and returns how many there are. */
-int64_t bc_losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
-                        int64_t count, double *values, double *sum);
+int64_t basecast__losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
+                               int64_t count, double *values, double *sum);
 
 /* The RMSE or MAE, given the count of errors. */
-double bc_losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points);
+double basecast__losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points);
 
 /* The logarithm of one method's RMSE or MAE over another's. */
-double bc_losses_log_ratio(const bc_trial *trial, const bc_losses *losses, const bc_losses *other);
+double basecast__losses_log_ratio(const bc_trial *trial, const bc_losses *losses,
+                                  const bc_losses *other);
 
 typedef struct bc_loss_sums {
     double plain;
@@ -61,6 +62,6 @@ typedef struct bc_loss_kernels {
      * multiple of 8. */
     int64_t (*strike_missing)(const double *values, int64_t count, uint8_t *flags);
 } bc_loss_kernels;
-BC_DECLARE_KERNELS(bc_loss_kernels, bc_loss_loops);
+BC_DECLARE_KERNELS(bc_loss_kernels, basecast__loss_loops);
 
 #endif

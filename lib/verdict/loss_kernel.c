@@ -94,4 +94,4 @@ static int64_t strike_missing(const double *values, int64_t count, uint8_t *flag
     return kept;
 }
 
-const bc_loss_kernels BC_KERNEL(bc_loss_loops) = {losses, difference, strike_missing};
+const bc_loss_kernels BC_KERNEL(basecast__loss_loops) = {losses, difference, strike_missing};

@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-basecast_status bc_check_setting(const char *name, int64_t value, int64_t highest, int is_limit,
-                                 basecast_error *error) {
+basecast_status basecast__check_setting(const char *name, int64_t value, int64_t highest,
+                                        int is_limit, basecast_error *error) {
     if (value < 0) {
         return BC_INVALID(error, "%s is negative", name);
     }
@@ -23,29 +23,32 @@ basecast_status bc_check_setting(const char *name, int64_t value, int64_t highes
 
 static basecast_status read_options(const basecast_test_options *given,
                                     basecast_test_options *options, basecast_error *error) {
-    BC_TRY(bc_struct_read(given, options, sizeof *options, "options", error));
-    BC_TRY(bc_check_setting("horizon", options->horizon, BC_MOST_HORIZON, 1, error));
-    BC_TRY(bc_check_setting("loss", options->loss, BASECAST_LOSS_ABSOLUTE, 0, error));
-    BC_TRY(bc_check_setting("variance", options->variance, BASECAST_VARIANCE_BARTLETT, 0, error));
-    BC_TRY(bc_check_setting("lags", options->lags, BC_MOST_LAGS, 1, error));
+    BC_TRY(basecast__struct_read(given, options, sizeof *options, "options", error));
+    BC_TRY(basecast__check_setting("horizon", options->horizon, BC_MOST_HORIZON, 1, error));
+    BC_TRY(basecast__check_setting("loss", options->loss, BASECAST_LOSS_ABSOLUTE, 0, error));
+    BC_TRY(basecast__check_setting("variance", options->variance, BASECAST_VARIANCE_BARTLETT, 0,
+                                   error));
+    BC_TRY(basecast__check_setting("lags", options->lags, BC_MOST_LAGS, 1, error));
+    BC_TRY(basecast__check_setting("fitted_parameters", options->fitted_parameters, BC_MOST_LAGS, 1,
+                                   error));
     BC_TRY(
-        bc_check_setting("fitted_parameters", options->fitted_parameters, BC_MOST_LAGS, 1, error));
-    BC_TRY(bc_check_setting("statistic", options->statistic, BASECAST_STATISTIC_MAX, 0, error));
-    BC_TRY(bc_check_setting("resamples", options->resamples, BC_MOST_RESAMPLES, 1, error));
-    BC_TRY(bc_check_setting("block_length", options->block_length, BC_MOST_POINTS, 1, error));
+        basecast__check_setting("statistic", options->statistic, BASECAST_STATISTIC_MAX, 0, error));
+    BC_TRY(basecast__check_setting("resamples", options->resamples, BC_MOST_RESAMPLES, 1, error));
+    BC_TRY(
+        basecast__check_setting("block_length", options->block_length, BC_MOST_POINTS, 1, error));
     if (options->lags != 0 && options->fitted_parameters >= options->lags) {
         return BC_INVALID(error, "fitted_parameters must be less than lags");
     }
     return BASECAST_OK;
 }
 
-basecast_status bc_sample_open(bc_sample *sample, int64_t count,
-                               const basecast_test_options *options, const basecast_host *host,
-                               basecast_error *error) {
-    BC_TRY(bc_check_setting("count", count, BC_MOST_POINTS, 1, error));
-    BC_TRY(bc_host_read(host, &sample->host, error));
+basecast_status basecast__sample_open(bc_sample *sample, int64_t count,
+                                      const basecast_test_options *options,
+                                      const basecast_host *host, basecast_error *error) {
+    BC_TRY(basecast__check_setting("count", count, BC_MOST_POINTS, 1, error));
+    BC_TRY(basecast__host_read(host, &sample->host, error));
     BC_TRY(read_options(options, &sample->options, error));
-    sample->arena = bc_arena_open(&sample->host, sample->lent, sizeof sample->lent);
+    sample->arena = basecast__arena_open(&sample->host, sample->lent, sizeof sample->lent);
     sample->trial = (bc_trial){.host = &sample->host,
                                .origin_count = count,
                                .horizon = 1,
@@ -58,10 +61,10 @@ basecast_status bc_sample_open(bc_sample *sample, int64_t count,
     return BASECAST_OK;
 }
 
-basecast_status bc_sample_add(bc_sample *sample, const double *values, const char *name) {
+basecast_status basecast__sample_add(bc_sample *sample, const double *values, const char *name) {
     const int64_t length = sample->trial.origin_count;
     bc_scan scan;
-    BC_TRY(bc_scan_argument(&sample->host, values, length, name, &scan, sample->error));
+    BC_TRY(basecast__scan_argument(&sample->host, values, length, name, &scan, sample->error));
     sample->largest = fmax(sample->largest, scan.largest);
     if (scan.missing == 0) {
         return BASECAST_OK;
@@ -76,7 +79,7 @@ basecast_status bc_sample_add(bc_sample *sample, const double *values, const cha
     }
     uint8_t *is_present = sample->is_present;
     const int64_t whole = length - length % 8;
-    int64_t count = BC_KERNELS(bc_loss_loops, sample->host.instruction_set)
+    int64_t count = BC_KERNELS(basecast__loss_loops, sample->host.instruction_set)
                         ->strike_missing(values, whole, is_present);
     for (int64_t i = whole; i < length; i++) {
         is_present[i] &= !isnan(values[i]);
@@ -86,7 +89,7 @@ basecast_status bc_sample_add(bc_sample *sample, const double *values, const cha
     return BASECAST_OK;
 }
 
-double *bc_sample_copy(bc_sample *sample, const double *values, double scale) {
+double *basecast__sample_copy(bc_sample *sample, const double *values, double scale) {
     double *copy = BC_TAKE(&sample->arena, double, sample->trial.count + 1);
     for (int64_t i = 0, kept = 0; copy != NULL && i < sample->trial.origin_count; i++) {
         copy[kept] = values[i] * scale;
@@ -95,22 +98,22 @@ double *bc_sample_copy(bc_sample *sample, const double *values, double scale) {
     return copy;
 }
 
-basecast_status bc_sample_losses(bc_sample *sample, const bc_trial *trial, const double *errors,
-                                 bc_losses *losses) {
+basecast_status basecast__sample_losses(bc_sample *sample, const bc_trial *trial,
+                                        const double *errors, bc_losses *losses) {
     losses->values = BC_TAKE(&sample->arena, double, trial->origin_count);
     if (losses->values == NULL) {
         return BC_NO_MEMORY(sample->error);
     }
-    bc_losses_fill(trial, errors, losses);
+    basecast__losses_fill(trial, errors, losses);
     return BASECAST_OK;
 }
 
-basecast_test bc_no_test(int64_t count, basecast_status reason) {
+basecast_test basecast__no_test(int64_t count, basecast_status reason) {
     const double none = bc_undefined(reason);
     return (basecast_test){sizeof(basecast_test), count, none, none, none, none};
 }
 
-basecast_test bc_symmetric_test(int64_t count, double statistic, double tail) {
+basecast_test basecast__symmetric_test(int64_t count, double statistic, double tail) {
     return (basecast_test){.size = sizeof(basecast_test),
                            .count = count,
                            .statistic = statistic,

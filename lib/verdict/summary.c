@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-int bc_summary_allocate(basecast_summary *summary) {
+int basecast__summary_allocate(basecast_summary *summary) {
     const bc_summary_shape *shape = &summary->shape;
     const int64_t sum_count = bc_summary_sum_count(summary);
     const int64_t contrast_count = (bc_summary_baselines(summary) + 1) * shape->model_count;
@@ -16,7 +16,7 @@ int bc_summary_allocate(basecast_summary *summary) {
                           shape->metric_count * (int64_t)sizeof(bc_summary_metric) +
                           shape->method_count * sum_count * (int64_t)sizeof(bc_exact_sum) +
                           contrast_count * (int64_t)sizeof(bc_contrast);
-    summary->methods = bc_allocate(&summary->host, bytes, 1);
+    summary->methods = basecast__allocate(&summary->host, bytes, 1);
     if (summary->methods == NULL) {
         return 0;
     }
@@ -32,11 +32,11 @@ int bc_summary_allocate(basecast_summary *summary) {
     return 1;
 }
 
-basecast_status bc_summary_hand_over(const basecast_summary *made, basecast_summary **summary,
-                                     basecast_error *error) {
-    *summary = bc_allocate(&made->host, 1, sizeof *made);
+basecast_status basecast__summary_hand_over(const basecast_summary *made,
+                                            basecast_summary **summary, basecast_error *error) {
+    *summary = basecast__allocate(&made->host, 1, sizeof *made);
     if (*summary == NULL) {
-        bc_release(&made->host, made->methods);
+        basecast__release(&made->host, made->methods);
         return BC_NO_MEMORY(error);
     }
     **summary = *made;
@@ -46,8 +46,8 @@ basecast_status bc_summary_hand_over(const basecast_summary *made, basecast_summ
 void basecast_summary_destroy(basecast_summary *summary) {
     if (summary != NULL) {
         const basecast_host host = summary->host;
-        bc_release(&host, summary->methods);
-        bc_release(&host, summary);
+        basecast__release(&host, summary->methods);
+        basecast__release(&host, summary);
     }
 }
 
@@ -118,7 +118,8 @@ static void add_standings(const basecast_summary *summary, const source *from,
     const int64_t count = summary->shape.method_count;
     const int bucket = bucket_of(scores, count);
     for (int64_t m = 0; m < count; m++) {
-        from->logs[m] = bc_log_score(bc_metric_badness(&summary->metrics[0].metric, scores[m]));
+        from->logs[m] =
+            basecast__log_score(basecast__metric_badness(&summary->metrics[0].metric, scores[m]));
     }
     for (int64_t m = 0; m < count; m++) {
         bc_contrast_add(&summary->methods[m].standing, from->logs[m],
@@ -134,7 +135,7 @@ static void add_comparison(const basecast_summary *summary, const source *from, 
     int64_t *logs = from->logs;
     /* If the loss is the first metric, the standings have left its logarithms. */
     for (int64_t m = 0; comparison->scores != from->result->scores && m < count; m++) {
-        logs[m] = bc_log_score(scores[m]);
+        logs[m] = basecast__log_score(scores[m]);
     }
     const int bucket = bucket_of(scores, count);
     const int32_t pick = from->result->picks[series];
@@ -204,7 +205,7 @@ basecast_status basecast_summary_create(const basecast_result *result, const cha
 
     source from = {result, find_scores(result, BC_SMAPE), find_scores(result, BC_MASE),
                    find_method(result, "naive2"),
-                   bc_allocate(&result->host, result->method_count, sizeof(int64_t))};
+                   basecast__allocate(&result->host, result->method_count, sizeof(int64_t))};
     const basecast_options *options = &result->options;
     basecast_summary made = {
         .host = result->host,
@@ -217,10 +218,10 @@ basecast_status basecast_summary_create(const basecast_result *result, const cha
         .shape = {result->method_count, result->metric_count, model_count,
                   from.smape != NULL && from.mase != NULL && from.naive2 >= 0},
     };
-    const int has_memory = from.logs != NULL && bc_summary_allocate(&made);
+    const int has_memory = from.logs != NULL && basecast__summary_allocate(&made);
     if (has_memory) {
         fill(&made, &from);
     }
-    bc_release(&result->host, from.logs);
-    return has_memory ? bc_summary_hand_over(&made, summary, error) : BC_NO_MEMORY(error);
+    basecast__release(&result->host, from.logs);
+    return has_memory ? basecast__summary_hand_over(&made, summary, error) : BC_NO_MEMORY(error);
 }

@@ -73,10 +73,10 @@ static inline int64_t bc_summary_contrast_count(const basecast_summary *summary,
 }
 
 /* Gives a summary whose host and shape are set its arrays, all zero. Returns 0 without memory. */
-int bc_summary_allocate(basecast_summary *summary);
+int basecast__summary_allocate(basecast_summary *summary);
 
 /* Moves `made` to the heap as `*summary`, or releases its arrays. */
-basecast_status bc_summary_hand_over(const basecast_summary *made, basecast_summary **summary,
-                                     basecast_error *error);
+basecast_status basecast__summary_hand_over(const basecast_summary *made,
+                                            basecast_summary **summary, basecast_error *error);
 
 #endif

@@ -11,19 +11,19 @@ static const bc_format format = {"BCSUMMRY", 1, "summary"};
 
 static void persist_head(bc_codec *codec, basecast_summary *summary) {
     for (int i = 0; i < BC_SETTINGS; i++) {
-        bc_codec_integer(codec, &summary->settings[i], INT64_MIN, INT64_MAX);
+        basecast__codec_integer(codec, &summary->settings[i], INT64_MIN, INT64_MAX);
     }
     bc_codec_number(codec, &summary->significance);
     if (!(summary->significance > 0 && summary->significance < 1)) {
-        bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+        basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
     }
-    bc_codec_integer(codec, &summary->series_count, 0, BC_MOST_SUMMARISED);
+    basecast__codec_integer(codec, &summary->series_count, 0, BC_MOST_SUMMARISED);
     bc_summary_shape *shape = &summary->shape;
-    bc_codec_integer(codec, &shape->method_count, 1, BC_MOST_METHODS);
-    bc_codec_integer(codec, &shape->metric_count, 1, BC_MOST_METRICS);
-    bc_codec_integer(codec, &shape->model_count, 0, shape->method_count - 1);
-    bc_codec_integer(codec, &shape->has_owa, 0, 1);
-    bc_codec_integer(codec, &summary->reference, 0, shape->method_count - 1);
+    basecast__codec_integer(codec, &shape->method_count, 1, BC_MOST_METHODS);
+    basecast__codec_integer(codec, &shape->metric_count, 1, BC_MOST_METRICS);
+    basecast__codec_integer(codec, &shape->model_count, 0, shape->method_count - 1);
+    basecast__codec_integer(codec, &shape->has_owa, 0, 1);
+    basecast__codec_integer(codec, &summary->reference, 0, shape->method_count - 1);
 }
 
 /* The bytes that are left must hold what the head announces, before that is allocated. */
@@ -33,21 +33,21 @@ static void make_room(bc_codec *codec, basecast_summary *summary) {
         shape->method_count * bc_summary_sum_count(summary) * (int64_t)sizeof(bc_exact_sum) +
         bc_summary_baselines(summary) * shape->model_count * (int64_t)sizeof(bc_contrast);
     if (least > codec->end - codec->position) {
-        bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+        basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
     }
-    if (codec->status == BASECAST_OK && !bc_summary_allocate(summary)) {
-        bc_codec_fail(codec, BASECAST_NO_MEMORY);
+    if (codec->status == BASECAST_OK && !basecast__summary_allocate(summary)) {
+        basecast__codec_fail(codec, BASECAST_NO_MEMORY);
     }
 }
 
 static void persist_metric(bc_codec *codec, bc_summary_metric *metric) {
     double parameter = metric->metric.parameter;
-    bc_codec_text(codec, metric->name, sizeof metric->name);
-    bc_codec_values(codec, &parameter, 1);
+    basecast__codec_text(codec, metric->name, sizeof metric->name);
+    basecast__codec_values(codec, &parameter, 1);
     if (codec->is_reading) {
-        if (isnan(parameter) || bc_metric_parse(metric->name, (int64_t)strlen(metric->name),
-                                                &metric->metric, NULL) != BASECAST_OK) {
-            bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+        if (isnan(parameter) || basecast__metric_parse(metric->name, (int64_t)strlen(metric->name),
+                                                       &metric->metric, NULL) != BASECAST_OK) {
+            basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
         }
         metric->metric.parameter = parameter;
     }
@@ -55,19 +55,19 @@ static void persist_metric(bc_codec *codec, bc_summary_metric *metric) {
 
 static void persist_method(bc_codec *codec, const basecast_summary *summary, int64_t index) {
     bc_summary_method *method = &summary->methods[index];
-    bc_codec_text(codec, method->name, sizeof method->name);
+    basecast__codec_text(codec, method->name, sizeof method->name);
     for (int64_t m = 0; codec->is_reading && m < index; m++) {
         if (strcmp(summary->methods[m].name, method->name) == 0) {
-            bc_codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+            basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
         }
     }
-    bc_codec_integer(codec, &method->is_optional, 0, 1);
+    basecast__codec_integer(codec, &method->is_optional, 0, 1);
     for (int64_t i = 0; i < bc_summary_sum_count(summary); i++) {
-        bc_exact_persist(codec, &method->sums[i], summary->series_count);
+        basecast__exact_persist(codec, &method->sums[i], summary->series_count);
     }
-    bc_contrast_persist(codec, &method->standing, summary->series_count);
+    basecast__contrast_persist(codec, &method->standing, summary->series_count);
     for (int64_t i = 0; i < bc_summary_contrast_count(summary, index); i++) {
-        bc_contrast_persist(codec, &method->contrasts[i], summary->series_count);
+        basecast__contrast_persist(codec, &method->contrasts[i], summary->series_count);
     }
 }
 
@@ -88,7 +88,7 @@ static void persist(bc_codec *codec, void *object) {
 basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,
                                       int64_t capacity, int64_t *length, basecast_error *error) {
     BC_NEED(summary, error);
-    return bc_codec_save(&format, persist, summary, bytes, capacity, length, error);
+    return basecast__codec_save(&format, persist, summary, bytes, capacity, length, error);
 }
 
 basecast_status basecast_summary_load(const void *bytes, int64_t length, const basecast_host *host,
@@ -96,14 +96,14 @@ basecast_status basecast_summary_load(const void *bytes, int64_t length, const b
     BC_NEED(summary, error);
     *summary = NULL;
     basecast_summary made = {0};
-    BC_TRY(bc_host_read(host, &made.host, error));
+    BC_TRY(basecast__host_read(host, &made.host, error));
     bc_codec codec;
-    BC_TRY(bc_codec_open(&format, bytes, length, &made.host, &codec, error));
+    BC_TRY(basecast__codec_open(&format, bytes, length, &made.host, &codec, error));
     persist(&codec, &made);
-    const basecast_status status = bc_codec_close(&format, &codec, error);
+    const basecast_status status = basecast__codec_close(&format, &codec, error);
     if (status != BASECAST_OK) {
-        bc_release(&made.host, made.methods);
+        basecast__release(&made.host, made.methods);
         return status;
     }
-    return bc_summary_hand_over(&made, summary, error);
+    return basecast__summary_hand_over(&made, summary, error);
 }

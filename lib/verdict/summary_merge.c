@@ -73,12 +73,12 @@ static void add(const basecast_summary *wide, const basecast_summary *narrow) {
     for (int64_t m = 0; m < narrow->shape.method_count; m++) {
         const bc_summary_method *from = &narrow->methods[m];
         bc_summary_method *to = &wide->methods[find_in(wide, narrow, m)];
-        bc_contrast_merge(&to->standing, &from->standing);
+        basecast__contrast_merge(&to->standing, &from->standing);
         for (int64_t i = 0; i < bc_summary_sum_count(narrow); i++) {
-            bc_exact_merge(&to->sums[i], &from->sums[i]);
+            basecast__exact_merge(&to->sums[i], &from->sums[i]);
         }
         for (int64_t i = 0; i < bc_summary_contrast_count(narrow, m); i++) {
-            bc_contrast_merge(&to->contrasts[i], &from->contrasts[i]);
+            basecast__contrast_merge(&to->contrasts[i], &from->contrasts[i]);
         }
     }
 }
@@ -89,7 +89,7 @@ static basecast_status widen(basecast_summary *summary, const basecast_summary *
     basecast_summary wider = *summary;
     wider.shape = like->shape;
     wider.reference = like->reference;
-    if (!bc_summary_allocate(&wider)) {
+    if (!basecast__summary_allocate(&wider)) {
         return BC_NO_MEMORY(error);
     }
     memcpy(wider.metrics, like->metrics, (size_t)like->shape.metric_count * sizeof *like->metrics);
@@ -98,7 +98,7 @@ static basecast_status widen(basecast_summary *summary, const basecast_summary *
         wider.methods[m].is_optional = like->methods[m].is_optional;
     }
     add(&wider, summary);
-    bc_release(&summary->host, summary->methods);
+    basecast__release(&summary->host, summary->methods);
     *summary = wider;
     return BASECAST_OK;
 }

@@ -43,7 +43,7 @@ basecast_status basecast_summary_means(const basecast_summary *summary, int64_t 
     BC_NEED(means, error);
     BC_TRY(check_index("metric", metric, summary->shape.metric_count, error));
     for (int64_t m = 0; m < summary->shape.method_count; m++) {
-        means[m] = bc_exact_mean(&summary->methods[m].sums[metric]);
+        means[m] = basecast__exact_mean(&summary->methods[m].sums[metric]);
         if (counts != NULL) {
             counts[m] = summary->methods[m].sums[metric].count;
         }
@@ -57,12 +57,13 @@ basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *
     const bc_summary_method *methods = summary->methods;
     const int64_t total = summary->shape.method_count;
     double *badness = NULL;
-    BC_TRY(bc_ranking_open(&summary->host, total, order, count, &badness, error));
+    BC_TRY(basecast__ranking_open(&summary->host, total, order, count, &badness, error));
     for (int64_t m = 0; m < total; m++) {
-        badness[m] = bc_metric_badness(&summary->metrics[0].metric, bc_exact_mean(methods[m].sums));
+        badness[m] = basecast__metric_badness(&summary->metrics[0].metric,
+                                              basecast__exact_mean(methods[m].sums));
     }
     int32_t *all = (int32_t *)(badness + total);
-    bc_rank(badness, total, all);
+    basecast__rank(badness, total, all);
     for (int64_t i = 1; i < total; i++) {
         const int32_t moving = all[i];
         int64_t place = i;
@@ -73,7 +74,7 @@ basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *
         all[place] = moving;
     }
     memcpy(order, all, (size_t)count * sizeof *order);
-    bc_release(&summary->host, badness);
+    basecast__release(&summary->host, badness);
     return BASECAST_OK;
 }
 
@@ -85,9 +86,10 @@ static double owa(const basecast_summary *summary, int64_t method) {
     if (sums->count == 0) {
         return bc_undefined(BASECAST_EMPTY);
     }
-    const double smape = bc_exact_mean(&sums[2]);
-    const double mase = bc_exact_mean(&sums[3]);
-    const double value = (bc_exact_mean(&sums[0]) / smape + bc_exact_mean(&sums[1]) / mase) / 2;
+    const double smape = basecast__exact_mean(&sums[2]);
+    const double mase = basecast__exact_mean(&sums[3]);
+    const double value =
+        (basecast__exact_mean(&sums[0]) / smape + basecast__exact_mean(&sums[1]) / mase) / 2;
     return isfinite(value) ? value
                            : bc_undefined(smape == 0 || mase == 0 ? BASECAST_ZERO_SCALE
                                                                   : BASECAST_OUT_OF_RANGE);
@@ -99,7 +101,7 @@ basecast_status basecast_summary_standing(const basecast_summary *summary, int64
     BC_TRY(check_index("method", method, summary->shape.method_count, error));
     const bc_contrast *contrast = &summary->methods[method].standing;
     bc_ratios ratios;
-    bc_contrast_read(contrast, &ratios);
+    basecast__contrast_read(contrast, &ratios);
     basecast_standing found = {
         .count = ratios.count,
         .left_out = summary->series_count - ratios.count,
@@ -108,9 +110,10 @@ basecast_status basecast_summary_standing(const basecast_summary *summary, int64
                                                   (double)(2 * contrast->contests),
         .owa = owa(summary, method),
     };
-    bc_ratios_skill(&ratios, summary->significance, (uint64_t)summary->settings[BC_SETTING_SEED],
-                    &found.skill, &found.skill_low, &found.skill_high);
-    return bc_struct_write(standing, &found, sizeof found, "standing", error);
+    basecast__ratios_skill(&ratios, summary->significance,
+                           (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
+                           &found.skill_low, &found.skill_high);
+    return basecast__struct_write(standing, &found, sizeof found, "standing", error);
 }
 
 /* Series without a ratio must not flatter a model. If there are any, it also has to win more series
@@ -120,7 +123,7 @@ static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios)
     if (is_partial && ratios->mean < 0 && contrast->margin <= contrast->forfeits) {
         return bc_undefined(contrast->forfeits > 0 ? BASECAST_FAILED : BASECAST_ZERO_SCALE);
     }
-    const double p = bc_ratios_test(ratios, -1);
+    const double p = basecast__ratios_test(ratios, -1);
     if (isnan(p) || (contrast->forfeits == 0 && contrast->margin > 0)) {
         return p;
     }
@@ -128,7 +131,7 @@ static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios)
      * sign test, in which a series that it failed on is lost, must pass too. */
     const double series = (double)(contrast->contests + contrast->forfeits);
     const double lead = (double)(contrast->margin - contrast->forfeits - 1);
-    return fmax(p, bc_normal_tail(lead / sqrt(series)));
+    return fmax(p, basecast__normal_tail(lead / sqrt(series)));
 }
 
 /* The verdict before Holm's correction, and without the skill. */
@@ -141,10 +144,10 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
         has_forfeits |= summary->methods[b].contrasts[model].forfeits > 0;
     }
     if (most_contests == 0) {
-        return bc_no_verdict(BASECAST_VERDICT_FAILED,
-                             has_forfeits ? BASECAST_FAILED : BASECAST_EMPTY);
+        return basecast__no_verdict(BASECAST_VERDICT_FAILED,
+                                    has_forfeits ? BASECAST_FAILED : BASECAST_EMPTY);
     }
-    basecast_verdict verdict = bc_no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
+    basecast_verdict verdict = basecast__no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
     verdict.p_value = 0;
     double toughest = NAN;
     int64_t taking_part = 0;
@@ -161,7 +164,7 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
             continue;
         }
         taking_part++;
-        bc_contrast_read(contrast, &ratios);
+        basecast__contrast_read(contrast, &ratios);
         const double p = p_of_beating(contrast, &ratios);
         verdict.p_value = isnan(verdict.p_value) || p <= verdict.p_value ? verdict.p_value : p;
         if (verdict.baseline < 0 || ratios.mean > toughest + 1e-12 ||
@@ -177,8 +180,8 @@ static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
     const int has_picks = 2 * picks->contests >= most_contests;
     const bc_contrast *against =
         has_picks ? picks : &summary->methods[verdict.baseline].contrasts[model];
-    bc_contrast_read(against, &ratios);
-    const double found = bc_ratios_test(&ratios, 1);
+    basecast__contrast_read(against, &ratios);
+    const double found = basecast__ratios_test(&ratios, 1);
     /* A few huge ratios cannot make a loser of a model that wins most series. */
     const double p = against->margin > against->forfeits && found < 0.5 ? 0.5 : found;
     verdict.p_value_loses = has_picks || isnan(p) ? p : fmin(1, p * (double)taking_part);
@@ -197,8 +200,8 @@ basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_
         return BC_INVALID(error, "the summary has no verdicts: it is not from a comparison");
     }
     BC_TRY(check_index("model", model, count, error));
-    basecast_verdict *verdicts =
-        bc_allocate(&summary->host, count, sizeof *verdicts + sizeof(double) + sizeof(int32_t));
+    basecast_verdict *verdicts = basecast__allocate(
+        &summary->host, count, sizeof *verdicts + sizeof(double) + sizeof(int32_t));
     if (verdicts == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -206,17 +209,17 @@ basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_
         verdicts[m] = judge(summary, m);
     }
     double *numbers = (double *)(verdicts + count);
-    bc_decide(verdicts, count, summary->significance, numbers, (int32_t *)(numbers + count));
+    basecast__decide(verdicts, count, summary->significance, numbers, (int32_t *)(numbers + count));
     basecast_verdict found = verdicts[model];
-    bc_release(&summary->host, verdicts);
+    basecast__release(&summary->host, verdicts);
 
     found.left_out = summary->series_count - found.count;
     if (found.baseline >= 0) {
         bc_ratios ratios;
-        bc_contrast_read(&summary->methods[found.baseline].contrasts[model], &ratios);
-        bc_ratios_skill(&ratios, summary->significance,
-                        (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
-                        &found.skill_low, &found.skill_high);
+        basecast__contrast_read(&summary->methods[found.baseline].contrasts[model], &ratios);
+        basecast__ratios_skill(&ratios, summary->significance,
+                               (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
+                               &found.skill_low, &found.skill_high);
     }
-    return bc_struct_write(verdict, &found, sizeof found, "verdict", error);
+    return basecast__struct_write(verdict, &found, sizeof found, "verdict", error);
 }

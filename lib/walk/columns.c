@@ -107,8 +107,8 @@ static basecast_status check_series(const basecast_result *result, int64_t serie
     return BASECAST_OK;
 }
 
-basecast_status bc_result_series_plan(const basecast_result *result, int64_t series,
-                                      basecast_plan *plan, basecast_error *error) {
+basecast_status basecast__result_series_plan(const basecast_result *result, int64_t series,
+                                             basecast_plan *plan, basecast_error *error) {
     const bc_series_facts *facts = &result->facts[series];
     if (facts->status == BASECAST_INFINITE) {
         return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the series is infinite",
@@ -120,18 +120,18 @@ basecast_status bc_result_series_plan(const basecast_result *result, int64_t ser
                                           : "every value of the series is missing");
     }
     if (result->purpose == BC_FORECAST) {
-        *plan = bc_plan_of_forecast(&result->options, facts->length);
+        *plan = basecast__plan_of_forecast(&result->options, facts->length);
         return BASECAST_OK;
     }
-    return bc_plan_make(&result->options, facts->length, facts->test, plan, error);
+    return basecast__plan_make(&result->options, facts->length, facts->test, plan, error);
 }
 
 basecast_status basecast_result_plan(const basecast_result *result, int64_t series,
                                      basecast_plan *plan, basecast_error *error) {
     basecast_plan made;
     BC_TRY(check_series(result, series, error));
-    BC_TRY(bc_result_series_plan(result, series, &made, error));
-    return bc_struct_write(plan, &made, sizeof made, "plan", error);
+    BC_TRY(basecast__result_series_plan(result, series, &made, error));
+    return basecast__struct_write(plan, &made, sizeof made, "plan", error);
 }
 
 static basecast_status explain_too_short(const basecast_result *result, int64_t method,
@@ -160,7 +160,7 @@ basecast_status basecast_result_explain(const basecast_result *result, int64_t s
                           result->method_count);
     }
     basecast_plan plan;
-    BC_TRY(bc_result_series_plan(result, series, &plan, error));
+    BC_TRY(basecast__result_series_plan(result, series, &plan, error));
     const basecast_status status = result->statuses[series * result->method_count + method];
     const int64_t model = method - result->baseline_count;
     const int64_t models = result->method_count - result->baseline_count;
@@ -185,13 +185,14 @@ basecast_status basecast_result_rank(const basecast_result *result, int64_t seri
     }
     const int64_t methods = result->method_count;
     double *badness = NULL;
-    BC_TRY(bc_ranking_open(&result->host, methods, order, count, &badness, error));
+    BC_TRY(basecast__ranking_open(&result->host, methods, order, count, &badness, error));
     for (int64_t m = 0; m < methods; m++) {
-        badness[m] = bc_metric_badness(result->metrics, result->scores[series * methods + m]);
+        badness[m] =
+            basecast__metric_badness(result->metrics, result->scores[series * methods + m]);
     }
     int32_t *all = (int32_t *)(badness + methods);
-    bc_rank(badness, methods, all);
+    basecast__rank(badness, methods, all);
     memcpy(order, all, (size_t)count * sizeof *order);
-    bc_release(&result->host, badness);
+    basecast__release(&result->host, badness);
     return BASECAST_OK;
 }

@@ -265,7 +265,7 @@ static basecast_status place(const rows *from, const basecast_host *host, baseca
     BC_TRY(lay_out(from, grid, error));
 
     const int64_t bytes = grid->offsets[grid->series_count] / 8 + 1;
-    uint8_t *filled = bc_allocate(host, bytes, 1);
+    uint8_t *filled = basecast__allocate(host, bytes, 1);
     if (filled == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -274,7 +274,7 @@ static basecast_status place(const rows *from, const basecast_host *host, baseca
     if (status == BASECAST_OK && !step_given && grid->absent > 0) {
         status = check_regular(grid, slots, filled, error);
     }
-    bc_release(host, filled);
+    basecast__release(host, filled);
     return status;
 }
 
@@ -284,10 +284,10 @@ basecast_status basecast_grid_place(const int32_t *series, const int64_t *times,
     basecast_host services;
     basecast_grid given;
     BC_NEED(grid, error);
-    BC_TRY(bc_host_read(host, &services, error));
-    BC_TRY(bc_struct_read(grid, &given, sizeof given, "grid", error));
+    BC_TRY(basecast__host_read(host, &services, error));
+    BC_TRY(basecast__struct_read(grid, &given, sizeof given, "grid", error));
     given.row = given.other_row = -1;
-    BC_TRY(bc_struct_write(grid, &given, sizeof given, "grid", error));
+    BC_TRY(basecast__struct_write(grid, &given, sizeof given, "grid", error));
     if (count < 0 || given.series_count < 0 || given.step < 0) {
         return BC_INVALID(error, "count, grid->series_count and grid->step must not be negative");
     }
@@ -310,7 +310,7 @@ basecast_status basecast_grid_place(const int32_t *series, const int64_t *times,
         place(&(rows){series, times, count}, &services, &found, slots, error);
     given.row = found.row;
     given.other_row = found.other_row;
-    BC_TRY(bc_struct_write(grid, status == BASECAST_OK ? &found : &given, sizeof found, "grid",
-                           error));
+    BC_TRY(basecast__struct_write(grid, status == BASECAST_OK ? &found : &given, sizeof found,
+                                  "grid", error));
     return status;
 }

@@ -14,17 +14,17 @@ static int64_t test_of(const bc_job *job, int64_t series) {
     return own > 0 ? own : job->options.test;
 }
 
-basecast_status bc_job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
-                            basecast_error *error) {
+basecast_status basecast__job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
+                                   basecast_error *error) {
     const int64_t length = job->panel.offsets[series + 1] - job->panel.offsets[series];
     if (length == 0) {
         return BC_FAIL(error, BASECAST_EMPTY, "the series is empty");
     }
     if (job->purpose == BC_FORECAST) {
-        *plan = bc_plan_of_forecast(&job->options, length);
+        *plan = basecast__plan_of_forecast(&job->options, length);
         return BASECAST_OK;
     }
-    return bc_plan_make(&job->options, length, test_of(job, series), plan, error);
+    return basecast__plan_make(&job->options, length, test_of(job, series), plan, error);
 }
 
 /* The standard suite looks only at the points before the test span. */
@@ -35,8 +35,8 @@ static void mark_suited(const bc_turn *turn, const bc_method *methods, int64_t c
         statuses[m] = BASECAST_OK;
         if (methods[m].traits & BC_IF_SUITED) {
             if (suits < 0) {
-                suits = bc_is_intermittent(turn->series.values,
-                                           turn->series.length - turn->plan.test, turn->work->host);
+                suits = basecast__is_intermittent(
+                    turn->series.values, turn->series.length - turn->plan.test, turn->work->host);
             }
             statuses[m] = suits ? BASECAST_OK : BASECAST_NOT_SUITED;
         }
@@ -102,7 +102,8 @@ static bc_walk walk_of(const bc_turn *turn, int64_t first, int64_t count) {
         .weight = weight_of(turn, &turn->plan)};
 }
 
-basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, double *errors) {
+basecast_status basecast__turn_walk(const bc_turn *turn, int64_t first, int64_t count,
+                                    double *errors) {
     bc_walk walk = walk_of(turn, first, count);
     const int64_t cells = turn->plan.origin_count * turn->plan.horizon;
     const int is_kept = walk.errors.at != NULL;
@@ -110,7 +111,7 @@ basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, 
         walk.errors = (bc_column){errors, cells, 0};
     }
     mark_suited(turn, walk.methods, count, walk.statuses);
-    BC_TRY(bc_walk_run(&walk, turn->work));
+    BC_TRY(basecast__walk_run(&walk, turn->work));
     for (int64_t m = 0; errors != NULL && is_kept && m < count; m++) {
         memcpy(errors + m * cells, walk.errors.at + m * walk.errors.stride,
                (size_t)cells * sizeof *errors);
@@ -119,14 +120,14 @@ basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, 
 }
 
 /* The same sweep on the points before the test span, holding back as many, or half at most. */
-basecast_status bc_turn_pick(const bc_turn *turn) {
+basecast_status basecast__turn_pick(const bc_turn *turn) {
     const bc_job *job = turn->job;
     const int64_t length = turn->series.length - turn->plan.test;
     const int64_t test =
         bc_max(bc_min(turn->plan.test, length / 2), turn->plan.gap + turn->plan.horizon);
     basecast_plan plan;
     if (turn->result->picks == NULL ||
-        bc_plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
+        basecast__plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
         return BASECAST_OK;
     }
     /* The second metric decides where the first is undefined for every method, as a scale can be.
@@ -134,7 +135,8 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
     const bc_metric loss = {.kind = job->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE};
     const bc_metric first = job->purpose == BC_COMPARE ? loss : job->metrics[0];
     const bc_metric metrics[2] = {
-        first, {.kind = bc_metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
+        first,
+        {.kind = basecast__metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
     double *scores = BC_TAKE(turn->work->arena, double, 2 * job->baseline_count);
     uint8_t *statuses = BC_TAKE(turn->work->arena, uint8_t, job->baseline_count);
     if (scores == NULL || statuses == NULL) {
@@ -153,13 +155,13 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
                           .scores = {scores, 1, job->baseline_count},
                           .crew = turn->crew,
                           .weight = weight_of(turn, &plan)};
-    BC_TRY(bc_walk_run(&walk, turn->work));
+    BC_TRY(basecast__walk_run(&walk, turn->work));
     double best = NAN;
     for (int k = 0; k < 2 && isnan(best); k++) {
         for (int32_t m = 0; m < job->baseline_count; m++) {
             const double badness =
-                bc_metric_badness(&metrics[k], scores[k * job->baseline_count + m]);
-            if (bc_is_better(badness, best)) {
+                basecast__metric_badness(&metrics[k], scores[k * job->baseline_count + m]);
+            if (basecast__is_better(badness, best)) {
                 best = badness;
                 turn->result->picks[turn->index] = m;
             }
@@ -168,9 +170,9 @@ basecast_status bc_turn_pick(const bc_turn *turn) {
     return BASECAST_OK;
 }
 
-basecast_status bc_turn_evaluate(const bc_turn *turn) {
-    BC_TRY(bc_turn_walk(turn, 0, turn->job->method_count, NULL));
-    return bc_turn_pick(turn);
+basecast_status basecast__turn_evaluate(const bc_turn *turn) {
+    BC_TRY(basecast__turn_walk(turn, 0, turn->job->method_count, NULL));
+    return basecast__turn_pick(turn);
 }
 
 static basecast_status inspect(bc_turn *turn) {
@@ -191,7 +193,7 @@ static basecast_status inspect(bc_turn *turn) {
     } else if (series->scan.missing == series->length) {
         facts->status = BASECAST_EMPTY;
     } else {
-        facts->status = bc_job_plan(job, turn->index, &turn->plan, NULL);
+        facts->status = basecast__job_plan(job, turn->index, &turn->plan, NULL);
     }
     return facts->status;
 }
@@ -204,7 +206,7 @@ static void turn_away(bc_turn *turn, basecast_status status) {
     const bc_walk walk = walk_of(turn, 0, turn->job->method_count);
     for (int64_t m = 0; m < walk.method_count; m++) {
         walk.statuses[m] = (uint8_t)status;
-        bc_walk_blank(&walk, m);
+        basecast__walk_blank(&walk, m);
     }
 }
 
@@ -233,7 +235,7 @@ static basecast_status visit_bunch(void *argument, int64_t item, bc_crew *crew, 
             BC_TRY(all->visit(&turn));
             bc_arena_rewind(arena, mark);
         } else if (all->job->panel.is_alone) {
-            return bc_result_series_plan(result, 0, &turn.plan, error);
+            return basecast__result_series_plan(result, 0, &turn.plan, error);
         } else {
             turn_away(&turn, status);
         }
@@ -242,8 +244,8 @@ static basecast_status visit_bunch(void *argument, int64_t item, bc_crew *crew, 
     return BASECAST_OK;
 }
 
-basecast_status bc_job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
-                           bc_work *work) {
+basecast_status basecast__job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
+                                  bc_work *work) {
     const int64_t count = job->panel.series_count;
     const int64_t threads = job->options.threads;
     const int64_t points = job->panel.offsets[count] - job->panel.offsets[0];
@@ -252,12 +254,12 @@ basecast_status bc_job_run(const bc_job *job, basecast_result *result, bc_visit 
     bc_crew crew = {&progress, threads, 1, 0, 0};
     tour all = {job, result, visit,
                 bc_min(bc_max(count / (threads * BUNCHES_A_THREAD), 1), LARGEST_BUNCH)};
-    BC_TRY(bc_crew_share(&crew, has_few ? 1 : threads, bc_ceil_div(count, all.bunch), visit_bunch,
-                         &all, work->arena, work->error));
+    BC_TRY(basecast__crew_share(&crew, has_few ? 1 : threads, bc_ceil_div(count, all.bunch),
+                                visit_bunch, &all, work->arena, work->error));
     if (progress.report == NULL) {
         return BASECAST_OK;
     }
     progress.done = 0;
     crew.share = 1;
-    return bc_crew_check_in(&crew, work->error);
+    return basecast__crew_check_in(&crew, work->error);
 }

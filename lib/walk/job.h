@@ -43,8 +43,8 @@ typedef struct bc_job {
 } bc_job;
 
 /* The plan of one series of the job's panel. */
-basecast_status bc_job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
-                            basecast_error *error);
+basecast_status basecast__job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
+                                   basecast_error *error);
 
 /* One series that has a plan, on the thread that works on it. */
 typedef struct bc_turn {
@@ -59,19 +59,20 @@ typedef struct bc_turn {
 
 /* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
  * NULL, also gets their errors as [method][origin][step]. */
-basecast_status bc_turn_walk(const bc_turn *turn, int64_t first, int64_t count, double *errors);
+basecast_status basecast__turn_walk(const bc_turn *turn, int64_t first, int64_t count,
+                                    double *errors);
 
 /* Fills in the series' honest pick, if the job keeps picks. */
-basecast_status bc_turn_pick(const bc_turn *turn);
+basecast_status basecast__turn_pick(const bc_turn *turn);
 
 /* What is done with each series. The arena is rewound afterwards. A failure ends the call. */
 typedef basecast_status bc_visit(const bc_turn *turn);
 
 /* Walks every method, and picks. */
-bc_visit bc_turn_evaluate;
+bc_visit basecast__turn_evaluate;
 
 /* Visits each series that has a plan, on the job's threads, and gives the others their status. */
-basecast_status bc_job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
-                           bc_work *work);
+basecast_status basecast__job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
+                                  bc_work *work);
 
 #endif

@@ -29,8 +29,9 @@ static void score_cells(const bc_ledger *ledger, int64_t layer, int64_t method, 
     for (int64_t i = 0; tally->has_losses && i < walk->metric_count; i++) {
         if (walk->metrics[i].kind >= BC_PINBALL) {
             bc_sum_add(&tally->losses[index * walk->metric_count + i],
-                       bc_quantile_loss(ledger->work->host, &walk->metrics[i], cells->actual, count,
-                                        walk->odds.probabilities, cells->quantiles, cells->stride));
+                       basecast__quantile_loss(ledger->work->host, &walk->metrics[i], cells->actual,
+                                               count, walk->odds.probabilities, cells->quantiles,
+                                               cells->stride));
         }
     }
 }
@@ -146,7 +147,7 @@ static void enter(const bc_ledger *ledger, int64_t method, const sheet *cells, i
     keep_sheet(ledger->tally, method, cells, first, count);
 }
 
-void bc_ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t count) {
+void basecast__ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t count) {
     const sheet cells = start_sheet(ledger, first, count);
     enter(ledger, method, &cells, first, count, ledger->tally->terms);
 }
@@ -236,8 +237,8 @@ static basecast_status take_tracks(bc_sink *sink, const bc_method *methods, cons
                           count * (origin_count + (planned * walk->plan.horizon >> 2)));
 }
 
-basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int with_sheets,
-                               bc_crew *crew, bc_work *work) {
+basecast_status basecast__ledger_open(bc_ledger *ledger, const bc_tally *tally, int with_sheets,
+                                      bc_crew *crew, bc_work *work) {
     const bc_walk *walk = tally->walk;
     const basecast_plan *plan = &walk->plan;
     ledger->sink.take = take_tracks;

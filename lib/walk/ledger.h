@@ -23,12 +23,12 @@ typedef struct bc_ledger {
     double *column; /* one step of each of those */
 } bc_ledger;
 
-/* Only a ledger opened `with_sheets` takes bc_ledger_enter(). */
-basecast_status bc_ledger_open(bc_ledger *ledger, const bc_tally *tally, int with_sheets,
-                               bc_crew *crew, bc_work *work);
+/* Only a ledger opened `with_sheets` takes basecast__ledger_enter(). */
+basecast_status basecast__ledger_open(bc_ledger *ledger, const bc_tally *tally, int with_sheets,
+                                      bc_crew *crew, bc_work *work);
 
 /* Takes one method's sheets from `ledger->forecasts`, for `count` origins of the plan. */
-void bc_ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t count);
+void basecast__ledger_enter(bc_ledger *ledger, int64_t method, int64_t first, int64_t count);
 
 /* Counts `forecasts` origins of one method as done. */
 static inline basecast_status bc_ledger_tick(const bc_ledger *ledger, int64_t forecasts,

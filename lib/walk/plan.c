@@ -40,11 +40,11 @@ static basecast_status check_counts(const basecast_options *options, basecast_er
 static basecast_status check_choices(const basecast_options *options, basecast_error *error) {
     for (int64_t i = 0; i < options->level_count; i++) {
         BC_NEED(options->levels, error);
-        BC_TRY(bc_check_level(options->levels[i], error));
+        BC_TRY(basecast__check_level(options->levels[i], error));
     }
     for (int64_t i = 0; i < options->quantile_count; i++) {
         BC_NEED(options->quantiles, error);
-        BC_TRY(bc_check_probability(options->quantiles[i], error));
+        BC_TRY(basecast__check_probability(options->quantiles[i], error));
     }
     if (options->model_count > 0) {
         BC_NEED(options->models, error);
@@ -64,10 +64,10 @@ static basecast_status check_choices(const basecast_options *options, basecast_e
     return BASECAST_OK;
 }
 
-basecast_status bc_options_read(const basecast_options *given, basecast_options *options,
-                                basecast_host *host, basecast_error *error) {
-    BC_TRY(bc_struct_read(given, options, sizeof *options, "options", error));
-    BC_TRY(bc_host_read(options->host, host, error));
+basecast_status basecast__options_read(const basecast_options *given, basecast_options *options,
+                                       basecast_host *host, basecast_error *error) {
+    BC_TRY(basecast__struct_read(given, options, sizeof *options, "options", error));
+    BC_TRY(basecast__host_read(options->host, host, error));
     BC_TRY(check_counts(options, error));
     BC_TRY(check_choices(options, error));
     options->period = bc_max(options->period, 1);
@@ -82,8 +82,8 @@ basecast_status bc_options_read(const basecast_options *given, basecast_options 
     return BASECAST_OK;
 }
 
-basecast_status bc_plan_make(const basecast_options *options, int64_t length, int64_t test,
-                             basecast_plan *plan, basecast_error *error) {
+basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
+                                    basecast_plan *plan, basecast_error *error) {
     const int64_t reach = options->gap + options->horizon;
     if (test == 0) {
         const int64_t fifth = bc_round_up(bc_ceil_div(length, 5), options->period);
@@ -115,7 +115,7 @@ basecast_status bc_plan_make(const basecast_options *options, int64_t length, in
     return BASECAST_OK;
 }
 
-basecast_plan bc_plan_of_forecast(const basecast_options *options, int64_t length) {
+basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length) {
     return (basecast_plan){.size = sizeof(basecast_plan),
                            .first_origin = length,
                            .origin_count = 1,
@@ -132,7 +132,7 @@ basecast_status basecast_plan_origins(int64_t length, const basecast_options *op
     basecast_host host;
     basecast_plan made;
     BC_TRY(check_count(length, "length", BC_MOST_POINTS, error));
-    BC_TRY(bc_options_read(options, &read, &host, error));
-    BC_TRY(bc_plan_make(&read, length, read.test, &made, error));
-    return bc_struct_write(plan, &made, sizeof made, "plan", error);
+    BC_TRY(basecast__options_read(options, &read, &host, error));
+    BC_TRY(basecast__plan_make(&read, length, read.test, &made, error));
+    return basecast__struct_write(plan, &made, sizeof made, "plan", error);
 }

@@ -5,14 +5,14 @@
 #include <basecast.h>
 
 /* Reads and checks the caller's options and host, and fills in the defaults that need no data. */
-basecast_status bc_options_read(const basecast_options *given, basecast_options *options,
-                                basecast_host *host, basecast_error *error);
+basecast_status basecast__options_read(const basecast_options *given, basecast_options *options,
+                                       basecast_host *host, basecast_error *error);
 
 /* The plan for `length` points, of which `test` are held back; 0 asks for the default. */
-basecast_status bc_plan_make(const basecast_options *options, int64_t length, int64_t test,
-                             basecast_plan *plan, basecast_error *error);
+basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
+                                    basecast_plan *plan, basecast_error *error);
 
 /* One origin, at the end. */
-basecast_plan bc_plan_of_forecast(const basecast_options *options, int64_t length);
+basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);
 
 #endif

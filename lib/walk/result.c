@@ -63,7 +63,7 @@ static void lay_out(basecast_result *result, const bc_job *job, carver *from) {
                              (size_t)(methods - job->baseline_count) * sizeof(char *));
 }
 
-int64_t bc_job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets) {
+int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets) {
     int64_t total = 0;
     for (int64_t series = 0; series < job->panel.series_count; series++) {
         if (offsets != NULL) {
@@ -72,7 +72,7 @@ int64_t bc_job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets) {
         basecast_plan plan;
         if (job->purpose == BC_FORECAST) {
             total++;
-        } else if (bc_job_plan(job, series, &plan, NULL) == BASECAST_OK) {
+        } else if (basecast__job_plan(job, series, &plan, NULL) == BASECAST_OK) {
             total += plan.origin_count;
         }
     }
@@ -86,8 +86,8 @@ static int64_t message_count(const basecast_result *result) {
     return result->series_count * (result->method_count - result->baseline_count);
 }
 
-basecast_status bc_result_create(const bc_job *job, basecast_result **result,
-                                 basecast_error *error) {
+basecast_status basecast__result_create(const bc_job *job, basecast_result **result,
+                                        basecast_error *error) {
     basecast_result made = {
         .purpose = job->purpose,
         .options = job->options,
@@ -96,11 +96,12 @@ basecast_status bc_result_create(const bc_job *job, basecast_result **result,
         .method_count = job->method_count,
         .baseline_count = job->baseline_count,
         .metric_count = job->metric_count,
-        .cell_count = keeps_rows(job) ? bc_job_count_rows(job, job->options.horizon, NULL) : 0};
+        .cell_count =
+            keeps_rows(job) ? basecast__job_count_rows(job, job->options.horizon, NULL) : 0};
     carver from = {0};
     lay_out(&made, job, &from);
     const int64_t bytes = from.used;
-    from = (carver){bc_allocate(&job->host, bytes, 1), 0};
+    from = (carver){basecast__allocate(&job->host, bytes, 1), 0};
     if (from.memory == NULL) {
         return BC_FAIL(error, BASECAST_NO_MEMORY, "out of memory: the result needs %lld MB",
                        (long long)(bytes >> 20) + 1);
@@ -117,7 +118,7 @@ basecast_status bc_result_create(const bc_job *job, basecast_result **result,
         made.messages[i] = NULL;
     }
     if (keeps_rows(job)) {
-        bc_job_count_rows(job, 1, made.origin_offsets);
+        basecast__job_count_rows(job, 1, made.origin_offsets);
     }
     *result = memcpy(from.memory, &made, sizeof made);
     return BASECAST_OK;
@@ -129,8 +130,8 @@ void basecast_result_destroy(basecast_result *result) {
     }
     const basecast_host host = result->host;
     for (int64_t i = 0; i < message_count(result); i++) {
-        bc_release(&host, result->messages[i]);
+        basecast__release(&host, result->messages[i]);
     }
-    bc_release(&host, result->comparison);
-    bc_release(&host, result);
+    basecast__release(&host, result->comparison);
+    basecast__release(&host, result);
 }

@@ -42,14 +42,14 @@ struct basecast_result {
     void *comparison; /* one allocation that lib/verdict/ fills; released with the result */
 };
 
-basecast_status bc_result_create(const bc_job *job, basecast_result **result,
-                                 basecast_error *error);
+basecast_status basecast__result_create(const bc_job *job, basecast_result **result,
+                                        basecast_error *error);
 
 /* The plan that a series followed, or its status and the cause. */
-basecast_status bc_result_series_plan(const basecast_result *result, int64_t series,
-                                      basecast_plan *plan, basecast_error *error);
+basecast_status basecast__result_series_plan(const basecast_result *result, int64_t series,
+                                             basecast_plan *plan, basecast_error *error);
 
 /* `unit` times the origins of all the series; `offsets`, unless NULL, gets where each starts. */
-int64_t bc_job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets);
+int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets);
 
 #endif

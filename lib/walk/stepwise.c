@@ -49,7 +49,7 @@ static basecast_status enter_given(bc_ledger *ledger, int64_t method) {
         const int64_t count = bc_min(ledger->sheet_origins, plan->origin_count - first);
         memcpy(ledger->forecasts, given + first * plan->horizon,
                (size_t)(count * plan->horizon) * sizeof *given);
-        bc_ledger_enter(ledger, method, first, count);
+        basecast__ledger_enter(ledger, method, first, count);
         BC_TRY(bc_ledger_tick(ledger, count, count * plan->horizon));
     }
     return BASECAST_OK;
@@ -63,8 +63,9 @@ static basecast_status predict(const bc_ledger *ledger, const bc_method *method,
         return method->family->predict(method, state, plan->gap, plan->horizon, points,
                                        ledger->work);
     }
-    return bc_method_quantiles(method, state, plan->gap, plan->horizon, points, &walk->odds,
-                               points + ledger->sheet_size, ledger->sheet_size, ledger->work);
+    return basecast__method_quantiles(method, state, plan->gap, plan->horizon, points, &walk->odds,
+                                      points + ledger->sheet_size, ledger->sheet_size,
+                                      ledger->work);
 }
 
 static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state) {
@@ -76,7 +77,7 @@ static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state)
     const int64_t effort = method->traits & BC_CHALLENGER
                                ? BC_EFFORT_BETWEEN_CHECKS / 16
                                : EFFORT_OF_A_CELL * (plan->horizon + plan->step);
-    BC_TRY(bc_method_fit(method, state, values, plan->first_origin, 0, work));
+    BC_TRY(basecast__method_fit(method, state, values, plan->first_origin, 0, work));
     BC_TRY(bc_method_reserve(method, state, (plan->origin_count - 1) * plan->step, work));
     int64_t next_fit = method->traits & BC_ESTIMATES ? plan->refit : -1;
     int64_t filled = 0;
@@ -87,7 +88,7 @@ static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state)
                                            work));
         }
         if (i == next_fit) {
-            BC_TRY(bc_method_fit(method, state, values, origin, 1, work));
+            BC_TRY(basecast__method_fit(method, state, values, origin, 1, work));
             BC_TRY(
                 bc_method_reserve(method, state, (plan->origin_count - 1 - i) * plan->step, work));
             BC_TRY(bc_ledger_tick(ledger, 0, EFFORT_OF_FITTING_A_POINT * origin));
@@ -95,7 +96,7 @@ static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state)
         }
         BC_TRY(predict(ledger, method, state, ledger->forecasts + filled * plan->horizon));
         if (++filled == ledger->sheet_origins || i + 1 == plan->origin_count) {
-            bc_ledger_enter(ledger, index, i + 1 - filled, filled);
+            basecast__ledger_enter(ledger, index, i + 1 - filled, filled);
             filled = 0;
         }
         BC_TRY(bc_ledger_tick(ledger, 1, effort));
@@ -103,7 +104,7 @@ static basecast_status walk_state(bc_ledger *ledger, int64_t index, void *state)
     return bc_ledger_tick(ledger, 0, EFFORT_OF_A_CELL * plan->first_origin);
 }
 
-basecast_status bc_walk_stepwise(bc_ledger *ledger, int64_t method) {
+basecast_status basecast__walk_stepwise(bc_ledger *ledger, int64_t method) {
     const bc_method *walked = &ledger->tally->walk->methods[method];
     bc_work *work = ledger->work;
     if (!(walked->traits & BC_QUANTILES)) {

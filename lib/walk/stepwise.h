@@ -5,6 +5,6 @@
 #include "walk/ledger.h"
 
 /* Returns the method's own failure too, with its message in the ledger's error. */
-basecast_status bc_walk_stepwise(bc_ledger *ledger, int64_t method);
+basecast_status basecast__walk_stepwise(bc_ledger *ledger, int64_t method);
 
 #endif

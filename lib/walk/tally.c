@@ -23,7 +23,7 @@ static double first_actual(const bc_walk *walk) {
     return 0;
 }
 
-int64_t bc_tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host *host) {
+int64_t basecast__tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host *host) {
     const basecast_plan *plan = &walk->plan;
     const int64_t parts = bc_min(plan->origin_count * plan->step / POINTS_A_PART, MOST_PARTS);
     *tally = (bc_tally){.walk = walk,
@@ -32,7 +32,7 @@ int64_t bc_tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host 
     int is_scaled = 0;
     for (int64_t i = 0; i < walk->metric_count; i++) {
         const bc_metric_kind kind = walk->metrics[i].kind;
-        tally->terms |= bc_metric_terms(kind);
+        tally->terms |= basecast__metric_terms(kind);
         tally->has_losses |= kind >= BC_PINBALL;
         tally->has_medians |= kind == BC_MDAE;
         is_scaled |= bc_metric_is_scaled(kind);
@@ -45,8 +45,9 @@ int64_t bc_tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host 
         tally->shift = first_actual(walk);
     }
     if (is_scaled) {
-        tally->scale = bc_scale_of(host, walk->series.values, walk->series.length - plan->test,
-                                   bc_max(walk->period, 1), walk->series.scan.missing > 0);
+        tally->scale =
+            basecast__scale_of(host, walk->series.values, walk->series.length - plan->test,
+                               bc_max(walk->period, 1), walk->series.scan.missing > 0);
     }
     const int64_t losses = tally->has_losses ? walk->metric_count * (int64_t)sizeof(bc_sum) : 0;
     const int64_t bytes = tally->layers * (tally->parts * (int64_t)sizeof(bc_totals) + losses) +
@@ -60,7 +61,7 @@ static void *take_zeros(bc_work *work, int64_t count, size_t size) {
     return memory == NULL ? NULL : memset(memory, 0, (size_t)count * size);
 }
 
-basecast_status bc_tally_open(bc_tally *tally, int64_t first, int64_t count, bc_work *work) {
+basecast_status basecast__tally_open(bc_tally *tally, int64_t first, int64_t count, bc_work *work) {
     const bc_walk *walk = tally->walk;
     const int64_t sums = tally->layers * count;
     tally->first = first;
@@ -81,7 +82,7 @@ static void merge_parts(const bc_tally *tally) {
     const int64_t sums = tally->layers * tally->count;
     for (int64_t part = 1; part < tally->parts; part++) {
         for (int64_t i = 0; i < sums; i++) {
-            bc_totals_merge(&tally->totals[i], &tally->totals[part * sums + i]);
+            basecast__totals_merge(&tally->totals[i], &tally->totals[part * sums + i]);
         }
     }
 }
@@ -113,7 +114,7 @@ static void blank(bc_column column, int64_t method, int64_t layers, int64_t leng
     }
 }
 
-void bc_walk_blank(const bc_walk *walk, int64_t method) {
+void basecast__walk_blank(const bc_walk *walk, int64_t method) {
     const double none = bc_undefined(walk->statuses[method]);
     blank(walk->scores, method, walk->metric_count, 1, none);
     blank(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
@@ -130,13 +131,13 @@ static double median_of(const bc_tally *tally, int64_t layer, int64_t method, do
         return 0;
     }
     if (layer == 0) {
-        return bc_median_error(errors, cells_of(walk));
+        return basecast__median_error(errors, cells_of(walk));
     }
     for (int64_t i = 0; i < walk->plan.origin_count; i++) {
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): given whenever mdae is asked by step
         column[i] = errors[i * walk->plan.horizon + layer - 1];
     }
-    return bc_median_error(column, walk->plan.origin_count);
+    return basecast__median_error(column, walk->plan.origin_count);
 }
 
 /* `column` has room for one step's errors. */
@@ -151,11 +152,12 @@ static void write_layer(const bc_tally *tally, int64_t layer, bc_column to, doub
                 kind == BC_MDAE ? median_of(tally, layer, tally->first + m, column)
                                 : bc_sum_value(tally->losses[(start + m) * walk->metric_count + i]);
         }
-        bc_metric_values(kind, tally->totals + start, tally->count, &tally->scale, out, to.stride);
+        basecast__metric_values(kind, tally->totals + start, tally->count, &tally->scale, out,
+                                to.stride);
     }
 }
 
-basecast_status bc_tally_close(const bc_tally *tally, bc_work *work) {
+basecast_status basecast__tally_close(const bc_tally *tally, bc_work *work) {
     const bc_walk *walk = tally->walk;
     double *column = NULL;
     if (tally->has_medians && tally->layers > 1) {
@@ -177,7 +179,7 @@ basecast_status bc_tally_close(const bc_tally *tally, bc_work *work) {
             statuses[method] == BASECAST_OK ? judge(tally, method) : statuses[method];
         if (status != BASECAST_OK) {
             statuses[method] = (uint8_t)status;
-            bc_walk_blank(walk, method);
+            basecast__walk_blank(walk, method);
         } else if (walk->count != NULL) {
             *walk->count = tally->totals[method - tally->first].count;
         }

@@ -27,9 +27,9 @@ typedef struct bc_tally {
 } bc_tally;
 
 /* Fills in what the methods share, and returns how many of them a tally should hold at once. */
-int64_t bc_tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host *host);
+int64_t basecast__tally_plan(bc_tally *tally, const bc_walk *walk, const basecast_host *host);
 
-basecast_status bc_tally_open(bc_tally *tally, int64_t first, int64_t count, bc_work *work);
+basecast_status basecast__tally_open(bc_tally *tally, int64_t first, int64_t count, bc_work *work);
 
 /* `method` counts from the walk's first. */
 static inline int64_t bc_tally_index(const bc_tally *tally, int64_t part, int64_t layer,
@@ -38,7 +38,7 @@ static inline int64_t bc_tally_index(const bc_tally *tally, int64_t part, int64_
 }
 
 /* Settles each method's status and writes its scores. */
-basecast_status bc_tally_close(const bc_tally *tally, bc_work *work);
+basecast_status basecast__tally_close(const bc_tally *tally, bc_work *work);
 
 /* Why a method's forecast is not a number. */
 static inline basecast_status bc_no_forecast(const bc_walk *walk, const bc_method *method) {

@@ -46,11 +46,11 @@ static basecast_status keep_message(const bc_walk *walk, int64_t method, const c
         challenger++;
     }
     const size_t size = strlen(message) + 1;
-    char *copy = bc_allocate(work->host, 1, size);
+    char *copy = basecast__allocate(work->host, 1, size);
     if (copy == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    bc_release(work->host, walk->messages[challenger]);
+    basecast__release(work->host, walk->messages[challenger]);
     walk->messages[challenger] = memcpy(copy, message, size);
     return BASECAST_OK;
 }
@@ -61,7 +61,7 @@ static basecast_status step_through(bc_ledger *ledger, int64_t method) {
     basecast_error error;
     error.message[0] = '\0';
     ledger->work = &(bc_work){work->host, work->arena, &error};
-    const basecast_status status = bc_walk_stepwise(ledger, method);
+    const basecast_status status = basecast__walk_stepwise(ledger, method);
     ledger->work = work;
     if (status == BASECAST_NO_MEMORY || status == BASECAST_CANCELLED) {
         return BC_FAIL(work->error, status, "%s", error.message);
@@ -77,7 +77,7 @@ static basecast_status walk_stretches(const route *all, int64_t from, int64_t to
     const bc_walk *walk = tally->walk;
     const bc_arena_mark start = bc_arena_here(work->arena);
     bc_ledger ledger;
-    BC_TRY(bc_ledger_open(&ledger, tally, all->has_stepwise, crew, work));
+    BC_TRY(basecast__ledger_open(&ledger, tally, all->has_stepwise, crew, work));
     bc_span span = {.values = walk->series.values,
                     .length = walk->series.length,
                     .has_holes = walk->series.scan.missing > 0,
@@ -146,24 +146,25 @@ static basecast_status plan_route(route *all, bc_work *work) {
 static basecast_status walk_batches(const bc_walk *walk, bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     route all;
-    const int64_t batch = bc_tally_plan(&all.tally, walk, work->host);
+    const int64_t batch = basecast__tally_plan(&all.tally, walk, work->host);
     for (int64_t first = 0; first < walk->method_count; first += batch) {
-        BC_TRY(bc_tally_open(&all.tally, first, bc_min(batch, walk->method_count - first), work));
+        BC_TRY(basecast__tally_open(&all.tally, first, bc_min(batch, walk->method_count - first),
+                                    work));
         BC_TRY(plan_route(&all, work));
         const int is_large = all.cost * walk->plan.origin_count >= FORECASTS_FOR_THREADS;
         if (is_large && walk->crew->threads > 1) {
-            BC_TRY(bc_crew_share(walk->crew, walk->crew->threads, all.count, walk_stretch, &all,
-                                 work->arena, work->error));
+            BC_TRY(basecast__crew_share(walk->crew, walk->crew->threads, all.count, walk_stretch,
+                                        &all, work->arena, work->error));
         } else {
             BC_TRY(walk_stretches(&all, 0, all.count, walk->crew, work));
         }
-        BC_TRY(bc_tally_close(&all.tally, work));
+        BC_TRY(basecast__tally_close(&all.tally, work));
         bc_arena_rewind(work->arena, mark);
     }
     return BASECAST_OK;
 }
 
-basecast_status bc_walk_run(const bc_walk *walk, bc_work *work) {
+basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work) {
     const bc_method *methods = walk->methods;
     const int64_t first_origin = walk->plan.first_origin;
     uint8_t *statuses = walk->statuses;

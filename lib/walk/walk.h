@@ -53,9 +53,9 @@ typedef struct bc_walk {
 
 /* A method that cannot forecast gets a status, and undefined numbers in every column. The call
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
-basecast_status bc_walk_run(const bc_walk *walk, bc_work *work);
+basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work);
 
 /* Makes every number of one method undefined, with its status as the reason. */
-void bc_walk_blank(const bc_walk *walk, int64_t method);
+void basecast__walk_blank(const bc_walk *walk, int64_t method);
 
 #endif

@@ -36,7 +36,7 @@ def test_the_exports_are_the_headers_functions_under_their_versions():
 def test_the_static_library_takes_no_name_that_a_host_might_use():
     names = symbols("--extern-only", "--defined-only", ARCHIVE)
     assert "basecast_version" in names
-    assert [name for name in names if not name.startswith(("basecast_", "bc_", "__"))] == []
+    assert [name for name in names if not name.startswith(("basecast_", "__"))] == []
 
 
 def test_the_library_has_no_writable_data():

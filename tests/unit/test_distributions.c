@@ -29,24 +29,24 @@ static double slow_chi_square_tail(double x, int freedom) {
 static const double probabilities[] = {1e-30, 1e-9, 1e-4, 0.005, 0.025, 0.1, 0.3, 0.4999};
 
 TEST(the_normal_quantile_inverts_the_tail) {
-    assert_near(bc_normal_quantile(0.975), 1.959963984540054, 1e-15);
-    assert_near(bc_normal_quantile(0.5), 0, 0);
+    assert_near(basecast__normal_quantile(0.975), 1.959963984540054, 1e-15);
+    assert_near(basecast__normal_quantile(0.5), 0, 0);
     for (int64_t i = 0; i < COUNT(probabilities); i++) {
-        assert_close(bc_normal_tail(-bc_normal_quantile(probabilities[i])), probabilities[i],
-                     1e-13);
+        assert_close(basecast__normal_tail(-basecast__normal_quantile(probabilities[i])),
+                     probabilities[i], 1e-13);
     }
 }
 
 TEST(student_tails_equal_their_sums) {
     for (int freedom = 1; freedom < 1200; freedom += 1 + freedom / 10) {
         for (int i = -30; i <= 30; i++) {
-            assert_near(bc_student_tail(0.23 * i, freedom), slow_student_tail(0.23 * i, freedom),
-                        1e-13);
+            assert_near(basecast__student_tail(0.23 * i, freedom),
+                        slow_student_tail(0.23 * i, freedom), 1e-13);
         }
     }
-    assert_close(bc_student_tail(1e200, 1), 1e-200 / acos(-1), 1e-12);
-    assert_near(bc_student_tail(INFINITY, 5), 0, 0);
-    assert_close(bc_student_tail(3, 1e15), bc_normal_tail(3), 1e-12);
+    assert_close(basecast__student_tail(1e200, 1), 1e-200 / acos(-1), 1e-12);
+    assert_near(basecast__student_tail(INFINITY, 5), 0, 0);
+    assert_close(basecast__student_tail(3, 1e15), basecast__normal_tail(3), 1e-12);
 }
 
 TEST(the_student_quantile_inverts_the_tail) {
@@ -54,11 +54,12 @@ TEST(the_student_quantile_inverts_the_tail) {
         const double freedom = thirds / 3.0;
         for (int64_t i = 0; i < COUNT(probabilities); i++) {
             const double p = probabilities[i];
-            const double t = bc_student_quantile(p, bc_normal_quantile(p), freedom);
-            assert_close(bc_student_tail(-t, freedom), p, p < 1e-3 ? 1e-10 : 1e-11);
+            const double t = basecast__student_quantile(p, basecast__normal_quantile(p), freedom);
+            assert_close(basecast__student_tail(-t, freedom), p, p < 1e-3 ? 1e-10 : 1e-11);
         }
-        assert_close(bc_student_quantile(0.75, bc_normal_quantile(0.75), freedom),
-                     -bc_student_quantile(0.25, bc_normal_quantile(0.25), freedom), 0);
+        assert_close(basecast__student_quantile(0.75, basecast__normal_quantile(0.75), freedom),
+                     -basecast__student_quantile(0.25, basecast__normal_quantile(0.25), freedom),
+                     0);
     }
 }
 
@@ -66,7 +67,8 @@ TEST(chi_square_tails_equal_their_sums) {
     for (int freedom = 1; freedom < 300; freedom += 1 + freedom / 10) {
         for (int i = 0; i <= 40; i++) {
             const double x = 0.1 * i * freedom;
-            assert_close(bc_chi_square_tail(x, freedom), slow_chi_square_tail(x, freedom), 1e-12);
+            assert_close(basecast__chi_square_tail(x, freedom), slow_chi_square_tail(x, freedom),
+                         1e-12);
         }
     }
 }

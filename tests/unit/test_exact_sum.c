@@ -14,9 +14,9 @@ TEST(the_mean_of_one_term_is_that_term) {
             round < 3 ? (const double[]){DBL_MAX, -DBL_MAX, 0x1p-1074}[round] : any_double(&seed);
         bc_exact_sum sum = {0};
         bc_exact_add(&sum, x);
-        assert_near(bc_exact_mean(&sum), x, 0);
-        bc_exact_merge(&sum, &sum);
-        assert_near(bc_exact_mean(&sum), x, 0);
+        assert_near(basecast__exact_mean(&sum), x, 0);
+        basecast__exact_merge(&sum, &sum);
+        assert_near(basecast__exact_mean(&sum), x, 0);
     }
 }
 
@@ -35,8 +35,8 @@ TEST(terms_that_cancel_leave_no_trace) {
             bc_exact_add(&opposite, ldexp(-x, exponent));
             bc_exact_add(&opposite, ldexp(-y, exponent));
         }
-        bc_exact_merge(&sum, &opposite);
-        assert_near(bc_exact_mean(&sum), kept / 64, 0);
+        basecast__exact_merge(&sum, &opposite);
+        assert_near(basecast__exact_mean(&sum), kept / 64, 0);
     }
 }
 
@@ -46,14 +46,14 @@ TEST(the_most_terms_fit) {
     bc_exact_add(&power, -DBL_MAX);
     for (int64_t bits = BC_EXACT_MOST_TERMS; bits > 0; bits /= 2) {
         if (bits & 1) {
-            bc_exact_merge(&sum, &power);
+            basecast__exact_merge(&sum, &power);
         }
         if (bits > 1) {
-            bc_exact_merge(&power, &power);
+            basecast__exact_merge(&power, &power);
         }
     }
     assert_int_equal(sum.count, BC_EXACT_MOST_TERMS);
-    assert_close(bc_exact_mean(&sum), -DBL_MAX, 2 * DBL_EPSILON);
+    assert_close(basecast__exact_mean(&sum), -DBL_MAX, 2 * DBL_EPSILON);
 }
 
 int main(void) {

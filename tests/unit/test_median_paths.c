@@ -30,7 +30,7 @@ static double slow_median(const double *at, int64_t period, int64_t window) {
 
 /* The forecast for `time`: that of the latest window that is not empty. */
 static double slow_forecast(const bc_method *method, int64_t time) {
-    const int64_t window = method->family == &bc_expanding_median ? LONGEST : method->window;
+    const int64_t window = method->family == &basecast__expanding_median ? LONGEST : method->window;
     double level = NAN;
     for (; isnan(level) && time >= method->period; time -= method->period) {
         level = slow_median(series + time, method->period, bc_min(window, time / method->period));
@@ -68,7 +68,7 @@ static void check_block(const bc_median_kernels *kernels, const basecast_host *h
                         const int64_t *windows, int64_t count, int64_t period, int64_t length) {
     const int64_t before = windows[count - 1] * period;
     const int has_holes = make_series(seed, before + length);
-    bc_arena arena = bc_arena_open(host, NULL, 0);
+    bc_arena arena = basecast__arena_open(host, NULL, 0);
     bc_work work = {host, &arena, ERR};
     double *padded = malloc((size_t)(before + length + 2 * MARGIN) * sizeof(double));
     for (int64_t i = -MARGIN; i < before + length + MARGIN; i++) {
@@ -92,7 +92,7 @@ static void check_block(const bc_median_kernels *kernels, const basecast_host *h
         }
     }
     free(padded);
-    bc_arena_close(&arena);
+    basecast__arena_close(&arena);
 }
 
 static int64_t random_period(uint64_t *seed) {
@@ -109,8 +109,8 @@ TEST(the_insertion_network_agrees_with_sorting) {
                 windows[count] = w;
                 count += count == 0 || random_uniform(&seed) < 0.7;
             }
-            check_block(BC_KERNELS(bc_medians_by_insertion, host.instruction_set), &host, &seed,
-                        windows, count, random_period(&seed), random_between(&seed, 1, 70));
+            check_block(BC_KERNELS(basecast__medians_by_insertion, host.instruction_set), &host,
+                        &seed, windows, count, random_period(&seed), random_between(&seed, 1, 70));
         }
     }
 }
@@ -119,7 +119,8 @@ TEST(tiles_agree_with_sorting) {
     const int64_t wide[] = {254, 255, 256, 257, 511, 1000, 1001, 1024};
     uint64_t seed = 2;
     FOR_EACH_INSTRUCTION_SET(host) {
-        const bc_median_kernels *kernels = BC_KERNELS(bc_medians_by_tiles, host.instruction_set);
+        const bc_median_kernels *kernels =
+            BC_KERNELS(basecast__medians_by_tiles, host.instruction_set);
         for (int64_t window = 7; window < 135; window++) {
             check_block(kernels, &host, &seed, (int64_t[]){window, window + 1}, 2,
                         random_period(&seed), random_between(&seed, 1, window % 3 ? 1200 : 40));
@@ -170,10 +171,10 @@ TEST(streams_agree_with_sorting) {
     uint64_t seed = 3;
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int round = 0; round < 6 * COUNT(windows); round++) {
-            const bc_method rolling =
-                settled(&bc_seasonal_median, round % 4 ? 1 : 3, windows[round % COUNT(windows)]);
+            const bc_method rolling = settled(&basecast__seasonal_median, round % 4 ? 1 : 3,
+                                              windows[round % COUNT(windows)]);
             check_stream(&rolling, &host, &seed, 50 + 6 * rolling.least);
-            const bc_method expanding = settled(&bc_expanding_median, 1, 0);
+            const bc_method expanding = settled(&basecast__expanding_median, 1, 0);
             check_stream(&expanding, &host, &seed, random_between(&seed, 1, 700));
         }
     }
@@ -206,19 +207,19 @@ static void check_sweep(const bc_method *methods, int64_t count, const basecast_
     const int has_holes = make_series(seed, length);
     double *exact = malloc((size_t)length * sizeof(double));
     memcpy(exact, series, (size_t)length * sizeof(double));
-    bc_arena arena = bc_arena_open(host, NULL, 0);
+    bc_arena arena = basecast__arena_open(host, NULL, 0);
     bc_work work = {host, &arena, ERR};
     const bc_span span = {exact,        length,       has_holes,
                           first_origin, origin_count, random_between(seed, 1, 9)};
     checker check = {{check_tracks}, *seed, span.reach, 1 + origin_count / 100, 0};
     assert_ok(methods->family->sweep(methods, count, &span, &check.sink, &work));
     assert_int_equal(check.taken, count * origin_count);
-    bc_arena_close(&arena);
+    basecast__arena_close(&arena);
     free(exact);
 }
 
 TEST(the_expanding_sweep_agrees_with_sorting) {
-    const bc_method method = settled(&bc_expanding_median, 1, 0);
+    const bc_method method = settled(&basecast__expanding_median, 1, 0);
     uint64_t seed = 4;
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int64_t end = 2; end < 300; end++) {
@@ -240,7 +241,7 @@ TEST(the_rolling_sweep_agrees_with_sorting) {
             bc_method methods[4];
             for (int64_t m = 0, window = 0; m < COUNT(methods); m++) {
                 window += random_between(&seed, 1, m < 2 ? 15 : 150);
-                methods[m] = settled(&bc_seasonal_median, period, window);
+                methods[m] = settled(&basecast__seasonal_median, period, window);
             }
             const int64_t first =
                 period == 1 && round % 2 ? random_between(&seed, 1, 50) : methods[3].least + round;

@@ -20,7 +20,7 @@ TEST(values_leave_in_order_within_the_stated_room) {
         const int64_t most = random_between(&seed, 1, round % 2 ? MOST : 50);
         double *store = malloc((size_t)bc_queue_room(most) * sizeof(double));
         bc_queue queue;
-        bc_queue_open(&queue, store, 0, bc_queue_room(most), 0, 0);
+        basecast__queue_open(&queue, store, 0, bc_queue_room(most), 0, 0);
         int64_t count = 0;
         for (int64_t time = 0; time < 10 * most; time++) {
             const double share_of_pops = time / (2 * most) % 2 ? 0.7 : 0.1;

@@ -31,12 +31,13 @@ TEST(selection_agrees_with_sorting_and_partitions) {
         fill(&seed, round % SHAPES, values, count);
         memcpy(sorted, values, (size_t)count * sizeof(double));
         qsort(sorted, (size_t)count, sizeof(double), ascending);
-        assert_true(bc_select_rank(values, count, rank) == sorted[rank]);
+        assert_true(basecast__select_rank(values, count, rank) == sorted[rank]);
         for (int64_t i = 0; i < count; i++) {
             assert_true(i > rank || values[i] <= sorted[rank]);
             assert_true(i < rank || values[i] >= sorted[rank]);
         }
-        assert_true(bc_median(values, count) == (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
+        assert_true(basecast__median(values, count) ==
+                    (sorted[(count - 1) / 2] + sorted[count / 2]) / 2);
         qsort(values, (size_t)count, sizeof(double), ascending);
         for (int64_t i = 0; i < count; i++) {
             assert_true(values[i] == sorted[i]);
@@ -45,10 +46,10 @@ TEST(selection_agrees_with_sorting_and_partitions) {
 }
 
 TEST(a_median_survives_the_extremes) {
-    assert_true(bc_median((double[]){DBL_MAX, DBL_MAX}, 2) == DBL_MAX);
-    assert_true(bc_median((double[]){DBL_MAX, -DBL_MAX}, 2) == 0);
-    assert_true(bc_median((double[]){DBL_TRUE_MIN, DBL_TRUE_MIN}, 2) == DBL_TRUE_MIN);
-    assert_false(signbit(bc_median((double[]){-0.0}, 1)));
+    assert_true(basecast__median((double[]){DBL_MAX, DBL_MAX}, 2) == DBL_MAX);
+    assert_true(basecast__median((double[]){DBL_MAX, -DBL_MAX}, 2) == 0);
+    assert_true(basecast__median((double[]){DBL_TRUE_MIN, DBL_TRUE_MIN}, 2) == DBL_TRUE_MIN);
+    assert_false(signbit(basecast__median((double[]){-0.0}, 1)));
 }
 
 int main(void) {

@@ -9,15 +9,15 @@
 #include <fenv.h>
 
 static const bc_family *const families[] = {
-    &bc_ewma,    &bc_seasonal_ewma,    &bc_naive2, &bc_ses,
-    &bc_holt,    &bc_damped,           &bc_theta,  &bc_comb,
-    &bc_croston, &bc_croston_sba,      &bc_tsb,    &bc_adida,
-    &bc_imapa,   &bc_croston_optimized};
+    &basecast__ewma,    &basecast__seasonal_ewma,    &basecast__naive2, &basecast__ses,
+    &basecast__holt,    &basecast__damped,           &basecast__theta,  &basecast__comb,
+    &basecast__croston, &basecast__croston_sba,      &basecast__tsb,    &basecast__adida,
+    &basecast__imapa,   &basecast__croston_optimized};
 
 enum { STATE_WORDS = 256, STEPS = 6 };
 
 static bc_method method_of(const bc_family *family) {
-    const int is_seasonal = family->takes_period || family == &bc_seasonal_ewma;
+    const int is_seasonal = family->takes_period || family == &basecast__seasonal_ewma;
     bc_method method = {
         .family = family, .period = is_seasonal ? 4 : 1, .a = 0.3, .b = 0.1, .with_spread = 1};
     bc_method_settle(&method);
@@ -28,14 +28,14 @@ static bc_method method_of(const bc_family *family) {
 /* Opens the state and, unless `history` is NULL, fits it. */
 static void start(const bc_method *method, double *state, const double *history, int64_t length) {
     const basecast_host host = {.size = sizeof host, .instruction_set = bc_best_instruction_set()};
-    bc_arena arena = bc_arena_open(&host, NULL, 0);
+    bc_arena arena = basecast__arena_open(&host, NULL, 0);
     bc_work work = {&host, &arena, ERR};
     memset(state, 0xAB, 8 * STATE_WORDS);
     assert_ok(method->family->open(method, state, &work));
     if (history != NULL) {
-        assert_ok(bc_method_fit(method, state, history, length, 0, &work));
+        assert_ok(basecast__method_fit(method, state, history, length, 0, &work));
     }
-    bc_arena_close(&arena);
+    basecast__arena_close(&arena);
 }
 
 /* Takes the values, then writes points and standard errors. */
@@ -109,11 +109,11 @@ TEST(many_values_at_once_match_one_at_a_time) {
             level = bc_smooth_level(level, keep, y[t]);
             magnitude = bc_smooth_level(magnitude, keep, fabs(y[t]));
         }
-        assert_near(bc_smooth_many(NAN, keep, y, n), level, 1e-11 * magnitude);
+        assert_near(basecast__smooth_many(NAN, keep, y, n), level, 1e-11 * magnitude);
         for (int64_t t = 0; t < n; t++) {
             y[t] = 0.7;
         }
-        assert_true(bc_smooth_many(0.7, keep, y, n) == 0.7);
+        assert_true(basecast__smooth_many(0.7, keep, y, n) == 0.7);
     }
 }
 
@@ -122,12 +122,12 @@ TEST(skipping_steps_changes_nothing) {
     for (int64_t i = 0; i < COUNT(phis); i++) {
         const bc_smoother smoother = {7, -0.5, 0.6, 0.15, phis[i]};
         double points[300] = {0}, deviations[300];
-        bc_smoother_add_forecasts(&smoother, 1, 0, 300, points);
-        bc_smoother_spread(&smoother, 2, 0, 300, deviations);
+        basecast__smoother_add_forecasts(&smoother, 1, 0, 300, points);
+        basecast__smoother_spread(&smoother, 2, 0, 300, deviations);
         for (int first = 1; first < 300; first++) {
             double point = 0, deviation = 0;
-            bc_smoother_add_forecasts(&smoother, 1, first, 1, &point);
-            bc_smoother_spread(&smoother, 2, first, 1, &deviation);
+            basecast__smoother_add_forecasts(&smoother, 1, first, 1, &point);
+            basecast__smoother_spread(&smoother, 2, first, 1, &deviation);
             assert_near(point, points[first], 1e-12);
             assert_close(deviation, deviations[first], 1e-12);
         }
@@ -157,7 +157,7 @@ TEST(rs_parameters_give_rs_sum_of_squares) {
                             1 - car_sales_fit(&fits, method, "alpha"),
                             car_sales_fit(&fits, method, "beta"),
                             car_sales_fit(&fits, method, "phi")};
-    const double sse = bc_smoother_run(&smoother, x, n, 1);
+    const double sse = basecast__smoother_run(&smoother, x, n, 1);
     assert_true(sse > 0);
     assert_close(sse, car_sales_fit(&fits, method, "sse"), 1e-9);
     table_close(&fits);
@@ -167,7 +167,8 @@ TEST(intermittent_means_a_quarter_of_zeros_and_nothing_negative) {
     const double y[] = {NAN, 3, 0, 1, 2, NAN, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1};
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int64_t n = 0; n <= COUNT(y); n++) {
-            assert_int_equal(bc_is_intermittent(y, n, &host), n >= 3 && n != 7 && n != COUNT(y));
+            assert_int_equal(basecast__is_intermittent(y, n, &host),
+                             n >= 3 && n != 7 && n != COUNT(y));
         }
     }
 }
