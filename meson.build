@@ -13,6 +13,15 @@ public_includes = include_directories('include')
 python = find_program(get_option('python'), native: true, required: get_option('tests'))
 fs = import('fs')
 
+# Prints the files of the calling folder that match a pattern.
+list_files = [
+  find_program('python3', native: true),
+  '-c',
+  '''import os, pathlib, sys
+folder = pathlib.Path(os.environ["MESON_SOURCE_ROOT"], os.environ["MESON_SUBDIR"])
+print(*sorted(file.relative_to(folder).as_posix() for file in folder.glob(sys.argv[1])))''',
+]
+
 # Fused multiply-adds appear only where the source asks for them, so that results repeat.
 add_project_arguments(
   cc.get_supported_arguments(

@@ -1,39 +1,14 @@
-sources = files(
-  'base/abi.c', 'base/codec.c', 'base/crew.c', 'base/error.c', 'base/memory.c', 'base/text.c',
-  'catalog/catalog.c', 'catalog/create.c', 'catalog/name.c', 'catalog/roster_methods.c',
-  'catalog/roster_metrics.c', 'catalog/run.c', 'catalog/wrap.c',
-  'forecaster/answers.c', 'forecaster/forecaster.c', 'forecaster/model.c', 'forecaster/running.c',
-  'forecaster/snapshot.c',
-  'learned/auto.c', 'learned/choose.c', 'learned/empirical.c', 'learned/misses.c', 'learned/pool.c',
-  'methods/adida.c', 'methods/adjusted.c', 'methods/comb.c', 'methods/constant.c',
-  'methods/croston.c', 'methods/cycle.c', 'methods/damped.c', 'methods/digest.c', 'methods/drift.c',
-  'methods/ewma.c', 'methods/expanding_mean.c', 'methods/expanding_median.c', 'methods/holt.c',
-  'methods/intermittent.c', 'methods/lag.c', 'methods/latest.c', 'methods/longer_period.c',
-  'methods/method.c', 'methods/naive2.c', 'methods/rolling_mean.c', 'methods/rolling_median.c',
-  'methods/season.c', 'methods/ses.c', 'methods/sliding.c', 'methods/sliding_digests.c',
-  'methods/smoother.c', 'methods/smoother_fit.c', 'methods/theta.c', 'methods/tracing.c',
-  'methods/trend.c', 'methods/tsb.c', 'methods/window.c',
-  'metrics/arrays.c', 'metrics/metric.c', 'metrics/score.c', 'metrics/totals.c',
-  'stats/distributions.c', 'stats/exact_sum.c', 'stats/middle.c', 'stats/minimize.c',
-  'stats/queue.c', 'stats/scan.c', 'stats/select.c',
-  'verdict/bootstrap.c', 'verdict/compare.c', 'verdict/comparison.c', 'verdict/confidence_set.c',
-  'verdict/contrast.c', 'verdict/decision.c', 'verdict/diagnosis.c', 'verdict/diebold_mariano.c',
-  'verdict/differential.c', 'verdict/loss.c', 'verdict/sample.c', 'verdict/summary.c',
-  'verdict/summary_format.c', 'verdict/summary_merge.c', 'verdict/summary_read.c',
-  'walk/columns.c', 'walk/grid.c', 'walk/job.c', 'walk/ledger.c', 'walk/plan.c', 'walk/result.c',
-  'walk/stepwise.c', 'walk/tally.c', 'walk/walk.c',
-)
-
-# Compiled once for each instruction set; base/cpu.h chooses among them at run time.
-kernel_sources = files(
-  'methods/expanding_kernel.c', 'methods/latest_kernel.c', 'methods/rolling_mean_kernel.c',
-  'methods/rolling_median_insertion_kernel.c', 'methods/rolling_median_tile_kernel.c',
-  'methods/smoother_kernel.c',
-  'metrics/totals_kernel.c',
-  'stats/autocovariance_kernel.c', 'stats/scan_kernel.c', 'stats/signs_kernel.c',
-  'stats/sorted_kernel.c',
-  'verdict/bootstrap_kernel.c', 'verdict/loss_kernel.c',
-)
+# Every C file in the folders here, but for the companion library in csv/. A kernel is compiled once
+# for each instruction set; base/cpu.h chooses among them at run time.
+sources = []
+kernel_sources = []
+foreach name : run_command(list_files, '*/**/*.c', check: true).stdout().split()
+  if name.endswith('_kernel.c')
+    kernel_sources += files(name)
+  elif not name.startswith('csv/')
+    sources += files(name)
+  endif
+endforeach
 
 private_includes = include_directories('.')
 lib_deps = [m_dep, dependency('threads')]
@@ -110,6 +85,10 @@ basecast_dep = declare_dependency(
   include_directories: public_includes,
 )
 meson.override_dependency('basecast', basecast_dep)
+
+if fs.exists('csv/meson.build')
+  subdir('csv')
+endif
 
 wide_arguments = []
 foreach name, set : wide_sets

@@ -10,8 +10,7 @@ test_env = {
 test_includes = include_directories('.')
 support = static_library(
   'support',
-  'support/check.c', 'support/competition.c', 'support/fitted.c', 'support/models.c',
-  'support/runs.c', 'support/shared.c', 'support/twin.c',
+  run_command(list_files, 'support/*.c', check: true).stdout().split(),
   include_directories: [public_includes, test_includes],
   dependencies: cmocka_dep,
 )
@@ -32,20 +31,10 @@ endif
 slow_tests = ['test_auto', 'test_smoothing_reference', 'test_summary', 'test_verdict_rates']
 
 # core/ sees only the public header; unit/ may include the library's own headers.
-test_sources = [
-  'core/test_auto.c', 'core/test_edges.c', 'core/test_ewma.c', 'core/test_extremes.c',
-  'core/test_false_wins.c', 'core/test_faults.c', 'core/test_grid.c', 'core/test_intermittent.c',
-  'core/test_interval_scores.c', 'core/test_intervals.c', 'core/test_m4_methods.c',
-  'core/test_medians.c', 'core/test_models.c', 'core/test_panel.c', 'core/test_properties.c',
-  'core/test_reference.c', 'core/test_refusals.c', 'core/test_seasonal_adjustment.c',
-  'core/test_significance.c', 'core/test_significance_reference.c', 'core/test_sliding.c',
-  'core/test_smoothing_reference.c', 'core/test_snapshots.c', 'core/test_summary.c',
-  'core/test_summary_format.c', 'core/test_threads.c', 'core/test_twins.c', 'core/test_verdict.c',
-  'core/test_verdict_edges.c', 'core/test_verdict_rates.c',
-  'unit/test_confidence_set.c', 'unit/test_distributions.c', 'unit/test_exact_sum.c',
-  'unit/test_median_paths.c', 'unit/test_minimize.c', 'unit/test_queue.c', 'unit/test_select.c',
-  'unit/test_smoother.c', 'unit/test_thread_start.c',
-]
+test_sources = []
+foreach folder : ['core', 'unit']
+  test_sources += run_command(list_files, folder / 'test_*.c', check: true).stdout().split()
+endforeach
 foreach source : test_sources
   name = fs.stem(source)
   inside = source.startswith('unit')
