@@ -50,18 +50,43 @@ def test_kinds_of_model(panel, models, name):
     assert basecast.forecast(panel[0], [], models=models).forecasts[name] == panel[0, -1]
 
 
-def test_a_model_sees_only_its_own_copy_of_the_past():
-    seen = []
-
+@pytest.mark.parametrize("window", [None, 2])
+def test_a_function_cannot_change_the_history(window):
     def spoil(history, _steps):
-        seen.append(history.tolist())
         history[:] = -1
-        return 0
 
-    data = np.arange(5.0)
-    basecast.evaluate(data, [], models=spoil, test=2, window=2)
-    assert seen == [[1, 2], [2, 3]]
-    assert data.tolist() == [0, 1, 2, 3, 4]
+    with pytest.raises(ValueError, match="read-only"):
+        basecast.evaluate(np.arange(5.0), [], models=spoil, test=2, window=window)
+
+
+def histories_of(data, **settings):
+    kept = []
+
+    def keep(history, steps):
+        kept.append(history)
+        return last_value(history, steps)
+
+    basecast.evaluate(data, [], models=keep, **settings)
+    return kept
+
+
+def test_a_functions_history_is_not_copied_at_each_origin():
+    kept = histories_of(np.arange(2000.0), test=1999)
+    assert len(kept) == 1999
+    assert len({history.ctypes.data for history in kept}) < 20
+
+
+@pytest.mark.parametrize("settings", [{}, {"window": 7}, {"levels": 80}, {"threads": 2}])
+def test_a_function_may_keep_its_history(settings):
+    data = np.arange(300.0).reshape(3, 100)
+    kept = histories_of(data, test=90, **settings)
+    data[:] = -1
+    histories_of(data, test=90, **settings)
+    ends = [int(history[-1]) + 1 for history in kept]
+    assert set(ends) >= {100 * row + origin for row in range(3) for origin in range(10, 100)}
+    for history, end in zip(kept, ends, strict=True):
+        assert not history.flags.writeable
+        assert_array_equal(history, np.arange(end - end % 100, end)[-settings.get("window", 0) :])
 
 
 def test_a_models_own_quantiles(airline):

@@ -13,6 +13,7 @@ OK = 0
 NO_MEMORY = 3
 CANCELLED = 5
 TOO_SHORT = 10
+NOT_SUITED = 11
 REPEATED_TIME = 19
 MODEL_GIVES_QUANTILES = 2
 
@@ -129,6 +130,7 @@ class Grid(Sized):
 
 
 Progress = ctypes.CFUNCTYPE(int32, pointer, double)
+Create = ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, pointer)
 Learn = ctypes.CFUNCTYPE(int32, pointer, pointer, int64, pointer)
 Predict = ctypes.CFUNCTYPE(int32, pointer, int64, pointer, pointer, int64, pointer, pointer)
 Visit = ctypes.CFUNCTYPE(None, pointer, text, double)

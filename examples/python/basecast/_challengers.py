@@ -20,27 +20,50 @@ from ._table import Rows
 
 
 class _Function:
-    """A function from history and steps to forecasts, as an object with fit and predict."""
+    """A function from history and steps to forecasts, for one series.
 
-    def __init__(self, function: Callable[[Floats, int], Any], history: Floats) -> None:
-        self.predict = lambda steps: function(history.copy(), steps)
+    The function may keep its history, and the library reuses and frees its own. So the function
+    sees a buffer of ours, in which a value never changes once it is written.
+    """
+
+    def __init__(self, function: Callable[[Floats, int], Any], *, windowed: bool) -> None:
+        self._function, self._windowed = function, windowed
+        self._buffer: Floats = np.empty(0)
+        self._filled = self._length = 0
+
+    def fit(self, start: int, length: int) -> None:
+        # Without a window, every history starts at the first point, and only its end is new.
+        if self._windowed or length > len(self._buffer):
+            self._buffer, self._filled = np.empty(length if self._windowed else 2 * length), 0
+        if length > self._filled:
+            known = self._filled * self._buffer.itemsize
+            size = length * self._buffer.itemsize
+            ctypes.memmove(address(self._buffer) + known, start + known, size - known)
+            self._filled = length
+        self._length = length
+
+    def predict(self, steps: int) -> Any:
+        history = view(address(self._buffer), (self._length,), np.float64, self._buffer)
+        return self._function(history, steps)
 
 
 class _Live:
     """The vtable over a model that runs in Python."""
 
-    def __init__(self, name: str, model: Any) -> None:
-        self._name, self._model = name, model
+    def __init__(self, name: str, model: Any, *, windowed: bool) -> None:
+        self._name, self._model, self._windowed = name, model, windowed
         self._fitted: Any = None
 
+    def start_series(self, _state: int, _error: int) -> None:
+        self._fitted = _Function(self._model, windowed=self._windowed)
+
     def fit(self, history: int, length: int, _error: int) -> None:
-        values = _read(history, length)
-        if not _fits(self._model):
-            self._fitted = _Function(self._model, values)
+        if isinstance(self._fitted, _Function):
+            self._fitted.fit(history, length)
             return
         # A fresh copy cannot remember another series or later data, and spares the original.
         fresh = copy.deepcopy(self._model)
-        returned = fresh.fit(values)
+        returned = fresh.fit(_read(history, length))
         self._fitted = returned if hasattr(returned, "predict") else fresh
 
     def update(self, values: int, count: int, _error: int) -> None:
@@ -125,7 +148,9 @@ class Challengers:
         if isinstance(model, type):
             raise TypeError(f"{name!r} is a class; pass an instance of it")
         if _runs_here(model):
-            live = _Live(name, model)
+            live = _Live(name, model, windowed=self._options.window > 0)
+            if not _fits(model):
+                struct.create = self._callbacks.make(_abi.Create, live.start_series)
             struct.fit = self._callbacks.make(_abi.Learn, live.fit)
             struct.predict = self._callbacks.make(_abi.Predict, live.predict)
             if _fits(model) and callable(getattr(model, "update", None)):

@@ -63,7 +63,7 @@ class Evaluation(Result):
         """The methods on one series, best first. The best was chosen with hindsight."""
         order = np.empty(self._method_count, np.int32)
         call(lib.result_rank, self._handle, self._series_index(series), address(order), len(order))
-        return [self.methods[index] for index in order]
+        return [self.methods[index] for index in order[np.isin(order, self._listed)]]
 
     def plan(self, series: Any = None) -> Plan:
         """The origins that one series was forecast from."""
@@ -78,10 +78,13 @@ class Evaluation(Result):
 
     def to_frame(self) -> Any:
         """A row for each series and method, with its status, its count and its scores."""
-        series, methods = np.indices((self._panel.count, self._method_count)).reshape(2, -1)
+        series, places = np.indices((self._panel.count, len(self._listed))).reshape(2, -1)
+        methods = self._listed[places]
+        cells = series * self._method_count + methods
         columns = self._method_columns(series, methods)
-        columns["n"] = np.atleast_1d(self.counts)[series] * (self._status_codes.ravel() == _abi.OK)
-        columns |= {name: scores.flatten() for name, scores in self.scores.items()}
+        scored = self._status_codes.take(cells) == _abi.OK
+        columns["n"] = np.atleast_1d(self.counts)[series] * scored
+        columns |= {name: scores.take(cells) for name, scores in self.scores.items()}
         return self._panel.frame(series, columns)
 
     def forecast_frame(self) -> Any:
@@ -100,7 +103,9 @@ class Evaluation(Result):
         metric = self.metrics[0]
         if series is None and self._panel.count != 1:
             summary = self.summary()
-            ranked, scores = summary.rank(), summary.means[metric]
+            listed = set(self._listed_names)
+            ranked = [name for name in summary.rank() if name in listed]
+            scores = summary.means[metric]
         else:
             rows = self.scores[metric].reshape(-1, self._method_count)
             ranked, scores = self.rank(series), rows[self._series_index(series)]

@@ -96,6 +96,17 @@ class Result:
     def _status_codes(self) -> Any:
         return self._by_series(lib.result_statuses(self._handle), np.uint8, self._method_count)
 
+    @cached_property
+    def _listed(self) -> Integers:
+        """The methods that are shown: all but those that suit none of the series."""
+        codes = self._status_codes.reshape(self._panel.count, self._method_count)
+        listed = (codes == _abi.OK).any(axis=0) | (codes != _abi.NOT_SUITED).all(axis=0)
+        return np.flatnonzero(listed)
+
+    @property
+    def _listed_names(self) -> list[str]:
+        return [self.methods[index] for index in self._listed]
+
     @property
     def _row_shape(self) -> tuple[int, ...]:
         return () if self._panel.offsets is None else (self._panel.count,)
@@ -149,11 +160,11 @@ class Result:
         self, series: Integers, positions: dict[str, Integers], known: dict[str, Any]
     ) -> Any:
         """A row for each cell of the forecasts and each method, in order of series and method."""
-        count = self._method_count
-        order = np.tile(series, count).argsort(kind="stable")
+        names = self._listed_names
+        order = np.tile(series, len(names)).argsort(kind="stable")
         methods, cells = np.divmod(order, max(len(series), 1))
         series = series[cells]
-        columns = self._method_columns(series, methods)
+        columns = self._method_columns(series, self._listed[methods])
         columns["step"] = cells % self._options.steps + 1
         columns |= {
             name: self._panel.time_column(series, at[cells]) for name, at in positions.items()
@@ -164,7 +175,7 @@ class Result:
             numbers |= {f"lo{level:.15g}": lower, f"hi{level:.15g}": self.upper[level]}
         numbers |= {f"q{probability:.15g}": one for probability, one in self.quantiles.items()}
         for name, by_method in numbers.items():
-            columns[name] = np.concatenate(list(by_method.values()), axis=None)[order]
+            columns[name] = np.concatenate([by_method[one] for one in names], axis=None)[order]
         return self._panel.frame(series, columns)
 
     @property
@@ -174,7 +185,7 @@ class Result:
 
     def __repr__(self) -> str:
         absent = f", {self.absent} absent times" if self.absent else ""
-        counts = f"{self._panel.count} series, {self._method_count} methods{absent}"
+        counts = f"{self._panel.count} series, {len(self._listed)} methods{absent}"
         return f"<{type(self).__name__} of {counts}>"
 
 
@@ -206,6 +217,6 @@ class Forecast(Result):
                 row(self.forecasts, name),
                 [(row(self.lower[one], name), row(self.upper[one], name)) for one in self.lower],
             )
-            for name in self.methods
+            for name in self._listed_names
         }
         return _plots.draw_forecasts(ax, times, history, lines)
