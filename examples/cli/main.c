@@ -134,9 +134,10 @@ static int obey(char **arguments) {
     request asked;
     panel data = {0};
     findings found = {0};
-    const int status = request_parse(arguments, &asked) && read_file(&asked, &data)
-                           ? run_and_show(&asked, &data, &found)
-                           : EXIT_BAD_INPUT;
+    const bool ready = request_parse(arguments, &asked) &&
+                       (asked.report == NULL || report_check_path(asked.report)) &&
+                       read_file(&asked, &data);
+    const int status = ready ? run_and_show(&asked, &data, &found) : EXIT_BAD_INPUT;
     findings_free(&found);
     panel_free(&data);
     request_free(&asked);

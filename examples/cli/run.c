@@ -3,7 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BATCH_SERIES = 4096, BATCH_FORECASTS = 16384, BAR_WIDTH = 40 };
+enum { BATCH_SERIES = 4096, BATCH_FORECASTS = 16384, MAX_KEPT_FORECASTS = 1 << 18, BAR_WIDTH = 40 };
 
 /* A bar on standard error, once a run has lasted long enough to need one. */
 typedef struct progress {
@@ -84,6 +84,22 @@ static basecast_status call(const panel *data, command kind, basecast_options op
     return status;
 }
 
+/* Makes only the forecasts that the report draws. */
+static basecast_status evaluate_drawn_part(const panel *data, int64_t series,
+                                           const basecast_plan *plan, basecast_options options,
+                                           basecast_result **result, basecast_error *error) {
+    int64_t length = series_length(data, series);
+    if (draws_last_origin(plan)) {
+        options.test = plan->gap + plan->horizon;
+    } else {
+        /* Without the points that only later steps reach, the origins stay the same. */
+        length -= plan->horizon - 1;
+        options.test = length - plan->first_origin;
+        options.horizon = 1;
+    }
+    return basecast_evaluate(data->values + data->offsets[series], length, &options, result, error);
+}
+
 basecast_result *run_closely(const findings *found, int64_t series, const char *methods,
                              double level) {
     basecast_options options = found->options;
@@ -94,7 +110,13 @@ basecast_result *run_closely(const findings *found, int64_t series, const char *
     options.keep = BASECAST_KEEP_FORECASTS | BASECAST_KEEP_ERRORS;
     basecast_result *result = NULL;
     basecast_error error;
-    if (call(found->data, EVALUATE, options, series, 1, &result, &error) != BASECAST_OK) {
+    basecast_plan plan = {.size = sizeof plan};
+    basecast_result_plan(found->head, series, &plan, NULL);
+    const basecast_status status =
+        plan.horizon > 1 && plan.origin_count * plan.horizon > MAX_KEPT_FORECASTS
+            ? evaluate_drawn_part(found->data, series, &plan, options, &result, &error)
+            : call(found->data, EVALUATE, options, series, 1, &result, &error);
+    if (status != BASECAST_OK) {
         note("the report has no forecasts for %s: %s", name_at(&found->data->series, series),
              error.message);
     }
@@ -112,6 +134,24 @@ static void count_left_out(findings *found, const batch *part) {
             basecast_result_explain(part->result, series, 0, &why) != BASECAST_OK) {
             note("no result for \"%s\": %s", name_at(&found->data->series, part->first + series),
                  why.message);
+        }
+    }
+}
+
+static void note_statuses(findings *found, const basecast_result *result) {
+    const int64_t methods = basecast_result_method_count(result);
+    const uint8_t *statuses = basecast_result_statuses(result);
+    if (found->statuses == NULL) {
+        found->statuses = NEW(uint8_t, methods);
+        memcpy(found->statuses, statuses, (size_t)methods);
+    }
+    for (int64_t series = 0; series < basecast_result_series_count(result); series++) {
+        for (int64_t method = 0; method < methods; method++) {
+            const uint8_t status = statuses[series * methods + method];
+            if (status == BASECAST_OK ||
+                (status == BASECAST_NOT_SUITED && found->statuses[method] != BASECAST_OK)) {
+                found->statuses[method] = status;
+            }
         }
     }
 }
@@ -163,6 +203,11 @@ static bool absorb(findings *found, const basecast_result *result, int64_t first
     if (!(found->options.keep & BASECAST_KEEP_PICKS)) {
         return true;
     }
+    if (basecast_result_method_count(result) != basecast_result_method_count(found->head)) {
+        *error = (basecast_error){BASECAST_FAILED, "the library's methods changed during the run"};
+        return false;
+    }
+    note_statuses(found, result);
     count_picks(found, result);
     return found->data->series.count == 1 || summarise(found, result, error);
 }
@@ -249,6 +294,7 @@ bool run(const request *asked, const panel *data, batch_writer *write, findings 
 void findings_free(findings *found) {
     basecast_result_destroy(found->head);
     basecast_summary_destroy(found->summary);
+    free(found->statuses);
     free(found->pick_counts);
     free(found->verdicts);
 }

@@ -15,6 +15,7 @@ typedef struct findings {
 
     /* Where an answer is shown: */
     basecast_summary *summary; /* of a panel */
+    uint8_t *statuses;         /* [method]: OK if on any series, or else NOT_SUITED if on any */
     int64_t *pick_counts;      /* [method]: series on which it was the honest pick */
     int64_t picked;            /* series whose pick has a score */
     double pick_total;         /* the sum of those scores */
@@ -38,8 +39,14 @@ void findings_free(findings *found);
 /* Such as "1 series, 144 points, monthly, period 12". */
 phrase data_words(const findings *found);
 
-/* Walks a few methods, and the file's models, over one series again, and keeps their forecasts,
- * errors and intervals. NULL if that fails. */
+/* The report draws every step from the last origin if so, and else the first step from each. */
+static inline bool draws_last_origin(const basecast_plan *plan) {
+    return plan->origin_count < plan->horizon;
+}
+
+/* Walks a few methods, and the file's models, over one series of the first batch again, and keeps
+ * their forecasts, errors and intervals: of a large plan, only those that are drawn. NULL if that
+ * fails. */
 basecast_result *run_closely(const findings *found, int64_t series, const char *methods,
                              double level);
 

@@ -22,7 +22,10 @@ if has_pytest
       name,
       python,
       args: pytest_args + files(name + '.py'),
-      env: test_env + {'BASECAST_TOOL': basecast_tool.full_path()},
+      env: test_env + {
+        'BASECAST_TOOL': basecast_tool.full_path(),
+        'BASECAST_SANITIZERS': get_option('b_sanitize'),
+      },
       depends: basecast_tool,
       suite: 'cli',
       timeout: 300,

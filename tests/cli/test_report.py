@@ -1,5 +1,7 @@
 """The HTML report."""
 
+import os
+import random
 import re
 import resource
 from html.parser import HTMLParser
@@ -102,3 +104,52 @@ def test_never_overwrites_the_data(tmp_path):
     path.write_text(AIRLINE.read_text())
     assert "overwrite" in run("evaluate", path, ["--report", path], status=2).stderr
     assert path.read_text() == AIRLINE.read_text()
+
+
+@pytest.mark.parametrize("name", ["no/report.html", "folder", "file/report.html", "x" * 300])
+def test_a_bad_path_is_refused_before_the_run(tmp_path, name):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "file").write_text("old")
+    done = run("evaluate", AIRLINE, ["--report", name], status=2, cwd=tmp_path)
+    assert done.stdout == ""
+    assert done.stderr.startswith("basecast: cannot write the report")
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["file", "folder"]
+
+
+def memory_cap(megabytes):
+    """Settings for run(). A sanitizer maps terabytes, so there the cap is on each allocation."""
+    if os.environ.get("BASECAST_SANITIZERS", "none") != "none":
+        options = f"{os.environ.get('ASAN_OPTIONS', '')}:max_allocation_size_mb={megabytes}"
+        return {"env": {**os.environ, "ASAN_OPTIONS": options}}
+    size = megabytes * 10**6
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))}
+
+
+def random_walk(length):
+    draw, level, lines = random.Random(1), 0, ["y"]
+    for _ in range(length):
+        level += draw.randint(-9, 9)
+        lines.append(str(level))
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("span", "caption"), [("", "made 1 step ahead"), ("--test 2870", "from the last origin")]
+)
+def test_a_day_ahead_on_300_days_of_minutes_fits_in_50_mb(tmp_path, span, caption):
+    path = tmp_path / "report.html"
+    options = f"--period 1440 --horizon 1440 --method naive,seasonal_mean:1440:2 {span}"
+    run("evaluate", random_walk(300 * 1440), [*options.split(), "--report", path], **memory_cap(50))
+    for words in (caption, "80% interval", "autocorrelation"):
+        assert words in Page(path).text
+
+
+def test_a_large_plan_draws_the_first_step_from_every_origin(report):
+    """The two runs share their origins, so they share the errors one step after the gap."""
+    options = "--method naive --step 2 --gap 3"
+    pages = [
+        report(random_walk(5000), f"{options} --horizon 600 --test 2600"),
+        report(random_walk(5000 - 599), f"{options} --test {2600 - 599}"),
+    ]
+    large, small = (re.search(r"Errors of.*?</figure>", one.source, re.DOTALL)[0] for one in pages)
+    assert large == small

@@ -29,6 +29,22 @@ static void rank_series(ranking *ranks) {
     ranks->pick = basecast_result_picks(result)[ranks->series];
 }
 
+static void move_unsuited_last(ranking *ranks) {
+    const uint8_t *statuses =
+        ranks->series == WHOLE_PANEL
+            ? ranks->found->statuses
+            : basecast_result_statuses(ranks->found->head) + ranks->series * ranks->count;
+    for (int place = 0; place < ranks->count; place++) {
+        const int method = ranks->order[place];
+        if (statuses[method] == BASECAST_NOT_SUITED) {
+            ranks->scores[method] = NAN;
+        } else {
+            ranks->order[place] = ranks->order[ranks->listed];
+            ranks->order[ranks->listed++] = method;
+        }
+    }
+}
+
 ranking ranking_of(const findings *found, int64_t series) {
     const int count = (int)basecast_result_method_count(found->head);
     const int metrics = (int)basecast_result_metric_count(found->head);
@@ -43,6 +59,7 @@ ranking ranking_of(const findings *found, int64_t series) {
                      .best = -1,
                      .pick = -1};
     (ranks.series == WHOLE_PANEL ? rank_panel : rank_series)(&ranks);
+    move_unsuited_last(&ranks);
     for (int place = count - 1; place >= 0; place--) {
         const int method = ranks.order[place];
         ranks.best = method < ranks.baselines && !isnan(ranks.scores[method]) ? method : ranks.best;
@@ -251,7 +268,7 @@ sheet ranking_sheet(const ranking *ranks, bool all, int *hidden) {
     }
     sheet_heading(&grid, "", false);
     *hidden = 0;
-    for (int place = 0; place < ranks->count; place++) {
+    for (int place = 0; place < ranks->listed; place++) {
         const int method = ranks->order[place];
         if (!all && !is_on_short_list(ranks, place)) {
             ++*hidden;

@@ -11,6 +11,7 @@ typedef struct ranking {
     const findings *found;
     int64_t series;       /* of the first batch, or WHOLE_PANEL */
     int count, baselines; /* the file's models come after the baselines */
+    int listed;           /* the first places; methods that suit none of the series come after */
     int metrics;
     int32_t *order;  /* best first */
     double *scores;  /* [metric][method] */

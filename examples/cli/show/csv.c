@@ -79,11 +79,20 @@ static void start_row(output *out, const findings *found, const batch *part, int
     put_plain(out, basecast_status_name(basecast_result_statuses(part->result)[index]));
 }
 
+/* Rows are written before later series have run, so each series decides for itself. */
+static bool suits(const basecast_result *result, int64_t series, int64_t method) {
+    const int64_t index = series * basecast_result_method_count(result) + method;
+    return basecast_result_statuses(result)[index] != BASECAST_NOT_SUITED;
+}
+
 static void write_scores(output *out, const findings *found, const batch *part, int64_t series) {
     const basecast_result *result = part->result;
     const int64_t methods = basecast_result_method_count(result);
     const int64_t metrics = basecast_result_metric_count(result);
     for (int64_t method = 0; method < methods; method++) {
+        if (!suits(result, series, method)) {
+            continue;
+        }
         const int64_t index = series * methods + method;
         const bool scored = basecast_result_statuses(result)[index] == BASECAST_OK;
         start_row(out, found, part, series, method);
@@ -100,6 +109,9 @@ static void write_forecasts(output *out, const findings *found, const batch *par
     const int64_t horizon = found->options.horizon;
     const int64_t length = series_length(found->data, part->first + series);
     for (int64_t method = 0; method < basecast_result_method_count(result); method++) {
+        if (!suits(result, series, method)) {
+            continue;
+        }
         for (int64_t step = 0; step < horizon; step++) {
             const int64_t index = series * horizon + step;
             start_row(out, found, part, series, method);

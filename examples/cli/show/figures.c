@@ -217,7 +217,7 @@ static bool look_closely(const ranking *ranks, close_look *look) {
     if (basecast_result_plan(look->result, 0, &look->plan, NULL) != BASECAST_OK) {
         return false;
     }
-    look->last_origin = look->plan.origin_count < look->plan.horizon;
+    look->last_origin = draws_last_origin(&look->plan);
     return true;
 }
 

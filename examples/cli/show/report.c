@@ -134,7 +134,7 @@ static void put_page(FILE *out, const findings *found) {
     }
     ranking ranks = ranking_of(found, WHOLE_PANEL);
     put_section(out, &ranks, true);
-    fprintf(out, "<details><summary>All %d methods</summary>", ranks.count);
+    fprintf(out, "<details><summary>All %d methods</summary>", ranks.listed);
     put_table(out, &ranks, true);
     fputs("</details>\n", out);
     ranking_free(&ranks);
@@ -157,10 +157,50 @@ static bool write_and_close(FILE *out, const findings *found) {
     return fclose(out) == 0 && whole;
 }
 
-static bool replace(const findings *found, const char *target, mode_t mode) {
+/* A template for mkstemp(), beside the target. The caller frees it. */
+static char *draft_name(const char *target) {
     const size_t size = strlen(target) + sizeof ".XXXXXX";
     char *draft = NEW(char, (int64_t)size);
     snprintf(draft, size, "%s.XXXXXX", target);
+    return draft;
+}
+
+static bool can_create_draft(const char *target) {
+    char *draft = draft_name(target);
+    const int descriptor = mkstemp(draft);
+    const int cause = errno;
+    if (descriptor >= 0) {
+        close(descriptor);
+        unlink(draft);
+    }
+    free(draft);
+    errno = cause;
+    return descriptor >= 0;
+}
+
+static bool refuse(const char *path) {
+    return FAIL("cannot write the report %s: %s", path, strerror(errno));
+}
+
+bool report_check_path(const char *path) {
+    struct stat old;
+    bool writable = false;
+    if (stat(path, &old) != 0) {
+        writable = can_create_draft(path);
+    } else if (S_ISREG(old.st_mode)) {
+        char *target = realpath(path, NULL);
+        writable = target != NULL && access(target, W_OK) == 0 && can_create_draft(target);
+        free(target);
+    } else if (S_ISDIR(old.st_mode)) {
+        errno = EISDIR;
+    } else {
+        writable = access(path, W_OK) == 0;
+    }
+    return writable || refuse(path);
+}
+
+static bool replace(const findings *found, const char *target, mode_t mode) {
+    char *draft = draft_name(target);
     const int descriptor = mkstemp(draft);
     const bool replaced = descriptor >= 0 && fchmod(descriptor, mode) == 0 &&
                           write_and_close(fdopen(descriptor, "w"), found) &&
@@ -190,5 +230,5 @@ bool report_write(const findings *found, const char *path) {
     } else {
         written = write_and_close(fopen(path, "w"), found);
     }
-    return written || FAIL("cannot write the report %s: %s", path, strerror(errno));
+    return written || refuse(path);
 }

@@ -4,6 +4,9 @@
 
 #include "run.h"
 
+/* Complains if no report could be written to `path`. Leaves any file there as it is. */
+bool report_check_path(const char *path);
+
 /* An older file at `path` is replaced only once the new one is whole. */
 bool report_write(const findings *found, const char *path);
 

@@ -70,6 +70,9 @@ static void print_forecast(const findings *found, const batch *part, int64_t ser
 void terminal_write_forecasts(const findings *found, const batch *part) {
     const int64_t methods = basecast_result_method_count(part->result);
     for (int64_t i = 0; i < basecast_result_series_count(part->result) * methods; i++) {
+        if (basecast_result_statuses(part->result)[i] == BASECAST_NOT_SUITED) {
+            continue;
+        }
         const int64_t series = i / methods;
         printf("%s%s by %s\n", part->first + i > 0 ? "\n" : "",
                printable(name_at(&found->data->series, part->first + series)).text,
