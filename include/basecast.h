@@ -13,6 +13,7 @@
  *             function, which accepts NULL. Pointers from a getter live as long as their object.
  * Threads     Calls on different objects, and calls that take a const object, may run at the
  *             same time. The library has no global state and leaves no thread behind.
+ * Traps       Floating-point traps that the host has turned on are off during a call.
  * Structs     Zero a struct, then set `size` to its sizeof. Zero is every field's default. A NULL
  *             pointer to options stands for all the defaults.
  * Numbers     In data, NaN is a missing value and infinity is refused. In results, NaN is an
@@ -393,7 +394,10 @@ BASECAST_API const double *basecast_result_confidence_set(const basecast_result 
 /* == Summaries of panels ==
  *
  * A summary's size does not depend on the number of series. Summaries of separate runs with the
- * same options merge, in any order, into the bits that one run would give. */
+ * same options merge, in any order, into the bits that one run would give.
+ *
+ * Where a baseline has no score on a series, as when it lacks history, the score of `naive` stands
+ * in, so that all are compared on the same series. One with no score anywhere stays undefined. */
 
 typedef struct basecast_summary basecast_summary;
 
@@ -404,8 +408,9 @@ typedef struct basecast_standing {
     double skill;     /* 1 - the geometric mean of its first metric over the reference's */
     double skill_low; /* a bootstrap interval over series, at 1 - significance */
     double skill_high;
-    double win_rate; /* the share of series on which it beat the reference; a tie is half */
-    double owa;      /* needs the method naive2 and the metrics smape and mase */
+    double win_rate;   /* the share of series on which it beat the reference; a tie is half */
+    double owa;        /* needs the method naive2 and the metrics smape and mase */
+    int64_t fallbacks; /* series on which the score of `naive` stood in; @since 1.1.0 */
 } basecast_standing;
 
 /* Summarises an evaluation or a comparison. `reference` names one of its methods; NULL takes the
@@ -478,7 +483,8 @@ BASECAST_API basecast_status basecast_summary_load(const void *bytes, int64_t le
 
 typedef struct basecast_forecaster basecast_forecaster;
 
-/* `method` is one name, not a sweep or a suite. The caller destroys `*forecaster`. */
+/* `method` is one name, not a sweep or a suite. A model may not take a built-in name.
+ * The caller destroys `*forecaster`. */
 BASECAST_API basecast_status basecast_forecaster_create(const char *method,
                                                         const basecast_options *options,
                                                         basecast_forecaster **forecaster,
@@ -501,7 +507,8 @@ BASECAST_API basecast_status basecast_forecaster_fit(basecast_forecaster *foreca
                                                      basecast_error *error);
 
 /* Takes the next observations. A method with parameters to estimate must be fitted first. If one
- * value is infinite (BASECAST_INFINITE), none is taken. */
+ * value is infinite (BASECAST_INFINITE), or a model fails on one, none is taken. To undo part of a
+ * block, a model with `update` needs `create`, `save` and `load`; else it must be fitted again. */
 BASECAST_API basecast_status basecast_forecaster_update(basecast_forecaster *forecaster,
                                                         const double *values, int64_t count,
                                                         basecast_error *error);

@@ -11,7 +11,8 @@ static basecast_status read_size(const void *given, const char *name, size_t *si
                                  basecast_error *error) {
     int64_t stated = 0;
     memcpy(&stated, given, sizeof stated);
-    if (stated < (int64_t)sizeof stated || stated > LARGEST_STRUCT || stated % 4 != 0) {
+    if (stated < (int64_t)sizeof stated || stated > LARGEST_STRUCT ||
+        stated % (int64_t)sizeof(void *) != 0) {
         return BC_INVALID(error, "%s->size is %" PRId64 "; set it to the struct's sizeof", name,
                           stated);
     }

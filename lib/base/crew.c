@@ -1,8 +1,10 @@
 #include "base/crew.h"
 
 #include "base/error.h"
+#include "base/traps.h"
 
 #include <pthread.h>
+#include <time.h>
 
 #define WHOLE 0x1p30
 
@@ -17,13 +19,17 @@ static basecast_status stop_with(bc_progress *progress, basecast_status status) 
 basecast_status basecast__crew_check_in(bc_crew *crew, basecast_error *error) {
     bc_progress *progress = crew->progress;
     const int32_t units = (int32_t)(crew->share * WHOLE);
-    const double done = (double)(atomic_fetch_add(&progress->done, units) + units) / WHOLE;
+    atomic_fetch_add(&progress->done, units);
     crew->share -= units / WHOLE;
     crew->effort = 0;
     basecast_status status = atomic_load(&progress->stop);
     if (status == BASECAST_OK && crew->reports && progress->report != NULL &&
-        progress->report(progress->context, done < 1 ? done : 1) != 0) {
-        status = stop_with(progress, BASECAST_CANCELLED);
+        !atomic_flag_test_and_set(&progress->is_reporting)) {
+        const double done = (double)atomic_load(&progress->done) / WHOLE;
+        if (progress->report(progress->context, done < 1 ? done : 1) != 0) {
+            status = stop_with(progress, BASECAST_CANCELLED);
+        }
+        atomic_flag_clear(&progress->is_reporting);
     }
     return status == BASECAST_OK ? status
                                  : BC_FAIL(error, status, "%s", basecast_status_text(status));
@@ -42,10 +48,20 @@ typedef struct shift {
     basecast_error error;
 } shift;
 
+static void fail_with(shift *all, basecast_status status, const basecast_error *error) {
+    if (status != BASECAST_OK && !atomic_flag_test_and_set(&all->has_failed)) {
+        all->status = status;
+        all->error = *error;
+        stop_with(all->leader->progress, status);
+    }
+}
+
 static void take_items(void *argument, int32_t index) {
+    BC_HOLD_TRAPS;
     shift *all = argument;
     bc_progress *progress = all->leader->progress;
-    bc_crew crew = {progress, 1, index == 0 && all->leader->reports, 0, 0};
+    bc_crew crew = {progress, 1, (index == 0 || all->host->execute != NULL) && all->leader->reports,
+                    0, 0};
     /* Even the leader takes a new arena, since its own lies beside what the others read. */
     bc_arena own = basecast__arena_open(all->host, NULL, 0);
     basecast_error error = {0};
@@ -57,35 +73,71 @@ static void take_items(void *argument, int32_t index) {
         }
         status = all->chore(all->argument, item, &crew, &own, &error);
     }
-    if (status != BASECAST_OK && !atomic_flag_test_and_set(&all->has_failed)) {
-        all->status = status;
-        all->error = error;
-        stop_with(progress, status);
-    }
+    fail_with(all, status, &error);
     atomic_fetch_add(&progress->done, (int32_t)(crew.share * WHOLE));
     basecast__arena_close(&own);
 }
 
+/* The library's own threads for one shift. */
+typedef struct team {
+    shift *all;
+    pthread_mutex_t lock;
+    pthread_cond_t has_finished;
+    int64_t finished;
+} team;
+
 static void *follow(void *argument) {
-    take_items(argument, 1);
+    team *threads = argument;
+    take_items(threads->all, 1);
+    (void)pthread_mutex_lock(&threads->lock);
+    threads->finished++;
+    (void)pthread_cond_signal(&threads->has_finished);
+    (void)pthread_mutex_unlock(&threads->lock);
     return NULL;
 }
 
-static void run_threads(shift *all, pthread_t *threads, int64_t count) {
+/* Only the calling thread may report, so it goes on doing that while the others finish. */
+static void report_until_finished(team *threads, int64_t count) {
+    enum { SECOND = 1000000000, PAUSE = SECOND / 50 };
+    for (int is_over = 0; !is_over;) {
+        struct timespec until;
+        (void)clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + PAUSE) / SECOND;
+        until.tv_nsec = (until.tv_nsec + PAUSE) % SECOND;
+        (void)pthread_mutex_lock(&threads->lock);
+        if (threads->finished < count) {
+            (void)pthread_cond_timedwait(&threads->has_finished, &threads->lock, &until);
+        }
+        is_over = threads->finished == count;
+        (void)pthread_mutex_unlock(&threads->lock);
+        if (!is_over) {
+            basecast_error error;
+            fail_with(threads->all, basecast__crew_check_in(threads->all->leader, &error), &error);
+        }
+    }
+}
+
+static void run_threads(shift *all, pthread_t *handles, int64_t count) {
+    team threads = {all, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0};
     int64_t started = 0;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) == 0) {
         (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
         while (started < count &&
-               pthread_create(&threads[started], &attributes, follow, all) == 0) {
+               pthread_create(&handles[started], &attributes, follow, &threads) == 0) {
             started++;
         }
         (void)pthread_attr_destroy(&attributes);
     }
     take_items(all, 0);
-    while (started > 0) {
-        (void)pthread_join(threads[--started], NULL);
+    if (all->leader->progress->report != NULL) {
+        report_until_finished(&threads, started);
     }
+    while (started > 0) {
+        (void)pthread_join(handles[--started], NULL);
+    }
+    (void)pthread_cond_destroy(&threads.has_finished);
+    (void)pthread_mutex_destroy(&threads.lock);
 }
 
 basecast_status basecast__crew_share(bc_crew *crew, int64_t threads, int64_t items, bc_chore *chore,

@@ -12,6 +12,7 @@ typedef struct bc_progress {
     void *context;
     _Atomic int32_t done; /* in units of 2^-30 */
     _Atomic int32_t stop; /* the status that ends the call */
+    atomic_flag is_reporting;
 } bc_progress;
 
 /* One thread's part in a call. */

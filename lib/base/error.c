@@ -61,6 +61,23 @@ basecast_status basecast_reason(double value) {
     return marked && reason != BASECAST_OK && is_status(reason) ? reason : BASECAST_EMPTY;
 }
 
+/* A message, or a name within it, may have been cut inside a UTF-8 character. */
+static void drop_partial_characters(char *text) {
+    const unsigned char *from = (const unsigned char *)text;
+    while (*from != '\0') {
+        const int wanted = *from >= 0xF0 ? 4 : *from >= 0xE0 ? 3 : *from >= 0xC0 ? 2 : 1;
+        int length = 1;
+        while (length < wanted && (from[length] & 0xC0) == 0x80) {
+            length++;
+        }
+        if (length == wanted) {
+            text = (char *)memmove(text, from, (size_t)length) + length;
+        }
+        from += length;
+    }
+    *text = '\0';
+}
+
 void basecast__describe(basecast_error *error, basecast_status status, const char *format, ...) {
     if (error == NULL) {
         return;
@@ -69,6 +86,7 @@ void basecast__describe(basecast_error *error, basecast_status status, const cha
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    drop_partial_characters(error->message);
     error->status = status;
 }
 

@@ -1,4 +1,5 @@
 /* The entry points that make a forecaster from a name or from a snapshot. */
+#include "base/traps.h"
 #include "catalog/name.h"
 #include "catalog/wrap.h"
 #include "forecaster/model.h"
@@ -97,6 +98,11 @@ static basecast_status design_from_name(design *made, const char *method,
         BC_TRY(check_metrics(options->metrics, error));
     }
     BC_TRY(find_model(made, method, &made->recipe.is_model, error));
+    bc_pattern built_in;
+    if (made->recipe.is_model && basecast__pattern_parse(bc_text_of(method), options->period,
+                                                         &built_in, NULL) == BASECAST_OK) {
+        return BC_INVALID(error, "the name %s is taken: give the model another", method);
+    }
     return choose_method(made, error);
 }
 
@@ -110,6 +116,7 @@ static basecast_status build(const design *made, basecast_forecaster **forecaste
 basecast_status basecast_forecaster_create(const char *method, const basecast_options *options,
                                            basecast_forecaster **forecaster,
                                            basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
     design made;
@@ -119,6 +126,7 @@ basecast_status basecast_forecaster_create(const char *method, const basecast_op
 
 basecast_status basecast_forecaster_size(const char *method, const basecast_options *options,
                                          int64_t *bytes, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(bytes, error);
     design made;
     BC_TRY(design_from_name(&made, method, options, error));
@@ -129,6 +137,7 @@ basecast_status basecast_forecaster_size(const char *method, const basecast_opti
 basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
                                          const basecast_options *options,
                                          basecast_forecaster **forecaster, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
     design made;

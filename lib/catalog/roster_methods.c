@@ -92,19 +92,6 @@ static basecast_status add_pattern(roster *made, bc_text name, int32_t traits) {
     return job->method_count > BC_MOST_METHODS ? too_many(made) : BASECAST_OK;
 }
 
-static int has_intermittent_series(const bc_job *job) {
-    for (int64_t i = 0; i < job->panel.series_count; i++) {
-        basecast_plan plan;
-        const int64_t *offsets = job->panel.offsets + i;
-        if (basecast__job_plan(job, i, &plan, NULL) == BASECAST_OK &&
-            basecast__is_intermittent(job->panel.values + offsets[0],
-                                      offsets[1] - offsets[0] - plan.test, &job->host)) {
-            return 1;
-        }
-    }
-    return 0;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): a suite is a list, and at most two deep
 static basecast_status add_list(roster *made, const char *list, int32_t traits) {
     for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
@@ -115,9 +102,7 @@ static basecast_status add_list(roster *made, const char *list, int32_t traits) 
             char names[BC_SUITE_ROOM];
             basecast__standard_suite(made->job->options.period, names);
             BC_TRY(add_list(made, names, traits));
-            if (has_intermittent_series(made->job)) {
-                BC_TRY(add_list(made, basecast__intermittent_suite, BC_IF_SUITED));
-            }
+            BC_TRY(add_list(made, basecast__intermittent_suite, BC_IF_SUITED));
         } else if (name.length > 0) {
             BC_TRY(add_pattern(made, name, traits));
         }
@@ -186,8 +171,8 @@ static basecast_status add_model(roster *made, int64_t index) {
     return job->method_count > BC_MOST_METHODS ? too_many(made) : BASECAST_OK;
 }
 
-static basecast_status wrap_each(const bc_job *job, bc_method *methods, int64_t window,
-                                 bc_work *work) {
+static basecast_status wrap_each(const bc_job *job, bc_method *methods, int64_t count,
+                                 int64_t window, bc_work *work) {
     const bc_wrapping how = {window, job->options.gap + job->options.horizon,
                              job->odds.count == 0 ? BC_NO_INTERVALS_ASKED
                                                   : BC_INTERVALS_ASKED + job->options.intervals,
@@ -195,11 +180,11 @@ static basecast_status wrap_each(const bc_job *job, bc_method *methods, int64_t 
     if (window == 0 && job->odds.count == 0) {
         return BASECAST_OK;
     }
-    bc_method *inside = BC_TAKE(work->arena, bc_method, (BC_MOST_LAYERS - 1) * job->method_count);
+    bc_method *inside = BC_TAKE(work->arena, bc_method, (BC_MOST_LAYERS - 1) * count);
     if (inside == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    for (int64_t m = 0; m < job->method_count; m++, inside += BC_MOST_LAYERS - 1) {
+    for (int64_t m = 0; m < count; m++, inside += BC_MOST_LAYERS - 1) {
         BC_TRY(basecast__method_wrap(&methods[m], &how, inside, work->error));
     }
     return BASECAST_OK;
@@ -213,9 +198,23 @@ static basecast_status wrap_all(bc_job *job, bc_work *work) {
         if (job->methods == NULL) {
             return BC_NO_MEMORY(work->error);
         }
-        BC_TRY(wrap_each(job, job->methods, job->options.window, work));
+        BC_TRY(wrap_each(job, job->methods, job->method_count, job->options.window, work));
     }
-    return wrap_each(job, job->whole_methods, 0, work);
+    return wrap_each(job, job->whole_methods, job->method_count, 0, work);
+}
+
+static basecast_status add_fallback(bc_job *job, bc_work *work) {
+    job->fallback = BC_TAKE(work->arena, bc_method, 1);
+    if (job->fallback == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    *job->fallback = (bc_method){.family = &basecast__naive,
+                                 .period = 1,
+                                 .horizon = job->options.gap + job->options.horizon};
+    bc_method_settle(job->fallback);
+    const bc_method *same = find_same(job, job->baseline_count, job->fallback);
+    job->naive = same == NULL ? -1 : same - job->methods;
+    return wrap_each(job, job->fallback, 1, job->options.window, work);
 }
 
 basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
@@ -229,5 +228,6 @@ basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
     if (job->method_count == 0) {
         return BC_INVALID(work->error, "there is no method and no model to run");
     }
+    BC_TRY(add_fallback(job, work));
     return wrap_all(job, work);
 }

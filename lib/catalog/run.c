@@ -1,6 +1,7 @@
 /* The entry points of evaluate, forecast and compare. */
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/traps.h"
 #include "catalog/roster.h"
 #include "verdict/compare.h"
 #include "walk/plan.h"
@@ -73,6 +74,7 @@ static basecast_status run_job(bc_job *job, const basecast_options *options,
 
 static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_options *options,
                            basecast_result **result, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(result, error);
     *result = NULL;
     char room[STACK_ROOM];

@@ -1,4 +1,5 @@
 /* What a forecaster can be asked: forecasts, quantiles, running scores and its parameters. */
+#include "base/traps.h"
 #include "forecaster/forecaster.h"
 #include "stats/distributions.h"
 
@@ -39,6 +40,7 @@ static int64_t give_reasons(const basecast_forecaster *forecaster, double *forec
 
 basecast_status basecast_forecaster_predict(basecast_forecaster *forecaster, int64_t steps,
                                             double *points, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(points, error);
     BC_TRY(check_ready(forecaster, steps, error));
@@ -80,6 +82,7 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
                                               int64_t probability_count, double *quantiles,
                                               basecast_error *error) {
     enum { PIECE = 512 };
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(probabilities, error);
     BC_NEED(quantiles, error);
@@ -102,6 +105,7 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
 
 basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster, const char *metric,
                                           double *score, int64_t *count, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(metric, error);
     BC_NEED(score, error);
@@ -126,6 +130,7 @@ basecast_status basecast_forecaster_describe(const basecast_forecaster *forecast
                                              void (*visit)(void *context, const char *name,
                                                            double value),
                                              void *context, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(visit, error);
     const bc_method *method = forecaster->layers;

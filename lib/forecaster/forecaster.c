@@ -2,6 +2,7 @@
 #include "forecaster/forecaster.h"
 
 #include "base/error.h"
+#include "base/traps.h"
 #include "stats/scan.h"
 
 #include <inttypes.h>
@@ -102,6 +103,7 @@ static basecast_status fit_state(const bc_method *method, void *state, const dou
 
 basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const double *history,
                                         int64_t length, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     bc_scan scan;
     BC_TRY(basecast__scan_argument(&forecaster->host, history, length, "history", &scan, error));
@@ -115,6 +117,7 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
     BC_TRY(status);
     forecaster->seen = length;
     forecaster->is_fitted = 1;
+    forecaster->has_next = 0;
     forecaster->has_huge = scan.largest > BC_HUGE;
     if (forecaster->recipe.keeps_scores) {
         basecast__running_start(bc_forecaster_running(forecaster), &forecaster->host, history,
@@ -124,20 +127,28 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
     return BASECAST_OK;
 }
 
-/* NaN while there is too little history, or if a model fails: the stream goes on. */
-static basecast_status next_forecast(basecast_forecaster *forecaster, double *forecast,
-                                     bc_work *work) {
+/* Sets `next`: NaN while there is too little history or if a model fails, as the stream goes on. */
+static basecast_status forecast_next(basecast_forecaster *forecaster, basecast_error *error) {
     const bc_method *method = forecaster->layers;
+    if (forecaster->has_next) {
+        return BASECAST_OK;
+    }
+    basecast_error cause;
     const basecast_status status =
         forecaster->seen < method->least
             ? BASECAST_TOO_SHORT
-            : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1, forecast,
-                                      work);
-    if (status == BASECAST_TOO_SHORT || status == BASECAST_FAILED) {
-        *forecast = bc_undefined(status);
-        return BASECAST_OK;
+            : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1,
+                                      &forecaster->next,
+                                      &(bc_work){&forecaster->host, NULL, &cause});
+    if (status != BASECAST_OK) {
+        forecaster->next = bc_undefined(status);
     }
-    return status;
+    forecaster->has_next = status != BASECAST_CANCELLED && status != BASECAST_NO_MEMORY;
+    return forecaster->has_next ? BASECAST_OK : BC_FAIL(error, status, "%s", cause.message);
+}
+
+static int takes_singly(const basecast_forecaster *forecaster) {
+    return forecaster->recipe.keeps_scores || (forecaster->layers[0].traits & BC_LEARNS_ERRORS);
 }
 
 static basecast_status take(basecast_forecaster *forecaster, const double *values, int64_t count,
@@ -149,40 +160,83 @@ static basecast_status take(basecast_forecaster *forecaster, const double *value
                           forecaster->recipe.name);
     }
     BC_TRY(bc_method_reserve(method, state, count, work));
-    forecaster->has_huge |= largest > BC_HUGE;
     const int keeps_scores = forecaster->recipe.keeps_scores != 0;
-    const int64_t each = keeps_scores ? 1 : count;
+    const int64_t each = takes_singly(forecaster) ? 1 : count;
     for (int64_t t = 0; t < count; t += each) {
-        double forecast = NAN;
         if (keeps_scores) {
-            BC_TRY(next_forecast(forecaster, &forecast, work));
+            BC_TRY(forecast_next(forecaster, work->error));
         }
         BC_TRY(method->family->advance(method, state, values + t, each, work));
         forecaster->seen += each;
+        forecaster->has_next = 0;
         if (keeps_scores) {
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the scan refused a NULL
             basecast__running_add(bc_forecaster_running(forecaster), work->host, values[t],
-                                  forecast);
+                                  forecaster->next);
         }
     }
+    forecaster->has_huge |= largest > BC_HUGE;
     basecast__forecaster_choose_step(forecaster);
     return BASECAST_OK;
 }
 
+static void swap_bytes(char *a, char *b, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        const char held = a[i];
+        a[i] = b[i];
+        b[i] = held;
+    }
+}
+
+/* A user's model that is scored, or learns intervals, takes a block value by value and may fail
+ * partway. A copy from before the block then takes the stream's place. A model that cannot be
+ * copied must be fitted again. */
+static basecast_status take_all_or_none(basecast_forecaster *forecaster, const double *values,
+                                        int64_t count, double largest, bc_work *work) {
+    basecast_forecaster *copy = NULL;
+    if (basecast_forecaster_clone(forecaster, &copy, NULL) == BASECAST_NO_MEMORY) {
+        return BC_NO_MEMORY(work->error);
+    }
+    const int64_t seen = forecaster->seen;
+    bc_running scores;
+    if (forecaster->recipe.keeps_scores) {
+        scores = *bc_forecaster_running(forecaster);
+    }
+    const basecast_status status = take(forecaster, values, count, largest, work);
+    if (status != BASECAST_OK && forecaster->seen != seen) {
+        forecaster->seen = seen;
+        forecaster->has_next = 0;
+        forecaster->is_fitted = copy != NULL;
+        if (copy != NULL) {
+            swap_bytes(bc_forecaster_state(forecaster), bc_forecaster_state(copy),
+                       forecaster->layers[0].size);
+        }
+        if (forecaster->recipe.keeps_scores) {
+            *bc_forecaster_running(forecaster) = scores;
+        }
+    }
+    basecast_forecaster_destroy(copy);
+    return status;
+}
+
 basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, const double *values,
                                            int64_t count, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     bc_scan scan = {0};
     if (count != 1 || values == NULL || fabs(values[0]) > BC_HUGE) {
         BC_TRY(basecast__scan_argument(&forecaster->host, values, count, "values", &scan, error));
     }
-    return take(forecaster, values, count, scan.largest,
-                &(bc_work){&forecaster->host, NULL, error});
+    const int may_fail_partway =
+        forecaster->recipe.is_model && count > 1 && takes_singly(forecaster);
+    return (may_fail_partway ? take_all_or_none : take)(forecaster, values, count, scan.largest,
+                                                        &(bc_work){&forecaster->host, NULL, error});
 }
 
 __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaster *forecaster,
                                                               double value, double *forecast,
                                                               basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(forecast, error);
     if (isinf(value)) {
@@ -191,8 +245,10 @@ __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaste
     }
     bc_work work = {&forecaster->host, NULL, error};
     BC_TRY(take(forecaster, &value, 1, fabs(value), &work));
-    BC_TRY(next_forecast(forecaster, forecast, &work));
-    *forecast = bc_forecaster_explain(forecaster, *forecast);
+    /* The value has been taken, so the call has not failed, whatever becomes of the forecast. */
+    (void)forecast_next(forecaster, NULL);
+    *forecast = bc_forecaster_explain(forecaster, forecaster->next);
+    forecaster->has_next &= forecaster->quick_step == NULL;
     return BASECAST_OK;
 }
 
@@ -205,7 +261,7 @@ __attribute__((noinline)) static basecast_status explain(const basecast_forecast
 basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double value,
                                          double *forecast, basecast_error *error) {
     if (forecaster == NULL || forecast == NULL || forecaster->quick_step == NULL ||
-        fabs(value) > BC_HUGE) {
+        !islessequal(fabs(value), BC_HUGE)) {
         return step_in_full(forecaster, value, forecast, error);
     }
     forecaster->seen++;

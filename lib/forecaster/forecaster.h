@@ -35,6 +35,8 @@ struct basecast_forecaster {
     basecast_host host;
     bc_recipe recipe;
     int64_t owns_memory;
+    int64_t has_next; /* `next` is the forecast of the next value, so a model is not asked twice */
+    double next;
 };
 
 static inline void *bc_forecaster_state(const basecast_forecaster *forecaster) {

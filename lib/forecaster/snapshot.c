@@ -1,7 +1,8 @@
 /* Snapshots, as docs/snapshots.md describes them, and copies made through them. */
+#include "base/traps.h"
 #include "forecaster/forecaster.h"
 
-static const bc_format format = {"BASECAST", 1, "snapshot"};
+static const bc_format format = {"BASECAST", 2, "snapshot"};
 
 static void persist_recipe(bc_codec *codec, bc_recipe *recipe) {
     basecast__codec_text(codec, recipe->name, sizeof recipe->name);
@@ -79,6 +80,7 @@ static basecast_status copy_through(const basecast_forecaster *forecaster, void 
 
 basecast_status basecast_forecaster_clone(const basecast_forecaster *forecaster,
                                           basecast_forecaster **clone, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(clone, error);
     *clone = NULL;
     BC_NEED(forecaster, error);

@@ -2,8 +2,8 @@
  *
  *     f(h) = sum of weight * member's f(h), and at least 0 if no value has been negative
  *
- * A member without a forecast for a step is left out of it. If none has one, it is the last
- * observed value. */
+ * A member whose forecast for a step is missing, or out of reach of the history, is left out of it.
+ * If none is left, it is the last observed value. */
 #include "learned/learned.h"
 
 #include "base/error.h"
@@ -16,6 +16,7 @@ enum { RUN = 128 };
 typedef struct blend {
     double latest;
     int64_t has_negative;
+    double lowest, highest, observed; /* of the values since the start of the fit */
     int64_t count;
     bc_member members[BC_MOST_MEMBERS];
 } blend;
@@ -44,7 +45,7 @@ static void settle(bc_method *method) {
 static basecast_status open_blend(const bc_method *method, void *state, bc_work *work) {
     (void)method;
     (void)work;
-    *(blend *)state = (blend){.latest = NAN};
+    *(blend *)state = (blend){.latest = NAN, .lowest = -INFINITY, .highest = INFINITY};
     return BASECAST_OK;
 }
 
@@ -52,6 +53,9 @@ static void remember(blend *self, const double *values, int64_t count) {
     for (int64_t t = 0; t < count; t++) {
         self->latest = isnan(values[t]) ? self->latest : values[t];
         self->has_negative |= values[t] < 0;
+        self->lowest = values[t] < self->lowest ? values[t] : self->lowest;
+        self->highest = values[t] > self->highest ? values[t] : self->highest;
+        self->observed += !isnan(values[t]);
     }
 }
 
@@ -65,7 +69,7 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     length -= from;
 
     blend *self = state;
-    *self = (blend){0};
+    *self = (blend){.lowest = INFINITY, .highest = -INFINITY};
     remember(self, history, length);
     BC_TRY(basecast__choose(method, history, length, self->members, &self->count, work));
     for (int64_t i = 0; i < self->count; i++) {
@@ -90,11 +94,14 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
 
 /* The average is held between its members, so rounding neither moves a value that they agree on
  * nor overflows. */
-static double average(const blend *self, double forecasts[][RUN], int64_t step) {
+static double average(const blend *self, double forecasts[][RUN], int64_t step, int64_t lead) {
+    /* Twice the history's range, and more where a trend would carry it further. */
+    const double reach =
+        2 * (self->highest - self->lowest) * (1 + (double)lead / fmax(self->observed, 1));
     double sum = 0, weight = 0, low = INFINITY, high = -INFINITY;
     for (int64_t i = 0; i < self->count; i++) {
         const double point = forecasts[i][step];
-        if (isfinite(point)) {
+        if (isfinite(point) && point >= self->lowest - reach && point <= self->highest + reach) {
             sum += self->members[i].weight * point;
             weight += self->members[i].weight;
             low = point < low ? point : low;
@@ -122,7 +129,7 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
                                            forecasts[i], work));
         }
         for (int64_t step = 0; step < run; step++) {
-            points[done + step] = average(self, forecasts, step);
+            points[done + step] = average(self, forecasts, step, first + done + step + 1);
         }
     }
     return BASECAST_OK;
@@ -165,6 +172,11 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     blend *self = state;
     basecast__codec_values(codec, &self->latest, 1);
     basecast__codec_integer(codec, &self->has_negative, 0, 1);
+    if (codec->version >= 2) {
+        bc_codec_number(codec, &self->lowest);
+        bc_codec_number(codec, &self->highest);
+        bc_codec_number(codec, &self->observed);
+    }
     basecast__codec_integer(codec, &self->count, 0, BC_MOST_MEMBERS);
     for (int64_t i = 0; i < self->count; i++) {
         if (!persist_member(method, &self->members[i], state_of(self, i), codec)) {

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "learned/misses.h"
+#include "methods/smoother_fit.h"
+#include "stats/scan.h"
 
 #include <math.h>
 
@@ -21,6 +23,10 @@ enum {
 typedef struct learner {
     int64_t seen;
     int64_t is_noted; /* the row of this origin is filled already */
+    int64_t missed;   /* values since the last observed one */
+    int64_t has_negative;
+    double last;     /* observed value */
+    double surprise; /* the usual size of the one-step error where the value changes */
     bc_misses misses[];
 } learner;
 
@@ -69,7 +75,7 @@ static void settle(bc_method *method) {
 }
 
 static void forget(const bc_method *method, learner *state) {
-    state->seen = state->is_noted = 0;
+    *state = (learner){.last = NAN};
     for (int64_t step = 0; step < method->horizon; step++) {
         bc_misses_clear(&state->misses[step]);
     }
@@ -107,9 +113,9 @@ static basecast_status note(const bc_method *method, learner *state, double *row
     return BASECAST_OK;
 }
 
-/* Notes this origin's forecasts, and scores earlier ones. The inner method does not move. */
-static basecast_status observe(const bc_method *method, learner *state, double value,
-                               int can_predict, bc_work *work) {
+/* Notes this origin's forecasts. */
+static basecast_status note_origin(const bc_method *method, learner *state, int can_predict,
+                                   bc_work *work) {
     double *own = row_of_origin(method, state, state->seen);
     if (own != NULL) {
         bc_work quiet = {work->host, work->arena, NULL};
@@ -120,22 +126,39 @@ static basecast_status observe(const bc_method *method, learner *state, double v
             fill(own, method->horizon, NAN);
         }
     }
+    return BASECAST_OK;
+}
+
+static void remember(learner *state, double value, double error) {
+    if (isfinite(error) && fabs(value - state->last) > 0) {
+        state->surprise += (fabs(error) - state->surprise) / (state->surprise == 0 ? 1 : 16);
+    }
+    state->has_negative |= value < 0;
+    state->missed = isnan(value) ? state->missed + 1 : 0;
+    state->last = isnan(value) ? state->last : value;
+}
+
+/* Scores the forecasts that were noted for this value. */
+static void score(const bc_method *method, learner *state, double value) {
     const int64_t phase = state->seen % method->horizon;
     for (int64_t row = 0; !isnan(value) && row < row_count(method); row++) {
         const int64_t step = step_due(method, row, phase);
         basecast__misses_add(&state->misses[step], value - row_at(method, state, row)[step]);
     }
+    const double *own = row_of_origin(method, state, state->seen);
+    remember(state, value, own == NULL ? NAN : value - own[0]);
     state->seen++;
     state->is_noted = 0;
-    return BASECAST_OK;
 }
 
+/* What can fail comes first, so that a value is taken wholly or not at all. */
 static basecast_status take(const bc_method *method, learner *state, const double *values,
                             int64_t count, bc_work *work) {
     const bc_method *inner = method->inner;
     for (int64_t i = 0; i < count; i++) {
-        BC_TRY(observe(method, state, values[i], state->seen >= method->least, work));
+        BC_TRY(note_origin(method, state, state->seen >= method->least, work));
         BC_TRY(inner->family->advance(inner, inner_of(method, state), values + i, 1, work));
+        score(method, state, values[i]);
     }
     return BASECAST_OK;
 }
@@ -180,7 +203,8 @@ static basecast_status walk_to(const bc_method *method, learner *state, const do
     }
     BC_TRY(excuse(status, work));
     while (state->seen < end) {
-        BC_TRY(observe(method, state, history[state->seen], 0, work));
+        BC_TRY(note_origin(method, state, 0, work));
+        score(method, state, history[state->seen]);
     }
     return BASECAST_OK;
 }
@@ -189,16 +213,28 @@ static basecast_status walk_history(const bc_method *method, learner *state, con
                                     int64_t length, bc_work *work) {
     forget(method, state);
     state->seen = first_useful_origin(method, state, history, length);
+    const int64_t observed = length - bc_scan_values(work->host, history, length).missing;
+    const int64_t middle = basecast__latest_observed(history, length, observed - observed / 2);
     int64_t run = length;
     if (method->traits & BC_CHALLENGER) {
         /* A user's model may never have been meant for a history of a few points. */
-        state->seen = bc_max(state->seen, length / 2);
+        state->seen = bc_max(state->seen, middle);
     }
     if (method->traits & BC_ESTIMATES) {
         /* A fit to the first few points says little about the errors of a fit to all of them. */
-        const int64_t spare = length - method->horizon - ENOUGH_ERRORS;
-        state->seen = bc_max(state->seen, bc_min(length / 2, spare));
+        const int64_t spare =
+            basecast__latest_observed(history, length, method->horizon + ENOUGH_ERRORS);
+        const int64_t first_value = basecast__latest_observed(history, length, length);
+        state->seen =
+            bc_max(state->seen, bc_max(bc_min(middle, spare), bc_min(first_value + 1, length)));
         run = bc_ceil_div(bc_max(length - state->seen, state->seen), PAST_FITS);
+    }
+    int has_changed = 0;
+    for (int64_t t = state->seen; t < length; t++) {
+        has_changed |= t > 0 && fabs(history[t] - history[t - 1]) > 0;
+    }
+    for (int64_t t = 0; t < state->seen; t++) {
+        remember(state, history[t], has_changed ? NAN : history[t] - state->last);
     }
     while (state->seen < length) {
         BC_TRY(walk_to(method, state, history, bc_min(state->seen + run, length), work));
@@ -236,9 +272,19 @@ static basecast_status quantiles(const bc_method *method, void *memory, int64_t 
                                  int64_t stride, bc_work *work) {
     learner *state = memory;
     BC_TRY(predict(method, memory, first, steps, points, work));
+    int64_t furthest = method->horizon - 1;
+    while (furthest > 0 && state->misses[furthest].count < 2) {
+        furthest--;
+    }
     for (int64_t step = 0; step < steps; step++) {
-        basecast__misses_quantiles(&state->misses[first + step], first + step, points[step], odds,
-                                   rows + step, stride);
+        /* Beyond the furthest step that has errors, the width grows as a random walk's does. */
+        const int64_t lead = state->missed + first + step;
+        const int64_t known = bc_min(lead, furthest);
+        const bc_band band = {.centre = points[step],
+                              .growth = sqrt((double)(lead + 1) / (double)(known + 1)),
+                              .surprise = state->surprise,
+                              .floor = state->has_negative ? -INFINITY : fmin(points[step], 0)};
+        basecast__misses_quantiles(&state->misses[known], known, &band, odds, rows + step, stride);
     }
     return BASECAST_OK;
 }
@@ -246,6 +292,14 @@ static basecast_status quantiles(const bc_method *method, void *memory, int64_t 
 static void persist(const bc_method *method, void *memory, bc_codec *codec) {
     learner *state = memory;
     basecast__codec_integer(codec, &state->seen, 0, INT64_MAX / 2);
+    if (codec->version >= 2) {
+        basecast__codec_integer(codec, &state->missed, 0, BC_MOST_SEEN);
+        basecast__codec_integer(codec, &state->has_negative, 0, 1);
+        basecast__codec_values(codec, &state->last, 1);
+        bc_codec_number(codec, &state->surprise);
+    } else {
+        state->has_negative = 1; /* version 1 does not say */
+    }
     for (int64_t step = 0; step < method->horizon; step++) {
         basecast__misses_persist(codec, &state->misses[step]);
     }

@@ -112,8 +112,9 @@ static double half_width(bc_misses *misses, int64_t step, double tail, double z)
     return widening * fmax(student, ranked(misses, misses->count));
 }
 
-void basecast__misses_quantiles(bc_misses *misses, int64_t step, double point, const bc_odds *odds,
-                                double *quantiles, int64_t stride) {
+void basecast__misses_quantiles(bc_misses *misses, int64_t step, const bc_band *band,
+                                const bc_odds *odds, double *quantiles, int64_t stride) {
+    const double point = band->centre;
     if (isnan(point) || misses->count < 2) {
         for (int64_t i = 0; i < odds->count; i++) {
             quantiles[i * stride] = isnan(point) ? point : bc_undefined(BASECAST_TOO_FEW_POINTS);
@@ -129,8 +130,10 @@ void basecast__misses_quantiles(bc_misses *misses, int64_t step, double point, c
     }
     for (int64_t i = 0; i < odds->count; i++) {
         const double p = odds->probabilities[i];
-        const double width = half_width(misses, step, p < 0.5 ? p : 1 - p, fabs(odds->normal[i]));
-        const double quantile = p < 0.5 ? point - width : point + width;
+        const double z = fabs(odds->normal[i]);
+        const double width = band->growth * fmax(half_width(misses, step, p < 0.5 ? p : 1 - p, z),
+                                                 (z - 1.3) * band->surprise);
+        const double quantile = p < 0.5 ? fmax(point - width, band->floor) : point + width;
         quantiles[i * stride] = isfinite(quantile) ? quantile : bc_undefined(BASECAST_OUT_OF_RANGE);
     }
 }

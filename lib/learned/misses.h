@@ -25,8 +25,15 @@ void basecast__misses_add(bc_misses *misses, double error);
 void basecast__misses_keep_sorted(bc_misses *misses);
 void basecast__misses_persist(bc_codec *codec, bc_misses *misses);
 
-/* Writes a quantile around `point` at every `stride`. `step` counts from 0. */
-void basecast__misses_quantiles(bc_misses *misses, int64_t step, double point, const bc_odds *odds,
-                                double *quantiles, int64_t stride);
+typedef struct bc_band {
+    double centre;
+    double growth;   /* multiplies every width */
+    double surprise; /* keeps the tails open after a stretch without errors */
+    double floor;
+} bc_band;
+
+/* Writes a quantile at every `stride`. `step` counts from 0. */
+void basecast__misses_quantiles(bc_misses *misses, int64_t step, const bc_band *band,
+                                const bc_odds *odds, double *quantiles, int64_t stride);
 
 #endif

@@ -2,7 +2,8 @@
  *
  *     level = the first value, then level += A * (y[t] - level)      f(h) = level
  *
- * ewma's standard error is sqrt(SSE / n * (1 + (h - 1) * A^2)), where the first error counts as 0.
+ * ewma's standard error is sqrt(SSE / n * (1 + (h - 1) * A^2)), where the first error counts as 0
+ * and h counts from the last observed value.
  */
 #include "base/error.h"
 #include "base/limits.h"
@@ -16,6 +17,7 @@
 typedef struct residuals {
     int64_t count;
     bc_squares squares;
+    int64_t missed; /* values since the last observed one */
 } residuals;
 
 static void settle(bc_method *method) {
@@ -34,8 +36,11 @@ static basecast_status open_ewma(const bc_method *method, void *state, bc_work *
 static double step(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
     double *level = &cycle->levels[cycle->phase];
+    residuals *past = bc_cycle_rest(method, state);
+    if (method->with_spread) {
+        past->missed = isnan(value) ? past->missed + 1 : 0;
+    }
     if (method->with_spread && !isnan(value - *level)) {
-        residuals *past = bc_cycle_rest(method, state);
         past->count++;
         bc_squares_add(&past->squares, value - *level);
     }
@@ -104,7 +109,7 @@ static double spread(const bc_method *method, const void *state, int64_t first, 
     const double sigma = past->count == 0
                              ? bc_undefined(BASECAST_TOO_FEW_POINTS)
                              : bc_squares_root(&past->squares, (double)(past->count + 1));
-    const bc_smoother weights = {.keep = 1 - method->a, .phi = 1};
+    const bc_smoother weights = {.keep = 1 - method->a, .phi = 1, .missed = past->missed};
     basecast__smoother_spread(&weights, sigma, first, steps, deviations);
     return 0;
 }
@@ -115,6 +120,9 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
         residuals *past = bc_cycle_rest(method, state);
         basecast__codec_integer(codec, &past->count, 0, BC_MOST_SEEN);
         bc_squares_persist(codec, &past->squares);
+        if (codec->version >= 2) {
+            basecast__codec_integer(codec, &past->missed, 0, BC_MOST_SEEN);
+        }
     }
 }
 
@@ -124,11 +132,12 @@ typedef struct stretch {
     bc_smoothed smoothed;
     double weight, best;
     bc_squares least;
+    int64_t missed;
 } stretch;
 
 static void start(const bc_method *method, double value, void *digest) {
     if (method->with_spread) {
-        *(stretch *)digest = (stretch){.weight = 1};
+        *(stretch *)digest = (stretch){.weight = 1, .missed = isnan(value) != 0};
     }
     *(bc_smoothed *)digest = bc_smoothed_start(!isnan(value), value, 1 - method->a);
 }
@@ -137,10 +146,13 @@ static void join(const bc_method *method, const void *earlier, const void *later
     const stretch *a = earlier, *b = later;
     stretch *joined = both;
     if (method->with_spread) {
+        const int64_t missed = b->missed + (b->smoothed.count == 0 ? a->missed : 0);
         if (a->smoothed.count == 0 || b->smoothed.count == 0) {
             *joined = *(b->smoothed.count == 0 ? a : b);
+            joined->missed = missed;
             return;
         }
+        joined->missed = missed;
         const double decay = a->smoothed.decay;
         const double miss = b->best + (b->smoothed.first - a->smoothed.level) - decay * a->best;
         const double weight = a->weight + b->weight * decay * decay;
@@ -165,7 +177,8 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     if (method->with_spread) {
         const stretch *whole = digests;
         residuals *past = bc_cycle_rest(method, state);
-        *past = (residuals){bc_max((int64_t)whole->smoothed.count - 1, 0), whole->least};
+        *past =
+            (residuals){bc_max((int64_t)whole->smoothed.count - 1, 0), whole->least, whole->missed};
         basecast__squares_join(&past->squares, NULL, whole->best * sqrt(whole->weight));
     }
 }

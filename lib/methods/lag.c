@@ -1,37 +1,44 @@
 /* naive, lag:P and seasonal_naive: the latest observed value of the same phase.
  *
- * With d the changes over one period and k the cycles ahead, se = sqrt(k * mean d^2). */
+ * With d the changes over one period and k the cycles since that value,
+ * se = sqrt(k * mean d^2). */
 #include "base/limits.h"
 #include "methods/cycle.h"
 #include "methods/digest.h"
 #include "methods/families.h"
 #include "methods/latest.h"
 #include "stats/sum.h"
+#include <string.h>
 
 typedef struct changes {
     int64_t count;
     bc_squares squares;
+    int64_t missed[]; /* [period], with intervals: cycles since each phase was observed */
 } changes;
 
 static void settle(bc_method *method) {
     method->traits = BC_LOCAL | BC_QUANTILES;
     method->least = method->period;
-    method->size = bc_cycle_size(method) + (int64_t)sizeof(changes);
+    method->size = bc_cycle_size(method) + (int64_t)sizeof(changes) +
+                   method->with_spread * method->period * (int64_t)sizeof(int64_t);
 }
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     (void)work;
     basecast__cycle_open(method, state);
-    *(changes *)bc_cycle_rest(method, state) = (changes){0};
+    memset(bc_cycle_rest(method, state), 0, (size_t)(method->size - bc_cycle_size(method)));
     return BASECAST_OK;
 }
 
 static inline double step(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
     double *level = &cycle->levels[cycle->phase];
+    changes *seen = bc_cycle_rest(method, state);
+    if (method->with_spread) {
+        seen->missed[cycle->phase] = isnan(value) ? seen->missed[cycle->phase] + 1 : 0;
+    }
     if (!isnan(value)) {
         if (method->with_spread && !isnan(*level)) {
-            changes *seen = bc_cycle_rest(method, state);
             bc_squares_add(&seen->squares, value - *level);
             seen->count++;
         }
@@ -60,7 +67,8 @@ static double spread(const bc_method *method, const void *state, int64_t first, 
                                  ? bc_undefined(BASECAST_TOO_FEW_POINTS)
                                  : bc_squares_root(&seen->squares, (double)seen->count);
     for (int64_t s = 0; s < steps; s++) {
-        const int64_t cycles = (first + s) / method->period + 1;
+        const int64_t phase = (((const bc_cycle *)state)->phase + first + s) % method->period;
+        const int64_t cycles = seen->missed[phase] + (first + s) / method->period + 1;
         deviations[s] = deviation * sqrt((double)cycles);
     }
     return 0;
@@ -71,6 +79,9 @@ static void persist(const bc_method *method, void *state, bc_codec *codec) {
     basecast__cycle_persist(method, state, codec);
     basecast__codec_integer(codec, &seen->count, 0, BC_MOST_SEEN);
     bc_squares_persist(codec, &seen->squares);
+    for (int64_t p = 0; method->with_spread && codec->version >= 2 && p < method->period; p++) {
+        basecast__codec_integer(codec, &seen->missed[p], 0, BC_MOST_SEEN);
+    }
 }
 
 static basecast_status sweep_holes(const bc_method *method, const bc_span *span, bc_sink *sink,
@@ -119,13 +130,15 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
 
 typedef struct stretch {
     int64_t observed;
+    int64_t missed; /* since the last observed value */
     double first, last;
     bc_squares squares;
 } stretch;
 
 static void start(const bc_method *method, double value, void *digest) {
     (void)method;
-    *(stretch *)digest = (stretch){.observed = !isnan(value), .first = value, .last = value};
+    *(stretch *)digest = (stretch){
+        .observed = !isnan(value), .missed = isnan(value) != 0, .first = value, .last = value};
 }
 
 static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
@@ -133,6 +146,7 @@ static void join(const bc_method *method, const void *earlier, const void *later
     const stretch *a = earlier, *b = later;
     stretch *all = both;
     const int has_both = a->observed > 0 && b->observed > 0;
+    const int64_t missed = b->missed + (b->observed == 0 ? a->missed : 0);
     if (all != a || a->observed == 0) {
         *all = *(a->observed == 0 ? b : a);
     }
@@ -141,21 +155,23 @@ static void join(const bc_method *method, const void *earlier, const void *later
         all->observed += b->observed;
         all->last = b->last;
     }
+    all->missed = missed;
 }
 
 static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
                   void *state) {
     (void)reach;
     bc_cycle *cycle = state;
-    changes all = {0};
+    changes *all = bc_cycle_rest(method, state);
+    *all = (changes){0};
     cycle->phase = next;
     for (int64_t p = 0; p < method->period; p++) {
         const stretch *phase = (const stretch *)digests + p;
         cycle->levels[p] = phase->observed == 0 ? bc_undefined(BASECAST_TOO_SHORT) : phase->last;
-        all.count += bc_max(phase->observed - 1, 0);
-        bc_squares_merge(&all.squares, &phase->squares);
+        all->count += bc_max(phase->observed - 1, 0);
+        all->missed[p] = phase->missed;
+        bc_squares_merge(&all->squares, &phase->squares);
     }
-    *(changes *)bc_cycle_rest(method, state) = all;
 }
 
 static bc_digesting digesting(const bc_method *method) {

@@ -153,7 +153,7 @@ static double step(const bc_method *method, void *state, double value) {
     recent *past = bc_cycle_rest(method, cycle);
     narrow_order *order = order_of(method, past, phase);
     order->count += (isnan(leaving) != 0) - (isnan(value) != 0);
-    past->kernels->replace(order->sorted, method->window, leaving, value);
+    past->kernels->replace(order->sorted, method->window, isnan(leaving) ? INFINITY : leaving, value);
     if (order->count > 0) {
         cycle->levels[phase] = bc_sorted_median(order->sorted, order->count);
     }

@@ -1,5 +1,6 @@
 #include "methods/smoother.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 
 enum { STRANDS = 8, MOST_ROUNDS = 32 };
@@ -48,27 +49,6 @@ double basecast__smooth_many(double level, double keep, const double *values, in
     return level;
 }
 
-static inline double run(bc_smoother *smoother, int has_slope, const double *values, int64_t count,
-                         double scale) {
-    bc_smoother local = *smoother;
-    double squares = 0;
-    for (int64_t t = 0; t < count; t++) {
-        const double error = bc_smooth(&local, has_slope, values[t]) * scale;
-        if (!isnan(error)) {
-            squares += error * error;
-        }
-    }
-    smoother->level = local.level;
-    smoother->slope = local.slope;
-    return squares;
-}
-
-double basecast__smoother_run(bc_smoother *smoother, const double *values, int64_t count,
-                              double scale) {
-    return smoother->slope == 0 && smoother->beta == 0 ? run(smoother, 0, values, count, scale)
-                                                       : run(smoother, 1, values, count, scale);
-}
-
 /* ratio + ratio^2 + ... + ratio^count */
 static double powers_sum(double ratio, int64_t count) {
     return ratio == 1 || count == 0 ? (double)count
@@ -106,9 +86,72 @@ static double carried_variance(double alpha, double beta, double phi, int64_t co
            fading * fading * powers_sum(phi * phi, count);
 }
 
+/* Takes one value while a hole leaves the state uncertain, and returns its error. */
+static double smooth_near_hole(bc_smoother *smoother, double value) {
+    bc_smoother gains = *smoother;
+    bc_covariance *p = &smoother->covariance;
+    if (smoother->beta > 0) {
+        BC_PROJECT_COVARIANCE(*p, *smoother);
+        if (!isnan(value)) {
+            const double share = 1 / (1 + p->level);
+            BC_CORRECT_COVARIANCE(*p, *smoother, share, gains);
+            *p = p->level + p->slope > 0x1p-100 ? *p : (bc_covariance){0};
+        } else if (smoother->missed > 0) {
+            BC_MISS_COVARIANCE(*p, *smoother);
+        }
+    }
+    const double error = bc_smooth(&gains, 1, value);
+    smoother->level = gains.level;
+    smoother->slope = gains.slope;
+    smoother->missed = isnan(value) ? smoother->missed + 1 : 0;
+    return error;
+}
+
+/* Takes values up to the first that is missing, and returns how many. */
+static inline int64_t run_to_hole(bc_smoother *smoother, int has_slope, const double *values,
+                                  int64_t count, double scale, bc_smoother_errors *errors) {
+    bc_smoother local = *smoother;
+    double squares = 0;
+    int64_t t = 0;
+    for (; t < count && !isnan(values[t]); t++) {
+        const double error = bc_smooth(&local, has_slope, values[t]) * scale;
+        if (!isnan(error)) {
+            squares += error * error;
+        }
+    }
+    smoother->level = local.level;
+    smoother->slope = local.slope;
+    errors->squares += squares;
+    errors->one_step_squares += squares;
+    return t;
+}
+
+bc_smoother_errors basecast__smoother_run(bc_smoother *smoother, const double *values,
+                                          int64_t count, double scale) {
+    bc_smoother_errors errors = {0, 0};
+    for (int64_t t = 0; t < count;) {
+        const int64_t missed = smoother->missed;
+        if (missed > 0 || smoother->covariance.slope != 0 || isnan(values[t])) {
+            const double error = smooth_near_hole(smoother, values[t++]) * scale;
+            if (!isnan(error)) {
+                errors.squares += error * error;
+                errors.one_step_squares += error * error /
+                                           (1 + carried_variance(1 - smoother->keep, smoother->beta,
+                                                                 smoother->phi, missed));
+            }
+        } else if (smoother->slope == 0 && smoother->beta == 0) {
+            t += run_to_hole(smoother, 0, values + t, count - t, scale, &errors);
+        } else {
+            t += run_to_hole(smoother, 1, values + t, count - t, scale, &errors);
+        }
+    }
+    return errors;
+}
+
 void basecast__smoother_spread(const bc_smoother *smoother, double sigma, int64_t first,
                                int64_t steps, double *deviations) {
     const double alpha = 1 - smoother->keep;
+    first += smoother->missed;
     double variance = 1 + carried_variance(alpha, smoother->beta, smoother->phi, first);
     double reach = powers_sum(smoother->phi, first);
     for (int64_t s = 0; s < steps; s++) {
@@ -125,4 +168,10 @@ void basecast__smoother_persist(bc_codec *codec, bc_smoother *smoother) {
     bc_codec_number(codec, &smoother->keep);
     bc_codec_number(codec, &smoother->beta);
     bc_codec_number(codec, &smoother->phi);
+    if (codec->version >= 2) {
+        basecast__codec_integer(codec, &smoother->missed, 0, BC_MOST_SEEN);
+        bc_codec_number(codec, &smoother->covariance.level);
+        bc_codec_number(codec, &smoother->covariance.both);
+        bc_codec_number(codec, &smoother->covariance.slope);
+    }
 }

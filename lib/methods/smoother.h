@@ -3,7 +3,10 @@
  *     project:  slope *= phi               level += slope
  *     correct:  error = value - level      level += alpha * error      slope += beta * error
  *
- * A missing value gets the projection and no correction. */
+ * A missing value gets the projection and no correction. The error after a hole is mostly the
+ * slope's, so correcting it with the usual weights can make the slope swing ever wider. A smoother
+ * that learns its slope therefore takes the Kalman filter's gains, which are stable for any holes
+ * and return to alpha and beta as values come. A lone missing value needs no such care. */
 #ifndef BC_METHODS_SMOOTHER_H
 #define BC_METHODS_SMOOTHER_H
 
@@ -19,10 +22,33 @@
     ((state).level = (value) - (weights).keep * (error))
 #define BC_CORRECT_SLOPE(state, weights, error) ((state).slope += (weights).beta * (error))
 
+/* The Kalman filter, on the state's covariance in units of the errors' variance. */
+#define BC_PROJECT_COVARIANCE(p, weights)                                                          \
+    ((p).both *= (weights).phi, (p).slope *= (weights).phi * (weights).phi,                        \
+     (p).level += 2 * (p).both + (p).slope, (p).both += (p).slope)
+#define BC_MISS_COVARIANCE(p, weights)                                                             \
+    ((p).level += (1 - (weights).keep) * (1 - (weights).keep),                                     \
+     (p).both += (1 - (weights).keep) * (weights).beta,                                            \
+     (p).slope += (weights).beta * (weights).beta)
+/* Sets the gains for a value that has come. `share` is 1 / (1 + p.level). */
+#define BC_CORRECT_COVARIANCE(p, weights, share, gains)                                            \
+    ((gains).keep = (weights).keep * (share),                                                      \
+     (gains).beta = ((weights).beta + (p).both) * (share),                                         \
+     (p).slope -= (p).both * (p).both * (share), (p).both *= (share), (p).level *= (share),        \
+     (p).slope += (weights).beta * ((weights).beta * (p).level - 2 * (p).both),                    \
+     (p).both = (weights).keep * ((p).both - (weights).beta * (p).level),                          \
+     (p).level *= (weights).keep * (weights).keep)
+
+typedef struct bc_covariance {
+    double level, both, slope;
+} bc_covariance;
+
 typedef struct bc_smoother {
     double level; /* NaN until the first value, which it takes whole */
     double slope;
     double keep, beta, phi;
+    int64_t missed; /* values missing since the last observed one */
+    bc_covariance covariance;
 } bc_smoother;
 
 /* Takes one value and returns its error, NaN if it has none. `has_slope` should be a constant. */
@@ -31,7 +57,7 @@ static inline double bc_smooth(bc_smoother *smoother, int has_slope, double valu
         BC_PROJECT(*smoother, *smoother);
     }
     const double error = value - smoother->level;
-    const int is_sizeable = fabs(error) >= DBL_MIN;
+    const int is_sizeable = isgreaterequal(fabs(error), DBL_MIN);
     if (__builtin_expect(is_sizeable && fabs(error) <= DBL_MAX && smoother->keep < 1, 1)) {
         BC_CORRECT_LEVEL(*smoother, *smoother, value, error);
         if (has_slope) {
@@ -61,16 +87,23 @@ static inline double bc_smooth_level(double level, double keep, double value) {
 /* The level after many values: the same as one at a time but for rounding, and faster. */
 double basecast__smooth_many(double level, double keep, const double *values, int64_t count);
 
-/* Takes the values, and returns the sum of the squares of their errors, each times `scale`. */
-double basecast__smoother_run(bc_smoother *smoother, const double *values, int64_t count,
-                              double scale);
+/* Sums of squared errors: as they are, and with each over the variance that a hole before it adds.
+ */
+typedef struct bc_smoother_errors {
+    double squares, one_step_squares;
+} bc_smoother_errors;
+
+/* Takes the values. Their errors are multiplied by `scale`. */
+bc_smoother_errors basecast__smoother_run(bc_smoother *smoother, const double *values,
+                                          int64_t count, double scale);
 
 /* Adds `share` of the forecast, level + (phi + ... + phi^h) * slope, to each point. */
 void basecast__smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
                                       int64_t steps, double *points);
 
 /* Standard errors, from that of one step: the variance at step h is sigma^2 times
- * 1 + c[1]^2 + ... + c[h - 1]^2, where c[j] = alpha + (phi + ... + phi^j) * beta. */
+ * 1 + c[1]^2 + ... + c[h - 1]^2, where c[j] = alpha + (phi + ... + phi^j) * beta and h counts
+ * from the last observed value. */
 void basecast__smoother_spread(const bc_smoother *smoother, double sigma, int64_t first,
                                int64_t steps, double *deviations);
 

@@ -101,7 +101,7 @@ static line least_squares_line(const double *values, int64_t count) {
 }
 
 /* Finds the weights and the initial state for `values`, which it may change. */
-static bc_smoother search(bc_form form, double *values, int64_t count, double drift,
+static bc_smoother search(bc_form form, double *values, int64_t count, double drift, int has_holes,
                           const basecast_host *host) {
     for (int64_t t = 0; drift != 0 && t < count; t++) {
         values[t] -= drift * (double)t;
@@ -111,10 +111,11 @@ static bc_smoother search(bc_form form, double *values, int64_t count, double dr
     posed.form = form;
     posed.values = values;
     posed.count = count;
-    posed.try_candidates = form == BC_FORM_DEMAND   ? kernels->from_zero
-                           : form == BC_FORM_HOLT   ? kernels->with_slope
-                           : form == BC_FORM_DAMPED ? kernels->with_damping
-                                                    : kernels->with_level;
+    posed.try_candidates = form == BC_FORM_DEMAND         ? kernels->from_zero
+                           : forms[form].search.axes == 1 ? kernels->with_level
+                           : has_holes                    ? kernels->across_holes
+                           : form == BC_FORM_HOLT         ? kernels->with_slope
+                                                          : kernels->with_damping;
     const bc_point best = basecast__minimize(&forms[form].search, score, &posed);
     const bc_candidates *found = &posed.candidates;
     if (form == BC_FORM_DEMAND) {
@@ -123,8 +124,11 @@ static bc_smoother search(bc_form form, double *values, int64_t count, double dr
     }
     double sse = 0;
     score(&posed, &best, 1, &sse);
-    return (bc_smoother){found->first_level[0] - drift, found->first_slope[0] + drift,
-                         found->keep[0], found->beta[0], found->phi[0]};
+    return (bc_smoother){.level = found->first_level[0] - drift,
+                         .slope = found->first_slope[0] + drift,
+                         .keep = found->keep[0],
+                         .beta = found->beta[0],
+                         .phi = found->phi[0]};
 }
 
 bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
@@ -148,18 +152,20 @@ bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t cou
         if (form == BC_FORM_HOLT || form == BC_FORM_THETA) {
             trend = least_squares_line(scratch, count);
         }
-        start = search(form, scratch, count, trend.slope / (form == BC_FORM_THETA ? 2 : 1), host);
+        start = search(form, scratch, count, trend.slope / (form == BC_FORM_THETA ? 2 : 1),
+                       scan.missing > 0, host);
     }
     const double level = start.level;
     start.level = values[0] + level / scale;
     start.slope /= scale;
 
     bc_fitted fitted = {start, start.level, start.slope, 0, bc_undefined(BASECAST_TOO_FEW_POINTS)};
-    const double sse = basecast__smoother_run(&fitted.smoother, values, count, scale);
+    const bc_smoother_errors errors =
+        basecast__smoother_run(&fitted.smoother, values, count, scale);
     const int64_t freedom = count - scan.missing - forms[form].estimates;
-    fitted.root_sse = sqrt(sse) / scale;
+    fitted.root_sse = sqrt(errors.squares) / scale;
     if (freedom > 0) {
-        fitted.sigma = sqrt(sse / (double)freedom) / scale;
+        fitted.sigma = sqrt(errors.one_step_squares / (double)freedom) / scale;
     }
     if (form == BC_FORM_THETA) {
         /* These two are told for the doubled line, on which the competition fits. */

@@ -54,7 +54,7 @@ typedef void bc_try_candidates(const double *values, int64_t length, bc_candidat
                                int count);
 
 typedef struct bc_smoother_kernels {
-    bc_try_candidates *from_zero, *with_level, *with_slope, *with_damping;
+    bc_try_candidates *from_zero, *with_level, *with_slope, *with_damping, *across_holes;
 } bc_smoother_kernels;
 BC_DECLARE_KERNELS(bc_smoother_kernels, basecast__smoothers);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/traps.h"
 #include "metrics/score.h"
 #include "stats/scan.h"
 
@@ -142,6 +143,7 @@ static basecast_status own_of(request *asked, double *own, basecast_error *error
 basecast_status basecast_score(const char *metric, const double *actual, const double *forecast,
                                int64_t count, const basecast_score_options *options, double *score,
                                basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(metric, error);
     BC_NEED(score, error);
     request asked = {.actual = actual, .forecast = forecast, .count = count};

@@ -312,6 +312,7 @@ static basecast_status compare_series(const bc_turn *turn) {
     }
     BC_TRY(walk_in_batches(&b, b.baseline_count, b.model_count));
     BC_TRY(walk_in_batches(&b, 0, b.baseline_count));
+    BC_TRY(basecast__turn_fall_back(turn));
     BC_TRY(basecast__turn_pick(turn));
 
     basecast_verdict *verdicts = b.comparison->verdicts + turn->index * b.model_count;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/traps.h"
 #include "verdict/differential.h"
 #include "verdict/sample.h"
 
@@ -263,6 +264,7 @@ basecast_status basecast_confidence_set(const double *errors, int64_t method_cou
                                         const basecast_test_options *options,
                                         const basecast_host *host, double *p_values,
                                         basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(errors, error);
     BC_NEED(p_values, error);
     BC_TRY(basecast__check_setting("method_count", method_count, BC_MOST_METHODS, 1, error));

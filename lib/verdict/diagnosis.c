@@ -2,6 +2,7 @@
 #include "base/abi.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/traps.h"
 #include "stats/autocovariance.h"
 #include "stats/distributions.h"
 #include "stats/scale.h"
@@ -84,6 +85,7 @@ static basecast_status autocorrelations(bc_sample *sample, const double *values,
 basecast_status basecast_autocorrelations(const double *values, int64_t count, int64_t lags,
                                           const basecast_host *host, double *correlations,
                                           basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(correlations, error);
     BC_TRY(basecast__check_setting("lags", lags, BC_MOST_LAGS, 1, error));
     bc_sample sample;
@@ -122,6 +124,7 @@ static basecast_status ljung_box(bc_sample *sample, const double *errors, int64_
 basecast_status basecast_ljung_box(const double *errors, int64_t count,
                                    const basecast_test_options *options, const basecast_host *host,
                                    basecast_test *test, basecast_error *error) {
+    BC_HOLD_TRAPS;
     bc_sample sample;
     BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     basecast_test found;
@@ -166,6 +169,7 @@ static basecast_test pesaran_timmermann(const double *actual, const double *pred
 basecast_status basecast_pesaran_timmermann(const double *actual_changes,
                                             const double *predicted_changes, int64_t count,
                                             basecast_test *test, basecast_error *error) {
+    BC_HOLD_TRAPS;
     basecast_host host;
     BC_TRY(basecast__host_read(NULL, &host, error));
     bc_scan scan;
@@ -282,6 +286,7 @@ basecast_status basecast_diagnose(const double *actual, const double *forecast, 
                                   int64_t count, const basecast_test_options *options,
                                   const basecast_host *host, basecast_diagnosis *diagnosis,
                                   basecast_error *error) {
+    BC_HOLD_TRAPS;
     bc_sample sample;
     BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     basecast_diagnosis found;

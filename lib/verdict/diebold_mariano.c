@@ -1,6 +1,7 @@
 /* The Diebold-Mariano test on arrays, as R's forecast package has it. */
 #include "base/abi.h"
 #include "base/error.h"
+#include "base/traps.h"
 #include "stats/distributions.h"
 #include "verdict/differential.h"
 #include "verdict/sample.h"
@@ -54,6 +55,7 @@ basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
                                          const basecast_test_options *options,
                                          const basecast_host *host, basecast_test *test,
                                          basecast_error *error) {
+    BC_HOLD_TRAPS;
     if (count != other_count) {
         return BC_INVALID(error,
                           "errors has %" PRId64 " values and other_errors has %" PRId64

@@ -2,6 +2,7 @@
 #include "verdict/summary.h"
 
 #include "base/error.h"
+#include "base/traps.h"
 #include "stats/random.h"
 #include "verdict/comparison.h"
 
@@ -60,22 +61,22 @@ static int64_t find_method(const basecast_result *result, const char *name) {
     return -1;
 }
 
-static const double *find_scores(const basecast_result *result, bc_metric_kind kind) {
+static int64_t find_metric(const basecast_result *result, bc_metric_kind kind) {
     for (int64_t i = 0; i < result->metric_count; i++) {
         if (result->metrics[i].kind == kind) {
-            return basecast_result_scores(result, i);
+            return i;
         }
     }
-    return NULL;
+    return -1;
 }
 
 /* What the pass over the series reads, and its scratch. */
 typedef struct source {
     const basecast_result *result;
-    const double *smape;
-    const double *mase;
+    int64_t smape, mase; /* metrics, or -1 */
     int64_t naive2;
-    int64_t *logs; /* [method] */
+    int64_t *logs;  /* [method] */
+    double *scores; /* [metric][method], of the series at hand */
 } source;
 
 /* It depends neither on the order of the methods nor on those without a score, which another run
@@ -90,11 +91,26 @@ static int bucket_of(const double *scores, int64_t count) {
     return (int)(bc_scramble(hash) % BC_BUCKETS);
 }
 
-static void add_means(const basecast_summary *summary, const source *from, int64_t row) {
+/* Where a baseline has no score, that of `naive` stands in, so all are compared on the same series.
+ */
+static void read_scores(const basecast_summary *summary, const source *from, int64_t series) {
+    const basecast_result *result = from->result;
+    const int64_t count = result->method_count;
+    for (int64_t i = 0; i < result->metric_count; i++) {
+        const double *own = result->scores + (i * result->series_count + series) * count;
+        const double fallback = result->fallbacks[i * result->series_count + series];
+        for (int64_t m = 0; m < count; m++) {
+            const int falls_back = m < result->baseline_count && isnan(own[m]) && !isnan(fallback);
+            from->scores[i * count + m] = falls_back ? fallback : own[m];
+            summary->methods[m].fallbacks += falls_back && i == 0;
+        }
+    }
+}
+
+static void add_means(const basecast_summary *summary, const source *from) {
     const bc_summary_shape shape = summary->shape;
-    const int64_t cells = from->result->series_count * shape.method_count;
     for (int64_t i = 0; i < shape.metric_count; i++) {
-        const double *scores = from->result->scores + i * cells + row;
+        const double *scores = from->scores + i * shape.method_count;
         for (int64_t m = 0; m < shape.method_count; m++) {
             if (isfinite(scores[m])) {
                 bc_exact_add(&summary->methods[m].sums[i], scores[m]);
@@ -102,9 +118,10 @@ static void add_means(const basecast_summary *summary, const source *from, int64
         }
     }
     for (int64_t m = 0; shape.has_owa && m < shape.method_count; m++) {
-        const double terms[BC_OWA_SUMS] = {from->smape[row + m], from->mase[row + m],
-                                           from->smape[row + from->naive2],
-                                           from->mase[row + from->naive2]};
+        const double *smape = from->scores + from->smape * shape.method_count;
+        const double *mase = from->scores + from->mase * shape.method_count;
+        const double terms[BC_OWA_SUMS] = {smape[m], mase[m], smape[from->naive2],
+                                           mase[from->naive2]};
         if (isfinite(terms[0]) && isfinite(terms[1]) && isfinite(terms[2]) && isfinite(terms[3])) {
             for (int i = 0; i < BC_OWA_SUMS; i++) {
                 bc_exact_add(&summary->methods[m].sums[shape.metric_count + i], terms[i]);
@@ -133,8 +150,7 @@ static void add_comparison(const basecast_summary *summary, const source *from, 
     const int64_t baselines = bc_summary_baselines(summary);
     const double *scores = comparison->scores + series * count;
     int64_t *logs = from->logs;
-    /* If the loss is the first metric, the standings have left its logarithms. */
-    for (int64_t m = 0; comparison->scores != from->result->scores && m < count; m++) {
+    for (int64_t m = 0; m < count; m++) {
         logs[m] = basecast__log_score(scores[m]);
     }
     const int bucket = bucket_of(scores, count);
@@ -162,9 +178,9 @@ static void fill(const basecast_summary *summary, const source *from) {
         summary->metrics[i].metric = result->metrics[i];
     }
     for (int64_t series = 0; series < result->series_count; series++) {
-        const int64_t row = series * result->method_count;
-        add_means(summary, from, row);
-        add_standings(summary, from, result->scores + row);
+        read_scores(summary, from, series);
+        add_means(summary, from);
+        add_standings(summary, from, from->scores);
         if (result->comparison != NULL) {
             add_comparison(summary, from, series);
         }
@@ -190,6 +206,7 @@ static basecast_status check_result(const basecast_result *result, int64_t model
 
 basecast_status basecast_summary_create(const basecast_result *result, const char *reference,
                                         basecast_summary **summary, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     *summary = NULL;
     BC_NEED(result, error);
@@ -203,9 +220,13 @@ basecast_status basecast_summary_create(const basecast_result *result, const cha
     }
     index = index >= 0 ? index : bc_max(0, find_method(result, "naive"));
 
-    source from = {result, find_scores(result, BC_SMAPE), find_scores(result, BC_MASE),
+    source from = {result,
+                   find_metric(result, BC_SMAPE),
+                   find_metric(result, BC_MASE),
                    find_method(result, "naive2"),
-                   basecast__allocate(&result->host, result->method_count, sizeof(int64_t))};
+                   basecast__allocate(&result->host, result->method_count, sizeof(int64_t)),
+                   basecast__allocate(&result->host, result->method_count * result->metric_count,
+                                      sizeof(double))};
     const basecast_options *options = &result->options;
     basecast_summary made = {
         .host = result->host,
@@ -216,12 +237,14 @@ basecast_status basecast_summary_create(const basecast_result *result, const cha
         .series_count = result->series_count,
         .reference = index,
         .shape = {result->method_count, result->metric_count, model_count,
-                  from.smape != NULL && from.mase != NULL && from.naive2 >= 0},
+                  from.smape >= 0 && from.mase >= 0 && from.naive2 >= 0},
     };
-    const int has_memory = from.logs != NULL && basecast__summary_allocate(&made);
+    const int has_memory =
+        from.logs != NULL && from.scores != NULL && basecast__summary_allocate(&made);
     if (has_memory) {
         fill(&made, &from);
     }
     basecast__release(&result->host, from.logs);
+    basecast__release(&result->host, from.scores);
     return has_memory ? basecast__summary_hand_over(&made, summary, error) : BC_NO_MEMORY(error);
 }

@@ -43,6 +43,7 @@ typedef struct bc_summary_metric {
 typedef struct bc_summary_method {
     char name[BC_MOST_NAME + 1];
     int64_t is_optional;  /* a run has it only if one of its series suits it */
+    int64_t fallbacks;    /* series on which `naive` stood in for it */
     bc_contrast standing; /* against the reference, by the first metric */
     bc_exact_sum *sums;   /* [metric], then those for OWA */
     /* [model], by the loss: each model against this baseline. A model has one, against the pick. */

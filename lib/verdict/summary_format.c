@@ -4,10 +4,11 @@
 #include "base/abi.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/traps.h"
 
 #include <math.h>
 
-static const bc_format format = {"BCSUMMRY", 1, "summary"};
+static const bc_format format = {"BCSUMMRY", 2, "summary"};
 
 static void persist_head(bc_codec *codec, basecast_summary *summary) {
     for (int i = 0; i < BC_SETTINGS; i++) {
@@ -62,6 +63,9 @@ static void persist_method(bc_codec *codec, const basecast_summary *summary, int
         }
     }
     basecast__codec_integer(codec, &method->is_optional, 0, 1);
+    if (codec->version >= 2) {
+        basecast__codec_integer(codec, &method->fallbacks, 0, summary->series_count);
+    }
     for (int64_t i = 0; i < bc_summary_sum_count(summary); i++) {
         basecast__exact_persist(codec, &method->sums[i], summary->series_count);
     }
@@ -93,6 +97,7 @@ basecast_status basecast_summary_save(const basecast_summary *summary, void *byt
 
 basecast_status basecast_summary_load(const void *bytes, int64_t length, const basecast_host *host,
                                       basecast_summary **summary, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     *summary = NULL;
     basecast_summary made = {0};

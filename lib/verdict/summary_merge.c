@@ -73,6 +73,7 @@ static void add(const basecast_summary *wide, const basecast_summary *narrow) {
     for (int64_t m = 0; m < narrow->shape.method_count; m++) {
         const bc_summary_method *from = &narrow->methods[m];
         bc_summary_method *to = &wide->methods[find_in(wide, narrow, m)];
+        to->fallbacks += from->fallbacks;
         basecast__contrast_merge(&to->standing, &from->standing);
         for (int64_t i = 0; i < bc_summary_sum_count(narrow); i++) {
             basecast__exact_merge(&to->sums[i], &from->sums[i]);

@@ -4,6 +4,7 @@
 #include "base/abi.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/traps.h"
 #include "stats/distributions.h"
 #include "verdict/decision.h"
 
@@ -37,15 +38,28 @@ static basecast_status check_index(const char *name, int64_t index, int64_t coun
     return BASECAST_OK;
 }
 
+/* A method that has no score of its own anywhere would only repeat `naive`. */
+static int64_t scored_count(const bc_summary_method *method, int64_t metric) {
+    return method->fallbacks == method->sums[0].count && method->fallbacks > 0
+               ? 0
+               : method->sums[metric].count;
+}
+
+static double mean_of(const bc_summary_method *method, int64_t metric) {
+    return scored_count(method, metric) == 0 ? bc_undefined(BASECAST_EMPTY)
+                                             : basecast__exact_mean(&method->sums[metric]);
+}
+
 basecast_status basecast_summary_means(const basecast_summary *summary, int64_t metric,
                                        double *means, int64_t *counts, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(means, error);
     BC_TRY(check_index("metric", metric, summary->shape.metric_count, error));
     for (int64_t m = 0; m < summary->shape.method_count; m++) {
-        means[m] = basecast__exact_mean(&summary->methods[m].sums[metric]);
+        means[m] = mean_of(&summary->methods[m], metric);
         if (counts != NULL) {
-            counts[m] = summary->methods[m].sums[metric].count;
+            counts[m] = scored_count(&summary->methods[m], metric);
         }
     }
     return BASECAST_OK;
@@ -53,21 +67,22 @@ basecast_status basecast_summary_means(const basecast_summary *summary, int64_t 
 
 basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
                                       int64_t count, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     const bc_summary_method *methods = summary->methods;
     const int64_t total = summary->shape.method_count;
     double *badness = NULL;
     BC_TRY(basecast__ranking_open(&summary->host, total, order, count, &badness, error));
     for (int64_t m = 0; m < total; m++) {
-        badness[m] = basecast__metric_badness(&summary->metrics[0].metric,
-                                              basecast__exact_mean(methods[m].sums));
+        badness[m] = basecast__metric_badness(&summary->metrics[0].metric, mean_of(&methods[m], 0));
     }
     int32_t *all = (int32_t *)(badness + total);
     basecast__rank(badness, total, all);
     for (int64_t i = 1; i < total; i++) {
         const int32_t moving = all[i];
         int64_t place = i;
-        for (; place > 0 && methods[all[place - 1]].sums->count < methods[moving].sums->count;
+        for (; place > 0 &&
+               scored_count(&methods[all[place - 1]], 0) < scored_count(&methods[moving], 0);
              place--) {
             all[place] = all[place - 1];
         }
@@ -83,7 +98,7 @@ static double owa(const basecast_summary *summary, int64_t method) {
         return bc_undefined(BASECAST_UNSUPPORTED);
     }
     const bc_exact_sum *sums = summary->methods[method].sums + summary->shape.metric_count;
-    if (sums->count == 0) {
+    if (sums->count == 0 || scored_count(&summary->methods[method], 0) == 0) {
         return bc_undefined(BASECAST_EMPTY);
     }
     const double smape = basecast__exact_mean(&sums[2]);
@@ -97,9 +112,11 @@ static double owa(const basecast_summary *summary, int64_t method) {
 
 basecast_status basecast_summary_standing(const basecast_summary *summary, int64_t method,
                                           basecast_standing *standing, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_TRY(check_index("method", method, summary->shape.method_count, error));
-    const bc_contrast *contrast = &summary->methods[method].standing;
+    static const bc_contrast unscored;
+ const bc_contrast *contrast = scored_count(&summary->methods[method], 0) == 0 ? &unscored : &summary->methods[method].standing;
     bc_ratios ratios;
     basecast__contrast_read(contrast, &ratios);
     basecast_standing found = {
@@ -109,6 +126,7 @@ basecast_status basecast_summary_standing(const basecast_summary *summary, int64
                                             : (double)(contrast->contests + contrast->margin) /
                                                   (double)(2 * contrast->contests),
         .owa = owa(summary, method),
+        .fallbacks = summary->methods[method].fallbacks,
     };
     basecast__ratios_skill(&ratios, summary->significance,
                            (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
@@ -194,6 +212,7 @@ int64_t basecast_summary_model_count(const basecast_summary *summary) {
 
 basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,
                                          basecast_verdict *verdict, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     const int64_t count = summary->shape.model_count;
     if (count == 0) {

@@ -1,6 +1,7 @@
 /* Reading a result. */
 #include "base/abi.h"
 #include "base/error.h"
+#include "base/traps.h"
 #include "walk/plan.h"
 #include "walk/result.h"
 
@@ -179,6 +180,7 @@ basecast_status basecast_result_explain(const basecast_result *result, int64_t s
 
 basecast_status basecast_result_rank(const basecast_result *result, int64_t series, int32_t *order,
                                      int64_t count, basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_TRY(check_series(result, series, error));
     if (result->metric_count == 0) {
         return BC_INVALID(error, "a forecast has no scores to rank by");

@@ -119,6 +119,40 @@ basecast_status basecast__turn_walk(const bc_turn *turn, int64_t first, int64_t 
     return BASECAST_OK;
 }
 
+basecast_status basecast__turn_fall_back(const bc_turn *turn) {
+    const bc_job *job = turn->job;
+    const basecast_result *result = turn->result;
+    const int64_t places = result->series_count * job->method_count;
+    if (job->metric_count == 0) {
+        return BASECAST_OK;
+    }
+    const double *scores = result->scores + turn->index * job->method_count;
+    double *fallbacks = result->fallbacks + turn->index;
+    int is_needed = 0;
+    for (int64_t i = 0; i < job->metric_count; i++) {
+        fallbacks[i * result->series_count] = job->naive < 0 ? 0 : scores[i * places + job->naive];
+        for (int64_t m = 0; job->naive < 0 && m < job->baseline_count; m++) {
+            is_needed |= isnan(scores[i * places + m]) != 0;
+        }
+    }
+    if (!is_needed) {
+        return BASECAST_OK;
+    }
+    uint8_t status = BASECAST_OK;
+    const bc_walk walk = {.series = turn->series,
+                          .plan = turn->plan,
+                          .methods = job->fallback,
+                          .method_count = 1,
+                          .metrics = job->metrics,
+                          .metric_count = job->metric_count,
+                          .period = job->options.period,
+                          .odds = job->odds,
+                          .statuses = &status,
+                          .scores = {fallbacks, 1, result->series_count},
+                          .crew = turn->crew};
+    return basecast__walk_run(&walk, turn->work);
+}
+
 /* The same sweep on the points before the test span, holding back as many, or half at most. */
 basecast_status basecast__turn_pick(const bc_turn *turn) {
     const bc_job *job = turn->job;
@@ -172,6 +206,7 @@ basecast_status basecast__turn_pick(const bc_turn *turn) {
 
 basecast_status basecast__turn_evaluate(const bc_turn *turn) {
     BC_TRY(basecast__turn_walk(turn, 0, turn->job->method_count, NULL));
+    BC_TRY(basecast__turn_fall_back(turn));
     return basecast__turn_pick(turn);
 }
 
@@ -207,6 +242,10 @@ static void turn_away(bc_turn *turn, basecast_status status) {
     for (int64_t m = 0; m < walk.method_count; m++) {
         walk.statuses[m] = (uint8_t)status;
         basecast__walk_blank(&walk, m);
+    }
+    for (int64_t i = 0; i < walk.metric_count; i++) {
+        turn->result->fallbacks[i * turn->result->series_count + turn->index] =
+            bc_undefined(status);
     }
 }
 
@@ -250,7 +289,8 @@ basecast_status basecast__job_run(const bc_job *job, basecast_result *result, bc
     const int64_t threads = job->options.threads;
     const int64_t points = job->panel.offsets[count] - job->panel.offsets[0];
     const int has_few = count < FEW_A_THREAD * threads && points >= count * LONG_SERIES;
-    bc_progress progress = {job->options.progress, job->options.progress_context, 0, BASECAST_OK};
+    bc_progress progress = {job->options.progress, job->options.progress_context, 0, BASECAST_OK,
+                            ATOMIC_FLAG_INIT};
     bc_crew crew = {&progress, threads, 1, 0, 0};
     tour all = {job, result, visit,
                 bc_min(bc_max(count / (threads * BUNCHES_A_THREAD), 1), LARGEST_BUNCH)};

@@ -35,6 +35,8 @@ typedef struct bc_job {
     int64_t method_count;
     int64_t baseline_count;
     bc_names method_names;
+    int64_t naive;       /* its index among the baselines, or -1 */
+    bc_method *fallback; /* `naive`, whether or not it is a baseline */
 
     bc_metric *metrics;
     int64_t metric_count;
@@ -61,6 +63,10 @@ typedef struct bc_turn {
  * NULL, also gets their errors as [method][origin][step]. */
 basecast_status basecast__turn_walk(const bc_turn *turn, int64_t first, int64_t count,
                                     double *errors);
+
+/* Scores `naive` where a baseline has no score, so that a summary can compare every baseline on the
+ * same series. It follows the walks of all the baselines. */
+basecast_status basecast__turn_fall_back(const bc_turn *turn);
 
 /* Fills in the series' honest pick, if the job keeps picks. */
 basecast_status basecast__turn_pick(const bc_turn *turn);

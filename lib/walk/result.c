@@ -52,6 +52,8 @@ static void lay_out(basecast_result *result, const bc_job *job, carver *from) {
     result->counts = carve(from, 1, series, sizeof(int64_t));
     result->picks = carve(from, (keep & BASECAST_KEEP_PICKS) != 0, series, sizeof(int32_t));
     result->scores = carve(from, job->metric_count > 0, scores, sizeof(double));
+    result->fallbacks =
+        carve(from, job->metric_count > 0, bc_times(series, job->metric_count), sizeof(double));
     result->step_scores = carve(from, (keep & BASECAST_KEEP_STEP_SCORES) != 0, scores,
                                 (size_t)job->options.horizon * sizeof(double));
     result->origin_offsets = carve(from, keeps_rows(job), series + 1, sizeof(int64_t));

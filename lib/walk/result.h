@@ -30,7 +30,9 @@ struct basecast_result {
     int64_t *counts;        /* [series] */
     int32_t *picks;         /* [series] */
     double *scores;         /* [metric][series][method] */
-    double *step_scores;    /* [metric][series][method][step] */
+    double
+        *fallbacks; /* [metric][series]: the scores of `naive`, which stand in for missing ones */
+    double *step_scores; /* [metric][series][method][step] */
 
     int64_t *origin_offsets; /* [series + 1] */
     int64_t cell_count;      /* rows times steps */

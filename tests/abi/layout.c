@@ -98,7 +98,8 @@ AT(basecast_standing, skill_low, 32, 0);
 AT(basecast_standing, skill_high, 40, 0);
 AT(basecast_standing, win_rate, 48, 0);
 AT(basecast_standing, owa, 56, 0);
-SIZE(basecast_standing, 64, 0);
+AT(basecast_standing, fallbacks, 64, 0);
+SIZE(basecast_standing, 72, 0);
 
 AT(basecast_score_options, size, 0, 0);
 AT(basecast_score_options, history, 8, 0);

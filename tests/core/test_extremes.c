@@ -15,8 +15,8 @@ static void check_scaling(const double *values, int exponent, const basecast_hos
         scaled[t] = ldexp(values[t], exponent);
     }
     const basecast_options *options =
-        OPTIONS(.methods = "standard,croston,croston_optimized,imapa,tsb:0.1:0.2", .period = 4,
-                .horizon = 2, .refit = 8, .host = host,
+        OPTIONS(.methods = "standard,croston,croston_sba,croston_optimized,adida,imapa,tsb:0.1:0.1",
+                .period = 4, .horizon = 2, .refit = 8, .host = host,
                 .metrics = level_count > 0 ? metrics : "rmse,mae,me,mdae");
     basecast_result *plain = evaluated(values, LENGTH, options);
     basecast_result *extreme = evaluated(scaled, LENGTH, options);
@@ -89,7 +89,8 @@ TEST(what_overflows_says_so) {
         for (int64_t m = 0; m < basecast_result_method_count(result); m++) {
             for (int64_t k = 0; k < 3; k++) {
                 const double score = basecast_result_scores(result, k)[m];
-                assert_true(isfinite(score) || basecast_reason(score) == BASECAST_OUT_OF_RANGE);
+                assert_true(isfinite(score) || basecast_reason(score) == BASECAST_OUT_OF_RANGE ||
+                            basecast_reason(score) == BASECAST_NOT_SUITED);
             }
             for (int64_t i = 0; i < cells; i++) {
                 assert_false(isinf(basecast_result_forecasts(result, m)[i]) ||

@@ -196,8 +196,9 @@ TEST(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update) {
         assert_true(fail_on(&on, clone) > 1);
         assert_true(fail_on(&on, load) > 0);
         fail_on(&on, fit);
+        /* A scored model is copied before it takes a block, in case it fails partway. */
         const int grows =
-            !has_window && (strcmp(on.method, "expanding_median") == 0 || m == every_method_count);
+            m >= every_method_count || (!has_window && strcmp(on.method, "expanding_median") == 0);
         assert_int_equal(fail_on(&on, update) > 0, grows);
         basecast_forecaster_destroy(on.stream);
         assert_int_equal(heap.alive, 0);
@@ -333,8 +334,8 @@ static basecast_status merge_pair(void *argument) {
     return basecast_summary_merge(pair[0], pair[1], ERR);
 }
 
-/* Only the second series is intermittent, so its summary has more methods. */
-TEST(a_merge_that_adds_methods_fails_cleanly) {
+/* Only the second series is intermittent. */
+TEST(a_merge_of_dense_and_sparse_series_needs_no_memory) {
     basecast_summary *pair[2];
     for (int i = 0; i < 2; i++) {
         basecast_result *result =
@@ -342,7 +343,7 @@ TEST(a_merge_that_adds_methods_fails_cleanly) {
         assert_ok(basecast_summary_create(result, NULL, &pair[i], ERR));
         basecast_result_destroy(result);
     }
-    assert_int_equal(fail_each(merge_pair, NULL, pair), 1);
+    assert_int_equal(fail_each(merge_pair, NULL, pair), 0);
     assert_int_equal(basecast_summary_series_count(pair[0]), 2);
     basecast_summary_destroy(pair[0]);
     basecast_summary_destroy(pair[1]);
@@ -356,7 +357,7 @@ int main(void) {
         cmocka_unit_test(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update),
         cmocka_unit_test(a_stream_in_the_callers_memory_never_allocates),
         cmocka_unit_test(everything_else_fails_cleanly),
-        cmocka_unit_test(a_merge_that_adds_methods_fails_cleanly),
+        cmocka_unit_test(a_merge_of_dense_and_sparse_series_needs_no_memory),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

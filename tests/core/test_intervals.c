@@ -84,7 +84,7 @@ static int64_t compare_with_twin(basecast_forecaster *forecaster, const double *
     const double probabilities[] = {0.1, 0.5, 0.9};
     double got[3 * FURTHEST];
     int64_t compared = 0;
-    if (isnan(forecasts[length][0])) {
+    if (isnan(forecasts[length][0]) || isnan(values[length - 1])) {
         return 0;
     }
     assert_ok(basecast_forecaster_quantiles(forecaster, horizon, probabilities, 3, got, ERR));
@@ -93,7 +93,12 @@ static int64_t compare_with_twin(basecast_forecaster *forecaster, const double *
         const double width = slow_half_width(values, length, horizon, step);
         if (!isnan(width)) {
             const double tolerance = 1e-10 * (1 + fabs(point) + width);
-            assert_near(got[step], point - width, tolerance);
+            int has_negative = 0;
+            for (int64_t t = 0; t < length; t++) {
+                has_negative |= values[t] < 0;
+            }
+            assert_near(got[step], fmax(point - width, has_negative ? -INFINITY : fmin(point, 0)),
+                        tolerance);
             assert_near(got[horizon + step], point, tolerance);
             assert_near(got[2 * horizon + step], point + width, tolerance);
             compared++;
@@ -135,7 +140,7 @@ TEST(batch_and_stream_match_the_slow_twin) {
 
 /* == Few errors == */
 
-TEST(few_errors_use_students_t_and_one_is_too_few) {
+TEST(few_errors_use_students_t_and_a_step_with_one_borrows) {
     const double values[] = {10, 13, 9, 9};
     const basecast_options options = learning(3, 1);
     basecast_forecaster *naive = fitted("naive", &options, values, 4);
@@ -143,7 +148,8 @@ TEST(few_errors_use_students_t_and_one_is_too_few) {
     assert_close(quantile_of(naive, 0, 0.975), 9 + 3.182446305284 * sqrt(25.0 / 3), 1e-10);
     assert_close(quantile_of(naive, 0, 0.25), 9 - 3, 0);
     assert_true(isfinite(quantile_of(naive, 1, 0.975)));
-    assert_int_equal(basecast_reason(quantile_of(naive, 2, 0.975)), BASECAST_TOO_FEW_POINTS);
+    assert_close(quantile_of(naive, 2, 0.975) - 9, (quantile_of(naive, 1, 0.975) - 9) * sqrt(1.5),
+                 1e-12);
     double quantiles[4];
     assert_fails(basecast_forecaster_quantiles(naive, 4, &(double){0.9}, 1, quantiles, ERR),
                  BASECAST_UNSUPPORTED, "horizon");
@@ -356,7 +362,7 @@ TEST(a_snapshot_continues_bit_for_bit) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batch_and_stream_match_the_slow_twin),
-        cmocka_unit_test(few_errors_use_students_t_and_one_is_too_few),
+        cmocka_unit_test(few_errors_use_students_t_and_a_step_with_one_borrows),
         cmocka_unit_test(quantiles_never_cross_at_any_magnitude),
         cmocka_unit_test(simulated_coverage_is_near_the_level),
         cmocka_unit_test(a_clear_season_gets_narrow_intervals),

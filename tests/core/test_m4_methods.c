@@ -7,20 +7,50 @@ static const char *const methods[] = {"naive2", "ses", "holt", "damped", "theta"
 
 typedef struct holt {
     double alpha, beta, phi, level, slope;
+    double one_step_squares; /* of each error over its standard error */
+    int missed;
 } holt;
 
-/* Moves the model to the end, and returns its sum of squares. Leading holes are passed over. */
+/* The variance of the error after some missing values, in units of that of one step. */
+static double variance_after(const holt *model, int missed) {
+    double variance = 1, reach = 0;
+    for (int j = 1; j <= missed; j++) {
+        reach += pow(model->phi, j);
+        variance += pow(model->alpha + reach * model->beta, 2);
+    }
+    return variance;
+}
+
+/* Moves the model to the end with the textbook Kalman filter, and returns its sum of squares.
+ * Leading holes are passed over. */
 static double run(holt *model, const double *x, int64_t n) {
-    double sse = 0;
+    const double f[2][2] = {{1, model->phi}, {0, model->phi}}, g[2] = {model->alpha, model->beta};
+    double sse = 0, p[2][2] = {{0}};
     for (int64_t t = 0, started = 0; t < n; t++) {
         started |= !isnan(x[t]);
-        if (started) {
-            const double forecast = model->level + model->phi * model->slope;
-            const double error = isnan(x[t]) ? 0 : x[t] - forecast;
-            model->level = forecast + model->alpha * error;
-            model->slope = model->phi * model->slope + model->beta * error;
-            sse += error * error;
+        if (!started) {
+            continue;
         }
+        double ahead[2][2] = {{0}};
+        for (int i = 0; i < 16; i++) {
+            const int r = i & 1, c = i >> 1 & 1, j = i >> 2 & 1, k = i >> 3;
+            ahead[r][c] += f[r][j] * p[j][k] * f[c][k];
+        }
+        const double v = 1 + ahead[0][0];
+        const double gain[2] = {(ahead[0][0] + g[0]) / v, (ahead[1][0] + g[1]) / v};
+        const int is_missing = isnan(x[t]) != 0;
+        for (int i = 0; model->beta > 0 && i < 4; i++) {
+            const int r = i & 1, c = i >> 1;
+            p[r][c] = ahead[r][c] + (is_missing && model->missed == 0 ? 0 : g[r] * g[c]) -
+                      (is_missing ? 0 : gain[r] * gain[c] * v);
+        }
+        const double forecast = model->level + model->phi * model->slope;
+        const double error = is_missing ? 0 : x[t] - forecast;
+        model->level = forecast + gain[0] * error;
+        model->slope = model->phi * model->slope + gain[1] * error;
+        sse += error * error;
+        model->one_step_squares += error * error / variance_after(model, model->missed);
+        model->missed = is_missing ? model->missed + 1 : 0;
     }
     return sse;
 }
@@ -48,9 +78,13 @@ static double least_sse(holt model, const double *x, int64_t n) {
 }
 
 static holt described(const basecast_forecaster *forecaster) {
-    return (holt){estimate_or(forecaster, "alpha", 1), estimate_or(forecaster, "beta", 0),
-                  estimate_or(forecaster, "phi", 1), estimate_or(forecaster, "l0", 0),
-                  estimate_or(forecaster, "b0", 0)};
+    return (holt){estimate_or(forecaster, "alpha", 1),
+                  estimate_or(forecaster, "beta", 0),
+                  estimate_or(forecaster, "phi", 1),
+                  estimate_or(forecaster, "l0", 0),
+                  estimate_or(forecaster, "b0", 0),
+                  0,
+                  0};
 }
 
 static int64_t count_observed(const double *x, int64_t n) {
@@ -80,7 +114,8 @@ TEST(forecasts_and_intervals_follow_from_the_estimates) {
         const int m = 1 + round % 3;
         basecast_forecaster *forecaster = fitted_on(NULL, methods[m], 1, y, fitted);
         holt model = described(forecaster);
-        const double sse = sse_from(model, model.level, model.slope, y, fitted);
+        holt at_fit = model;
+        const double sse = run(&at_fit, y, fitted);
         assert_near(estimate_or(forecaster, "sse", NAN), sse, 1e-9 * (1 + sse));
 
         assert_ok(basecast_forecaster_update(forecaster, y + fitted, n - fitted, ERR));
@@ -88,14 +123,16 @@ TEST(forecasts_and_intervals_follow_from_the_estimates) {
         assert_ok(
             basecast_forecaster_quantiles(forecaster, STEPS, &(double){0.975}, 1, upper, ERR));
         run(&model, y, n);
-        const double variance = sse / (double)(count_observed(y, fitted) - estimates[m]);
-        double reach = 0, factor = 1;
+        const double variance =
+            at_fit.one_step_squares / (double)(count_observed(y, fitted) - estimates[m]);
+        double reach = 0;
         for (int h = 1; h <= STEPS; h++) {
             reach += pow(model.phi, h);
             assert_near(points[h - 1], model.level + reach * model.slope, 1e-9);
-            assert_near(upper[h - 1] - points[h - 1], 1.959963984540054 * sqrt(variance * factor),
+            assert_near(upper[h - 1] - points[h - 1],
+                        1.959963984540054 *
+                            sqrt(variance * variance_after(&model, model.missed + h - 1)),
                         1e-8);
-            factor += pow(model.alpha + reach * model.beta, 2);
         }
         basecast_forecaster_destroy(forecaster);
     }

@@ -126,7 +126,8 @@ TEST(the_standard_suite_follows_the_period) {
         assert_int_equal(method_index(plain, seasonal[i]), -1);
     }
     assert_true(method_index(plain, "auto") >= 0);
-    assert_int_equal(method_index(plain, "croston"), -1);
+    assert_int_equal(basecast_result_statuses(plain)[method_index(plain, "croston")],
+                     BASECAST_NOT_SUITED);
     basecast_result_destroy(hourly);
     basecast_result_destroy(plain);
 }

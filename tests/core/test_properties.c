@@ -131,8 +131,8 @@ TEST(instruction_sets_agree) {
             basecast_result *other = evaluated(values, LENGTH, &options);
             assert_int_equal(basecast_result_picks(other)[0], basecast_result_picks(best)[0]);
             for (int64_t m = 0; m < basecast_result_method_count(best); m++) {
-                assert_near(basecast_result_scores(other, 0)[m], basecast_result_scores(best, 0)[m],
-                            3e-11);
+                assert_near_or_nan(basecast_result_scores(other, 0)[m],
+                                   basecast_result_scores(best, 0)[m], 3e-11);
             }
             basecast_result_destroy(other);
         }
@@ -158,7 +158,7 @@ TEST(running_scores_equal_the_harness) {
             double score = 0;
             int64_t count = 0;
             assert_ok(basecast_forecaster_score(stream, metrics[k], &score, &count, ERR));
-            assert_near(score, want, 1e-10 * (1 + fabs(want)));
+            assert_near_or_nan(score, want, 1e-10 * (1 + fabs(want)));
             assert_int_equal(count, basecast_result_counts(batch)[0]);
             basecast_result_destroy(batch);
         }

@@ -160,8 +160,8 @@ TEST(autocorrelations_equal_their_formula) {
         FOR_EACH_INSTRUCTION_SET(host) {
             assert_ok(basecast_autocorrelations(a, length, lags, &host, c, ERR));
             for (int64_t k = 1; k <= lags; k++) {
-                assert_near(c[k - 1], k < count ? slow_autocovariance(b, count, k) / variance : NAN,
-                            1e-11);
+                assert_near_or_nan(
+                    c[k - 1], k < count ? slow_autocovariance(b, count, k) / variance : NAN, 1e-11);
             }
         }
     }

@@ -98,9 +98,11 @@ static void check_origin(const trial *run, int64_t origin, const double *points,
         magnitude = fmax(magnitude, fabs(window[t]));
     }
     for (int s = 0; s < STEPS; s++) {
-        assert_near(points[s], want.points[s], 1e-12 * fmax(magnitude, fabs(want.points[s])));
+        assert_near_or_nan(points[s], want.points[s],
+                           1e-12 * fmax(magnitude, fabs(want.points[s])));
         if (run->options.level_count > 0) {
-            assert_near(upper[s], want.upper[s], 1e-12 * fmax(magnitude, fabs(want.upper[s])));
+            assert_near_or_nan(upper[s], want.upper[s],
+                               1e-12 * fmax(magnitude, fabs(want.upper[s])));
         }
     }
 }

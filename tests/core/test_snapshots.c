@@ -102,9 +102,9 @@ TEST(truncation_and_damage_are_refused) {
     bytes[32] = 'x';
     seal(bytes, length);
     refuse(bytes, length, "unknown method");
-    put_word(bytes + 8, 2);
+    put_word(bytes + 8, 3);
     seal(bytes, length);
-    refuse(bytes, length, "format version 2");
+    refuse(bytes, length, "format version 3");
     basecast_forecaster_destroy(stream);
     free(bytes);
 }
@@ -161,7 +161,15 @@ TEST(snapshots_of_format_1_still_open) {
         const answers got = continue_with(stream, values + 40, 9, i % VARIANTS);
         for (int s = 0; s < STEPS; s++) {
             assert_near(got.points[s], want.points[s], 1e-10);
-            assert_near(got.upper[s], want.upper[s], 1e-10);
+            /* The first step of a seasonal lag follows a hole, which 1.0.0 left out of its
+             * interval. */
+            const char *method = every_method[i / VARIANTS];
+            const int is_wider =
+                i % VARIANTS == 2 && s == 0 && strcmp(method, "seasonal_naive") == 0;
+            assert_near(got.upper[s],
+                        is_wider ? want.points[s] + sqrt(2) * (want.upper[s] - want.points[s])
+                                 : want.upper[s],
+                        1e-10);
         }
         assert_near(got.score, want.score, 1e-12);
         basecast_forecaster_destroy(stream);

@@ -137,7 +137,7 @@ TEST(parts_merge_in_any_order_into_the_bits_of_one_run) {
             basecast_summary *made = summarise(options, cuts[part], cuts[part + 1] - cuts[part]);
             int64_t part_length = 0;
             void *bytes = save(made, &part_length);
-            assert_int_equal(part_length == length, part == 2);
+            assert_int_equal(part_length, length);
             basecast_summary_destroy(made);
             assert_ok(basecast_summary_load(bytes, part_length, NULL, &made, ERR));
             free(bytes);

@@ -1,11 +1,13 @@
 /* Threads change nothing but the time, and a call can be watched and cancelled. */
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
+#define _POSIX_C_SOURCE 200809L
 #include "support/models.h"
 #include "support/runs.h"
 
 #include <pthread.h>
 #ifndef _WIN32
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #endif
 
@@ -194,8 +196,51 @@ TEST(a_child_process_can_call_the_library) {
 }
 #endif
 
+typedef struct standoff {
+    pthread_t caller;
+    atomic_int has_other_started, is_cancelled;
+} standoff;
+
+/* The calling thread finishes its series while another is held in its model, for up to 2 s. */
+static basecast_status hold_other_threads(void *context, const double *history, int64_t length,
+                                          int64_t steps, double *points, basecast_error *error) {
+    (void)steps, (void)error;
+    standoff *state = context;
+    const int is_caller = pthread_equal(pthread_self(), state->caller);
+    state->has_other_started |= !is_caller;
+    for (int i = 0; i < 2000 && !(is_caller ? state->has_other_started : state->is_cancelled);
+         i++) {
+        (void)nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    points[0] = history[length - 1];
+    return BASECAST_OK;
+}
+
+static int32_t cancel_before_the_end(void *context, double done) {
+    standoff *state = context;
+    state->is_cancelled |= done < 1;
+    return done < 1;
+}
+
+TEST(the_calling_thread_can_cancel_while_it_waits) {
+    standoff state = {pthread_self(), 0, 0};
+    const basecast_model model = {.size = sizeof model,
+                                  .flags = BASECAST_MODEL_THREAD_SAFE,
+                                  .name = "model",
+                                  .context = &state,
+                                  .forecast = hold_other_threads};
+    basecast_result *result = NULL;
+    assert_fails(basecast_forecast_panel((double[]){1, 2}, (int64_t[]){0, 1, 2}, 2,
+                                         OPTIONS(.methods = "", MODELS(&model), .threads = 2,
+                                                 .progress = cancel_before_the_end,
+                                                 .progress_context = &state),
+                                         &result, ERR),
+                 BASECAST_CANCELLED, "cancelled");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_calling_thread_can_cancel_while_it_waits),
         cmocka_unit_test(a_panel_has_the_same_bits_on_any_threads),
         cmocka_unit_test(one_long_series_has_the_same_bits_on_any_threads),
         cmocka_unit_test(the_parts_of_a_long_series_add_up),

@@ -97,12 +97,12 @@ static void check_scores(const trial *run, const basecast_result *result, int64_
     for (int64_t k = 0; k < basecast_result_metric_count(result); k++) {
         const char *metric = basecast_result_metric_name(result, k);
         const double pooled = score_cells(run, metric, all, 0, 1);
-        assert_near(basecast_result_scores(result, k)[m], pooled, 1e-9 * (1 + fabs(pooled)));
+        assert_near_or_nan(basecast_result_scores(result, k)[m], pooled, 1e-9 * (1 + fabs(pooled)));
         const double *by_step = basecast_result_step_scores(result, k);
         if (by_step != NULL) {
             const int64_t s = (m + k) % horizon;
             const double one = score_cells(run, metric, all, s, horizon);
-            assert_near(by_step[m * horizon + s], one, 1e-9 * (1 + fabs(one)));
+            assert_near_or_nan(by_step[m * horizon + s], one, 1e-9 * (1 + fabs(one)));
         }
     }
 }
@@ -135,8 +135,8 @@ static int check_method(const trial *run, const basecast_result *result, int64_t
             lacks |= isnan(want) && !isnan(all.actual[i]);
             if (status == BASECAST_OK) {
                 assert_near(all.forecast[i], want, 1e-12 * (100 + fabs(want)));
-                assert_near(basecast_result_errors(result, m)[i], all.actual[i] - all.forecast[i],
-                            0);
+                assert_near_or_nan(basecast_result_errors(result, m)[i],
+                                   all.actual[i] - all.forecast[i], 0);
             }
         }
     }
@@ -216,7 +216,7 @@ TEST(metrics_on_arrays_equal_their_twins) {
                 double score = 0;
                 assert_ok(
                     basecast_score(metric, values[0], values[1], count, &options, &score, ERR));
-                assert_near(score, want, 1e-11 * (1 + fabs(want)));
+                assert_near_or_nan(score, want, 1e-11 * (1 + fabs(want)));
             }
         }
     }

@@ -107,7 +107,7 @@ TEST(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict) {
     basecast_result_destroy(result);
 }
 
-TEST(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not) {
+TEST(a_method_that_lacks_history_is_scored_as_naive_there) {
     double panel[26] = {0};
     for (int t = 0; t < 26; t++) {
         panel[t] = t < 20 ? t % 5 : 100 * t;
@@ -121,13 +121,13 @@ TEST(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not) {
     double means[4];
     int32_t order[4];
     assert_ok(basecast_summary_means(summary, 0, means, NULL, ERR));
-    assert_near(means[1], 0, 0);
+    assert_near(means[1], (0 + 100) / 2.0, 0);
     assert_ok(basecast_summary_rank(summary, order, 4, ERR));
-    assert_same(order, ((int32_t[]){2, 3, 1, 0}), 4);
+    assert_same(order, ((int32_t[]){1, 2, 3, 0}), 4);
 
     basecast_standing unscored = {.size = sizeof unscored};
     assert_ok(basecast_summary_standing(summary, 0, &unscored, ERR));
-    assert_int_equal(unscored.left_out, 2);
+    assert_int_equal(unscored.fallbacks, 2);
     assert_int_equal(basecast_reason(unscored.win_rate), BASECAST_EMPTY);
     assert_int_equal(basecast_reason(unscored.owa), BASECAST_EMPTY);
     basecast_summary_destroy(summary);
@@ -221,7 +221,7 @@ int main(void) {
         cmocka_unit_test(the_interval_of_a_skill_follows_its_formula),
         cmocka_unit_test(owa_averages_smape_and_mase_relative_to_naive2),
         cmocka_unit_test(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict),
-        cmocka_unit_test(a_method_that_skips_the_hard_series_ranks_after_those_that_do_not),
+        cmocka_unit_test(a_method_that_lacks_history_is_scored_as_naive_there),
         cmocka_unit_test(a_panel_too_short_for_seasonal_naive_gives_no_win),
         cmocka_unit_test(a_result_or_a_summary_says_what_it_does_not_hold),
         cmocka_unit_test(a_summary_of_too_many_pairs_is_refused),

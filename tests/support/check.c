@@ -3,11 +3,17 @@
 basecast_error last_error;
 
 void check_near(double got, double want, double tolerance, const char *file, int line) {
-    if (got == want || fabs(got - want) <= tolerance || (isnan(got) && isnan(want))) {
+    if (got == want || fabs(got - want) <= tolerance) {
         return;
     }
     print_error("got %.17g, wanted %.17g within %g\n", got, want, tolerance);
     _fail(file, line);
+}
+
+void check_near_or_nan(double got, double want, double tolerance, const char *file, int line) {
+    if (!isnan(got) || !isnan(want)) {
+        check_near(got, want, tolerance, file, line);
+    }
 }
 
 void check_close(double got, double want, double tolerance, const char *file, int line) {

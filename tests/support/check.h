@@ -19,11 +19,17 @@
 /* A test function; cmocka's state argument is not used. */
 #define TEST(name) static void name(void **unused_ __attribute__((unused)))
 
-/* Passes when |got - want| <= tolerance, or when both are NaN. */
+/* Passes when |got - want| <= tolerance, so never for NaN. */
 #define assert_near(got, want, tolerance) check_near((got), (want), (tolerance), __FILE__, __LINE__)
 /* The same, with a tolerance relative to `want`. */
 #define assert_close(got, want, tolerance)                                                         \
     check_close((got), (want), (tolerance), __FILE__, __LINE__)
+/* For a test that expects some numbers to be undefined: both are NaN, or they are near. */
+#define assert_near_or_nan(got, want, tolerance)                                                   \
+    check_near_or_nan((got), (want), (tolerance), __FILE__, __LINE__)
+#define assert_close_or_nan(got, want, tolerance)                                                  \
+    check_near_or_nan((got), (want), (tolerance)*fabs(want), __FILE__, __LINE__)
+void check_near_or_nan(double got, double want, double tolerance, const char *file, int line);
 void check_near(double got, double want, double tolerance, const char *file, int line);
 void check_close(double got, double want, double tolerance, const char *file, int line);
 

@@ -3,20 +3,28 @@
 #include "support/check.h"
 #include "support/shared.h"
 
-enum { MOST_SERIES = 1000 };
+panel panel_open(const char *path) {
+    table rows = table_open(path);
+    panel made = {malloc((size_t)rows.rows * sizeof(double)),
+                  calloc((size_t)rows.rows + 1, sizeof(int64_t)), 0};
+    for (int64_t row = 0; row < rows.rows; row++) {
+        made.count += table_is(&rows, row, "ds", "1");
+        assert_true(made.count > 0);
+        made.values[row] = table_number(&rows, row, "y");
+        made.offsets[made.count] = row + 1;
+    }
+    table_close(&rows);
+    return made;
+}
+
+void panel_close(panel *series) {
+    free(series->values);
+    free(series->offsets);
+}
 
 basecast_result *evaluate_competition(const char *path, int64_t period, int64_t horizon,
                                       const char *methods, const char *metrics) {
-    table rows = table_open(path);
-    double *values = malloc((size_t)rows.rows * sizeof *values);
-    int64_t offsets[MOST_SERIES + 1] = {0};
-    int64_t count = 0;
-    for (int64_t row = 0; row < rows.rows; row++) {
-        count += table_is(&rows, row, "ds", "1");
-        assert_in_range(count, 1, MOST_SERIES);
-        values[row] = table_number(&rows, row, "y");
-        offsets[count] = row + 1;
-    }
+    panel all = panel_open(path);
     const basecast_options options = {.size = sizeof options,
                                       .methods = methods,
                                       .metrics = metrics,
@@ -24,9 +32,8 @@ basecast_result *evaluate_competition(const char *path, int64_t period, int64_t 
                                       .test = horizon,
                                       .horizon = horizon};
     basecast_result *result = NULL;
-    assert_ok(basecast_evaluate_panel(values, offsets, count, &options, &result, ERR));
-    free(values);
-    table_close(&rows);
+    assert_ok(basecast_evaluate_panel(all.values, all.offsets, all.count, &options, &result, ERR));
+    panel_close(&all);
     return result;
 }
 

@@ -4,8 +4,17 @@
 
 #include <basecast.h>
 
-/* Scores one forecast of each series' last `horizon` points. `path` is like "data/m1-yearly.csv".
- * The caller destroys the result. */
+typedef struct panel {
+    double *values;
+    int64_t *offsets;
+    int64_t count;
+} panel;
+
+/* `path` is like "data/m1-yearly.csv". */
+panel panel_open(const char *path);
+void panel_close(panel *series);
+
+/* Scores one forecast of each series' last `horizon` points. The caller destroys the result. */
 basecast_result *evaluate_competition(const char *path, int64_t period, int64_t horizon,
                                       const char *methods, const char *metrics);
 

@@ -39,7 +39,7 @@ static double slow_forecast(const bc_method *method, int64_t time) {
 }
 
 static void assert_same(double got, double want) {
-    assert_near(got, want, 0);
+    assert_near_or_nan(got, want, 0);
     assert_true(isnan(want) || !signbit(got) == !signbit(want));
 }
 

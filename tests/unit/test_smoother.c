@@ -59,12 +59,12 @@ TEST(a_snapshot_continues_bit_for_bit_and_a_damaged_one_is_safe) {
         y[0] = y[1] = 1;
         start(&method, state, y, 60);
         go_on(&method, state, y + 60, 7, own);
-        bc_codec writer = {.out = bytes, .end = sizeof bytes};
+        bc_codec writer = {.out = bytes, .end = sizeof bytes, .version = 2};
         method.family->persist(&method, state, &writer);
         go_on(&method, state, y + 67, 333, own);
 
         for (int damage = 0; damage < 20; damage++) {
-            bc_codec reader = {.is_reading = 1, .in = bytes, .end = writer.position};
+            bc_codec reader = {.is_reading = 1, .in = bytes, .end = writer.position, .version = 2};
             start(&method, copy, NULL, 0);
             method.family->persist(&method, copy, &reader);
             if (reader.status == BASECAST_OK) {
@@ -109,7 +109,7 @@ TEST(many_values_at_once_match_one_at_a_time) {
             level = bc_smooth_level(level, keep, y[t]);
             magnitude = bc_smooth_level(magnitude, keep, fabs(y[t]));
         }
-        assert_near(basecast__smooth_many(NAN, keep, y, n), level, 1e-11 * magnitude);
+        assert_near_or_nan(basecast__smooth_many(NAN, keep, y, n), level, 1e-11 * magnitude);
         for (int64_t t = 0; t < n; t++) {
             y[t] = 0.7;
         }
@@ -120,7 +120,7 @@ TEST(many_values_at_once_match_one_at_a_time) {
 TEST(skipping_steps_changes_nothing) {
     const double phis[] = {1, 0.98, 0.8};
     for (int64_t i = 0; i < COUNT(phis); i++) {
-        const bc_smoother smoother = {7, -0.5, 0.6, 0.15, phis[i]};
+        const bc_smoother smoother = {7, -0.5, 0.6, 0.15, phis[i], 0, {0, 0, 0}};
         double points[300] = {0}, deviations[300];
         basecast__smoother_add_forecasts(&smoother, 1, 0, 300, points);
         basecast__smoother_spread(&smoother, 2, 0, 300, deviations);
@@ -153,11 +153,14 @@ TEST(rs_parameters_give_rs_sum_of_squares) {
         x[t] /= car_sales_fit(&fits, "m4_naive2", name);
     }
     const char *const method = "m4_damped";
-    bc_smoother smoother = {car_sales_fit(&fits, method, "l0"), car_sales_fit(&fits, method, "b0"),
+    bc_smoother smoother = {car_sales_fit(&fits, method, "l0"),
+                            car_sales_fit(&fits, method, "b0"),
                             1 - car_sales_fit(&fits, method, "alpha"),
                             car_sales_fit(&fits, method, "beta"),
-                            car_sales_fit(&fits, method, "phi")};
-    const double sse = basecast__smoother_run(&smoother, x, n, 1);
+                            car_sales_fit(&fits, method, "phi"),
+                            0,
+                            {0, 0, 0}};
+    const double sse = basecast__smoother_run(&smoother, x, n, 1).squares;
     assert_true(sse > 0);
     assert_close(sse, car_sales_fit(&fits, method, "sse"), 1e-9);
     table_close(&fits);
