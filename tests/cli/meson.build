@@ -17,7 +17,7 @@ test(
 )
 
 if has_pytest
-  foreach name : ['test_tables', 'test_times', 'test_commands', 'test_report']
+  foreach name : ['test_tables', 'test_times', 'test_commands', 'test_report', 'test_panels']
     test(
       name,
       python,

@@ -134,7 +134,7 @@ static int check_method(const trial *run, const basecast_result *result, int64_t
                 twin_forecast(run->twins[m], run->values, origin, run->options.window, step);
             lacks |= isnan(want) && !isnan(all.actual[i]);
             if (status == BASECAST_OK) {
-                assert_near(all.forecast[i], want, 1e-12 * (100 + fabs(want)));
+                assert_near_or_nan(all.forecast[i], want, 1e-12 * (100 + fabs(want)));
                 assert_near_or_nan(basecast_result_errors(result, m)[i],
                                    all.actual[i] - all.forecast[i], 0);
             }

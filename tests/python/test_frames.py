@@ -274,3 +274,17 @@ def test_forecast_frame(in_package):
         [8, 16, 16, 32],
         [2, 2, 4, 4],
     ]
+
+
+@pytest.mark.usefixtures("pd")
+def test_a_method_that_suits_no_series_is_not_shown(panel):
+    dense = basecast.evaluate([*panel, [1.0]], keep="forecasts")
+    mixed = basecast.evaluate([*panel, np.arange(60) % 3 // 2])
+    assert dense.methods == mixed.methods
+    assert len(mixed.to_frame()) == 7 * len(mixed.methods)
+    shown = dense.methods[: dense.methods.index("croston")]
+    assert f"{len(shown)} methods" in repr(dense)
+    assert sorted(dense.rank(0)) == sorted(shown)
+    assert list(dense.to_frame()["method"]) == shown * 7
+    assert set(dense.forecast_frame()["method"]) == set(shown)
+    assert list(basecast.forecast(panel[0], "standard").to_frame()["method"]) == shown

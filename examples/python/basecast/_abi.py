@@ -90,6 +90,7 @@ class Standing(Sized):
     _fields_ = (
         *_fields(int64, "count left_out"),
         *_fields(double, "skill skill_low skill_high win_rate owa"),
+        *_fields(int64, "fallbacks"),
     )
 
 

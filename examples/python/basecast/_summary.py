@@ -50,6 +50,7 @@ class Standing:
     skill_high: float
     win_rate: float
     owa: float
+    fallbacks: int
 
 
 class Summary:
