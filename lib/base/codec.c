@@ -126,18 +126,18 @@ static basecast_status report(const bc_format *format, basecast_status status,
                                                    : basecast_status_text(status));
 }
 
-basecast_status basecast__codec_save(const bc_format *format, void (*persist)(bc_codec *, void *),
+basecast_status basecast__codec_save(const bc_format *format, void (*serialize)(bc_codec *, void *),
                                      const void *object, void *bytes, int64_t capacity,
                                      int64_t *length, basecast_error *error) {
     BC_NEED(length, error);
     bc_codec codec = {.position = HEADER, .end = INT64_MAX, .version = format->version};
-    persist(&codec, (void *)object);
+    serialize(&codec, (void *)object);
     const int64_t total = codec.position + WORD;
     if (codec.status == BASECAST_OK && bytes != NULL && capacity >= total) {
         codec.out = bytes;
         codec.position = HEADER;
         codec.end = total - WORD;
-        persist(&codec, (void *)object);
+        serialize(&codec, (void *)object);
     }
     if (codec.status != BASECAST_OK) {
         return BC_FAIL(error, codec.status, "the %s cannot be written: %s", format->name,

@@ -44,8 +44,8 @@ typedef struct bc_format {
     const char *name; /* for messages */
 } bc_format;
 
-/* The whole of a public `save` function. `persist` must not change the object. */
-basecast_status basecast__codec_save(const bc_format *format, void (*persist)(bc_codec *, void *),
+/* The whole of a public `save` function. `serialize` must not change the object. */
+basecast_status basecast__codec_save(const bc_format *format, void (*serialize)(bc_codec *, void *),
                                      const void *object, void *bytes, int64_t capacity,
                                      int64_t *length, basecast_error *error);
 

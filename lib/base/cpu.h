@@ -9,7 +9,7 @@
 #include <basecast.h>
 
 /* The most doubles that any instruction set holds in one vector. */
-enum { BC_MOST_LANES = 8 };
+enum { BC_MAX_LANES = 8 };
 
 #define BC_JOIN_(name, isa) name##_##isa
 #define BC_JOIN(name, isa) BC_JOIN_(name, isa)

@@ -54,8 +54,8 @@ static int take_sign(bc_text *text) {
 
 /* strtod() reads the locale's decimal point, so "1.25" reaches it as "125e-2". */
 int basecast__text_number(bc_text text, double *value) {
-    char digits[BC_MOST_NAME + BC_NUMBER_ROOM];
-    if (text.length > BC_MOST_NAME) {
+    char digits[BC_MAX_NAME + BC_NUMBER_ROOM];
+    if (text.length > BC_MAX_NAME) {
         return 0;
     }
     const int is_negative = take_sign(&text);

@@ -2,7 +2,7 @@
 #ifndef BC_METHODS_FAMILIES_H
 #define BC_METHODS_FAMILIES_H
 
-#include "methods/method.h"
+#include "method/method.h"
 
 extern const bc_family basecast__naive, basecast__lag, basecast__seasonal_naive;
 extern const bc_family basecast__drift, basecast__seasonal_drift;

@@ -34,9 +34,9 @@ static basecast_status check_quantiles(request *asked, basecast_error *error) {
         return BC_INVALID(error, "%s needs options->probabilities",
                           basecast__metric_word(metric->kind));
     }
-    if (options->probability_count > BC_MOST_PROBABILITIES) {
+    if (options->probability_count > BC_MAX_PROBABILITIES) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d probabilities",
-                       BC_MOST_PROBABILITIES);
+                       BC_MAX_PROBABILITIES);
     }
     for (int64_t i = 0; i < options->probability_count; i++) {
         BC_TRY(basecast__check_probability(options->probabilities[i], error));
@@ -98,7 +98,7 @@ static bc_totals totals_of(const request *asked, int has_holes) {
         targets.constant = asked->actual[i];
     }
     const unsigned terms = basecast__metric_terms(asked->metric.kind);
-    bc_track track = {asked->forecast, NULL, 1};
+    bc_forecast_block track = {asked->forecast, NULL, 1};
     bc_totals_add(&asked->host, &targets, &track, 1, terms & ~BC_TERMS_WITH_PREVIOUS, &totals);
     if (asked->count > 1) {
         targets.other = targets.actual++;
@@ -155,7 +155,7 @@ basecast_status basecast_score(const char *metric, const double *actual, const d
         BC_TRY(check_quantiles(&asked, error));
     }
     const int has_own = kind >= BC_PINBALL || kind == BC_MDAE;
-    if (has_own || actual == NULL || forecast == NULL || count < 1 || count > BC_MOST_POINTS) {
+    if (has_own || actual == NULL || forecast == NULL || count < 1 || count > BC_MAX_POINTS) {
         BC_TRY(check_arrays(&asked, error));
     }
     bc_scale scale = {0};

@@ -41,7 +41,7 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
                                     .horizon = 1,
                                     .has_holes = has_holes,
                                     .skips_unforecast = has_holes};
-        bc_totals_add(host, &targets, &(bc_track){history, NULL, 1}, 1,
+        bc_totals_add(host, &targets, &(bc_forecast_block){history, NULL, 1}, 1,
                       BC_BIT(BC_TERM_ABSOLUTE) | BC_BIT(BC_TERM_SQUARE), &totals);
     }
     if (totals.count == 0) {
@@ -58,7 +58,7 @@ double basecast__quantile_loss(const basecast_host *host, const bc_metric *metri
                                const double *rows, int64_t stride) {
     const bc_totals_kernels *kernels = BC_KERNELS(basecast__totalling, host->instruction_set);
     bc_targets targets = {.actual = actual, .count = count, .horizon = 1, .has_holes = 1};
-    bc_track track = {rows + metric->first_row * stride, NULL, 1};
+    bc_forecast_block track = {rows + metric->first_row * stride, NULL, 1};
     if (metric->kind == BC_COVERAGE) {
         targets.other = track.level + stride;
         return kernels->sum(&targets, &track, BC_TERM_INSIDE);

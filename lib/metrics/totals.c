@@ -12,12 +12,12 @@ void basecast__totals_merge(bc_totals *totals, const bc_totals *other) {
     }
 }
 
-void basecast__totals_persist(bc_codec *codec, bc_totals *totals) {
-    basecast__codec_integer(codec, &totals->count, 0, BC_MOST_SEEN);
+void basecast__totals_serialize(bc_codec *codec, bc_totals *totals) {
+    basecast__codec_integer(codec, &totals->count, 0, BC_MAX_SEEN);
     for (int i = 0; i < BC_SUM_TERMS; i++) {
-        bc_sum_persist(codec, &totals->sums[i]);
+        bc_sum_serialize(codec, &totals->sums[i]);
     }
     for (int i = 0; i < BC_TERMS - BC_SUM_TERMS; i++) {
-        bc_squares_persist(codec, &totals->squares[i]);
+        bc_squares_serialize(codec, &totals->squares[i]);
     }
 }

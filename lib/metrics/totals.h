@@ -3,7 +3,7 @@
 #define BC_METRICS_TOTALS_H
 
 #include "base/cpu.h"
-#include "metrics/track.h"
+#include "metrics/forecast_block.h"
 #include "stats/sum.h"
 
 /* With actual a, forecast f, error e = a - f, and x and c from the targets. */
@@ -55,15 +55,15 @@ typedef struct bc_targets {
 typedef struct bc_totals_kernels {
     /* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
      * their own, leave the count as it is. */
-    void (*add)(const bc_targets *targets, const bc_track *tracks, int64_t count, unsigned terms,
-                bc_totals *totals);
+    void (*add)(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
+                unsigned terms, bc_totals *totals);
     /* The sum of one term that is not a square. */
-    double (*sum)(const bc_targets *targets, const bc_track *track, bc_term term);
+    double (*sum)(const bc_targets *targets, const bc_forecast_block *track, bc_term term);
 } bc_totals_kernels;
 BC_DECLARE_KERNELS(bc_totals_kernels, basecast__totalling);
 
 static inline void bc_totals_add(const basecast_host *host, const bc_targets *targets,
-                                 const bc_track *tracks, int64_t count, unsigned terms,
+                                 const bc_forecast_block *tracks, int64_t count, unsigned terms,
                                  bc_totals *totals) {
     BC_KERNELS(basecast__totalling, host->instruction_set)
         ->add(targets, tracks, count, terms, totals);
@@ -84,6 +84,6 @@ static inline int bc_totals_are_spoilt(const bc_totals *totals) {
 }
 
 void basecast__totals_merge(bc_totals *totals, const bc_totals *other);
-void basecast__totals_persist(bc_codec *codec, bc_totals *totals);
+void basecast__totals_serialize(bc_codec *codec, bc_totals *totals);
 
 #endif

@@ -107,7 +107,8 @@ typedef enum shape { LEVEL, LINE, CYCLE } shape;
 
 /* Every step from the origins that start at i: `vectors` of them, each of `count` lanes. */
 BC_INLINE lanes score_steps(recipe how, shape kind, int vectors, const bc_targets *targets,
-                            const bc_track *track, int64_t i, int64_t count, int64_t *skipped) {
+                            const bc_forecast_block *track, int64_t i, int64_t count,
+                            int64_t *skipped) {
     const int64_t period = kind == CYCLE ? track->period : 1;
     const int64_t cycles = targets->gap < period ? 0 : targets->gap / period;
     int64_t phase = targets->gap - cycles * period;
@@ -157,8 +158,8 @@ BC_INLINE int64_t score_row(recipe how, const bc_targets *targets, const double 
     return i;
 }
 
-BC_INLINE outcome pass(recipe how, const bc_targets *targets, const bc_track *track, int64_t from,
-                       int64_t to) {
+BC_INLINE outcome pass(recipe how, const bc_targets *targets, const bc_forecast_block *track,
+                       int64_t from, int64_t to) {
     lanes sums = {{0}, {0}};
     int64_t skipped = 0;
     int64_t i = from;
@@ -186,22 +187,22 @@ BC_INLINE outcome pass(recipe how, const bc_targets *targets, const bc_track *tr
 
 __attribute__((noinline)) static outcome general_pass(int term, double scale,
                                                       const bc_targets *targets,
-                                                      const bc_track *track, int64_t from,
+                                                      const bc_forecast_block *track, int64_t from,
                                                       int64_t to) {
     return pass((recipe){term, 0, 1, 1, scale}, targets, track, from, to);
 }
 
 /* A block whose sum of squares may have left the range of a double is summed again, scaled. */
 BC_INLINE void keep(bc_totals *totals, int term, double sum, const bc_targets *targets,
-                    const bc_track *track, int64_t from, int64_t to) {
+                    const bc_forecast_block *track, int64_t from, int64_t to) {
     if (!is_square(term)) {
         bc_sum_add(&totals->sums[term], sum);
         return;
     }
     bc_squares *squares = &totals->squares[term - BC_SUM_TERMS];
-    if (sum < BC_SQUARES_LEAST) {
+    if (sum < BC_SQUARES_MIN) {
         squares->tiny += general_pass(term, BC_SQUARES_UP, targets, track, from, to).term;
-    } else if (sum > BC_SQUARES_MOST) {
+    } else if (sum > BC_SQUARES_MAX) {
         squares->huge += general_pass(term, 1 / BC_SQUARES_UP, targets, track, from, to).term;
     } else {
         bc_sum_add(&squares->plain, sum);
@@ -209,8 +210,8 @@ BC_INLINE void keep(bc_totals *totals, int term, double sum, const bc_targets *t
 }
 
 /* One term of every track. `counts` says that this pass is the one to count the points. */
-BC_INLINE void add_term(recipe how, int counts, const bc_targets *targets, const bc_track *tracks,
-                        int64_t count, bc_totals *totals) {
+BC_INLINE void add_term(recipe how, int counts, const bc_targets *targets,
+                        const bc_forecast_block *tracks, int64_t count, bc_totals *totals) {
     for (int64_t from = 0; from < targets->count; from += ORIGINS_A_BLOCK) {
         const int64_t to = bc_min(from + ORIGINS_A_BLOCK, targets->count);
         for (int64_t r = 0; r < count; r++) {
@@ -228,12 +229,12 @@ BC_INLINE void add_term(recipe how, int counts, const bc_targets *targets, const
     }
 }
 
-typedef void adder(int counts, const bc_targets *targets, const bc_track *tracks, int64_t count,
-                   bc_totals *totals);
+typedef void adder(int counts, const bc_targets *targets, const bc_forecast_block *tracks,
+                   int64_t count, bc_totals *totals);
 
 #define COPY(name, term, with_absolute, has_holes)                                                 \
-    static void name(int counts, const bc_targets *targets, const bc_track *tracks, int64_t count, \
-                     bc_totals *totals) {                                                          \
+    static void name(int counts, const bc_targets *targets, const bc_forecast_block *tracks,       \
+                     int64_t count, bc_totals *totals) {                                           \
         add_term((recipe){term, with_absolute, has_holes, 0, 1}, counts, targets, tracks, count,   \
                  totals);                                                                          \
     }
@@ -244,8 +245,8 @@ COPY(add_holey_both, BC_TERM_SQUARE, 1, 1)
 
 COPY(add_symmetric, BC_TERM_SYMMETRIC, 0, 1)
 
-static void add(const bc_targets *targets, const bc_track *tracks, int64_t count, unsigned terms,
-                bc_totals *totals) {
+static void add(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
+                unsigned terms, bc_totals *totals) {
     const unsigned both = BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_ABSOLUTE);
     int counts = (terms & ~BC_TERMS_WITH_PREVIOUS) != 0;
     const int is_plain = !targets->skips_unforecast;
@@ -266,7 +267,7 @@ static void add(const bc_targets *targets, const bc_track *tracks, int64_t count
     }
 }
 
-static double sum(const bc_targets *targets, const bc_track *track, bc_term term) {
+static double sum(const bc_targets *targets, const bc_forecast_block *track, bc_term term) {
     bc_sum total = {0};
     for (int64_t from = 0; from < targets->count; from += ORIGINS_A_BLOCK) {
         const int64_t to = bc_min(from + ORIGINS_A_BLOCK, targets->count);

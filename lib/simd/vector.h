@@ -154,7 +154,7 @@ BC_INLINE int bc_all(bc_mask m) {
 }
 
 /* Adds one to the counts where the mask is true. */
-BC_INLINE bc_bits bc_tally(bc_bits counts, bc_mask m) {
+BC_INLINE bc_bits bc_count_lanes(bc_bits counts, bc_mask m) {
 #if BC_LANES == 8
     return (bc_bits)_mm512_mask_add_epi64((__m512i)counts, m, (__m512i)counts,
                                           _mm512_set1_epi64(1));

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_ROUNDS = 40, MOST_SWEEPS = 200 };
+enum { MAX_ROUNDS = 40, MAX_SWEEPS = 200 };
 
 #define SPACING 0x1p-13 /* of finite differences */
 #define SMALL_GAIN 1e-8 /* as a share of the value */
@@ -13,8 +13,8 @@ enum { MOST_ROUNDS = 40, MOST_SWEEPS = 200 };
 typedef struct descent {
     bc_point best, trial;
     double value, radius;
-    double gradient[BC_MOST_AXES];
-    double curvature[BC_MOST_AXES][BC_MOST_AXES];
+    double gradient[BC_MAX_AXES];
+    double curvature[BC_MAX_AXES][BC_MAX_AXES];
     double promised; /* the gain that the model expects at `trial` */
     double stride;   /* the distance from `best` to `trial` */
     int is_done;
@@ -55,7 +55,7 @@ static int is_local_minimum(const bc_search *search, const bc_point *point, cons
 /* Starts a descent at each of the lowest local minima, best first, and returns how many. */
 static int start_descents(const bc_search *search, const bc_point *points, const double *values,
                           int count, descent *descents) {
-    int minima[BC_MOST_TRIALS];
+    int minima[BC_MAX_TRIALS];
     int found = 0;
     for (int i = 0; i < count; i++) {
         if (is_local_minimum(search, &points[i], &values[i])) {
@@ -92,7 +92,7 @@ static bc_point *lay_stencil(bc_point centre, int axes, bc_point *next) {
 }
 
 static void read_stencil(descent *down, int axes, const double *values) {
-    double rise[BC_MOST_AXES];
+    double rise[BC_MAX_AXES];
     down->value = *values++;
     for (int i = 0; i < axes; i++) {
         rise[i] = values[0] - down->value;
@@ -110,8 +110,8 @@ static void read_stencil(descent *down, int axes, const double *values) {
 /* Minimises the model one axis at a time, which needs no special case for the walls of the box
  * or for curvature that is not positive. */
 static void propose(descent *down, int axes) {
-    double step[BC_MOST_AXES] = {0};
-    double low[BC_MOST_AXES], high[BC_MOST_AXES], slope[BC_MOST_AXES], inverse[BC_MOST_AXES];
+    double step[BC_MAX_AXES] = {0};
+    double low[BC_MAX_AXES], high[BC_MAX_AXES], slope[BC_MAX_AXES], inverse[BC_MAX_AXES];
     for (int i = 0; i < axes; i++) {
         low[i] = clamp(-down->best.at[i], -down->radius, 0);
         high[i] = clamp(1 - down->best.at[i], 0, down->radius);
@@ -119,7 +119,7 @@ static void propose(descent *down, int axes) {
         inverse[i] = down->curvature[i][i] > 0 ? 1 / down->curvature[i][i] : 0;
     }
     down->promised = 0;
-    for (int sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+    for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
         double gain = 0;
         for (int i = 0; i < axes; i++) {
             const double downhill = slope[i] > 0 ? low[i] : slope[i] < 0 ? high[i] : step[i];
@@ -167,16 +167,16 @@ static void descend(descent *down, int axes, const double *values) {
 }
 
 bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {
-    bc_point points[BC_MOST_TRIALS];
-    double values[BC_MOST_TRIALS];
-    descent descents[BC_MOST_DESCENTS];
+    bc_point points[BC_MAX_TRIALS];
+    double values[BC_MAX_TRIALS];
+    descent descents[BC_MAX_DESCENTS];
     const int axes = search->axes;
     const int grid_size = lay_grid(search, points);
     objective(context, points, grid_size, values);
     const int count = start_descents(search, points, values, grid_size, descents);
 
     int leader = 0;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
         bc_point *end = points;
         for (int k = 0; k < count; k++) {
             end = descents[k].is_done ? end : lay_stencil(descents[k].trial, axes, end);

@@ -2,16 +2,16 @@
 #ifndef BC_STATS_MINIMIZE_H
 #define BC_STATS_MINIMIZE_H
 
-enum { BC_MOST_AXES = 3, BC_MOST_TRIALS = 160, BC_MOST_DESCENTS = 6 };
+enum { BC_MAX_AXES = 3, BC_MAX_TRIALS = 160, BC_MAX_DESCENTS = 6 };
 
 typedef struct bc_point {
-    double at[BC_MOST_AXES];
+    double at[BC_MAX_AXES];
 } bc_point;
 
 typedef struct bc_search {
     int axes;
-    int sides[BC_MOST_AXES]; /* points of the grid along each axis; BC_MOST_TRIALS in all at most */
-    int descents;            /* how many of the grid's local minima are followed down */
+    int sides[BC_MAX_AXES]; /* points of the grid along each axis; BC_MAX_TRIALS in all at most */
+    int descents;           /* how many of the grid's local minima are followed down */
 } bc_search;
 
 /* Evaluates many points at once, so that they can fill the lanes of a vector. The values must not

@@ -30,7 +30,7 @@ static void join_zones(bc_queue *queue) {
 
 static void add_zone(bc_queue *queue, int64_t start, double bound) {
     queue->zones[queue->zone_count++] = (bc_zone){start, bound};
-    if (queue->zone_count == BC_MOST_ZONES) {
+    if (queue->zone_count == BC_MAX_ZONES) {
         join_zones(queue);
     }
 }

@@ -7,7 +7,7 @@
 
 #include <stdint.h>
 
-enum { BC_MOST_ZONES = 48 };
+enum { BC_MAX_ZONES = 48 };
 
 typedef struct bc_zone {
     int64_t start;
@@ -19,7 +19,7 @@ typedef struct bc_queue {
     int64_t floor, ceiling; /* of its part of the store */
     int64_t first, end;     /* of its values */
     int64_t zone_count;
-    bc_zone zones[BC_MOST_ZONES]; /* from the greatest values inwards */
+    bc_zone zones[BC_MAX_ZONES]; /* from the greatest values inwards */
 } bc_queue;
 
 /* The part of a store that a queue of at most `count` values needs. */

@@ -12,10 +12,10 @@ basecast_status basecast__scan_argument(const basecast_host *host, const double 
     if (count < 0) {
         return BC_INVALID(error, "the length of %s is negative", name);
     }
-    if (count > BC_MOST_POINTS) {
+    if (count > BC_MAX_POINTS) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT,
                        "the length of %s is %" PRId64 "; the limit is %" PRId64, name, count,
-                       BC_MOST_POINTS);
+                       BC_MAX_POINTS);
     }
     if (values == NULL && count > 0) {
         return BC_INVALID(error, "%s is NULL", name);

@@ -22,7 +22,7 @@ static bc_scan scan(const double *values, int64_t count) {
         BC_UNROLL
         for (int c = 0; c < CHAINS; c++) {
             const double *at = values + i + c * BC_LANES;
-            if (c * BC_LANES % BC_MOST_LANES == 0) {
+            if (c * BC_LANES % BC_MAX_LANES == 0) {
                 __builtin_prefetch(
                     (const void *)((uintptr_t)at +
                                    PREFETCH_BYTES)); // NOLINT(performance-no-int-to-ptr)

@@ -2,7 +2,7 @@
  * of medians takes over, which bounds the time on any input. */
 #include "stats/select.h"
 
-enum { MOST_PASSES = 8, LEAST_FOR_NINE = 128, GROUP = 5, SHORT = 8 };
+enum { MAX_PASSES = 8, MIN_FOR_NINE = 128, GROUP = 5, SHORT = 8 };
 
 static double lesser(double a, double b) {
     return a < b ? a : b;
@@ -31,7 +31,7 @@ static double middle_of_three(const double *first, int64_t stride) {
 }
 
 static double sampled_pivot(const double *values, int64_t count) {
-    if (count < LEAST_FOR_NINE) {
+    if (count < MIN_FOR_NINE) {
         return middle_of_three(values, (count - 1) / 2);
     }
     const int64_t stride = count / 9;
@@ -65,7 +65,7 @@ static inline int64_t partition(double *values, int64_t count, double pivot, int
 }
 
 double basecast__select_rank(double *values, int64_t count, int64_t rank) {
-    int64_t budget = MOST_PASSES * count;
+    int64_t budget = MAX_PASSES * count;
     while (count > SHORT) {
         const double pivot =
             budget < 0 ? median_of_medians(values, count) : sampled_pivot(values, count);

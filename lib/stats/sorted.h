@@ -6,13 +6,13 @@
 #include "stats/select.h"
 
 /* Past this count, a bc_middle is faster. */
-enum { BC_MOST_SORTED = 224 };
+enum { BC_MAX_SORTED = 224 };
 
 /* The places that an array of `count` values needs: whole vectors, and one more. */
-#define BC_SORTED_SIZE(count) (((count) + 2 * BC_MOST_LANES - 1) & -BC_MOST_LANES)
+#define BC_SORTED_SIZE(count) (((count) + 2 * BC_MAX_LANES - 1) & -BC_MAX_LANES)
 
 typedef struct bc_sorted_kernels {
-    int64_t most_sorted; /* BC_MOST_SORTED, or less for narrow vectors */
+    int64_t most_sorted; /* BC_MAX_SORTED, or less for narrow vectors */
 
     /* Sorts finite values into `size` places. The time is quadratic. `values` must have room for
      * `size` items too, and is overwritten past `count`. */

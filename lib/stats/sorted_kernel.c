@@ -20,7 +20,7 @@ static void sort(double *values, int64_t count, double *sorted, int64_t size) {
         }
         for (int64_t j = 0; j < count; j++) {
             for (int c = 0; c < CHAINS; c++) {
-                places[c] = bc_tally(places[c], bc_less(bc_splat(values[j]), placed[c]));
+                places[c] = bc_count_lanes(places[c], bc_less(bc_splat(values[j]), placed[c]));
             }
         }
         int64_t place[CHAINS * BC_LANES];
@@ -55,4 +55,4 @@ static void replace(double *sorted, int64_t count, double leaving, double enteri
 }
 
 const bc_sorted_kernels BC_KERNEL(basecast__sorteds) = {
-    BC_LANES == 2 ? BC_MOST_SORTED / 2 : BC_MOST_SORTED, sort, replace};
+    BC_LANES == 2 ? BC_MAX_SORTED / 2 : BC_MAX_SORTED, sort, replace};

@@ -28,7 +28,7 @@ static inline void bc_sum_merge(bc_sum *sum, bc_sum other) {
     sum->low += other.low;
 }
 
-static inline void bc_sum_persist(bc_codec *codec, bc_sum *sum) {
+static inline void bc_sum_serialize(bc_codec *codec, bc_sum *sum) {
     bc_codec_number(codec, &sum->high);
     bc_codec_number(codec, &sum->low);
 }
@@ -42,14 +42,14 @@ typedef struct bc_squares {
 } bc_squares;
 
 #define BC_SQUARES_UP 0x1p600
-#define BC_SQUARES_LEAST 0x1p-900 /* a plain square, or a block's sum, lies between these */
-#define BC_SQUARES_MOST 0x1p900
+#define BC_SQUARES_MIN 0x1p-900 /* a plain square, or a block's sum, lies between these */
+#define BC_SQUARES_MAX 0x1p900
 
 static inline void bc_squares_add(bc_squares *squares, double x) {
     const double square = x * x;
-    if (square < BC_SQUARES_LEAST) {
+    if (square < BC_SQUARES_MIN) {
         squares->tiny += (x * BC_SQUARES_UP) * (x * BC_SQUARES_UP);
-    } else if (square > BC_SQUARES_MOST) {
+    } else if (square > BC_SQUARES_MAX) {
         squares->huge += (x / BC_SQUARES_UP) * (x / BC_SQUARES_UP);
     } else {
         bc_sum_add(&squares->plain, square);
@@ -76,8 +76,8 @@ static inline double bc_squares_root(const bc_squares *squares, double divisor) 
                       : sqrt((plain + squares->tiny / BC_SQUARES_UP / BC_SQUARES_UP) / divisor);
 }
 
-static inline void bc_squares_persist(bc_codec *codec, bc_squares *squares) {
-    bc_sum_persist(codec, &squares->plain);
+static inline void bc_squares_serialize(bc_codec *codec, bc_squares *squares) {
+    bc_sum_serialize(codec, &squares->plain);
     bc_codec_number(codec, &squares->tiny);
     bc_codec_number(codec, &squares->huge);
 }

@@ -3,11 +3,11 @@
 #include "verdict/compare.h"
 
 #include "base/error.h"
+#include "inference/confidence_set.h"
+#include "inference/differential.h"
 #include "stats/distributions.h"
 #include "verdict/comparison.h"
-#include "verdict/confidence_set.h"
 #include "verdict/decision.h"
-#include "verdict/differential.h"
 
 #include <float.h>
 #include <math.h>
@@ -17,7 +17,7 @@ enum { BATCH_CELLS = 1 << 16 };
 
 /* The comparison on one series. */
 typedef struct bout {
-    const bc_turn *turn;
+    const bc_series_run *turn;
     bc_comparison *comparison;
     int64_t baseline_count;
     int64_t model_count;
@@ -39,7 +39,7 @@ typedef struct bout {
 
 /* Finds the origins that have an actual, and how coarsely the actuals are rounded. */
 static int survey(bout *b) {
-    const bc_turn *turn = b->turn;
+    const bc_series_run *turn = b->turn;
     const basecast_plan *plan = &turn->plan;
     const double *actuals = turn->series.values + plan->first_origin + plan->gap;
     const bc_scan scan = bc_scan_values(turn->work->host, actuals,
@@ -74,7 +74,7 @@ static int survey(bout *b) {
 
 static int take_room(bout *b) {
     bc_arena *arena = b->turn->work->arena;
-    const int64_t row = bc_round_up(b->trial.origin_count, BC_MOST_LANES);
+    const int64_t row = bc_round_up(b->trial.origin_count, BC_MAX_LANES);
     double *rows = BC_TAKE(arena, double, (b->model_count + 4) * row);
     b->statuses = BC_TAKE(arena, basecast_status, b->turn->job->method_count);
     b->models = BC_TAKE(arena, bc_losses, b->model_count);
@@ -191,7 +191,7 @@ static basecast_status walk_in_batches(bout *b, int64_t first, int64_t count) {
     }
     for (int64_t done = 0; done < count; done += batch) {
         const int64_t walked = bc_min(batch, count - done);
-        BC_TRY(basecast__turn_walk(b->turn, first + done, walked, errors));
+        BC_TRY(basecast__series_walk(b->turn, first + done, walked, errors));
         for (int64_t m = 0; m < walked; m++) {
             take_errors(b, first + done + m, errors + m * cells);
         }
@@ -264,8 +264,8 @@ static int lacks_baselines(const bout *b) {
         if (needs_season && bc_is_seasonal_naive(bc_name_at(&job->method_names, m))) {
             return 1;
         }
-        starved += job->methods[m].least > b->turn->plan.first_origin &&
-                   job->methods[m].least <= length / 2;
+        starved += job->methods[m].min_history > b->turn->plan.first_origin &&
+                   job->methods[m].min_history <= length / 2;
     }
     return starved > b->scored_baselines;
 }
@@ -288,7 +288,7 @@ static basecast_verdict judge(const bout *b, int64_t model) {
     return verdict;
 }
 
-static basecast_status compare_series(const bc_turn *turn) {
+static basecast_status compare_series(const bc_series_run *turn) {
     const bc_job *job = turn->job;
     bc_arena *arena = turn->work->arena;
     bout b = {.turn = turn,
@@ -312,8 +312,8 @@ static basecast_status compare_series(const bc_turn *turn) {
     }
     BC_TRY(walk_in_batches(&b, b.baseline_count, b.model_count));
     BC_TRY(walk_in_batches(&b, 0, b.baseline_count));
-    BC_TRY(basecast__turn_fall_back(turn));
-    BC_TRY(basecast__turn_pick(turn));
+    BC_TRY(basecast__series_fall_back(turn));
+    BC_TRY(basecast__series_pick(turn));
 
     basecast_verdict *verdicts = b.comparison->verdicts + turn->index * b.model_count;
     for (int64_t m = 0; m < b.model_count; m++) {

@@ -2,7 +2,7 @@
 #ifndef BC_VERDICT_COMPARE_H
 #define BC_VERDICT_COMPARE_H
 
-#include "walk/result.h"
+#include "backtest/result.h"
 
 /* Runs a job with at least one baseline and one model, and fills its fresh result. */
 basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc_work *work);

@@ -2,7 +2,7 @@
 #ifndef BC_VERDICT_COMPARISON_H
 #define BC_VERDICT_COMPARISON_H
 
-#include "walk/result.h"
+#include "backtest/result.h"
 
 /* What `comparison` of a result points to. */
 typedef struct bc_comparison {

@@ -1,6 +1,6 @@
 /* Every path to a median, on every instruction set, against sorting each window. */
 #include "methods/families.h"
-#include "methods/rolling_median.h"
+#include "methods/window/rolling_median.h"
 #include "support/check.h"
 
 #include <float.h>
@@ -74,7 +74,7 @@ static void check_block(const bc_median_kernels *kernels, const basecast_host *h
     for (int64_t i = -MARGIN; i < before + length + MARGIN; i++) {
         padded[MARGIN + i] = i >= 0 && i < before + length - 1 ? series[i] : NAN;
     }
-    double *rows[BC_MOST_WINDOW_ROWS];
+    double *rows[BC_MAX_WINDOW_ROWS];
     for (int64_t r = 0; r < count; r++) {
         rows[r] = BC_TAKE(&arena, double, length + MARGIN);
     }
@@ -103,9 +103,9 @@ TEST(the_insertion_network_agrees_with_sorting) {
     uint64_t seed = 1;
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int round = 0; round < 200; round++) {
-            int64_t windows[BC_MOST_INSERTED];
+            int64_t windows[BC_MAX_INSERTED];
             int64_t count = 0;
-            for (int64_t w = 1; w <= 1 + round % BC_MOST_INSERTED; w++) {
+            for (int64_t w = 1; w <= 1 + round % BC_MAX_INSERTED; w++) {
                 windows[count] = w;
                 count += count == 0 || random_uniform(&seed) < 0.7;
             }
@@ -129,13 +129,13 @@ TEST(tiles_agree_with_sorting) {
             check_block(kernels, &host, &seed, wide + i, 1, random_period(&seed),
                         random_between(&seed, 1, 9000));
         }
-        check_block(kernels, &host, &seed, (int64_t[]){BC_MOST_TILED}, 1, 1, 40000);
+        check_block(kernels, &host, &seed, (int64_t[]){BC_MAX_TILED}, 1, 1, 40000);
     }
 }
 
-static bc_method settled(const bc_family *family, int64_t period, int64_t window) {
+static bc_method resolved(const bc_family *family, int64_t period, int64_t window) {
     bc_method method = {.family = family, .period = period, .window = window};
-    bc_method_settle(&method);
+    bc_method_resolve(&method);
     return method;
 }
 
@@ -171,10 +171,10 @@ TEST(streams_agree_with_sorting) {
     uint64_t seed = 3;
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int round = 0; round < 6 * COUNT(windows); round++) {
-            const bc_method rolling = settled(&basecast__seasonal_median, round % 4 ? 1 : 3,
-                                              windows[round % COUNT(windows)]);
-            check_stream(&rolling, &host, &seed, 50 + 6 * rolling.least);
-            const bc_method expanding = settled(&basecast__expanding_median, 1, 0);
+            const bc_method rolling = resolved(&basecast__seasonal_median, round % 4 ? 1 : 3,
+                                               windows[round % COUNT(windows)]);
+            check_stream(&rolling, &host, &seed, 50 + 6 * rolling.min_history);
+            const bc_method expanding = resolved(&basecast__expanding_median, 1, 0);
             check_stream(&expanding, &host, &seed, random_between(&seed, 1, 700));
         }
     }
@@ -188,8 +188,9 @@ typedef struct checker {
     int64_t taken;
 } checker;
 
-static basecast_status check_tracks(bc_sink *sink, const bc_method *methods, const bc_track *tracks,
-                                    int64_t count, int64_t first_origin, int64_t origin_count) {
+static basecast_status check_tracks(bc_sink *sink, const bc_method *methods,
+                                    const bc_forecast_block *tracks, int64_t count,
+                                    int64_t first_origin, int64_t origin_count) {
     checker *check = (checker *)sink;
     for (int64_t m = 0; m < count; m++) {
         const int64_t levels = origin_count + bc_min(methods[m].period, check->reach) - 1;
@@ -219,7 +220,7 @@ static void check_sweep(const bc_method *methods, int64_t count, const basecast_
 }
 
 TEST(the_expanding_sweep_agrees_with_sorting) {
-    const bc_method method = settled(&basecast__expanding_median, 1, 0);
+    const bc_method method = resolved(&basecast__expanding_median, 1, 0);
     uint64_t seed = 4;
     FOR_EACH_INSTRUCTION_SET(host) {
         for (int64_t end = 2; end < 300; end++) {
@@ -241,10 +242,10 @@ TEST(the_rolling_sweep_agrees_with_sorting) {
             bc_method methods[4];
             for (int64_t m = 0, window = 0; m < COUNT(methods); m++) {
                 window += random_between(&seed, 1, m < 2 ? 15 : 150);
-                methods[m] = settled(&basecast__seasonal_median, period, window);
+                methods[m] = resolved(&basecast__seasonal_median, period, window);
             }
-            const int64_t first =
-                period == 1 && round % 2 ? random_between(&seed, 1, 50) : methods[3].least + round;
+            const int64_t first = period == 1 && round % 2 ? random_between(&seed, 1, 50)
+                                                           : methods[3].min_history + round;
             check_sweep(methods, COUNT(methods), &host, &seed, first,
                         random_between(&seed, 1, round % 3 ? 30 : 3000));
         }

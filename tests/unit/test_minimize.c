@@ -5,14 +5,14 @@
 
 typedef struct landscape {
     double (*height)(const double *at, const double *floor);
-    double floor[BC_MOST_AXES];
+    double floor[BC_MAX_AXES];
 } landscape;
 
 static void evaluate(void *context, const bc_point *points, int count, double *values) {
     const landscape *land = context;
-    assert_in_range(count, 1, BC_MOST_TRIALS);
+    assert_in_range(count, 1, BC_MAX_TRIALS);
     for (int i = 0; i < count; i++) {
-        for (int axis = 0; axis < BC_MOST_AXES; axis++) {
+        for (int axis = 0; axis < BC_MAX_AXES; axis++) {
             assert_near(points[i].at[axis], 0.5, 0.501);
         }
         values[i] = land->height(points[i].at, land->floor);

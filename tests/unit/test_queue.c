@@ -4,7 +4,7 @@
 
 enum { MOST = 3000, SHAPES = 5 };
 
-/* `least` is the queue's least value, near which most of the hard cases lie. */
+/* `min_history` is the queue's least value, near which most of the hard cases lie. */
 static double next_value(uint64_t *seed, int shape, int64_t time, double least) {
     const double draw = random_uniform(seed);
     const double shapes[SHAPES] = {draw, floor(4 * draw), (double)time,
@@ -37,7 +37,7 @@ TEST(values_leave_in_order_within_the_stated_room) {
             }
             descending[i] = value;
             assert_int_equal(bc_queue_count(&queue), count);
-            assert_true(queue.zone_count < BC_MOST_ZONES);
+            assert_true(queue.zone_count < BC_MAX_ZONES);
         }
         free(store);
     }

@@ -1,6 +1,6 @@
 /* The parts of the smoothing family that the public API does not reach directly. */
 #include "methods/families.h"
-#include "methods/smoother.h"
+#include "methods/smoothing/smoother.h"
 
 #include "base/cpu.h"
 #include "support/check.h"
@@ -19,8 +19,8 @@ enum { STATE_WORDS = 256, STEPS = 6 };
 static bc_method method_of(const bc_family *family) {
     const int is_seasonal = family->takes_period || family == &basecast__seasonal_ewma;
     bc_method method = {
-        .family = family, .period = is_seasonal ? 4 : 1, .a = 0.3, .b = 0.1, .with_spread = 1};
-    bc_method_settle(&method);
+        .family = family, .period = is_seasonal ? 4 : 1, .a = 0.3, .b = 0.1, .with_intervals = 1};
+    bc_method_resolve(&method);
     assert_true(method.size <= 8 * STATE_WORDS);
     return method;
 }
@@ -60,13 +60,13 @@ TEST(a_snapshot_continues_bit_for_bit_and_a_damaged_one_is_safe) {
         start(&method, state, y, 60);
         go_on(&method, state, y + 60, 7, own);
         bc_codec writer = {.out = bytes, .end = sizeof bytes, .version = 2};
-        method.family->persist(&method, state, &writer);
+        method.family->serialize(&method, state, &writer);
         go_on(&method, state, y + 67, 333, own);
 
         for (int damage = 0; damage < 20; damage++) {
             bc_codec reader = {.is_reading = 1, .in = bytes, .end = writer.position, .version = 2};
             start(&method, copy, NULL, 0);
-            method.family->persist(&method, copy, &reader);
+            method.family->serialize(&method, copy, &reader);
             if (reader.status == BASECAST_OK) {
                 go_on(&method, copy, y + 67, 333, copied);
             }

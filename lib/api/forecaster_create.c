@@ -1,0 +1,163 @@
+/* The entry points that make a forecaster from a name or from a snapshot. */
+#include "api/name.h"
+#include "api/wrap.h"
+#include "backtest/plan.h"
+#include "backtest/walk.h"
+#include "base/traps.h"
+#include "compose/model.h"
+
+#include <inttypes.h>
+
+/* A forecaster's parts, before it has memory. */
+typedef struct design {
+    basecast_options options;
+    basecast_host host;
+    bc_recipe recipe;
+    basecast_model model;
+    bc_method method;
+    bc_method inside[BC_MAX_LAYERS - 1];
+} design;
+
+static basecast_status find_model(design *made, const char *name, int64_t *found,
+                                  basecast_error *error) {
+    *found = 0;
+    for (int64_t i = 0; !*found && i < made->options.model_count; i++) {
+        BC_TRY(basecast__model_read(&made->options, i, &made->model, error));
+        *found = strcmp(made->model.name, name) == 0;
+    }
+    if (*found && made->model.forecasts != NULL) {
+        return BC_FAIL(error, BASECAST_UNSUPPORTED,
+                       "%s is forecasts computed elsewhere, which cannot follow a stream", name);
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status not_one_method(bc_text name, basecast_error *error) {
+    return BC_INVALID(error, "a forecaster takes one method, and \"%.*s\" is several",
+                      BC_SHOW(name));
+}
+
+static basecast_status choose_method(design *made, basecast_error *error) {
+    const bc_recipe *recipe = &made->recipe;
+    if (recipe->is_model) {
+        made->method =
+            (bc_method){.family = &basecast__challenger, .period = 1, .model = &made->model};
+    } else {
+        const bc_text name = bc_text_of(recipe->name);
+        if (bc_text_is(name, "simple") || bc_text_is(name, "standard") ||
+            strchr(name.at, ',') != NULL) {
+            return not_one_method(name, error);
+        }
+        bc_pattern pattern;
+        BC_TRY(basecast__pattern_parse(name, recipe->period, &pattern, error));
+        if (pattern.count > 1) {
+            return not_one_method(name, error);
+        }
+        made->method = pattern.method;
+    }
+    made->method.horizon = recipe->horizon;
+    bc_method_resolve(&made->method);
+    const bc_wrapping how = {recipe->window, recipe->horizon, recipe->intervals, 1};
+    BC_TRY(basecast__method_wrap(&made->method, &how, made->inside, error));
+    if (made->method.min_history == BC_NEVER) {
+        return BC_INVALID(error, "%s needs more history than the window of %" PRId64, recipe->name,
+                          recipe->window);
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status check_metrics(const char *list, basecast_error *error) {
+    for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
+        const bc_text name = basecast__text_next(&rest, ',');
+        bc_metric metric;
+        BC_TRY(basecast__metric_parse(name.at, name.length, &metric, error));
+        BC_TRY(basecast__check_running_metric(metric.kind, error));
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status design_from_name(design *made, const char *method,
+                                        const basecast_options *given, basecast_error *error) {
+    BC_NEED(method, error);
+    const basecast_options *options = &made->options;
+    BC_TRY(basecast__options_read(given, &made->options, &made->host, error));
+    const size_t length = strlen(method);
+    if (length > BC_MAX_NAME) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "the method's name is over %d bytes",
+                       BC_MAX_NAME);
+    }
+    const int is_asked = options->level_count + options->quantile_count + options->intervals > 0;
+    made->recipe = (bc_recipe){
+        .period = options->period,
+        .window = options->window,
+        .horizon = options->horizon,
+        .intervals = is_asked ? BC_INTERVALS_ASKED + options->intervals : BC_NO_INTERVALS_ASKED,
+        .keeps_scores = options->metrics != NULL && options->metrics[0] != '\0'};
+    memcpy(made->recipe.name, method, length);
+    if (options->metrics != NULL && made->recipe.keeps_scores) {
+        BC_TRY(check_metrics(options->metrics, error));
+    }
+    BC_TRY(find_model(made, method, &made->recipe.is_model, error));
+    bc_pattern built_in;
+    if (made->recipe.is_model && basecast__pattern_parse(bc_text_of(method), options->period,
+                                                         &built_in, NULL) == BASECAST_OK) {
+        return BC_INVALID(error, "the name %s is taken: give the model another", method);
+    }
+    return choose_method(made, error);
+}
+
+static basecast_status build(const design *made, basecast_forecaster **forecaster,
+                             basecast_error *error) {
+    return basecast__forecaster_open(&made->recipe, &made->method, &made->host,
+                                     made->options.memory, made->options.memory_size, forecaster,
+                                     error);
+}
+
+basecast_status basecast_forecaster_create(const char *method, const basecast_options *options,
+                                           basecast_forecaster **forecaster,
+                                           basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    *forecaster = NULL;
+    design made;
+    BC_TRY(design_from_name(&made, method, options, error));
+    return build(&made, forecaster, error);
+}
+
+basecast_status basecast_forecaster_size(const char *method, const basecast_options *options,
+                                         int64_t *bytes, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(bytes, error);
+    design made;
+    BC_TRY(design_from_name(&made, method, options, error));
+    *bytes = basecast__forecaster_bytes(&made.recipe, &made.method);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
+                                         const basecast_options *options,
+                                         basecast_forecaster **forecaster, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    *forecaster = NULL;
+    design made;
+    bc_codec codec;
+    BC_TRY(basecast__options_read(options, &made.options, &made.host, error));
+    BC_TRY(basecast__snapshot_open(bytes, length, &made.host, &codec, &made.recipe, error));
+    int64_t has_model = 0;
+    if (made.recipe.is_model) {
+        BC_TRY(find_model(&made, made.recipe.name, &has_model, error));
+    }
+    if (made.recipe.is_model && !has_model) {
+        return BC_FAIL(error, BASECAST_UNKNOWN_NAME,
+                       "the snapshot is of the model %s, which is not in options->models",
+                       made.recipe.name);
+    }
+    basecast_error cause;
+    if (choose_method(&made, &cause) != BASECAST_OK) {
+        return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s",
+                       cause.message);
+    }
+    BC_TRY(build(&made, forecaster, error));
+    return basecast__snapshot_restore(&codec, forecaster, error);
+}

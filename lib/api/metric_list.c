@@ -1,0 +1,143 @@
+/* A job's metrics, and the probabilities whose quantiles they score. */
+#include "api/job_lists.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "stats/distributions.h"
+
+enum { DECILES = 9, NAME_ROOM = 16 + BC_NUMBER_ROOM };
+
+typedef struct lists {
+    bc_job *job;
+    int64_t capacity; /* of metrics */
+    double *probabilities;
+    int64_t row_count;
+} lists;
+
+/* Where the rows for some probabilities start; they are added unless they are there already. */
+static int64_t find_rows(lists *made, const double *wanted, int64_t count) {
+    const size_t bytes = (size_t)count * sizeof *wanted;
+    for (int64_t first = 0; first + count <= made->row_count; first++) {
+        if (memcmp(made->probabilities + first, wanted, bytes) == 0) {
+            return first;
+        }
+    }
+    memmove(made->probabilities + made->row_count, wanted, bytes);
+    made->row_count += count;
+    return made->row_count - count;
+}
+
+/* Bare `pinball` and `crps` score the quantiles; or else the levels' bounds and the median; or else
+ * the deciles. */
+static void find_spread(lists *made, bc_metric *metric) {
+    const basecast_options *options = &made->job->options;
+    double *wanted = made->probabilities + made->row_count;
+    if (options->quantile_count > 0) {
+        metric->first_row = 2 * options->level_count;
+        metric->row_count = options->quantile_count;
+        return;
+    }
+    metric->row_count = options->level_count > 0 ? 2 * options->level_count + 1 : DECILES;
+    for (int64_t i = 0; i < metric->row_count; i++) {
+        wanted[i] = options->level_count == 0      ? (double)(i + 1) / (DECILES + 1)
+                    : i < 2 * options->level_count ? made->probabilities[i]
+                                                   : 0.5;
+    }
+    metric->first_row = find_rows(made, wanted, metric->row_count);
+}
+
+static basecast_status add(lists *made, bc_metric metric, int shows_number, basecast_error *error) {
+    bc_job *job = made->job;
+    for (int64_t i = 0; i < job->metric_count; i++) {
+        if (job->metrics[i].kind == metric.kind && job->metrics[i].parameter == metric.parameter) {
+            return BASECAST_OK;
+        }
+    }
+    if (job->metric_count == made->capacity) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d metrics",
+                       BC_MAX_METRICS);
+    }
+    if (metric.kind >= BC_COVERAGE) {
+        const double bounds[2] = {bc_bound_probability(metric.parameter, 0),
+                                  bc_bound_probability(metric.parameter, 1)};
+        metric.row_count = 2;
+        metric.first_row = find_rows(made, bounds, 2);
+    } else if (metric.parameter != 0) {
+        metric.row_count = 1;
+        metric.first_row = find_rows(made, &metric.parameter, 1);
+    } else if (metric.kind >= BC_PINBALL) {
+        find_spread(made, &metric);
+    }
+    bc_names *names = &job->metric_names;
+    const bc_text word = bc_text_of(basecast__metric_word(metric.kind));
+    char *end =
+        (char *)memcpy(names->text + names->length, word.at, (size_t)word.length) + word.length;
+    if (shows_number) {
+        *end = ':';
+        end = basecast__write_decimal(end + 1, metric.parameter);
+    }
+    *end++ = '\0';
+    names->starts[job->metric_count] = (int32_t)names->length;
+    names->length = end - names->text;
+    job->metrics[job->metric_count++] = metric;
+    return BASECAST_OK;
+}
+
+static basecast_status add_name(lists *made, bc_text name, basecast_error *error) {
+    const basecast_options *options = &made->job->options;
+    bc_metric metric;
+    BC_TRY(basecast__metric_parse(name.at, name.length, &metric, error));
+    if (metric.kind < BC_COVERAGE || metric.parameter != 0) {
+        return add(made, metric, metric.parameter != 0, error);
+    }
+    for (int64_t i = 0; i < bc_max(options->level_count, 1); i++) {
+        metric.parameter = options->level_count == 0 ? BC_DEFAULT_LEVEL : options->levels[i];
+        BC_TRY(add(made, metric, options->level_count > 1, error));
+    }
+    return BASECAST_OK;
+}
+
+static bc_text list_of(const bc_job *job) {
+    const basecast_options *options = &job->options;
+    if (job->purpose == BC_FORECAST) {
+        return (bc_text){NULL, 0};
+    }
+    const int is_absolute = job->purpose == BC_COMPARE && options->loss == BASECAST_LOSS_ABSOLUTE;
+    const int is_given = options->metrics != NULL && options->metrics[0] != '\0';
+    return bc_text_of(is_given ? options->metrics : is_absolute ? "mae" : "rmse");
+}
+
+basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
+    const basecast_options *options = &job->options;
+    bc_text rest = list_of(job);
+    const int64_t kept = 2 * options->level_count + options->quantile_count;
+    lists made = {job, bc_min((rest.length / 3 + 1) * (options->level_count + 1), BC_MAX_METRICS),
+                  NULL, kept};
+    const int64_t most_rows = kept + 2 * made.capacity + 2 * (2 * options->level_count + DECILES);
+    made.probabilities = BC_TAKE(work->arena, double, 2 * most_rows);
+    job->metrics = BC_TAKE(work->arena, bc_metric, made.capacity);
+    job->metric_names = (bc_names){BC_TAKE(work->arena, char, made.capacity *NAME_ROOM),
+                                   BC_TAKE(work->arena, int32_t, made.capacity), 0};
+    if (made.probabilities == NULL || job->metrics == NULL || job->metric_names.text == NULL ||
+        job->metric_names.starts == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    for (int64_t i = 0; i < kept; i++) {
+        made.probabilities[i] = i < 2 * options->level_count
+                                    ? bc_bound_probability(options->levels[i / 2], (int)(i % 2))
+                                    : options->quantiles[i - 2 * options->level_count];
+    }
+    while (rest.at != NULL) {
+        BC_TRY(add_name(&made, basecast__text_next(&rest, ','), work->error));
+    }
+    int is_needed = (options->keep & BASECAST_KEEP_FORECASTS) != 0;
+    for (int64_t i = 0; i < job->metric_count; i++) {
+        is_needed |= job->metrics[i].kind >= BC_PINBALL;
+    }
+    double *normal = made.probabilities + most_rows;
+    job->odds = (bc_probabilities){made.probabilities, normal, is_needed ? made.row_count : 0};
+    for (int64_t i = 0; i < job->odds.count; i++) {
+        normal[i] = basecast__normal_quantile(made.probabilities[i]);
+    }
+    return BASECAST_OK;
+}

@@ -1,0 +1,134 @@
+/* The entry points of evaluate, forecast and compare. */
+#include "api/job_lists.h"
+#include "backtest/plan.h"
+#include "backtest/result.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/traps.h"
+#include "verdict/compare.h"
+
+#include <inttypes.h>
+
+/* A job of a few methods allocates nothing but its result. */
+enum { STACK_ROOM = 12 * 1024 };
+
+static basecast_status check_panel(const bc_job *job, basecast_error *error) {
+    const int64_t *offsets = job->panel.offsets;
+    const int64_t count = job->panel.series_count;
+    if (count < 0) {
+        return BC_INVALID(error, "series_count is negative");
+    }
+    if (count > INT32_MAX) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d series", INT32_MAX);
+    }
+    BC_NEED(offsets, error);
+    for (int64_t i = 0; i <= count; i++) {
+        if (offsets[i] < (i == 0 ? 0 : offsets[i - 1])) {
+            return job->panel.is_alone
+                       ? BC_INVALID(error, "length is negative")
+                       : BC_INVALID(error,
+                                    "offsets[%" PRId64 "] is negative or less than the one before",
+                                    i);
+        }
+    }
+    if (offsets[count] > BC_MAX_POINTS) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %" PRId64 " points",
+                       BC_MAX_POINTS);
+    }
+    if (job->panel.values == NULL && offsets[count] > offsets[0]) {
+        return BC_INVALID(error, "values is NULL");
+    }
+    for (int64_t i = 0; job->options.tests != NULL && i < count; i++) {
+        if (job->options.tests[i] < 0) {
+            return BC_INVALID(error, "tests[%" PRId64 "] is negative", i);
+        }
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status read_job(bc_job *job, const basecast_options *given, bc_work *work) {
+    basecast_options *options = &job->options;
+    BC_TRY(basecast__options_read(given, options, &job->host, work->error));
+    BC_TRY(check_panel(job, work->error));
+    if (job->purpose == BC_FORECAST) {
+        options->keep = BASECAST_KEEP_FORECASTS;
+    } else if (job->purpose == BC_COMPARE) {
+        options->keep |= BASECAST_KEEP_PICKS;
+    }
+    BC_TRY(basecast__job_read_metrics(job, work));
+    BC_TRY(basecast__job_read_methods(job, work));
+    if (job->purpose == BC_COMPARE && (options->model_count == 0 || job->baseline_count == 0)) {
+        return BC_INVALID(work->error, "a comparison needs at least one model and one baseline");
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status run_job(bc_job *job, const basecast_options *options,
+                               basecast_result **result, bc_work *work) {
+    BC_TRY(read_job(job, options, work));
+    BC_TRY(basecast__result_create(job, result, work->error));
+    return job->purpose == BC_COMPARE
+               ? basecast__compare(job, *result, work)
+               : basecast__job_run(job, *result, basecast__series_evaluate, work);
+}
+
+static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_options *options,
+                           basecast_result **result, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(result, error);
+    *result = NULL;
+    char room[STACK_ROOM];
+    bc_job job = {.purpose = purpose, .panel = panel};
+    bc_arena arena = basecast__arena_open(&job.host, room, sizeof room);
+    const basecast_status status =
+        run_job(&job, options, result, &(bc_work){&job.host, &arena, error});
+    basecast__arena_close(&arena);
+    if (status != BASECAST_OK) {
+        basecast_result_destroy(*result);
+        *result = NULL;
+    }
+    return status;
+}
+
+static basecast_status run_one(bc_purpose purpose, const double *values, int64_t length,
+                               const basecast_options *options, basecast_result **result,
+                               basecast_error *error) {
+    const int64_t offsets[2] = {0, length};
+    return run(purpose, (bc_panel){values, offsets, 1, 1}, options, result, error);
+}
+
+basecast_status basecast_evaluate(const double *values, int64_t length,
+                                  const basecast_options *options, basecast_result **result,
+                                  basecast_error *error) {
+    return run_one(BC_EVALUATE, values, length, options, result, error);
+}
+
+basecast_status basecast_evaluate_panel(const double *values, const int64_t *offsets,
+                                        int64_t series_count, const basecast_options *options,
+                                        basecast_result **result, basecast_error *error) {
+    return run(BC_EVALUATE, (bc_panel){values, offsets, series_count, 0}, options, result, error);
+}
+
+basecast_status basecast_forecast(const double *values, int64_t length,
+                                  const basecast_options *options, basecast_result **result,
+                                  basecast_error *error) {
+    return run_one(BC_FORECAST, values, length, options, result, error);
+}
+
+basecast_status basecast_forecast_panel(const double *values, const int64_t *offsets,
+                                        int64_t series_count, const basecast_options *options,
+                                        basecast_result **result, basecast_error *error) {
+    return run(BC_FORECAST, (bc_panel){values, offsets, series_count, 0}, options, result, error);
+}
+
+basecast_status basecast_compare(const double *values, int64_t length,
+                                 const basecast_options *options, basecast_result **result,
+                                 basecast_error *error) {
+    return run_one(BC_COMPARE, values, length, options, result, error);
+}
+
+basecast_status basecast_compare_panel(const double *values, const int64_t *offsets,
+                                       int64_t series_count, const basecast_options *options,
+                                       basecast_result **result, basecast_error *error) {
+    return run(BC_COMPARE, (bc_panel){values, offsets, series_count, 0}, options, result, error);
+}

@@ -1,0 +1,18 @@
+/* The options that shape a run, and the plan of origins that follows from them. */
+#ifndef BC_BACKTEST_PLAN_H
+#define BC_BACKTEST_PLAN_H
+
+#include <basecast.h>
+
+/* Reads and checks the caller's options and host, and fills in the defaults that need no data. */
+basecast_status basecast__options_read(const basecast_options *given, basecast_options *options,
+                                       basecast_host *host, basecast_error *error);
+
+/* The plan for `length` points, of which `test` are held back; 0 asks for the default. */
+basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
+                                    basecast_plan *plan, basecast_error *error);
+
+/* One origin, at the end. */
+basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);
+
+#endif

@@ -1,0 +1,57 @@
+/* The result of evaluate, forecast or compare. */
+#ifndef BC_BACKTEST_RESULT_H
+#define BC_BACKTEST_RESULT_H
+
+#include "backtest/job.h"
+
+typedef struct bc_series_facts {
+    int64_t length; /* or, with BASECAST_INFINITE, the position of the infinity */
+    int64_t test;   /* as it was asked for */
+    basecast_status status;
+} bc_series_facts;
+
+/* One allocation holds it all, but for each message and `comparison`. */
+struct basecast_result {
+    bc_purpose purpose;
+    basecast_options options; /* the job's; its pointers are stale */
+    basecast_host host;
+    int64_t series_count;
+    int64_t method_count;
+    int64_t baseline_count;
+    int64_t metric_count;
+    bc_names method_names;
+    bc_names metric_names;
+    bc_metric *metrics;
+    int64_t *needs;  /* [method]: points of history */
+    int32_t *traits; /* [method] */
+
+    bc_series_facts *facts; /* [series] */
+    uint8_t *statuses;      /* [series][method] */
+    int64_t *counts;        /* [series] */
+    int32_t *picks;         /* [series] */
+    double *scores;         /* [metric][series][method] */
+    double
+        *fallbacks; /* [metric][series]: the scores of `naive`, which stand in for missing ones */
+    double *step_scores; /* [metric][series][method][step] */
+
+    int64_t *origin_offsets; /* [series + 1] */
+    int64_t cell_count;      /* rows times steps */
+    double *forecasts;       /* [method][row][step] */
+    double *errors;          /* [method][row][step] */
+    double *quantiles;       /* [method][bound or quantile][row][step] */
+
+    char **messages;  /* [series][model]: what a model that failed reported, or NULL */
+    void *comparison; /* one allocation that lib/verdict/ fills; released with the result */
+};
+
+basecast_status basecast__result_create(const bc_job *job, basecast_result **result,
+                                        basecast_error *error);
+
+/* The plan that a series followed, or its status and the cause. */
+basecast_status basecast__result_series_plan(const basecast_result *result, int64_t series,
+                                             basecast_plan *plan, basecast_error *error);
+
+/* `unit` times the origins of all the series; `offsets`, unless NULL, gets where each starts. */
+int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets);
+
+#endif

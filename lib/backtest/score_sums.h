@@ -1,0 +1,53 @@
+/* The running sums of some methods of a walk, and the scores that are read from them. */
+#ifndef BC_BACKTEST_SCORE_SUMS_H
+#define BC_BACKTEST_SCORE_SUMS_H
+
+#include "backtest/walk.h"
+#include "base/error.h"
+#include "metrics/score.h"
+
+/* The origins are split into parts that depend on the plan alone, each with its own sums, so the
+ * bits are the same whichever threads work on them. Layer 0 pools the steps; with step scores,
+ * layer s + 1 is step s. */
+typedef struct bc_score_sums {
+    const bc_walk *walk;
+    int64_t first; /* method */
+    int64_t count;
+    int64_t parts;
+    int64_t layers;
+    unsigned terms;
+    int has_losses;  /* a metric scores quantiles */
+    int has_medians; /* a metric is mdae */
+    double shift;    /* the first actual */
+    bc_scale scale;
+
+    bc_totals *totals; /* [part][layer][method] */
+    bc_sum *losses;    /* [layer][method][metric]: a walk with quantiles keeps to part 0 */
+    double *errors;    /* [method][origin][step], for mdae */
+} bc_score_sums;
+
+/* Fills in what the methods share, and returns how many of them a tally should hold at once. */
+int64_t basecast__score_sums_plan(bc_score_sums *tally, const bc_walk *walk,
+                                  const basecast_host *host);
+
+basecast_status basecast__score_sums_open(bc_score_sums *tally, int64_t first, int64_t count,
+                                          bc_work *work);
+
+/* `method` counts from the walk's first. */
+static inline int64_t bc_score_sums_index(const bc_score_sums *tally, int64_t part, int64_t layer,
+                                          int64_t method) {
+    return (part * tally->layers + layer) * tally->count + method - tally->first;
+}
+
+/* Settles each method's status and writes its scores. */
+basecast_status basecast__score_sums_close(const bc_score_sums *tally, bc_work *work);
+
+/* Why a method's forecast is not a number. */
+static inline basecast_status bc_no_forecast(const bc_walk *walk, const bc_method *method) {
+    if (method->traits & BC_CHALLENGER) {
+        return BASECAST_FAILED;
+    }
+    return walk->series.scan.largest > BC_HUGE ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT;
+}
+
+#endif

@@ -1,0 +1,124 @@
+#include "backtest/stepwise.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+
+/* Rough costs in nanoseconds, which set how often progress is reported. */
+enum { EFFORT_OF_A_CELL = 20, EFFORT_OF_FITTING_A_POINT = 200 };
+
+static void lack_quantiles(const bc_scorer *scorer) {
+    const int64_t cells = scorer->tally->walk->odds.count * scorer->sheet_size;
+    for (int64_t i = 0; i < cells; i++) {
+        scorer->forecasts[scorer->sheet_size + i] = bc_undefined(BASECAST_UNSUPPORTED);
+    }
+}
+
+static basecast_status check_given(const bc_walk *walk, const basecast_model *model,
+                                   const double *given, int64_t count, basecast_error *error) {
+    const basecast_plan *plan = &walk->plan;
+    if (count != plan->origin_count * plan->horizon) {
+        return BC_FAIL(error, BASECAST_FAILED,
+                       "%s has %" PRId64 " forecasts for this series, whose plan has %" PRId64,
+                       model->name, count, plan->origin_count * plan->horizon);
+    }
+    for (int64_t i = 0; i < count; i++) {
+        if (isfinite(given[i])) {
+            continue;
+        }
+        const int64_t origin = plan->first_origin + i / plan->horizon * plan->step;
+        const int64_t target = origin + plan->gap + i % plan->horizon;
+        if (isinf(given[i]) || target >= walk->series.length ||
+            !isnan(walk->series.values[target])) {
+            return BC_FAIL(error, BASECAST_FAILED, "%s's forecast for point %" PRId64 " is %s",
+                           model->name, target + 1, isinf(given[i]) ? "infinite" : "missing");
+        }
+    }
+    return BASECAST_OK;
+}
+
+/* Forecasts that were computed elsewhere. */
+static basecast_status enter_given(bc_scorer *scorer, int64_t method) {
+    const bc_walk *walk = scorer->tally->walk;
+    const basecast_plan *plan = &walk->plan;
+    const basecast_model *model = walk->methods[method].model;
+    const int64_t *offsets = model->forecast_offsets + walk->series_index;
+    const double *given = model->forecasts + offsets[0];
+    BC_TRY(check_given(walk, model, given, offsets[1] - offsets[0], scorer->work->error));
+    for (int64_t first = 0; first < plan->origin_count; first += scorer->sheet_origins) {
+        const int64_t count = bc_min(scorer->sheet_origins, plan->origin_count - first);
+        memcpy(scorer->forecasts, given + first * plan->horizon,
+               (size_t)(count * plan->horizon) * sizeof *given);
+        basecast__scorer_enter(scorer, method, first, count);
+        BC_TRY(bc_scorer_tick(scorer, count, count * plan->horizon));
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_scorer *scorer, const bc_method *method, void *state,
+                               double *points) {
+    const bc_walk *walk = scorer->tally->walk;
+    const basecast_plan *plan = &walk->plan;
+    if (walk->odds.count == 0 || !(method->traits & BC_QUANTILES)) {
+        return method->family->predict(method, state, plan->gap, plan->horizon, points,
+                                       scorer->work);
+    }
+    return basecast__method_quantiles(method, state, plan->gap, plan->horizon, points, &walk->odds,
+                                      points + scorer->sheet_size, scorer->sheet_size,
+                                      scorer->work);
+}
+
+static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state) {
+    const bc_walk *walk = scorer->tally->walk;
+    const basecast_plan *plan = &walk->plan;
+    const bc_method *method = &walk->methods[index];
+    const double *values = walk->series.values;
+    bc_work *work = scorer->work;
+    const int64_t effort = method->traits & BC_CHALLENGER
+                               ? BC_EFFORT_BETWEEN_CHECKS / 16
+                               : EFFORT_OF_A_CELL * (plan->horizon + plan->step);
+    BC_TRY(basecast__method_fit(method, state, values, plan->first_origin, 0, work));
+    BC_TRY(bc_method_reserve(method, state, (plan->origin_count - 1) * plan->step, work));
+    int64_t next_fit = method->traits & BC_ESTIMATES ? plan->refit : -1;
+    int64_t filled = 0;
+    for (int64_t i = 0; i < plan->origin_count; i++) {
+        const int64_t origin = plan->first_origin + i * plan->step;
+        if (i > 0) {
+            BC_TRY(method->family->advance(method, state, values + origin - plan->step, plan->step,
+                                           work));
+        }
+        if (i == next_fit) {
+            BC_TRY(basecast__method_fit(method, state, values, origin, 1, work));
+            BC_TRY(
+                bc_method_reserve(method, state, (plan->origin_count - 1 - i) * plan->step, work));
+            BC_TRY(bc_scorer_tick(scorer, 0, EFFORT_OF_FITTING_A_POINT * origin));
+            next_fit += plan->refit;
+        }
+        BC_TRY(predict(scorer, method, state, scorer->forecasts + filled * plan->horizon));
+        if (++filled == scorer->sheet_origins || i + 1 == plan->origin_count) {
+            basecast__scorer_enter(scorer, index, i + 1 - filled, filled);
+            filled = 0;
+        }
+        BC_TRY(bc_scorer_tick(scorer, 1, effort));
+    }
+    return bc_scorer_tick(scorer, 0, EFFORT_OF_A_CELL * plan->first_origin);
+}
+
+basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
+    const bc_method *walked = &scorer->tally->walk->methods[method];
+    bc_work *work = scorer->work;
+    if (!(walked->traits & BC_QUANTILES)) {
+        lack_quantiles(scorer);
+    }
+    if (walked->model != NULL && walked->model->forecasts != NULL) {
+        return enter_given(scorer, method);
+    }
+    void *state = bc_arena_take(work->arena, walked->size, 1);
+    if (state == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    BC_TRY(walked->family->open(walked, state, work));
+    const basecast_status status = walk_state(scorer, method, state);
+    bc_method_close(walked, state, work->host);
+    return status;
+}

@@ -1,0 +1,61 @@
+/* The harness: walks methods forward over one series, and scores or keeps their forecasts. */
+#ifndef BC_BACKTEST_WALK_H
+#define BC_BACKTEST_WALK_H
+
+#include "base/workers.h"
+#include "method/method.h"
+#include "metrics/metric.h"
+#include "stats/scan.h"
+
+typedef struct bc_series {
+    const double *values;
+    int64_t length;
+    bc_scan scan;
+} bc_series;
+
+/* Where results go: method m's start at `at + m * stride`. NULL if they are not wanted. */
+typedef struct bc_column {
+    double *at;
+    int64_t stride;
+    int64_t layer; /* the distance between metrics, or between probabilities */
+} bc_column;
+
+/* Fill in what is needed, and leave the rest zero. A plan's origins must not pass the series'
+ * length, and, with metrics or errors, nor must its targets. */
+typedef struct bc_walk {
+    bc_series series;
+    basecast_plan plan; /* `test` matters only to scaled metrics, and `fit_count` not at all */
+    const bc_method *methods;
+    int64_t method_count;
+
+    const bc_metric *metrics;
+    int64_t metric_count;
+    int64_t period; /* the lag of scaled metrics */
+    bc_probabilities odds;
+
+    uint8_t *statuses;     /* [method], required. Only methods that come in BASECAST_OK are run */
+    bc_column scores;      /* one number */
+    bc_column step_scores; /* [step] */
+    bc_column forecasts;   /* [origin][step] */
+    bc_column errors;      /* [origin][step] */
+    bc_column quantiles;   /* [origin][step], for the first `kept_quantiles` probabilities */
+    int64_t kept_quantiles;
+    int64_t *count; /* of the points that were scored */
+
+    int64_t series_index; /* finds the forecasts that were computed elsewhere */
+    char **messages;      /* [challenger], which come last: what each reported when it failed */
+    bc_worker *worker;    /* threads and progress */
+    double weight;        /* the share of the worker's progress that one method at one origin is */
+} bc_walk;
+
+/* Never enough history: the `min_history` of a method that needs more than the training window. */
+#define BC_NEVER INT64_MAX
+
+/* A method that cannot forecast gets a status, and undefined numbers in every column. The call
+ * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
+basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work);
+
+/* Makes every number of one method undefined, with its status as the reason. */
+void basecast__walk_blank(const bc_walk *walk, int64_t method);
+
+#endif

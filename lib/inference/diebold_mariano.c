@@ -1,0 +1,72 @@
+/* The Diebold-Mariano test on arrays, as R's forecast package has it. */
+#include "base/abi.h"
+#include "base/error.h"
+#include "base/traps.h"
+#include "inference/differential.h"
+#include "inference/sample.h"
+#include "stats/distributions.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* The losses of more origins would need fresh pages, which cost more than a second pass. */
+enum { MAX_STORED = 4096 };
+
+static basecast_status run(bc_sample *sample, const double *errors, const double *other_errors,
+                           basecast_test *test) {
+    BC_TRY(basecast__sample_add(sample, errors, "errors"));
+    BC_TRY(basecast__sample_add(sample, other_errors, "other_errors"));
+    const bc_trial *trial = &sample->trial;
+    if (trial->count <= trial->overlap) {
+        *test = basecast__no_test(trial->count, BASECAST_TOO_FEW_POINTS);
+        return BASECAST_OK;
+    }
+    const int is_stored = trial->origin_count <= MAX_STORED;
+    double *room =
+        BC_TAKE(&sample->arena, double,
+                is_stored ? 2 * trial->origin_count : basecast__differential_room(trial));
+    if (room == NULL) {
+        return BC_NO_MEMORY(sample->error);
+    }
+    bc_losses a = {.values = is_stored ? room : NULL};
+    bc_losses b = {.values = is_stored ? room + trial->origin_count : NULL};
+    basecast__losses_fill(trial, errors, &a);
+    basecast__losses_fill(trial, other_errors, &b);
+    bc_moments moments;
+    const basecast_status reason = basecast__differential(trial, &a, &b, room, &moments);
+    if (reason != BASECAST_OK) {
+        *test = basecast__no_test(trial->count, reason);
+        return BASECAST_OK;
+    }
+    const double variance =
+        sample->options.variance == BASECAST_VARIANCE_ACF ? moments.truncated : moments.bartlett;
+    /* R answers a variance that is not positive by testing again as if nothing overlapped. */
+    const double statistic =
+        moments.mean / (variance > 0
+                            ? basecast__standard_error(variance, trial->count, trial->overlap)
+                            : basecast__standard_error(moments.variance, trial->count, 1));
+    const double tail = basecast__student_tail(fabs(statistic), (double)(trial->count - 1));
+    *test = basecast__symmetric_test(trial->count, statistic, tail);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
+                                         const double *other_errors, int64_t other_count,
+                                         const basecast_test_options *options,
+                                         const basecast_host *host, basecast_test *test,
+                                         basecast_error *error) {
+    BC_HOLD_TRAPS;
+    if (count != other_count) {
+        return BC_INVALID(error,
+                          "errors has %" PRId64 " values and other_errors has %" PRId64
+                          "; the test needs both methods' errors at the same points",
+                          count, other_count);
+    }
+    bc_sample sample;
+    BC_TRY(basecast__sample_open(&sample, count, options, host, error));
+    basecast_test found;
+    const basecast_status status = run(&sample, errors, other_errors, &found);
+    basecast__arena_close(&sample.arena);
+    BC_TRY(status);
+    return basecast__struct_write(test, &found, sizeof found, "test", error);
+}

@@ -1,0 +1,191 @@
+#include "inference/differential.h"
+
+#include "base/memory.h"
+#include "stats/distributions.h"
+#include "stats/select.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With fewer, even winning every time happens by chance more often than once in twenty. */
+enum { FEWEST_ORIGINS = 5 };
+
+#define WINDFALL_SHARE 0.75 /* of the variance */
+
+/* One pass serves any overlap h. Each value times the sum of the h - 1 before it gives the lagged
+ * products. The squared sums of all windows of h values, with zeros beyond the ends, hold those at
+ * lag k with the weight h - k, which is Bartlett's. */
+typedef struct lagged {
+    int64_t lags, count;
+    double before, wide_before;
+    double products, wide_products, windows;
+} lagged;
+
+/* The values already taken, or twice `lags` of them, lie just before `centred`. */
+static void take_lagged(lagged *sums, const double *centred, int64_t count) {
+    lagged at = *sums;
+    for (int64_t t = 0; at.lags > 0 && t < count; t++) {
+        const double x = centred[t];
+        at.products += x * at.before;
+        at.wide_products += x * at.wide_before;
+        at.windows += (at.before + x) * (at.before + x);
+        at.before += at.count + t >= at.lags ? x - centred[t - at.lags] : x;
+        at.wide_before += at.count + t >= 2 * at.lags ? x - centred[t - 2 * at.lags] : x;
+    }
+    at.count += count;
+    *sums = at;
+}
+
+/* `end` is just past the last value. */
+__attribute__((noinline)) static void finish_lagged(lagged *sums, const double *end,
+                                                    bc_moments *moments) {
+    moments->truncated = moments->bartlett = moments->wide = moments->variance;
+    if (sums->lags == 0 || sums->lags >= sums->count) {
+        return;
+    }
+    for (int64_t t = -sums->lags; t < 0; t++) {
+        sums->windows += sums->before * sums->before;
+        sums->before -= end[t];
+    }
+    const double count = (double)sums->count;
+    moments->truncated += 2 * sums->products / count;
+    moments->wide += 2 * sums->wide_products / count;
+    moments->bartlett = sums->windows / (count * (double)(sums->lags + 1));
+}
+
+void basecast__long_run(const double *centred, int64_t count, int64_t overlap,
+                        bc_moments *moments) {
+    lagged sums = {.lags = overlap - 1};
+    take_lagged(&sums, centred, count);
+    finish_lagged(&sums, centred + count, moments);
+}
+
+int64_t basecast__differential_room(const bc_trial *trial) {
+    return 2 * trial->overlap + 2 * bc_max(BC_LOSS_BLOCK, trial->overlap);
+}
+
+/* Losses that are stored make one block. Others come in many, each after the end of the last. */
+static bc_moments weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
+                                      const bc_losses *b, double b_weight, double *scratch) {
+    const double centre = a->mean * a_weight - b->mean * b_weight;
+    const int is_stored = a->values != NULL;
+    const int64_t block = is_stored ? trial->origin_count : bc_max(BC_LOSS_BLOCK, trial->overlap);
+    const int64_t carried = is_stored ? 0 : 2 * trial->overlap;
+    double *centred = scratch + carried;
+    bc_loss_sums all = {0};
+    lagged sums = {.lags = trial->overlap - 1};
+    int64_t count = 0;
+    for (int64_t first = 0; first < trial->origin_count; first += block) {
+        if (is_stored) {
+            count = trial->count;
+        } else {
+            const int64_t origins = bc_min(block, trial->origin_count - first);
+            double sum = 0;
+            memmove(scratch, scratch + count, (size_t)carried * sizeof *scratch);
+            count = basecast__losses_block(trial, a, first, origins, centred, &sum);
+            basecast__losses_block(trial, b, first, origins, centred + block, &sum);
+        }
+        const bc_loss_sums some = BC_KERNELS(basecast__loss_loops, trial->host->instruction_set)
+                                      ->difference(is_stored ? a->values : centred, a_weight,
+                                                   is_stored ? b->values : centred + block,
+                                                   b_weight, centre, count, centred);
+        all = (bc_loss_sums){all.plain + some.plain, all.squares + some.squares,
+                             some.least < all.least ? some.least : all.least};
+        take_lagged(&sums, centred, count);
+    }
+    const double share = 1 / (double)trial->count;
+    const double residue = all.plain * share;
+    bc_moments moments = {.mean = centre + residue,
+                          .variance = all.squares * share - residue * residue,
+                          .least = all.least};
+    finish_lagged(&sums, centred + count, &moments);
+    return moments;
+}
+
+static basecast_status find_obstacle(const bc_moments *moments) {
+    if (moments->mean * moments->mean + moments->variance <= moments->same * moments->same) {
+        return BASECAST_SAME_LOSSES;
+    }
+    const int varies = moments->variance > moments->noise * moments->noise && moments->bartlett > 0;
+    return varies ? BASECAST_OK : BASECAST_NO_VARIANCE;
+}
+
+basecast_status basecast__differential(const bc_trial *trial, const bc_losses *a,
+                                       const bc_losses *b, double *scratch, bc_moments *moments) {
+    double a_weight = 1;
+    double b_weight = 1;
+    double rounding = trial->rounding;
+    if (a->shift != 0 || b->shift != 0) {
+        const int follows_a = b->mean == 0 || (a->mean != 0 && a->shift > b->shift);
+        const int shift = follows_a ? a->shift : b->shift;
+        a_weight = a->mean == 0 ? 0 : ldexp(1, (a->shift - shift) * trial->power);
+        b_weight = b->mean == 0 ? 0 : ldexp(1, (b->shift - shift) * trial->power);
+        rounding = ldexp(rounding, -shift);
+    }
+    *moments = weighted_difference(trial, a, a_weight, b, b_weight, scratch);
+
+    /* How far rounding, of the errors and then of the losses, can move one origin's loss. */
+    const double level = a->mean * a_weight + b->mean * b_weight;
+    const double steps = (double)trial->horizon;
+    const double reach = trial->power == 2 ? 2 * sqrt(steps * level) + steps * rounding : steps;
+    moments->noise = rounding * reach + 1e-14 * level;
+    moments->same = moments->noise + BC_SAME_LOSS / 2 * level;
+    return find_obstacle(moments);
+}
+
+double basecast__standard_error(double long_run_variance, int64_t count, int64_t overlap) {
+    const double free_points = (double)(count - overlap);
+    return sqrt(long_run_variance * (double)count / (free_points * (free_points + 1)));
+}
+
+double basecast__cautious_error(const bc_moments *moments, int64_t count, int64_t overlap) {
+    double variance = moments->bartlett > 0 ? moments->bartlett : 0;
+    variance = moments->truncated > variance ? moments->truncated : variance;
+    variance = moments->wide > variance ? moments->wide : variance;
+    return basecast__standard_error(variance, count, overlap);
+}
+
+double basecast__cautious_freedom(int64_t count, int64_t overlap) {
+    return count < FEWEST_ORIGINS || count < 2 * overlap ? 0 : (double)count / (double)overlap - 1;
+}
+
+double basecast__log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
+                                 double *scratch) {
+    const bc_moments moments =
+        weighted_difference(trial, a, a->mean > 0 ? 1 / a->mean : 0, b, 1 / b->mean, scratch);
+    return basecast__cautious_error(&moments, trial->count, trial->overlap) / trial->power;
+}
+
+double basecast__retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
+                                         const double *centred, double statistic, double *scratch) {
+    const int64_t count = trial->count;
+    const int64_t overlap = trial->overlap; /* one surprise reaches this many origins */
+    const double most_share = (double)overlap * moments->least * moments->least /
+                              ((double)(count - overlap) * moments->variance);
+    if (statistic >= 0 || most_share < WINDFALL_SHARE) {
+        return statistic;
+    }
+    memcpy(scratch, centred, (size_t)count * sizeof *scratch);
+    const double next_best = basecast__select_rank(scratch, count, overlap);
+    bc_losses cut = {.values = scratch};
+    for (int64_t t = 0; t < count; t++) {
+        scratch[t] = centred[t] < next_best ? next_best : centred[t];
+        cut.mean += scratch[t];
+    }
+    cut.mean /= (double)count;
+    bc_moments rest = weighted_difference(trial, &cut, 1, &cut, 0, scratch);
+    rest.mean += moments->mean;
+    rest.noise = moments->noise;
+    rest.same = moments->same;
+    if (rest.variance > (1 - WINDFALL_SHARE) * moments->variance ||
+        find_obstacle(&rest) != BASECAST_OK) {
+        return statistic;
+    }
+    const double freedom = basecast__cautious_freedom(count, overlap);
+    const double tail = basecast__student_tail(
+        -rest.mean / basecast__cautious_error(&rest, count, overlap), freedom);
+    const double p = fmax(2 * tail, 1e-100);
+    return p < 0.5 ? fmin(statistic,
+                          basecast__student_quantile(p, basecast__normal_quantile(p), freedom))
+                   : statistic;
+}

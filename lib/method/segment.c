@@ -1,0 +1,36 @@
+#include "method/segment.h"
+
+#include <float.h>
+
+/* As in bc_smooth(), what has decayed to a subnormal number is dropped. */
+void basecast__smoothed_join(const bc_smoothed *earlier, const bc_smoothed *later,
+                             bc_smoothed *both) {
+    if (earlier->count == 0 || later->count == 0) {
+        *both = *(later->count == 0 ? earlier : later);
+        return;
+    }
+    const double jump = earlier->level - later->first;
+    const double decay = earlier->decay * later->decay;
+    double level = later->level;
+    if (__builtin_expect(fabs(jump) > DBL_MAX || later->decay == 1, 0)) {
+        level = (level - later->decay * later->first) + later->decay * earlier->level;
+    } else if (fabs(jump) >= DBL_MIN) {
+        level += later->decay * jump;
+    }
+    *both = (bc_smoothed){earlier->count + later->count, earlier->first, level,
+                          decay < DBL_MIN ? 0 : decay};
+}
+
+void basecast__squares_join(bc_squares *squares, const bc_squares *more, double x) {
+    if (more != NULL) {
+        bc_squares_merge(squares, more);
+    }
+    bc_squares_add(squares, x);
+}
+
+double basecast__pooling(double total, double weight, double other_total, double other_weight) {
+    return weight > 0 && other_weight > 0
+               ? (total / weight - other_total / other_weight) *
+                     sqrt(weight * other_weight / (weight + other_weight))
+               : 0;
+}

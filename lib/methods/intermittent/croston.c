@@ -1,0 +1,223 @@
+/* croston, croston_sba and croston_optimized: the smoothed size of a demand over the smoothed gap
+ * between demands.
+ *
+ *     at each demand:  size += a * (y[t] - size)      gap += b * (periods since the last - gap)
+ *     f(h) = size / gap, times 0.95 for croston_sba
+ *
+ * Both start at their first value. a = b = 0.1; croston_optimized fits each within 0.1 to 0.3. A
+ * missing period is not counted. A negative value ends a gap but has no size. */
+#include "base/error.h"
+#include "base/limits.h"
+#include "method/segment.h"
+#include "methods/families.h"
+#include "methods/intermittent/intermittent.h"
+#include "methods/smoothing/smoother_fit.h"
+
+enum { CLASSIC, SBA, OPTIMIZED, BLOCK = 256 };
+
+static const double KEEP = 0.9;
+
+typedef struct croston {
+    double size, gap; /* NaN before the first */
+    double size_keep, gap_keep;
+    int64_t waited; /* observed periods since the last demand */
+} croston;
+
+typedef struct demands {
+    double *sizes, *gaps;
+    int64_t size_count, gap_count;
+} demands;
+
+static void resolve(bc_method *method) {
+    method->traits = method->family->variant == OPTIMIZED ? BC_ESTIMATES : 0;
+    method->min_history = 1;
+    method->size = sizeof(croston);
+}
+
+static basecast_status open_croston(const bc_method *method, void *state, bc_work *work) {
+    (void)method;
+    (void)work;
+    *(croston *)state = (croston){NAN, NAN, KEEP, KEEP, 0};
+    return BASECAST_OK;
+}
+
+static double forecast(const bc_method *method, const croston *self) {
+    if (isnan(self->size)) {
+        return self->waited == 0 && isnan(self->gap) ? bc_undefined(BASECAST_TOO_SHORT) : 0;
+    }
+    return self->size / self->gap * (method->family->variant == SBA ? 0.95 : 1);
+}
+
+/* Demand comes at random, so this has no branch on the values to mispredict. */
+static demands gather(croston *self, const double *values, int64_t count, double *room) {
+    demands found = {room, room + count, 0, 0};
+    int64_t waited = self->waited;
+    for (int64_t t = 0; t < count; t++) {
+        const double value = values[t];
+        const int64_t is_demand = fabs(value) > 0;
+        waited += !isnan(value);
+        found.sizes[found.size_count] = value;
+        found.gaps[found.gap_count] = (double)waited;
+        found.size_count += value > 0;
+        found.gap_count += is_demand;
+        waited &= is_demand - 1;
+    }
+    self->waited = waited;
+    return found;
+}
+
+static basecast_status advance(const bc_method *method, void *state, const double *values,
+                               int64_t count, bc_work *work) {
+    (void)method;
+    (void)work;
+    croston *self = state;
+    double room[2 * BLOCK];
+    for (int64_t done = 0; done < count; done += BLOCK) {
+        const demands found = gather(self, values + done, bc_min(BLOCK, count - done), room);
+        self->size =
+            basecast__smooth_many(self->size, self->size_keep, found.sizes, found.size_count);
+        self->gap = basecast__smooth_many(self->gap, self->gap_keep, found.gaps, found.gap_count);
+    }
+    return BASECAST_OK;
+}
+
+static inline double step(const bc_method *method, void *state, double value) {
+    croston *self = state;
+    self->waited += !isnan(value);
+    if (fabs(value) > 0) {
+        self->gap = bc_smooth_level(self->gap, self->gap_keep, (double)self->waited);
+        self->waited = 0;
+        if (value > 0) {
+            self->size = bc_smooth_level(self->size, self->size_keep, value);
+        }
+    }
+    return forecast(method, self);
+}
+
+static void trace(const bc_method *method, void *state, const double *values, int64_t count,
+                  double *levels, double *slopes) {
+    (void)slopes;
+    croston self = *(croston *)state;
+    for (int64_t t = 0; t < count; t++) {
+        levels[t] = step(method, &self, values[t]);
+    }
+    *(croston *)state = self;
+}
+
+static basecast_status fit(const bc_method *method, void *state, const double *history,
+                           int64_t length, int resumed, bc_work *work) {
+    (void)resumed;
+    BC_TRY(basecast__need_observed(method, history, length, work));
+    double *room = BC_TAKE(work->arena, double, 2 * length + bc_min(length, BC_FITTED_POINTS));
+    if (room == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    croston *self = state;
+    open_croston(method, self, work);
+    const demands found = gather(self, history, length, room);
+    room += 2 * length;
+    basecast__fit_demand(found.sizes, found.size_count, room, work->host, &self->size,
+                         &self->size_keep);
+    basecast__fit_demand(found.gaps, found.gap_count, room, work->host, &self->gap,
+                         &self->gap_keep);
+    return BASECAST_OK;
+}
+
+static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
+                               double *points, bc_work *work) {
+    (void)first;
+    (void)work;
+    return bc_repeat_forecast(forecast(method, state), steps, points);
+}
+
+static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+    croston *self = state;
+    bc_codec_number(codec, &self->size);
+    bc_codec_number(codec, &self->gap);
+    basecast__codec_integer(codec, &self->waited, 0, BC_MAX_SEEN);
+    if (method->family->variant == OPTIMIZED) {
+        bc_codec_number(codec, &self->size_keep);
+        bc_codec_number(codec, &self->gap_keep);
+    }
+}
+
+static void describe(const bc_method *method, const void *state,
+                     void (*visit)(void *context, const char *name, double value), void *context) {
+    (void)method;
+    const croston *self = state;
+    visit(context, "size.alpha", 1 - self->size_keep);
+    visit(context, "gap.alpha", 1 - self->gap_keep);
+}
+
+typedef struct stretch {
+    bc_smoothed sizes;
+    bc_smoothed gaps; /* but for the first, which an earlier stretch may lengthen */
+    double first_gap; /* 0 if there is no demand */
+    double waited;
+} stretch;
+
+static void start(const bc_method *method, double value, void *digest) {
+    (void)method;
+    *(stretch *)digest = (stretch){.sizes = bc_smoothed_start(value > 0, value, KEEP),
+                                   .first_gap = fabs(value) > 0,
+                                   .waited = value == 0};
+}
+
+static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+    (void)method;
+    const stretch *a = earlier, *b = later;
+    stretch *joined = both;
+    const int has_earlier = a->first_gap > 0, has_later = b->first_gap > 0;
+    const double across = a->waited + b->first_gap;
+    bc_smoothed gaps = bc_smoothed_start(has_earlier && has_later, across, KEEP);
+    basecast__smoothed_join(&gaps, &b->gaps, &gaps);
+    basecast__smoothed_join(&a->gaps, &gaps, &joined->gaps);
+    basecast__smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
+    joined->first_gap = has_later && !has_earlier ? across : a->first_gap;
+    joined->waited = has_later ? b->waited : a->waited + b->waited;
+}
+
+static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
+                  void *state) {
+    (void)method, (void)next, (void)reach;
+    const stretch *whole = digests;
+    bc_smoothed gaps = bc_smoothed_start(whole->first_gap > 0, whole->first_gap, KEEP);
+    basecast__smoothed_join(&gaps, &whole->gaps, &gaps);
+    *(croston *)state = (croston){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps), KEEP,
+                                  KEEP, (int64_t)whole->waited};
+}
+
+static bc_segment_ops digesting(const bc_method *method) {
+    (void)method;
+    return (bc_segment_ops){sizeof(stretch), start, join, adopt};
+}
+
+#define CROSTON(kind)                                                                              \
+    .variant = (kind), .resolve = resolve, .open = open_croston, .advance = advance,               \
+    .predict = predict, .serialize = serialize, .step = step
+
+const bc_family basecast__croston = {
+    .signature = "croston",
+    .summary = "the smoothed size of a demand over the smoothed gap between demands",
+    .trace = trace,
+    .sweep = basecast__sweep_by_tracing,
+    .digesting = digesting,
+    CROSTON(CLASSIC),
+};
+
+const bc_family basecast__croston_sba = {
+    .signature = "croston_sba",
+    .summary = "croston times 0.95, which corrects its bias",
+    .trace = trace,
+    .sweep = basecast__sweep_by_tracing,
+    .digesting = digesting,
+    CROSTON(SBA),
+};
+
+const bc_family basecast__croston_optimized = {
+    .signature = "croston_optimized",
+    .summary = "croston with fitted weights",
+    .fit = fit,
+    .describe = describe,
+    CROSTON(OPTIMIZED),
+};

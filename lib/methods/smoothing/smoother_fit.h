@@ -1,0 +1,61 @@
+/* Estimates a smoother: the weights and the initial state with the least sum of squared errors. */
+#ifndef BC_METHODS_SMOOTHING_SMOOTHER_FIT_H
+#define BC_METHODS_SMOOTHING_SMOOTHER_FIT_H
+
+#include "base/cpu.h"
+#include "method/method.h"
+#include "methods/smoothing/smoother.h"
+#include "stats/minimize.h"
+
+/* A fit looks at this many of the latest observed values, so refits of a long series are cheap. */
+enum { BC_FITTED_POINTS = 16384 };
+
+typedef enum bc_form {
+    BC_FORM_NAIVE,  /* alpha = 1 */
+    BC_FORM_SES,    /* 0.0001 <= alpha <= 0.9999 */
+    BC_FORM_HOLT,   /* and 0.0001 <= beta <= alpha */
+    BC_FORM_DAMPED, /* and 0.8 <= phi <= 0.98 */
+    BC_FORM_THETA,  /* like SES, with half the slope of the least-squares line */
+    BC_FORM_DEMAND  /* 0.1 <= alpha <= 0.3, starting from the first value */
+} bc_form;
+
+typedef struct bc_fitted {
+    bc_smoother smoother;            /* after the last value */
+    double first_level, first_slope; /* one step before the first value that was looked at */
+    double root_sse;
+    double sigma; /* root_sse over the root of the degrees of freedom */
+} bc_fitted;
+
+/* Where the latest `wanted` observed values start, or the first observed one; `count` if none. */
+int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted);
+
+/* BASECAST_TOO_SHORT unless the method's `min_history` values are observed. */
+basecast_status basecast__need_observed(const bc_method *method, const double *history,
+                                        int64_t length, bc_work *work);
+
+/* At least one value must be observed, and two for a form with a slope. `scratch` has room for
+ * `count` numbers. */
+bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
+                                 const basecast_host *host);
+
+/* Weights to try, and what they give from the best initial state. */
+typedef struct bc_candidates {
+    _Alignas(64) double keep[BC_MAX_TRIALS];
+    double beta[BC_MAX_TRIALS], phi[BC_MAX_TRIALS];
+    double sse[BC_MAX_TRIALS], first_level[BC_MAX_TRIALS], first_slope[BC_MAX_TRIALS];
+} bc_candidates;
+
+/* A kernel reads and writes whole groups of this many candidates. */
+enum { BC_CANDIDATE_GROUP = 2 * BC_MAX_LANES };
+
+/* The values are near 1 or below in magnitude, and the first is 0. Each lane works alone and
+ * without fused operations, so every instruction set gives the same bits. */
+typedef void bc_try_candidates(const double *values, int64_t length, bc_candidates *candidates,
+                               int count);
+
+typedef struct bc_smoother_kernels {
+    bc_try_candidates *from_zero, *with_level, *with_slope, *with_damping, *across_holes;
+} bc_smoother_kernels;
+BC_DECLARE_KERNELS(bc_smoother_kernels, basecast__smoothers);
+
+#endif

@@ -1,0 +1,144 @@
+/* What a forecaster can be asked: forecasts, quantiles, running scores and its parameters. */
+#include "base/traps.h"
+#include "stats/distributions.h"
+#include "stream/forecaster.h"
+
+#include <inttypes.h>
+
+static basecast_status check_ready(const basecast_forecaster *forecaster, int64_t steps,
+                                   basecast_error *error) {
+    const int64_t least = forecaster->layers[0].min_history;
+    if (steps < 1) {
+        return BC_INVALID(error, "steps is %" PRId64 "; it must be at least 1", steps);
+    }
+    if (steps > BC_MAX_HORIZON) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "steps is %" PRId64 "; the limit is %d", steps,
+                       BC_MAX_HORIZON);
+    }
+    if (!forecaster->is_fitted) {
+        return BC_FAIL(error, BASECAST_TOO_SHORT, "%s has not been fitted",
+                       forecaster->recipe.name);
+    }
+    if (forecaster->seen < least) {
+        return BC_FAIL(error, BASECAST_TOO_SHORT,
+                       "%s needs %" PRId64 " points of history, and has %" PRId64,
+                       forecaster->recipe.name, least, forecaster->seen);
+    }
+    return BASECAST_OK;
+}
+
+/* Returns how many are numbers. */
+static int64_t give_reasons(const basecast_forecaster *forecaster, double *forecasts,
+                            int64_t count) {
+    int64_t defined = 0;
+    for (int64_t i = 0; i < count; i++) {
+        forecasts[i] = bc_forecaster_explain(forecaster, forecasts[i]);
+        defined += !isnan(forecasts[i]);
+    }
+    return defined;
+}
+
+basecast_status basecast_forecaster_predict(basecast_forecaster *forecaster, int64_t steps,
+                                            double *points, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    BC_NEED(points, error);
+    BC_TRY(check_ready(forecaster, steps, error));
+    const bc_method *method = forecaster->layers;
+    BC_TRY(method->family->predict(method, bc_forecaster_state(forecaster), 0, steps, points,
+                                   &(bc_work){&forecaster->host, NULL, error}));
+    if (give_reasons(forecaster, points, steps) == 0) {
+        const basecast_status reason = basecast_reason(points[0]);
+        return BC_FAIL(error, reason, "%s has no forecast: %s", forecaster->recipe.name,
+                       basecast_status_text(reason));
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status check_quantiles(const basecast_forecaster *forecaster, int64_t steps,
+                                       const double *probabilities, int64_t count,
+                                       basecast_error *error) {
+    const bc_method *method = forecaster->layers;
+    if (count < 1 || count > BC_MAX_PROBABILITIES) {
+        return BC_FAIL(error, count < 1 ? BASECAST_INVALID_ARGUMENT : BASECAST_OVER_LIMIT,
+                       "probability_count must be from 1 to %d", BC_MAX_PROBABILITIES);
+    }
+    for (int64_t q = 0; q < count; q++) {
+        BC_TRY(basecast__check_probability(probabilities[q], error));
+    }
+    if (!(method->traits & BC_QUANTILES) ||
+        ((method->traits & BC_LEARNS_ERRORS) && steps > method->horizon)) {
+        return BC_FAIL(error, BASECAST_UNSUPPORTED,
+                       "%s learns its intervals from past errors: create it with levels or "
+                       "quantiles, and a horizon of at least %" PRId64,
+                       forecaster->recipe.name, steps);
+    }
+    return check_ready(forecaster, steps, error);
+}
+
+/* A method writes its points too. They go to the stack, so a built-in one is asked in pieces. */
+basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, int64_t steps,
+                                              const double *probabilities,
+                                              int64_t probability_count, double *quantiles,
+                                              basecast_error *error) {
+    enum { PIECE = 512 };
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    BC_NEED(probabilities, error);
+    BC_NEED(quantiles, error);
+    BC_TRY(check_quantiles(forecaster, steps, probabilities, probability_count, error));
+    double normal[BC_MAX_PROBABILITIES];
+    for (int64_t q = 0; q < probability_count; q++) {
+        normal[q] = basecast__normal_quantile(probabilities[q]);
+    }
+    const bc_probabilities odds = {probabilities, normal, probability_count};
+    bc_work work = {&forecaster->host, NULL, error};
+    for (int64_t first = 0; first < steps; first += PIECE) {
+        double points[PIECE];
+        BC_TRY(basecast__method_quantiles(forecaster->layers, bc_forecaster_state(forecaster),
+                                          first, bc_min(PIECE, steps - first), points, &odds,
+                                          quantiles + first, steps, &work));
+    }
+    give_reasons(forecaster, quantiles, probability_count * steps);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster, const char *metric,
+                                          double *score, int64_t *count, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    BC_NEED(metric, error);
+    BC_NEED(score, error);
+    bc_metric asked;
+    BC_TRY(basecast__metric_parse(metric, (int64_t)strlen(metric), &asked, error));
+    BC_TRY(basecast__check_running_metric(asked.kind, error));
+    if (!forecaster->recipe.keeps_scores) {
+        return BC_FAIL(error, BASECAST_UNSUPPORTED,
+                       "this forecaster keeps no scores: create it with `metrics`");
+    }
+    const bc_running_scores *running = bc_forecaster_running(forecaster);
+    const bc_totals totals = basecast__running_totals(running, &forecaster->host);
+    *score = running->has_failed ? bc_undefined(BASECAST_FAILED)
+                                 : basecast__metric_value(asked.kind, &totals, 0, &running->scale);
+    if (count != NULL) {
+        *count = totals.count;
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast_forecaster_describe(const basecast_forecaster *forecaster,
+                                             void (*visit)(void *context, const char *name,
+                                                           double value),
+                                             void *context, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    BC_NEED(visit, error);
+    const bc_method *method = forecaster->layers;
+    if (!forecaster->is_fitted) {
+        return check_ready(forecaster, 1, error);
+    }
+    if (method->family->describe != NULL) {
+        method->family->describe(method, bc_forecaster_state(forecaster), visit, context);
+    }
+    return BASECAST_OK;
+}

@@ -1,0 +1,75 @@
+/* The handle that follows one series with one method. */
+#ifndef BC_STREAM_FORECASTER_H
+#define BC_STREAM_FORECASTER_H
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "method/method.h"
+#include "stream/running_scores.h"
+
+enum { BC_NO_INTERVALS_ASKED, BC_INTERVALS_ASKED, BC_EMPIRICAL_INTERVALS_ASKED };
+
+/* All that decides what a forecaster is. It opens a snapshot. */
+typedef struct bc_recipe {
+    char name[BC_MAX_NAME + 1];
+    int64_t is_model;
+    int64_t period;
+    int64_t window;
+    int64_t horizon;
+    int64_t intervals;
+    int64_t keeps_scores;
+} bc_recipe;
+
+/* A method inside its wrappers: the training window, and empirical intervals. */
+enum { BC_MAX_LAYERS = 3 };
+
+/* Its state follows it in memory, and then its running scores. */
+struct basecast_forecaster {
+    /* The method's `step`, while nothing else is needed to take a value. */
+    double (*quick_step)(const bc_method *method, void *state, double value);
+    int64_t seen;
+    int64_t is_fitted;
+    int64_t has_huge;                /* it has seen a value above BC_HUGE */
+    bc_method layers[BC_MAX_LAYERS]; /* outermost first */
+    basecast_model model;
+    basecast_host host;
+    bc_recipe recipe;
+    int64_t owns_memory;
+    int64_t has_next; /* `next` is the forecast of the next value, so a model is not asked twice */
+    double next;
+};
+
+static inline void *bc_forecaster_state(const basecast_forecaster *forecaster) {
+    return (void *)(forecaster + 1);
+}
+
+static inline bc_running_scores *bc_forecaster_running(const basecast_forecaster *forecaster) {
+    return (bc_running_scores *)((char *)bc_forecaster_state(forecaster) +
+                                 forecaster->layers[0].size);
+}
+
+static inline double bc_forecaster_explain(const basecast_forecaster *forecaster, double forecast) {
+    return bc_with_reason(forecast,
+                          forecaster->has_huge ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT);
+}
+
+int64_t basecast__forecaster_bytes(const bc_recipe *recipe, const bc_method *method);
+
+/* Copies the method, what it wraps and its model. `memory` may be NULL. */
+basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_method *method,
+                                          const basecast_host *host, void *memory,
+                                          int64_t memory_size, basecast_forecaster **forecaster,
+                                          basecast_error *error);
+
+/* Sets `quick_step` after the state was replaced. */
+void basecast__forecaster_choose_step(basecast_forecaster *forecaster);
+
+/* Checks a snapshot and reads its recipe. Then a forecaster opened from that reads the rest, and
+ * is destroyed and set to NULL if it cannot. */
+basecast_status basecast__snapshot_open(const void *bytes, int64_t length,
+                                        const basecast_host *host, bc_codec *codec,
+                                        bc_recipe *recipe, basecast_error *error);
+basecast_status basecast__snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
+                                           basecast_error *error);
+
+#endif

@@ -1,0 +1,316 @@
+/* Rows with times, placed on a regular grid without sorting them.
+ *
+ * The step is the greatest common divisor of the distances within each series, so a row's slot is
+ * offsets[series] + (time - starts[series]) / step. Distances are unsigned: any two times have one.
+ */
+#include "base/abi.h"
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+
+typedef struct rows {
+    const int32_t *series;
+    const int64_t *times;
+    int64_t count;
+} rows;
+
+static int32_t series_of(const rows *from, int64_t row) {
+    return from->series != NULL ? from->series[row] : 0;
+}
+
+static uint64_t distance(int64_t early, int64_t late) {
+    return (uint64_t)late - (uint64_t)early;
+}
+
+/* Exact division as a multiplication by the inverse modulo 2^64 (Granlund and Montgomery, 1994).
+ * A number is a multiple of the step if and only if its quotient is at most `largest`. */
+typedef struct divisor {
+    uint64_t inverse;
+    uint64_t largest;
+    unsigned twos;
+} divisor;
+
+static divisor divisor_of(uint64_t step) {
+    const unsigned twos = (unsigned)__builtin_ctzll(step);
+    const uint64_t odd = step >> twos;
+    uint64_t inverse = odd;
+    for (int correct_bits = 3; correct_bits < 64; correct_bits *= 2) {
+        inverse *= 2 - odd * inverse;
+    }
+    return (divisor){inverse, UINT64_MAX / step, twos};
+}
+
+static uint64_t quotient(uint64_t number, divisor by) {
+    const uint64_t product = number * by.inverse;
+    return (product >> by.twos) | (product << ((64 - by.twos) & 63));
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Fills the grid in one pass if the rows already are the panel. */
+static bool place_in_order(const rows *from, basecast_grid *grid) {
+    uint64_t step = (uint64_t)grid->step;
+    int64_t opened = 0;
+    for (int64_t row = 0; row < from->count;) {
+        const int32_t series = series_of(from, row);
+        if (series < opened || series >= grid->series_count) {
+            return false;
+        }
+        for (; opened <= series; opened++) {
+            grid->starts[opened] = opened == series ? from->times[row] : 0;
+            grid->offsets[opened] = row;
+        }
+        for (row++; row < from->count && series_of(from, row) == series; row++) {
+            const uint64_t apart = distance(from->times[row - 1], from->times[row]);
+            if (from->times[row] <= from->times[row - 1]) {
+                return false;
+            }
+            if (apart != step) {
+                if (step != 0 || apart > INT64_MAX) {
+                    return false;
+                }
+                step = apart;
+            }
+        }
+    }
+    for (; opened < grid->series_count; opened++) {
+        grid->starts[opened] = 0;
+        grid->offsets[opened] = from->count;
+    }
+    grid->offsets[opened] = from->count;
+    grid->step = step != 0 ? (int64_t)step : 1;
+    return true;
+}
+
+/* Leaves each series' first time in `starts`, and its last in `offsets`. */
+static basecast_status find_ends(const rows *from, basecast_grid *grid, basecast_error *error) {
+    for (int64_t series = 0; series < grid->series_count; series++) {
+        grid->starts[series] = INT64_MAX;
+        grid->offsets[series] = INT64_MIN;
+    }
+    for (int64_t row = 0; row < from->count; row++) {
+        const int32_t series = series_of(from, row);
+        if (series < 0 || series >= grid->series_count) {
+            grid->row = row;
+            return BC_INVALID(
+                error, "row %" PRId64 " has series %" PRId32 ", but grid->series_count is %" PRId64,
+                row + 1, series, grid->series_count);
+        }
+        grid->starts[series] = bc_min(grid->starts[series], from->times[row]);
+        grid->offsets[series] = bc_max(grid->offsets[series], from->times[row]);
+    }
+    return BASECAST_OK;
+}
+
+static int64_t row_at_time(const rows *from, int64_t series, int64_t time) {
+    int64_t row = 0;
+    while (series_of(from, row) != series || from->times[row] != time) {
+        row++;
+    }
+    return row;
+}
+
+static int64_t row_at_slot(const int32_t *slots, int64_t slot) {
+    int64_t row = 0;
+    while (slots[row] != slot) {
+        row++;
+    }
+    return row;
+}
+
+/* Finds the step, or checks the one that was given. */
+static basecast_status resolve_step(const rows *from, basecast_grid *grid, basecast_error *error) {
+    uint64_t step = (uint64_t)grid->step;
+    divisor by = step != 0 ? divisor_of(step) : (divisor){.inverse = 1};
+    for (int64_t row = 0; row < from->count && step != 1; row++) {
+        const int32_t series = series_of(from, row);
+        const uint64_t apart = distance(grid->starts[series], from->times[row]);
+        if (quotient(apart, by) <= by.largest) {
+            continue;
+        }
+        if (grid->step != 0) {
+            grid->row = row;
+            grid->other_row = row_at_time(from, series, grid->starts[series]);
+            return BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
+                           "row %" PRId64 " is no whole number of steps after row %" PRId64,
+                           row + 1, grid->other_row + 1);
+        }
+        step = common_divisor(apart, step);
+        by = divisor_of(step);
+    }
+    if (step > INT64_MAX) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "the step between times does not fit in int64");
+    }
+    grid->step = step != 0 ? (int64_t)step : 1;
+    return BASECAST_OK;
+}
+
+/* Turns the last times into offsets, unless too many slots would be absent. */
+static basecast_status lay_out(const rows *from, basecast_grid *grid, basecast_error *error) {
+    const int64_t most_absent =
+        bc_min(bc_max(BC_MAX_ABSENT, BC_MAX_ABSENT_PER_ROW * from->count), INT32_MAX - from->count);
+    const uint64_t most = (uint64_t)(from->count + most_absent);
+    uint64_t total = 0;
+    uint64_t longest = 0;
+    int64_t longest_series = 0;
+    int64_t longest_end = 0;
+    for (int64_t series = 0; series < grid->series_count; series++) {
+        const int64_t end = grid->offsets[series];
+        grid->offsets[series] = (int64_t)total;
+        if (end < grid->starts[series]) {
+            grid->starts[series] = 0;
+            continue;
+        }
+        const uint64_t steps = distance(grid->starts[series], end) / (uint64_t)grid->step;
+        if (steps >= longest) {
+            longest = steps;
+            longest_series = series;
+            longest_end = end;
+        }
+        if (steps >= most - total) {
+            grid->row = row_at_time(from, longest_series, longest_end);
+            grid->other_row = row_at_time(from, longest_series, grid->starts[longest_series]);
+            return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                           "more than %" PRId64 " times would be absent: rows %" PRId64
+                           " and %" PRId64 " are %" PRIu64 " steps apart",
+                           most_absent, grid->other_row + 1, grid->row + 1, longest);
+        }
+        total += steps + 1;
+    }
+    grid->offsets[grid->series_count] = (int64_t)total;
+    grid->absent = (int64_t)total - from->count;
+    return BASECAST_OK;
+}
+
+static bool is_set(const uint8_t *bits, int64_t slot) {
+    return (bits[slot >> 3] >> (slot & 7)) & 1;
+}
+
+static basecast_status assign_slots(const rows *from, basecast_grid *grid, int32_t *slots,
+                                    uint8_t *filled, basecast_error *error) {
+    const divisor by = divisor_of((uint64_t)grid->step);
+    for (int64_t row = 0; row < from->count; row++) {
+        const int32_t series = series_of(from, row);
+        const int64_t slot =
+            grid->offsets[series] +
+            (int64_t)quotient(distance(grid->starts[series], from->times[row]), by);
+        if (is_set(filled, slot)) {
+            grid->row = row;
+            grid->other_row = row_at_slot(slots, slot);
+            return BC_FAIL(error, BASECAST_REPEATED_TIME,
+                           "rows %" PRId64 " and %" PRId64 " have the same time",
+                           grid->other_row + 1, row + 1);
+        }
+        filled[slot >> 3] |= (uint8_t)(1U << (slot & 7));
+        slots[row] = (int32_t)slot;
+    }
+    return BASECAST_OK;
+}
+
+/* Any integers lie on some fine grid. It is theirs only if at least half of the neighbours in time
+ * are one step apart; otherwise one stray time would fill the series with holes. */
+static basecast_status check_regular(basecast_grid *grid, const int32_t *slots,
+                                     const uint8_t *filled, basecast_error *error) {
+    int64_t pairs = 0;
+    int64_t close_pairs = 0;
+    int64_t shortest = INT64_MAX;
+    int64_t shortest_end = 0;
+    for (int64_t series = 0; series < grid->series_count; series++) {
+        int64_t previous = grid->offsets[series];
+        for (int64_t slot = previous + 1; slot < grid->offsets[series + 1]; slot++) {
+            if (is_set(filled, slot)) {
+                pairs++;
+                close_pairs += slot - previous == 1;
+                if (slot - previous < shortest) {
+                    shortest = slot - previous;
+                    shortest_end = slot;
+                }
+                previous = slot;
+            }
+        }
+    }
+    if (2 * close_pairs >= pairs) {
+        return BASECAST_OK;
+    }
+    grid->row = row_at_slot(slots, shortest_end);
+    grid->other_row = row_at_slot(slots, shortest_end - shortest);
+    return BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
+                   "the times are not evenly spaced: rows %" PRId64 " and %" PRId64
+                   " are closer than most",
+                   grid->other_row + 1, grid->row + 1);
+}
+
+static basecast_status place(const rows *from, const basecast_host *host, basecast_grid *grid,
+                             int32_t *slots, basecast_error *error) {
+    if (place_in_order(from, grid)) {
+        for (int64_t row = 0; row < from->count; row++) {
+            slots[row] = (int32_t)row;
+        }
+        grid->in_order = 1;
+        return BASECAST_OK;
+    }
+    const bool step_given = grid->step != 0;
+    BC_TRY(find_ends(from, grid, error));
+    BC_TRY(resolve_step(from, grid, error));
+    BC_TRY(lay_out(from, grid, error));
+
+    const int64_t bytes = grid->offsets[grid->series_count] / 8 + 1;
+    uint8_t *filled = basecast__allocate(host, bytes, 1);
+    if (filled == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    memset(filled, 0, (size_t)bytes);
+    basecast_status status = assign_slots(from, grid, slots, filled, error);
+    if (status == BASECAST_OK && !step_given && grid->absent > 0) {
+        status = check_regular(grid, slots, filled, error);
+    }
+    basecast__release(host, filled);
+    return status;
+}
+
+basecast_status basecast_grid_place(const int32_t *series, const int64_t *times, int64_t count,
+                                    const basecast_host *host, basecast_grid *grid, int32_t *slots,
+                                    basecast_error *error) {
+    basecast_host services;
+    basecast_grid given;
+    BC_NEED(grid, error);
+    BC_TRY(basecast__host_read(host, &services, error));
+    BC_TRY(basecast__struct_read(grid, &given, sizeof given, "grid", error));
+    given.row = given.other_row = -1;
+    BC_TRY(basecast__struct_write(grid, &given, sizeof given, "grid", error));
+    if (count < 0 || given.series_count < 0 || given.step < 0) {
+        return BC_INVALID(error, "count, grid->series_count and grid->step must not be negative");
+    }
+    if (count > INT32_MAX || given.series_count > INT32_MAX) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                       "a grid holds at most %" PRId32 " rows or series", INT32_MAX);
+    }
+    if (given.starts == NULL || given.offsets == NULL) {
+        return BC_INVALID(error, "grid->starts or grid->offsets is NULL");
+    }
+    if (count > 0) {
+        BC_NEED(times, error);
+        BC_NEED(slots, error);
+    }
+
+    basecast_grid found = given;
+    found.series_count = bc_max(given.series_count, 1);
+    found.absent = found.in_order = 0;
+    const basecast_status status =
+        place(&(rows){series, times, count}, &services, &found, slots, error);
+    given.row = found.row;
+    given.other_row = found.other_row;
+    BC_TRY(basecast__struct_write(grid, status == BASECAST_OK ? &found : &given, sizeof found,
+                                  "grid", error));
+    return status;
+}
