@@ -49,23 +49,25 @@ enum {
     BASECAST_INVALID_ARGUMENT = 1,
     BASECAST_UNKNOWN_NAME = 2,
     BASECAST_NO_MEMORY = 3,
-    BASECAST_OVER_LIMIT = 4,      /* past a limit of docs/limits.md */
-    BASECAST_CANCELLED = 5,       /* by the progress callback or by a model */
-    BASECAST_UNSUPPORTED = 6,     /* this method or model cannot do what was asked */
-    BASECAST_BAD_SNAPSHOT = 7,    /* truncated, damaged or from a later release */
-    BASECAST_EMPTY = 8,           /* no observed value to learn from or to score */
-    BASECAST_INFINITE = 9,        /* the data holds an infinity */
-    BASECAST_TOO_SHORT = 10,      /* too little history for the plan or the method */
-    BASECAST_NOT_SUITED = 11,     /* the `standard` suite leaves this method out for this series */
-    BASECAST_FAILED = 12,         /* a model reported a failure or left out a forecast */
-    BASECAST_OUT_OF_RANGE = 13,   /* the number does not fit in a double */
-    BASECAST_ZERO_ACTUAL = 14,    /* a percentage of an actual that is zero */
-    BASECAST_ZERO_SCALE = 15,     /* a ratio to a scale that is zero */
-    BASECAST_TOO_FEW_POINTS = 16, /* for an interval, a scale or a test */
-    BASECAST_SAME_LOSSES = 17,    /* the two sides of a test have identical losses */
-    BASECAST_NO_VARIANCE = 18,    /* a test's variance is zero or negative */
-    BASECAST_REPEATED_TIME = 19,  /* two rows of one series have the same time */
-    BASECAST_IRREGULAR_TIMES = 20 /* the times lie on no regular grid */
+    BASECAST_OVER_LIMIT = 4,       /* past a limit of docs/limits.md */
+    BASECAST_CANCELLED = 5,        /* by the progress callback or by a model */
+    BASECAST_UNSUPPORTED = 6,      /* this method or model cannot do what was asked */
+    BASECAST_BAD_SNAPSHOT = 7,     /* truncated, damaged or from a later release */
+    BASECAST_EMPTY = 8,            /* no observed value to learn from or to score */
+    BASECAST_INFINITE = 9,         /* the data holds an infinity */
+    BASECAST_TOO_SHORT = 10,       /* too little history for the plan or the method */
+    BASECAST_NOT_SUITED = 11,      /* the `standard` suite leaves this method out for this series */
+    BASECAST_FAILED = 12,          /* a model reported a failure or left out a forecast */
+    BASECAST_OUT_OF_RANGE = 13,    /* the number does not fit in a double */
+    BASECAST_ZERO_ACTUAL = 14,     /* a percentage of an actual that is zero */
+    BASECAST_ZERO_SCALE = 15,      /* a ratio to a scale that is zero */
+    BASECAST_TOO_FEW_POINTS = 16,  /* for an interval, a scale or a test */
+    BASECAST_SAME_LOSSES = 17,     /* the two sides of a test have identical losses */
+    BASECAST_NO_VARIANCE = 18,     /* a test's variance is zero or negative */
+    BASECAST_REPEATED_TIME = 19,   /* two rows of one series have the same time */
+    BASECAST_IRREGULAR_TIMES = 20, /* the times lie on no regular grid */
+    BASECAST_WEIGHTS_DISAGREE = 21, /* equal weights and total loss disagree; @since 1.1.0 */
+    BASECAST_OLD_SUMMARY = 22       /* a summary saved by 1.0.0 lacks this; @since 1.1.0 */
 };
 
 /* Owned by the caller and written only on failure. Its layout never changes. */
@@ -167,11 +169,12 @@ typedef struct basecast_model {
 /* == Options == */
 
 enum {
-    BASECAST_KEEP_FORECASTS = 1,      /* basecast_result_forecasts(), _bound() and _quantile() */
-    BASECAST_KEEP_ERRORS = 2,         /* basecast_result_errors() */
-    BASECAST_KEEP_STEP_SCORES = 4,    /* basecast_result_step_scores() */
-    BASECAST_KEEP_PICKS = 8,          /* basecast_result_picks(); compare always keeps them */
-    BASECAST_KEEP_CONFIDENCE_SET = 16 /* basecast_result_confidence_set(); compare only */
+    BASECAST_KEEP_FORECASTS = 1,       /* basecast_result_forecasts(), _bound() and _quantile() */
+    BASECAST_KEEP_ERRORS = 2,          /* basecast_result_errors() */
+    BASECAST_KEEP_STEP_SCORES = 4,     /* basecast_result_step_scores() */
+    BASECAST_KEEP_PICKS = 8,           /* basecast_result_picks(); compare always keeps them */
+    BASECAST_KEEP_CONFIDENCE_SET = 16, /* basecast_result_confidence_set(); compare only */
+    BASECAST_KEEP_STEP_VERDICTS = 32   /* BASECAST_BY_STEP; compare only; @since 1.1.0 */
 };
 
 enum {
@@ -180,6 +183,13 @@ enum {
 };
 
 enum { BASECAST_LOSS_SQUARED = 0, BASECAST_LOSS_ABSOLUTE = 1 };
+
+/* How much each series of a panel counts in its ranking and its verdict. @since 1.1.0 */
+enum {
+    BASECAST_WEIGHTS_DEFAULT = 0, /* EQUAL, and a verdict needs the total loss to agree */
+    BASECAST_WEIGHTS_EQUAL = 1,   /* errors are divided by the series' seasonal naive error */
+    BASECAST_WEIGHTS_VOLUME = 2   /* errors stay in the data's units */
+};
 
 /* Settings for evaluate, forecast, compare and forecasters. Each reads those that apply to it. */
 typedef struct basecast_options {
@@ -226,6 +236,17 @@ typedef struct basecast_options {
      * malloc's. The caller frees them after basecast_forecaster_destroy(). */
     void *memory;
     int64_t memory_size;
+
+    /* The rest is for summaries and comparisons. Each array is optional, with an item for each
+     * series. @since 1.1.0 */
+    int64_t weighting;     /* BASECAST_WEIGHTS_*; with `weights`, the default is VOLUME */
+    const double *weights; /* multiply each series' errors, as a price does; 0 or more */
+    /* The time of each series' first point, counted in points on a grid that all share. Without
+     * it, the series are taken to end at the same time. */
+    const int64_t *starts;
+    const int32_t *segments; /* from 0 to 999, for basecast_summary_breakdown() */
+    /* Any numbers that tell the series apart, across runs too, for basecast_summary_extremes(). */
+    const int64_t *series_numbers;
 } basecast_options;
 
 /* The index-th method or suite as it is typed, such as "rolling_mean:W"; NULL past the last.

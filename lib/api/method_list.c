@@ -152,6 +152,7 @@ static basecast_status add_model(roster *made, int64_t index) {
         }
     }
     if (model->forecasts != NULL) {
+        job->widens_test = 0; /* they were laid out by basecast_plan_origins() */
         BC_TRY(place_forecasts(job, model, made->work));
     } else if (!(model->flags & BASECAST_MODEL_THREAD_SAFE) ||
                (model->fit != NULL && model->create == NULL)) {

@@ -97,6 +97,20 @@ static basecast_status add_name(lists *made, bc_text name, basecast_error *error
     return BASECAST_OK;
 }
 
+/* Pooled WAPE needs the absolute errors of series whose own WAPE is undefined. */
+static basecast_status add_hidden(lists *made, basecast_error *error) {
+    bc_job *job = made->job;
+    const int64_t shown = job->metric_count;
+    made->capacity++;
+    for (int64_t i = 0; i < shown; i++) {
+        if (job->metrics[i].kind == BC_WAPE) {
+            BC_TRY(add(made, (bc_metric){.kind = BC_MAE}, 0, error));
+        }
+    }
+    job->hidden_metric_count = job->metric_count - shown;
+    return BASECAST_OK;
+}
+
 static bc_text list_of(const bc_job *job) {
     const basecast_options *options = &job->options;
     if (job->purpose == BC_FORECAST) {
@@ -115,9 +129,9 @@ basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
                   NULL, kept};
     const int64_t most_rows = kept + 2 * made.capacity + 2 * (2 * options->level_count + DECILES);
     made.probabilities = BC_TAKE(work->arena, double, 2 * most_rows);
-    job->metrics = BC_TAKE(work->arena, bc_metric, made.capacity);
-    job->metric_names = (bc_names){BC_TAKE(work->arena, char, made.capacity *NAME_ROOM),
-                                   BC_TAKE(work->arena, int32_t, made.capacity), 0};
+    job->metrics = BC_TAKE(work->arena, bc_metric, made.capacity + 1);
+    job->metric_names = (bc_names){BC_TAKE(work->arena, char, (made.capacity + 1) * NAME_ROOM),
+                                   BC_TAKE(work->arena, int32_t, made.capacity + 1), 0};
     if (made.probabilities == NULL || job->metrics == NULL || job->metric_names.text == NULL ||
         job->metric_names.starts == NULL) {
         return BC_NO_MEMORY(work->error);
@@ -130,6 +144,7 @@ basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
     while (rest.at != NULL) {
         BC_TRY(add_name(&made, basecast__text_next(&rest, ','), work->error));
     }
+    BC_TRY(add_hidden(&made, work->error));
     int is_needed = (options->keep & BASECAST_KEEP_FORECASTS) != 0;
     for (int64_t i = 0; i < job->metric_count; i++) {
         is_needed |= job->metrics[i].kind >= BC_PINBALL;

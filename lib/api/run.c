@@ -12,6 +12,35 @@
 /* A job of a few methods allocates nothing but its result. */
 enum { STACK_ROOM = 12 * 1024 };
 
+static basecast_status check_series_options(const basecast_options *options, int64_t count,
+                                            basecast_error *error) {
+    for (int64_t i = 0; options->tests != NULL && i < count; i++) {
+        if (options->tests[i] < 0) {
+            return BC_INVALID(error, "tests[%" PRId64 "] is negative", i);
+        }
+    }
+    for (int64_t i = 0; options->weights != NULL && i < count; i++) {
+        if (!isfinite(options->weights[i]) || options->weights[i] < 0) {
+            return BC_INVALID(error, "weights[%" PRId64 "] is missing, infinite or negative", i);
+        }
+    }
+    for (int64_t i = 0; options->starts != NULL && i < count; i++) {
+        if (options->starts[i] < -BC_MAX_SEEN || options->starts[i] > BC_MAX_SEEN) {
+            return BC_INVALID(error, "starts[%" PRId64 "] is further than 2^60 from 0", i);
+        }
+    }
+    for (int64_t i = 0; options->segments != NULL && i < count; i++) {
+        if (options->segments[i] < 0) {
+            return BC_INVALID(error, "segments[%" PRId64 "] is negative", i);
+        }
+        if (options->segments[i] >= BC_MAX_SEGMENTS) {
+            return BC_FAIL(error, BASECAST_OVER_LIMIT, "there are more than %d segments",
+                           BC_MAX_SEGMENTS);
+        }
+    }
+    return BASECAST_OK;
+}
+
 static basecast_status check_panel(const bc_job *job, basecast_error *error) {
     const int64_t *offsets = job->panel.offsets;
     const int64_t count = job->panel.series_count;
@@ -38,12 +67,7 @@ static basecast_status check_panel(const bc_job *job, basecast_error *error) {
     if (job->panel.values == NULL && offsets[count] > offsets[0]) {
         return BC_INVALID(error, "values is NULL");
     }
-    for (int64_t i = 0; job->options.tests != NULL && i < count; i++) {
-        if (job->options.tests[i] < 0) {
-            return BC_INVALID(error, "tests[%" PRId64 "] is negative", i);
-        }
-    }
-    return BASECAST_OK;
+    return check_series_options(&job->options, count, error);
 }
 
 static basecast_status read_job(bc_job *job, const basecast_options *given, bc_work *work) {
@@ -55,6 +79,7 @@ static basecast_status read_job(bc_job *job, const basecast_options *given, bc_w
     } else if (job->purpose == BC_COMPARE) {
         options->keep |= BASECAST_KEEP_PICKS;
     }
+    job->widens_test = job->purpose == BC_COMPARE && options->test == 0;
     BC_TRY(basecast__job_read_metrics(job, work));
     BC_TRY(basecast__job_read_methods(job, work));
     if (job->purpose == BC_COMPARE && (options->model_count == 0 || job->baseline_count == 0)) {

@@ -11,6 +11,10 @@ enum { BUNCHES_A_THREAD = 64, LARGEST_BUNCH = 512, FEW_A_THREAD = 4, LONG_SERIES
 
 static int64_t test_of(const bc_job *job, int64_t series) {
     const int64_t own = job->options.tests == NULL ? 0 : job->options.tests[series];
+    if (own == 0 && job->widens_test) {
+        const int64_t *offsets = job->panel.offsets + series;
+        return basecast__test_for_verdict(&job->options, offsets[1] - offsets[0]);
+    }
     return own > 0 ? own : job->options.test;
 }
 
@@ -186,9 +190,14 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
                           .odds = first.kind >= BC_PINBALL ? job->odds : (bc_probabilities){0},
                           .statuses = statuses,
                           .scores = {scores, 1, job->baseline_count},
+                          .count = &run->result->profiles[run->index].pick_count,
                           .worker = run->worker,
                           .weight = weight_of(run, &plan)};
     BC_TRY(basecast__walk_run(&walk, run->work));
+    for (int64_t m = 0; m < job->baseline_count; m++) {
+        run->result->pick_scores[run->index * job->baseline_count + m] =
+            basecast__metric_badness(&first, scores[m]);
+    }
     double best = NAN;
     for (int k = 0; k < 2 && isnan(best); k++) {
         for (int32_t m = 0; m < job->baseline_count; m++) {
@@ -269,6 +278,7 @@ static basecast_status visit_bunch(void *argument, int64_t item, bc_worker *work
         }
         const basecast_status status = inspect(&run);
         if (status == BASECAST_OK) {
+            basecast__series_profile(&run);
             BC_TRY(all->visit(&run));
             bc_arena_rewind(arena, mark);
         } else if (all->job->panel.is_alone) {

@@ -29,6 +29,7 @@ typedef struct bc_job {
     basecast_options options; /* checked, with defaults filled in, but for `test` and `refit` */
     basecast_host host;
     bc_panel panel;
+    int widens_test; /* the default `test` is that of basecast__test_for_verdict() */
 
     bc_method *methods;       /* the baselines, then the models */
     bc_method *whole_methods; /* the same with no training window, for a series that fits in it */
@@ -40,6 +41,7 @@ typedef struct bc_job {
 
     bc_metric *metrics;
     int64_t metric_count;
+    int64_t hidden_metric_count; /* the last of them, which only a summary reads */
     bc_names metric_names;
     bc_probabilities
         odds; /* both bounds of each level, the quantiles, then what only metrics need */

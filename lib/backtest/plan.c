@@ -55,7 +55,10 @@ static basecast_status check_choices(const basecast_options *options, basecast_e
     if (options->loss < 0 || options->loss > BASECAST_LOSS_ABSOLUTE) {
         return BC_INVALID(error, "loss is not one of BASECAST_LOSS_*");
     }
-    if (options->keep < 0 || options->keep >= 2 * (int64_t)BASECAST_KEEP_CONFIDENCE_SET) {
+    if (options->weighting < 0 || options->weighting > BASECAST_WEIGHTS_VOLUME) {
+        return BC_INVALID(error, "weighting is not one of BASECAST_WEIGHTS_*");
+    }
+    if (options->keep < 0 || options->keep >= 2 * (int64_t)BASECAST_KEEP_STEP_VERDICTS) {
         return BC_INVALID(error, "keep has a bit that is none of BASECAST_KEEP_*");
     }
     if (!(options->significance >= 0 && options->significance <= 0.5)) {
@@ -75,6 +78,9 @@ basecast_status basecast__options_read(const basecast_options *given, basecast_o
     options->step = bc_max(options->step, 1);
     options->threads = bc_max(options->threads, 1);
     options->significance = options->significance == 0 ? 0.05 : options->significance;
+    if (options->weights != NULL && options->weighting == BASECAST_WEIGHTS_DEFAULT) {
+        options->weighting = BASECAST_WEIGHTS_VOLUME;
+    }
     if (options->test > 0 && options->test < options->gap + options->horizon) {
         return BC_INVALID(error, "test is %" PRId64 ", which is less than gap + horizon, %" PRId64,
                           options->test, options->gap + options->horizon);
@@ -82,12 +88,29 @@ basecast_status basecast__options_read(const basecast_options *given, basecast_o
     return BASECAST_OK;
 }
 
+static int64_t usual_test(const basecast_options *options, int64_t length) {
+    const int64_t fifth = bc_round_up(bc_ceil_div(length, 5), options->period);
+    return bc_max(bc_min(fifth, length / 2), options->gap + options->horizon);
+}
+
+/* A verdict needs 5 origins and twice their overlap, and has its usual power from five times the
+ * overlap. Half of the series may go to that; for the bare minimum, all but a third and a season.
+ */
+int64_t basecast__test_for_verdict(const basecast_options *options, int64_t length) {
+    const int64_t reach = options->gap + options->horizon;
+    const int64_t overlap = bc_ceil_div(reach, options->step);
+    const int64_t needed = reach + (bc_max(5, 2 * overlap) - 1) * options->step;
+    const int64_t wanted = reach + (5 * overlap - 1) * options->step;
+    const int64_t most = length - bc_max(bc_ceil_div(length, 3), options->period + 1);
+    const int64_t test = bc_max(needed, bc_min(bc_min(wanted, length / 2), most));
+    return bc_max(usual_test(options, length), needed <= most ? test : 0);
+}
+
 basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
                                     basecast_plan *plan, basecast_error *error) {
     const int64_t reach = options->gap + options->horizon;
     if (test == 0) {
-        const int64_t fifth = bc_round_up(bc_ceil_div(length, 5), options->period);
-        test = bc_max(bc_min(fifth, length / 2), reach);
+        test = usual_test(options, length);
     }
     if (test >= length) {
         return BC_FAIL(error, BASECAST_TOO_SHORT,

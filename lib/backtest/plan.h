@@ -12,6 +12,9 @@ basecast_status basecast__options_read(const basecast_options *given, basecast_o
 basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
                                     basecast_plan *plan, basecast_error *error);
 
+/* The default `test` of a comparison: the usual one, or more if a verdict needs more origins. */
+int64_t basecast__test_for_verdict(const basecast_options *options, int64_t length);
+
 /* One origin, at the end. */
 basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);
 

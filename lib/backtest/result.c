@@ -50,6 +50,9 @@ static void lay_out(basecast_result *result, const bc_job *job, carver *from) {
     result->facts = carve(from, 1, series, sizeof(bc_series_facts));
     result->statuses = carve(from, 1, series, (size_t)methods);
     result->counts = carve(from, 1, series, sizeof(int64_t));
+    result->profiles = carve(from, job->metric_count > 0, series, sizeof(bc_series_profile));
+    result->pick_scores = carve(from, (keep & BASECAST_KEEP_PICKS) != 0, series,
+                                (size_t)job->baseline_count * sizeof(double));
     result->picks = carve(from, (keep & BASECAST_KEEP_PICKS) != 0, series, sizeof(int32_t));
     result->scores = carve(from, job->metric_count > 0, scores, sizeof(double));
     result->fallbacks =
@@ -97,7 +100,8 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
         .series_count = job->panel.series_count,
         .method_count = job->method_count,
         .baseline_count = job->baseline_count,
-        .metric_count = job->metric_count,
+        .metric_count = job->metric_count - job->hidden_metric_count,
+        .hidden_metric_count = job->hidden_metric_count,
         .cell_count =
             keeps_rows(job) ? basecast__job_count_rows(job, job->options.horizon, NULL) : 0};
     carver from = {0};
@@ -135,5 +139,6 @@ void basecast_result_destroy(basecast_result *result) {
         basecast__release(&host, result->messages[i]);
     }
     basecast__release(&host, result->comparison);
+    basecast__release(&host, result->losses);
     basecast__release(&host, result);
 }

@@ -2,7 +2,7 @@
 #ifndef BC_BACKTEST_RESULT_H
 #define BC_BACKTEST_RESULT_H
 
-#include "backtest/job.h"
+#include "backtest/profile.h"
 
 typedef struct bc_series_facts {
     int64_t length; /* or, with BASECAST_INFINITE, the position of the infinity */
@@ -10,7 +10,7 @@ typedef struct bc_series_facts {
     basecast_status status;
 } bc_series_facts;
 
-/* One allocation holds it all, but for each message and `comparison`. */
+/* One allocation holds it all, but for each message and the last two fields. */
 struct basecast_result {
     bc_purpose purpose;
     basecast_options options; /* the job's; its pointers are stale */
@@ -19,17 +19,20 @@ struct basecast_result {
     int64_t method_count;
     int64_t baseline_count;
     int64_t metric_count;
+    int64_t hidden_metric_count; /* after those, in every array of metrics */
     bc_names method_names;
     bc_names metric_names;
     bc_metric *metrics;
     int64_t *needs;  /* [method]: points of history */
     int32_t *traits; /* [method] */
 
-    bc_series_facts *facts; /* [series] */
-    uint8_t *statuses;      /* [series][method] */
-    int64_t *counts;        /* [series] */
-    int32_t *picks;         /* [series] */
-    double *scores;         /* [metric][series][method] */
+    bc_series_facts *facts;      /* [series] */
+    uint8_t *statuses;           /* [series][method] */
+    int64_t *counts;             /* [series] */
+    bc_series_profile *profiles; /* [series], for those that were walked */
+    double *pick_scores; /* [series][baseline]: the badness behind each pick that was made */
+    int32_t *picks;      /* [series] */
+    double *scores;      /* [metric][series][method] */
     double
         *fallbacks; /* [metric][series]: the scores of `naive`, which stand in for missing ones */
     double *step_scores; /* [metric][series][method][step] */
@@ -40,8 +43,10 @@ struct basecast_result {
     double *errors;          /* [method][row][step] */
     double *quantiles;       /* [method][bound or quantile][row][step] */
 
-    char **messages;  /* [series][model]: what a model that failed reported, or NULL */
-    void *comparison; /* one allocation that lib/verdict/ fills; released with the result */
+    char **messages; /* [series][model]: what a model that failed reported, or NULL */
+    /* One allocation each, which a comparison adds; released with the result. */
+    struct bc_comparison *comparison;
+    struct bc_panel_losses *losses;
 };
 
 basecast_status basecast__result_create(const bc_job *job, basecast_result **result,

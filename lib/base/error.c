@@ -36,6 +36,8 @@ static const struct {
     [BASECAST_NO_VARIANCE] = {"no_variance", "the variance is zero or negative"},
     [BASECAST_REPEATED_TIME] = {"repeated_time", "a time is repeated"},
     [BASECAST_IRREGULAR_TIMES] = {"irregular_times", "the times lie on no regular grid"},
+    [BASECAST_WEIGHTS_DISAGREE] = {"weights_disagree", "equal weights and total loss disagree"},
+    [BASECAST_OLD_SUMMARY] = {"old_summary", "the summary is from 1.0.0, so run it again"},
 };
 
 static int is_status(basecast_status status) {

@@ -19,9 +19,11 @@ enum {
     BC_MAX_RESAMPLES = 1000000,
     BC_MAX_SUMMARISED = 2000000000, /* series */
     BC_MAX_PAIRS = 100000,          /* of a model and a baseline, in a summary */
-    BC_MAX_ABSENT = 100000,         /* slots of a grid that no row fills, or else */
-    BC_MAX_ABSENT_PER_ROW = 4,      /* this many for each row */
-    BC_MAX_NAME = 127               /* bytes in the name of a method, a metric or a model */
+    BC_MAX_SEGMENTS = 1000,
+    BC_MAX_ROW_METHODS = 250000, /* the rows of breakdowns times the methods */
+    BC_MAX_ABSENT = 100000,      /* slots of a grid that no row fills, or else */
+    BC_MAX_ABSENT_PER_ROW = 4,   /* this many for each row */
+    BC_MAX_NAME = 127            /* bytes in the name of a method, a metric or a model */
 };
 
 #endif

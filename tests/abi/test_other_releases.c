@@ -116,8 +116,8 @@ TEST(an_array_of_shorter_verdicts_keeps_its_stride) {
         int64_t baseline, count;
     } verdicts[6] = {{.size = sizeof verdicts[0]}, [2] = {.size = JUNK}};
     assert_ok(basecast_result_verdicts(result, (basecast_verdict *)verdicts, 2, ERR));
-    assert_int_equal(verdicts[0].count, 4);
-    assert_int_equal(verdicts[1].count, 4);
+    assert_int_equal(verdicts[0].count, 5);
+    assert_int_equal(verdicts[1].count, 5);
     assert_int_equal(verdicts[2].size, JUNK);
     basecast_result_destroy(result);
 }

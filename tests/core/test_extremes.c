@@ -15,7 +15,8 @@ static void check_scaling(const double *values, int exponent, const basecast_hos
         scaled[t] = ldexp(values[t], exponent);
     }
     const basecast_options *options =
-        OPTIONS(.methods = "standard,croston,croston_sba,croston_optimized,adida,imapa,tsb:0.1:0.1",
+        OPTIONS(.methods = "standard,croston,croston_sba,croston_optimized,adida,imapa,tsb:0.1:0.1,"
+                           "constant:0",
                 .period = 4, .horizon = 2, .refit = 8, .host = host,
                 .metrics = level_count > 0 ? metrics : "rmse,mae,me,mdae");
     basecast_result *plain = evaluated(values, LENGTH, options);

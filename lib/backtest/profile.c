@@ -1,0 +1,170 @@
+#include "backtest/profile.h"
+
+#include "backtest/result.h"
+#include "metrics/score.h"
+#include "stats/random.h"
+#include "stats/scale.h"
+
+#include <math.h>
+
+/* A profile reads about this many points on each side of the test span's start. */
+enum { PROFILE_POINTS = 1024, MIN_TEST_MOVES = 5 };
+
+/* A series that outgrows its history counts for at most this many times its scale. */
+#define MAX_GROWTH 5.0
+
+const int16_t basecast__usual_periods[BC_USUAL_PERIOD_COUNT] = {4,  5,  6,   7,   12,  24, 48,
+                                                                52, 96, 144, 168, 288, 365};
+
+/* The changes at some lag that end at the points from `first` up to `end`. */
+typedef struct changes {
+    double size; /* 0 if there are none */
+    int64_t count;
+    int64_t moves; /* those that are not zero; counted only if `count_all` asks */
+} changes;
+
+static changes changes_in(const bc_series_run *run, int64_t first, int64_t end, int64_t lag,
+                          int power, int count_all) {
+    const double *values = run->series.values;
+    const int has_holes = run->series.scan.missing > 0;
+    first = bc_max(first, lag);
+    if (first >= end) {
+        return (changes){0};
+    }
+    const bc_scale scale = basecast__scale_of(run->work->host, values + first - lag,
+                                              end - first + lag, lag, has_holes);
+    const double size = power == 2 ? scale.root_square : scale.absolute;
+    changes found = {isfinite(size) ? size : 0, end - first, 0};
+    for (int64_t t = first; (has_holes || count_all) && t < end; t++) {
+        const int is_missing = isnan(values[t]) || isnan(values[t - lag]);
+        found.count -= is_missing;
+        found.moves += !is_missing && values[t] != values[t - lag];
+    }
+    return found;
+}
+
+/* The scale comes from the history. A short or quiet history could make it tiny by chance, and give
+ * one new item the weight of the whole panel, so the test span sets a floor: the fewer the changes
+ * behind the scale, the higher. A flat history leaves only the test span, which must then move
+ * often: to take in a sparse item only when it sells would favour high forecasts. */
+static void find_scales(const bc_series_run *run, int power, bc_series_profile *profile) {
+    const int64_t start = run->series.length - run->plan.test;
+    const int64_t first = start - bc_max(PROFILE_POINTS, run->job->options.period);
+    const int64_t end = bc_min(run->series.length, start + PROFILE_POINTS);
+    int64_t lag = run->job->options.period;
+    changes history = changes_in(run, first, start, lag, power, 0);
+    if (lag > 1 && (history.size == 0 || history.count < MIN_TEST_MOVES)) {
+        lag = 1;
+        history = changes_in(run, first, start, lag, power, 0);
+    }
+    const changes test = changes_in(run, start, end, lag, power, history.size == 0);
+    profile->history_scale = history.size;
+    if (history.size == 0) {
+        profile->scale = test.moves >= bc_min(MIN_TEST_MOVES, test.count) ? test.size : 0;
+    } else {
+        const double growth = fmin(MAX_GROWTH, sqrt((double)history.count));
+        profile->scale = fmax(history.size, test.size / growth);
+    }
+}
+
+/* Exact copies of a series share it, whatever bits their missing values have. */
+static uint16_t hash_of(const bc_series *series, int64_t most, double scale) {
+    const float rounded = (float)frexp(scale, &(int){0});
+    uint32_t scale_bits = 0;
+    memcpy(&scale_bits, &rounded, sizeof scale_bits);
+    uint64_t hash = scale_bits;
+    for (int64_t t = bc_max(0, series->length - most); t < series->length; t++) {
+        uint64_t bits = 1;
+        if (!isnan(series->values[t])) {
+            memcpy(&bits, &series->values[t], sizeof bits);
+        }
+        hash = (hash << 7 | hash >> 57) + bits;
+    }
+    return (uint16_t)bc_scramble(hash);
+}
+
+static double change_at(const double *values, int64_t t, double scale) {
+    const double change = values[t] * scale - values[t - 1] * scale;
+    return isnan(change) ? 0 : change;
+}
+
+/* A season shows in the changes of a series as a correlation at its period that is beyond chance,
+ * and well above that at half its period. Multiples of the period show it too, but no better. */
+static int16_t season_of(const bc_series *series) {
+    const int64_t count = bc_min(series->length - 1, 2 * PROFILE_POINTS);
+    const double *values = series->values + series->length - count;
+    const double scale = bc_scale_for(series->scan.largest);
+    double centred[2 * PROFILE_POINTS];
+    double mean = 0;
+    for (int64_t t = 0; t < count; t++) {
+        centred[t] = change_at(values, t, scale);
+        mean += centred[t] / (double)count;
+    }
+    double squares = 0;
+    for (int64_t t = 0; t < count; t++) {
+        centred[t] -= mean;
+        squares += centred[t] * centred[t];
+    }
+    const double chance = squares * fmax(0.15, 3 / sqrt((double)count));
+    double best = 0;
+    int16_t season = 0;
+    for (int i = 0; i < BC_USUAL_PERIOD_COUNT && 3 * basecast__usual_periods[i] <= count + 1; i++) {
+        const int64_t period = basecast__usual_periods[i];
+        double whole = 0;
+        double half = 0;
+        for (int64_t t = period; t < count; t++) {
+            whole += centred[t] * centred[t - period];
+            half += centred[t] * centred[t - period / 2];
+        }
+        if (squares > 1e-24 && whole > chance && whole - half > chance && whole > 1.2 * best) {
+            best = whole;
+            season = (int16_t)period;
+        }
+    }
+    return season;
+}
+
+static double volume_of(const bc_series_run *run) {
+    const basecast_plan *plan = &run->plan;
+    const double scale = bc_scale_for(run->series.scan.largest);
+    double sum = 0;
+    int64_t count = 0;
+    for (int64_t origin = 0; origin < plan->origin_count; origin++) {
+        const double *actuals =
+            run->series.values + plan->first_origin + origin * plan->step + plan->gap;
+        for (int64_t step = 0; step < plan->horizon; step++) {
+            sum += isnan(actuals[step]) ? 0 : fabs(actuals[step]) * scale;
+            count += !isnan(actuals[step]);
+        }
+    }
+    return count == 0 ? 0 : sum / (double)count / scale;
+}
+
+void basecast__series_profile(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    const basecast_options *options = &job->options;
+    if (job->metric_count == 0) {
+        return;
+    }
+    bc_series_profile *profile = &run->result->profiles[run->index];
+    const double largest = run->series.scan.largest;
+    *profile =
+        (bc_series_profile){.weight = options->weights == NULL ? 1 : options->weights[run->index],
+                            .exponent = (int16_t)(largest == 0 ? 0 : ilogb(largest))};
+    find_scales(run, bc_ranking_power(job->purpose, options->loss, job->metrics), profile);
+
+    /* A run of a few cheap methods takes less time than the rest would. */
+    int is_thorough = job->purpose == BC_COMPARE;
+    for (int64_t m = job->method_count - 1; m >= 0 && !is_thorough; m--) {
+        is_thorough = (job->methods[m].traits & BC_ESTIMATES) != 0;
+    }
+    profile->hash = hash_of(&run->series, is_thorough ? PROFILE_POINTS : 16, profile->scale);
+    if (is_thorough && options->period == 1) {
+        profile->season = season_of(&run->series);
+    }
+    int needs_volume = options->weighting == BASECAST_WEIGHTS_VOLUME;
+    for (int64_t i = 0; i < job->metric_count; i++) {
+        needs_volume |= job->metrics[i].kind == BC_WAPE;
+    }
+    profile->volume = needs_volume ? volume_of(run) : 0;
+}
