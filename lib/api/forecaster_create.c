@@ -1,24 +1,25 @@
 /* The entry points that make a forecaster from a name or from a snapshot. */
-#include "api/name.h"
+#include "api/registry.h"
 #include "api/wrap.h"
 #include "backtest/plan.h"
 #include "backtest/walk.h"
 #include "base/traps.h"
 #include "compose/model.h"
+#include "method/name.h"
 
 #include <inttypes.h>
 
 /* A forecaster's parts, before it has memory. */
-typedef struct design {
+typedef struct forecaster_parts {
     basecast_options options;
     basecast_host host;
     bc_recipe recipe;
     basecast_model model;
     bc_method method;
     bc_method inside[BC_MAX_LAYERS - 1];
-} design;
+} forecaster_parts;
 
-static basecast_status find_model(design *made, const char *name, int64_t *found,
+static basecast_status find_model(forecaster_parts *made, const char *name, int64_t *found,
                                   basecast_error *error) {
     *found = 0;
     for (int64_t i = 0; !*found && i < made->options.model_count; i++) {
@@ -37,7 +38,7 @@ static basecast_status not_one_method(bc_text name, basecast_error *error) {
                       BC_SHOW(name));
 }
 
-static basecast_status choose_method(design *made, basecast_error *error) {
+static basecast_status choose_method(forecaster_parts *made, basecast_error *error) {
     const bc_recipe *recipe = &made->recipe;
     if (recipe->is_model) {
         made->method =
@@ -48,8 +49,8 @@ static basecast_status choose_method(design *made, basecast_error *error) {
             strchr(name.at, ',') != NULL) {
             return not_one_method(name, error);
         }
-        bc_pattern pattern;
-        BC_TRY(basecast__pattern_parse(name, recipe->period, &pattern, error));
+        bc_name_pattern pattern;
+        BC_TRY(basecast__pattern_parse(&basecast__registry, name, recipe->period, &pattern, error));
         if (pattern.count > 1) {
             return not_one_method(name, error);
         }
@@ -76,8 +77,8 @@ static basecast_status check_metrics(const char *list, basecast_error *error) {
     return BASECAST_OK;
 }
 
-static basecast_status design_from_name(design *made, const char *method,
-                                        const basecast_options *given, basecast_error *error) {
+static basecast_status parts_from_name(forecaster_parts *made, const char *method,
+                                       const basecast_options *given, basecast_error *error) {
     BC_NEED(method, error);
     const basecast_options *options = &made->options;
     BC_TRY(basecast__options_read(given, &made->options, &made->host, error));
@@ -98,16 +99,17 @@ static basecast_status design_from_name(design *made, const char *method,
         BC_TRY(check_metrics(options->metrics, error));
     }
     BC_TRY(find_model(made, method, &made->recipe.is_model, error));
-    bc_pattern built_in;
-    if (made->recipe.is_model && basecast__pattern_parse(bc_text_of(method), options->period,
-                                                         &built_in, NULL) == BASECAST_OK) {
+    bc_name_pattern built_in;
+    if (made->recipe.is_model &&
+        basecast__pattern_parse(&basecast__registry, bc_text_of(method), options->period, &built_in,
+                                NULL) == BASECAST_OK) {
         return BC_INVALID(error, "the name %s is taken: give the model another", method);
     }
     return choose_method(made, error);
 }
 
-static basecast_status build(const design *made, basecast_forecaster **forecaster,
-                             basecast_error *error) {
+static basecast_status open_from_parts(const forecaster_parts *made,
+                                       basecast_forecaster **forecaster, basecast_error *error) {
     return basecast__forecaster_open(&made->recipe, &made->method, &made->host,
                                      made->options.memory, made->options.memory_size, forecaster,
                                      error);
@@ -119,17 +121,17 @@ basecast_status basecast_forecaster_create(const char *method, const basecast_op
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
-    design made;
-    BC_TRY(design_from_name(&made, method, options, error));
-    return build(&made, forecaster, error);
+    forecaster_parts made;
+    BC_TRY(parts_from_name(&made, method, options, error));
+    return open_from_parts(&made, forecaster, error);
 }
 
 basecast_status basecast_forecaster_size(const char *method, const basecast_options *options,
                                          int64_t *bytes, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(bytes, error);
-    design made;
-    BC_TRY(design_from_name(&made, method, options, error));
+    forecaster_parts made;
+    BC_TRY(parts_from_name(&made, method, options, error));
     *bytes = basecast__forecaster_bytes(&made.recipe, &made.method);
     return BASECAST_OK;
 }
@@ -140,7 +142,7 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
-    design made;
+    forecaster_parts made;
     bc_codec codec;
     BC_TRY(basecast__options_read(options, &made.options, &made.host, error));
     BC_TRY(basecast__snapshot_open(bytes, length, &made.host, &codec, &made.recipe, error));
@@ -158,6 +160,6 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
         return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s",
                        cause.message);
     }
-    BC_TRY(build(&made, forecaster, error));
+    BC_TRY(open_from_parts(&made, forecaster, error));
     return basecast__snapshot_restore(&codec, forecaster, error);
 }

@@ -4,7 +4,7 @@
 
 #include "backtest/job.h"
 
-/* Sets `metrics` and `odds`. */
+/* Sets `metrics` and `probabilities`. */
 basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work);
 
 /* Sets `methods`, once the metrics are read. A model that is not thread safe sets `threads` to 1.

@@ -1,27 +1,27 @@
 /* A job's methods: its names, sweeps and suites written out, and then its models. */
 #include "api/job_lists.h"
-#include "api/name.h"
 #include "api/registry.h"
 #include "api/wrap.h"
 #include "backtest/result.h"
 #include "compose/model.h"
-#include "methods/families.h"
+#include "method/name.h"
+#include "methods/methods.h"
 
 #include <inttypes.h>
 
 /* Repeats are dropped, but they too must end somewhere. */
 enum { FIRST_CAPACITY = 80, MAX_NAMED = 4 * BC_MAX_METHODS };
 
-typedef struct roster {
+typedef struct method_list {
     bc_job *job;
     bc_work *work;
     int64_t capacity;
     int64_t text_capacity;
     int64_t named;
-    uint64_t families; /* a bit for each that is on the roster */
-} roster;
+    uint64_t families; /* a bit for each that is on the method_list */
+} method_list;
 
-static basecast_status too_many(const roster *made) {
+static basecast_status too_many(const method_list *made) {
     return BC_FAIL(made->work->error, BASECAST_OVER_LIMIT, "there are more than %d methods",
                    BC_MAX_METHODS);
 }
@@ -32,7 +32,7 @@ static void *enlarged(bc_arena *arena, const void *old, int64_t kept, int64_t co
 }
 
 /* Room for `count` more methods, whose names have at most `length` bytes. */
-static basecast_status make_room(roster *made, int64_t count, int64_t length) {
+static basecast_status make_room(method_list *made, int64_t count, int64_t length) {
     bc_job *job = made->job;
     bc_names *names = &job->method_names;
     bc_arena *arena = made->work->arena;
@@ -59,19 +59,19 @@ static basecast_status make_room(roster *made, int64_t count, int64_t length) {
 
 static bc_method *find_same(const bc_job *job, int64_t count, const bc_method *method) {
     for (bc_method *other = job->methods; other < job->methods + count; other++) {
-        if (other->family == method->family && other->window == method->window &&
-            other->period == method->period && other->a == method->a && other->b == method->b) {
+        if (bc_same_method(other, method)) {
             return other;
         }
     }
     return NULL;
 }
 
-static basecast_status add_pattern(roster *made, bc_text name, int32_t traits) {
+static basecast_status add_pattern(method_list *made, bc_text name, int32_t traits) {
     bc_job *job = made->job;
     bc_names *names = &job->method_names;
-    bc_pattern pattern;
-    BC_TRY(basecast__pattern_parse(name, job->options.period, &pattern, made->work->error));
+    bc_name_pattern pattern;
+    BC_TRY(basecast__pattern_parse(&basecast__registry, name, job->options.period, &pattern,
+                                   made->work->error));
     BC_TRY(make_room(made, pattern.count, name.length));
     pattern.method.horizon = job->options.gap + job->options.horizon;
     const int64_t earlier = (made->families >> pattern.place) & 1 ? job->method_count : 0;
@@ -93,7 +93,7 @@ static basecast_status add_pattern(roster *made, bc_text name, int32_t traits) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): a suite is a list, and at most two deep
-static basecast_status add_list(roster *made, const char *list, int32_t traits) {
+static basecast_status add_list(method_list *made, const char *list, int32_t traits) {
     for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
         const bc_text name = basecast__text_next(&rest, ',');
         if (bc_text_is(name, "simple")) {
@@ -137,7 +137,7 @@ static basecast_status place_forecasts(const bc_job *job, basecast_model *model,
     return BASECAST_OK;
 }
 
-static basecast_status add_model(roster *made, int64_t index) {
+static basecast_status add_model(method_list *made, int64_t index) {
     bc_job *job = made->job;
     bc_names *names = &job->method_names;
     basecast_model *model = BC_TAKE(made->work->arena, basecast_model, 1);
@@ -175,10 +175,11 @@ static basecast_status add_model(roster *made, int64_t index) {
 static basecast_status wrap_each(const bc_job *job, bc_method *methods, int64_t count,
                                  int64_t window, bc_work *work) {
     const bc_wrapping how = {window, job->options.gap + job->options.horizon,
-                             job->odds.count == 0 ? BC_NO_INTERVALS_ASKED
-                                                  : BC_INTERVALS_ASKED + job->options.intervals,
+                             job->probabilities.count == 0
+                                 ? BC_NO_INTERVALS_ASKED
+                                 : BC_INTERVALS_ASKED + job->options.intervals,
                              0};
-    if (window == 0 && job->odds.count == 0) {
+    if (window == 0 && job->probabilities.count == 0) {
         return BASECAST_OK;
     }
     bc_method *inside = BC_TAKE(work->arena, bc_method, (BC_MAX_LAYERS - 1) * count);
@@ -220,7 +221,7 @@ static basecast_status add_fallback(bc_job *job, bc_work *work) {
 
 basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
     const char *usual = job->purpose == BC_FORECAST ? "auto" : "standard";
-    roster made = {.job = job, .work = work};
+    method_list made = {.job = job, .work = work};
     BC_TRY(add_list(&made, job->options.methods == NULL ? usual : job->options.methods, 0));
     job->baseline_count = job->method_count;
     for (int64_t i = 0; i < job->options.model_count; i++) {
@@ -229,6 +230,13 @@ basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
     if (job->method_count == 0) {
         return BC_INVALID(work->error, "there is no method and no model to run");
     }
+    int64_t fitted = 0, bytes = 0;
+    for (const bc_method *method = job->methods; method < job->methods + job->baseline_count;
+         method++) {
+        fitted += method->traits & BC_ESTIMATES;
+        bytes += method->family->is_cached ? method->size : 0;
+    }
+    job->fitted_bytes = fitted > 1 ? bytes : 0;
     BC_TRY(add_fallback(job, work));
     return wrap_all(job, work);
 }

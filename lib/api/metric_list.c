@@ -150,8 +150,9 @@ basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
         is_needed |= job->metrics[i].kind >= BC_PINBALL;
     }
     double *normal = made.probabilities + most_rows;
-    job->odds = (bc_probabilities){made.probabilities, normal, is_needed ? made.row_count : 0};
-    for (int64_t i = 0; i < job->odds.count; i++) {
+    job->probabilities =
+        (bc_probabilities){made.probabilities, normal, is_needed ? made.row_count : 0};
+    for (int64_t i = 0; i < job->probabilities.count; i++) {
         normal[i] = basecast__normal_quantile(made.probabilities[i]);
     }
     return BASECAST_OK;

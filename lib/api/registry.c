@@ -1,44 +1,54 @@
 #include "api/registry.h"
 
 #include "compose/compose.h"
-#include "methods/families.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static const bc_family *const families[] = {
-    &basecast__naive,
-    &basecast__lag,
-    &basecast__seasonal_naive,
-    &basecast__drift,
-    &basecast__seasonal_drift,
-    &basecast__trend,
-    &basecast__expanding_mean,
-    &basecast__expanding_median,
-    &basecast__rolling_mean,
-    &basecast__rolling_median,
-    &basecast__seasonal_mean,
-    &basecast__seasonal_median,
-    &basecast__ewma,
-    &basecast__seasonal_ewma,
-    &basecast__constant,
-    &basecast__naive2,
-    &basecast__ses,
-    &basecast__holt,
-    &basecast__damped,
-    &basecast__theta,
-    &basecast__comb,
-    &basecast__croston,
-    &basecast__croston_sba,
-    &basecast__croston_optimized,
-    &basecast__tsb,
-    &basecast__adida,
-    &basecast__imapa,
-    &basecast__auto,
-};
+/* Every method, in the order in which users see them. X(name) stands for the family basecast__name.
+ */
+// clang-format off
+#define EVERY_FAMILY(X) \
+    X(naive) \
+    X(lag) \
+    X(seasonal_naive) \
+    X(drift) \
+    X(seasonal_drift) \
+    X(trend) \
+    X(expanding_mean) \
+    X(expanding_median) \
+    X(rolling_mean) \
+    X(rolling_median) \
+    X(seasonal_mean) \
+    X(seasonal_median) \
+    X(ewma) \
+    X(seasonal_ewma) \
+    X(constant) \
+    X(naive2) \
+    X(ses) \
+    X(holt) \
+    X(damped) \
+    X(theta) \
+    X(comb) \
+    X(croston) \
+    X(croston_sba) \
+    X(croston_optimized) \
+    X(tsb) \
+    X(adida) \
+    X(imapa) \
+    X(auto)
+// clang-format on
+
+#define DECLARE_FAMILY(name) extern const bc_family basecast__##name;
+EVERY_FAMILY(DECLARE_FAMILY)
+
+#define FAMILY_ADDRESS(name) &basecast__##name,
+static const bc_family *const families[] = {EVERY_FAMILY(FAMILY_ADDRESS)};
 
 enum { FAMILY_COUNT = sizeof families / sizeof families[0] };
-_Static_assert(FAMILY_COUNT <= 64, "a roster marks the families that it has in one word");
+_Static_assert(FAMILY_COUNT <= 64, "a method list marks the families that it has in one word");
+
+const bc_registry basecast__registry = {families, FAMILY_COUNT};
 
 static const char *const suites[][2] = {
     {"simple", "a suite of 74: lags, rolling means and medians for 1..24, and the expanding two"},
@@ -71,15 +81,6 @@ void basecast__standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
     }
     (void)snprintf(names + length, (size_t)(BC_SUITE_ROOM - length),
                    ",naive2,ses,holt,damped,theta,comb,auto");
-}
-
-const bc_family *basecast__catalog_find(bc_text word, int *place) {
-    for (*place = 0; *place < FAMILY_COUNT; ++*place) {
-        if (bc_text_is(word, families[*place]->signature)) {
-            return families[*place];
-        }
-    }
-    return NULL;
 }
 
 const char *basecast_catalog(int64_t index, const char **summary) {

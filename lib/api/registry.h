@@ -2,11 +2,9 @@
 #ifndef BC_API_REGISTRY_H
 #define BC_API_REGISTRY_H
 
-#include "base/text.h"
-#include "method/method.h"
+#include "method/name.h"
 
-/* The family whose signature starts with `word`, or NULL; and its place in the catalog. */
-const bc_family *basecast__catalog_find(bc_text word, int *place);
+extern const bc_registry basecast__registry;
 
 /* The suites, as lists of names. */
 extern const char basecast__simple_suite[];

@@ -1,5 +1,6 @@
 /* The entry points of evaluate, forecast and compare. */
 #include "api/job_lists.h"
+#include "backtest/panel_run.h"
 #include "backtest/plan.h"
 #include "backtest/result.h"
 #include "base/error.h"
@@ -106,7 +107,7 @@ static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_op
     bc_job job = {.purpose = purpose, .panel = panel};
     bc_arena arena = basecast__arena_open(&job.host, room, sizeof room);
     const basecast_status status =
-        run_job(&job, options, result, &(bc_work){&job.host, &arena, error});
+        run_job(&job, options, result, &(bc_work){&job.host, &arena, error, NULL});
     basecast__arena_close(&arena);
     if (status != BASECAST_OK) {
         basecast_result_destroy(*result);

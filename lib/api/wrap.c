@@ -1,8 +1,6 @@
 #include "api/wrap.h"
 
-#include "backtest/walk.h"
 #include "compose/compose.h"
-#include "methods/families.h"
 
 static void enclose(bc_method *method, bc_method *inner, const bc_family *wrapper, int64_t window) {
     *inner = *method;
@@ -16,20 +14,18 @@ static void enclose(bc_method *method, bc_method *inner, const bc_family *wrappe
 
 static void limit_training(bc_method *method, int64_t window, bc_method *inner) {
     const bc_family *family = method->family;
-    const int is_expanding =
-        family == &basecast__expanding_median || family == &basecast__expanding_mean;
+
     if (method->min_history > window) {
         method->min_history = BC_NEVER;
     } else if (method->model != NULL && method->model->update == NULL) {
         method->window = window;
-    } else if (is_expanding && !method->with_intervals) {
-        method->family = family == &basecast__expanding_mean ? &basecast__rolling_mean
-                                                             : &basecast__rolling_median;
+    } else if (family->rolling_form != NULL && !method->with_intervals) {
+        method->family = family->rolling_form;
         method->window = window;
         bc_method_resolve(method);
         method->min_history = 1;
     } else if (method->with_intervals || !(method->traits & BC_LOCAL)) {
-        enclose(method, inner, &basecast__sliding, window);
+        enclose(method, inner, &basecast__training_window, window);
     }
 }
 
@@ -57,7 +53,7 @@ basecast_status basecast__method_wrap(bc_method *method, const bc_wrapping *how,
                            "intervals from past errors reach at most %d steps ahead",
                            BC_MAX_EMPIRICAL_HORIZON);
         }
-        enclose(method, &inside[0], &basecast__empirical, 0);
+        enclose(method, &inside[0], &basecast__past_errors, 0);
     }
     method->traits |= if_suited;
     return BASECAST_OK;

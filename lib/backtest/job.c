@@ -1,15 +1,9 @@
 #include "backtest/job.h"
 
 #include "backtest/plan.h"
-#include "backtest/result.h"
 #include "base/error.h"
-#include "methods/families.h"
-#include "metrics/score.h"
 
-/* Threads take series in bunches; a few long series are each shared by all the threads. */
-enum { BUNCHES_A_THREAD = 64, LARGEST_BUNCH = 512, FEW_A_THREAD = 4, LONG_SERIES = 1 << 18 };
-
-static int64_t test_of(const bc_job *job, int64_t series) {
+int64_t basecast__job_test(const bc_job *job, int64_t series) {
     const int64_t own = job->options.tests == NULL ? 0 : job->options.tests[series];
     if (own == 0 && job->widens_test) {
         const int64_t *offsets = job->panel.offsets + series;
@@ -28,286 +22,24 @@ basecast_status basecast__job_plan(const bc_job *job, int64_t series, basecast_p
         *plan = basecast__plan_of_forecast(&job->options, length);
         return BASECAST_OK;
     }
-    return basecast__plan_make(&job->options, length, test_of(job, series), plan, error);
+    return basecast__plan_make(&job->options, length, basecast__job_test(job, series), plan, error);
 }
 
-/* The standard suite looks only at the points before the test span. */
-static void mark_suited(const bc_series_run *run, const bc_method *methods, int64_t count,
-                        uint8_t *statuses) {
-    int suits = -1;
-    for (int64_t m = 0; m < count; m++) {
-        statuses[m] = BASECAST_OK;
-        if (methods[m].traits & BC_IF_SUITED) {
-            if (suits < 0) {
-                suits = basecast__is_intermittent(
-                    run->series.values, run->series.length - run->plan.test, run->work->host);
-            }
-            statuses[m] = suits ? BASECAST_OK : BASECAST_NOT_SUITED;
+int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets) {
+    int64_t total = 0;
+    for (int64_t series = 0; series < job->panel.series_count; series++) {
+        if (offsets != NULL) {
+            offsets[series] = bc_times(total, unit);
+        }
+        basecast_plan plan;
+        if (job->purpose == BC_FORECAST) {
+            total++;
+        } else if (basecast__job_plan(job, series, &plan, NULL) == BASECAST_OK) {
+            total += plan.origin_count;
         }
     }
-}
-
-/* Each point of the panel counts the same, and a pick as much as the walk that follows it. */
-static double weight_of(const bc_series_run *run, const basecast_plan *plan) {
-    const bc_job *job = run->job;
-    if (job->options.progress == NULL) {
-        return 0;
+    if (offsets != NULL) {
+        offsets[job->panel.series_count] = bc_times(total, unit);
     }
-    const int64_t points = job->panel.offsets[job->panel.series_count] - job->panel.offsets[0];
-    const int64_t walks =
-        job->method_count + (run->result->picks != NULL ? job->baseline_count : 0);
-    return (double)run->series.length / (double)points / (double)walks / (double)plan->origin_count;
-}
-
-static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t layer) {
-    return (bc_column){all == NULL ? NULL : all + offset, stride, layer};
-}
-
-static const bc_method *methods_of(const bc_series_run *run) {
-    const bc_job *job = run->job;
-    return run->series.length <= job->options.window ? job->whole_methods : job->methods;
-}
-
-/* A walk that writes into the result. */
-static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
-    const bc_job *job = run->job;
-    const basecast_result *result = run->result;
-    const int64_t horizon = job->options.horizon;
-    const int64_t place = run->index * job->method_count + first;
-    const int64_t places = result->series_count * job->method_count;
-    const int64_t cells = result->cell_count;
-    const int64_t cell =
-        result->origin_offsets == NULL ? 0 : result->origin_offsets[run->index] * horizon;
-    const int64_t kept = 2 * job->options.level_count + job->options.quantile_count;
-    const int64_t models = job->method_count - job->baseline_count;
-    return (bc_walk){
-        .series = run->series,
-        .plan = run->plan,
-        .methods = methods_of(run) + first,
-        .method_count = count,
-        .metrics = job->metrics,
-        .metric_count = job->metric_count,
-        .period = job->options.period,
-        .odds = job->odds,
-        .statuses = result->statuses + place,
-        .scores = column_at(result->scores, place, 1, places),
-        .step_scores = column_at(result->step_scores, place * horizon, horizon, places * horizon),
-        .forecasts = column_at(result->forecasts, first * cells + cell, cells, 0),
-        .errors = column_at(result->errors, first * cells + cell, cells, 0),
-        .quantiles = column_at(result->quantiles, first * kept * cells + cell, kept * cells, cells),
-        .kept_quantiles = kept,
-        .count = &result->counts[run->index],
-        .series_index = run->index,
-        .messages = models == 0 ? NULL
-                                : result->messages + run->index * models +
-                                      bc_max(first - job->baseline_count, 0),
-        .worker = run->worker,
-        .weight = weight_of(run, &run->plan)};
-}
-
-basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
-                                      double *errors) {
-    bc_walk walk = walk_of(run, first, count);
-    const int64_t cells = run->plan.origin_count * run->plan.horizon;
-    const int is_kept = walk.errors.at != NULL;
-    if (errors != NULL && !is_kept) {
-        walk.errors = (bc_column){errors, cells, 0};
-    }
-    mark_suited(run, walk.methods, count, walk.statuses);
-    BC_TRY(basecast__walk_run(&walk, run->work));
-    for (int64_t m = 0; errors != NULL && is_kept && m < count; m++) {
-        memcpy(errors + m * cells, walk.errors.at + m * walk.errors.stride,
-               (size_t)cells * sizeof *errors);
-    }
-    return BASECAST_OK;
-}
-
-basecast_status basecast__series_fall_back(const bc_series_run *run) {
-    const bc_job *job = run->job;
-    const basecast_result *result = run->result;
-    const int64_t places = result->series_count * job->method_count;
-    if (job->metric_count == 0) {
-        return BASECAST_OK;
-    }
-    const double *scores = result->scores + run->index * job->method_count;
-    double *fallbacks = result->fallbacks + run->index;
-    int is_needed = 0;
-    for (int64_t i = 0; i < job->metric_count; i++) {
-        fallbacks[i * result->series_count] = job->naive < 0 ? 0 : scores[i * places + job->naive];
-        for (int64_t m = 0; job->naive < 0 && m < job->baseline_count; m++) {
-            is_needed |= isnan(scores[i * places + m]) != 0;
-        }
-    }
-    if (!is_needed) {
-        return BASECAST_OK;
-    }
-    uint8_t status = BASECAST_OK;
-    const bc_walk walk = {.series = run->series,
-                          .plan = run->plan,
-                          .methods = job->fallback,
-                          .method_count = 1,
-                          .metrics = job->metrics,
-                          .metric_count = job->metric_count,
-                          .period = job->options.period,
-                          .odds = job->odds,
-                          .statuses = &status,
-                          .scores = {fallbacks, 1, result->series_count},
-                          .worker = run->worker};
-    return basecast__walk_run(&walk, run->work);
-}
-
-/* The same sweep on the points before the test span, holding back as many, or half at most. */
-basecast_status basecast__series_pick(const bc_series_run *run) {
-    const bc_job *job = run->job;
-    const int64_t length = run->series.length - run->plan.test;
-    const int64_t test =
-        bc_max(bc_min(run->plan.test, length / 2), run->plan.gap + run->plan.horizon);
-    basecast_plan plan;
-    if (run->result->picks == NULL ||
-        basecast__plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
-        return BASECAST_OK;
-    }
-    /* The second metric decides where the first is undefined for every method, as a scale can be.
-     */
-    const bc_metric loss = {.kind = job->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE};
-    const bc_metric first = job->purpose == BC_COMPARE ? loss : job->metrics[0];
-    const bc_metric metrics[2] = {
-        first,
-        {.kind = basecast__metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
-    double *scores = BC_TAKE(run->work->arena, double, 2 * job->baseline_count);
-    uint8_t *statuses = BC_TAKE(run->work->arena, uint8_t, job->baseline_count);
-    if (scores == NULL || statuses == NULL) {
-        return BC_NO_MEMORY(run->work->error);
-    }
-    mark_suited(run, job->methods, job->baseline_count, statuses);
-    const bc_walk walk = {.series = {run->series.values, length, run->series.scan},
-                          .plan = plan,
-                          .methods = methods_of(run),
-                          .method_count = job->baseline_count,
-                          .metrics = metrics,
-                          .metric_count = 2,
-                          .period = job->options.period,
-                          .odds = first.kind >= BC_PINBALL ? job->odds : (bc_probabilities){0},
-                          .statuses = statuses,
-                          .scores = {scores, 1, job->baseline_count},
-                          .count = &run->result->profiles[run->index].pick_count,
-                          .worker = run->worker,
-                          .weight = weight_of(run, &plan)};
-    BC_TRY(basecast__walk_run(&walk, run->work));
-    for (int64_t m = 0; m < job->baseline_count; m++) {
-        run->result->pick_scores[run->index * job->baseline_count + m] =
-            basecast__metric_badness(&first, scores[m]);
-    }
-    double best = NAN;
-    for (int k = 0; k < 2 && isnan(best); k++) {
-        for (int32_t m = 0; m < job->baseline_count; m++) {
-            const double badness =
-                basecast__metric_badness(&metrics[k], scores[k * job->baseline_count + m]);
-            if (basecast__is_better(badness, best)) {
-                best = badness;
-                run->result->picks[run->index] = m;
-            }
-        }
-    }
-    return BASECAST_OK;
-}
-
-basecast_status basecast__series_evaluate(const bc_series_run *run) {
-    BC_TRY(basecast__series_walk(run, 0, run->job->method_count, NULL));
-    BC_TRY(basecast__series_fall_back(run));
-    return basecast__series_pick(run);
-}
-
-static basecast_status inspect(bc_series_run *run) {
-    const bc_job *job = run->job;
-    bc_series *series = &run->series;
-    series->length = job->panel.offsets[run->index + 1] - job->panel.offsets[run->index];
-    series->values =
-        series->length == 0 ? NULL : job->panel.values + job->panel.offsets[run->index];
-    series->scan = bc_scan_values(&job->host, series->values, series->length);
-    bc_series_facts *facts = &run->result->facts[run->index];
-    *facts = (bc_series_facts){series->length, test_of(job, run->index), BASECAST_OK};
-    if (isinf(series->scan.largest)) {
-        facts->status = BASECAST_INFINITE;
-        facts->length = 0;
-        while (series->values != NULL && !isinf(series->values[facts->length])) {
-            facts->length++;
-        }
-    } else if (series->scan.missing == series->length) {
-        facts->status = BASECAST_EMPTY;
-    } else {
-        facts->status = basecast__job_plan(job, run->index, &run->plan, NULL);
-    }
-    return facts->status;
-}
-
-static void turn_away(bc_series_run *run, basecast_status status) {
-    const int64_t *rows = run->result->origin_offsets;
-    run->plan =
-        (basecast_plan){.origin_count = rows == NULL ? 0 : rows[run->index + 1] - rows[run->index],
-                        .horizon = run->job->options.horizon};
-    const bc_walk walk = walk_of(run, 0, run->job->method_count);
-    for (int64_t m = 0; m < walk.method_count; m++) {
-        walk.statuses[m] = (uint8_t)status;
-        basecast__walk_blank(&walk, m);
-    }
-    for (int64_t i = 0; i < walk.metric_count; i++) {
-        run->result->fallbacks[i * run->result->series_count + run->index] = bc_undefined(status);
-    }
-}
-
-typedef struct tour {
-    const bc_job *job;
-    basecast_result *result;
-    bc_visit *visit;
-    int64_t bunch;
-} tour;
-
-static basecast_status visit_bunch(void *argument, int64_t item, bc_worker *worker, bc_arena *arena,
-                                   basecast_error *error) {
-    const tour *all = argument;
-    basecast_result *result = all->result;
-    bc_work work = {arena->host, arena, error};
-    bc_series_run run = {.job = all->job, .result = result, .worker = worker, .work = &work};
-    const bc_arena_mark mark = bc_arena_here(arena);
-    const int64_t end = bc_min((item + 1) * all->bunch, result->series_count);
-    for (run.index = item * all->bunch; run.index < end; run.index++) {
-        result->counts[run.index] = 0;
-        if (result->picks != NULL) {
-            result->picks[run.index] = -1;
-        }
-        const basecast_status status = inspect(&run);
-        if (status == BASECAST_OK) {
-            basecast__series_profile(&run);
-            BC_TRY(all->visit(&run));
-            bc_arena_rewind(arena, mark);
-        } else if (all->job->panel.is_alone) {
-            return basecast__result_series_plan(result, 0, &run.plan, error);
-        } else {
-            turn_away(&run, status);
-        }
-        BC_TRY(bc_count_progress(worker, 0, run.series.length, error));
-    }
-    return BASECAST_OK;
-}
-
-basecast_status basecast__job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
-                                  bc_work *work) {
-    const int64_t count = job->panel.series_count;
-    const int64_t threads = job->options.threads;
-    const int64_t points = job->panel.offsets[count] - job->panel.offsets[0];
-    const int has_few = count < FEW_A_THREAD * threads && points >= count * LONG_SERIES;
-    bc_progress progress = {job->options.progress, job->options.progress_context, 0, BASECAST_OK,
-                            ATOMIC_FLAG_INIT};
-    bc_worker worker = {&progress, threads, 1, 0, 0};
-    tour all = {job, result, visit,
-                bc_min(bc_max(count / (threads * BUNCHES_A_THREAD), 1), LARGEST_BUNCH)};
-    BC_TRY(basecast__share_tasks(&worker, has_few ? 1 : threads, bc_ceil_div(count, all.bunch),
-                                 visit_bunch, &all, work->arena, work->error));
-    if (progress.report == NULL) {
-        return BASECAST_OK;
-    }
-    progress.done = 0;
-    worker.share = 1;
-    return basecast__report_progress(&worker, work->error);
+    return bc_times(total, unit);
 }

@@ -1,4 +1,8 @@
-/* One call of evaluate, forecast or compare: its checked settings, and its run over a panel. */
+/* One call of evaluate, forecast or compare: its checked settings, methods and metrics.
+ *
+ * panel_run.c takes a job through the series, series_run.c sets up the walks of one series, walk.c
+ * runs the methods over its origins, scorer.c scores their forecasts, and result.c holds the
+ * answer. */
 #ifndef BC_BACKTEST_JOB_H
 #define BC_BACKTEST_JOB_H
 
@@ -36,52 +40,26 @@ typedef struct bc_job {
     int64_t method_count;
     int64_t baseline_count;
     bc_names method_names;
-    int64_t naive;       /* its index among the baselines, or -1 */
-    bc_method *fallback; /* `naive`, whether or not it is a baseline */
+    int64_t fitted_bytes; /* of the states that a fit cache would hold; 0 if none is worth having */
+    int64_t naive;        /* its index among the baselines, or -1 */
+    bc_method *fallback;  /* `naive`, whether or not it is a baseline */
 
     bc_metric *metrics;
     int64_t metric_count;
     int64_t hidden_metric_count; /* the last of them, which only a summary reads */
     bc_names metric_names;
-    bc_probabilities
-        odds; /* both bounds of each level, the quantiles, then what only metrics need */
+    /* Both bounds of each level, the quantiles, then what only metrics need */
+    bc_probabilities probabilities;
 } bc_job;
 
 /* The plan of one series of the job's panel. */
 basecast_status basecast__job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
                                    basecast_error *error);
 
-/* One series that has a plan, on the thread that works on it. */
-typedef struct bc_series_run {
-    const bc_job *job;
-    basecast_result *result;
-    int64_t index;
-    bc_series series;
-    basecast_plan plan;
-    bc_worker *worker;
-    bc_work *work;
-} bc_series_run;
+/* The `test` that was asked for one series; 0 for the default. */
+int64_t basecast__job_test(const bc_job *job, int64_t series);
 
-/* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
- * NULL, also gets their errors as [method][origin][step]. */
-basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
-                                      double *errors);
-
-/* Scores `naive` where a baseline has no score, so that a summary can compare every baseline on the
- * same series. It follows the walks of all the baselines. */
-basecast_status basecast__series_fall_back(const bc_series_run *run);
-
-/* Fills in the series' honest pick, if the job keeps picks. */
-basecast_status basecast__series_pick(const bc_series_run *run);
-
-/* What is done with each series. The arena is rewound afterwards. A failure ends the call. */
-typedef basecast_status bc_visit(const bc_series_run *run);
-
-/* Walks every method, and picks. */
-bc_visit basecast__series_evaluate;
-
-/* Visits each series that has a plan, on the job's threads, and gives the others their status. */
-basecast_status basecast__job_run(const bc_job *job, basecast_result *result, bc_visit *visit,
-                                  bc_work *work);
+/* `unit` times the origins of all the series; `offsets`, unless NULL, gets where each starts. */
+int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets);
 
 #endif

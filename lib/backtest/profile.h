@@ -2,7 +2,7 @@
 #ifndef BC_BACKTEST_PROFILE_H
 #define BC_BACKTEST_PROFILE_H
 
-#include "backtest/job.h"
+#include "backtest/series_run.h"
 
 typedef struct bc_series_profile {
     /* The seasonal naive error, by which `equal` weights divide: its root mean square if the loss

@@ -1,27 +1,29 @@
 #include "backtest/result.h"
 
+#include "backtest/plan.h"
 #include "base/error.h"
+#include <inttypes.h>
 
 /* Hands out the pieces of one allocation. With no memory, it only measures. */
-typedef struct carver {
+typedef struct allocation {
     char *memory;
     int64_t used;
-} carver;
+} allocation;
 
-static void *carve(carver *from, int is_wanted, int64_t count, size_t size) {
+static void *take_piece(allocation *block, int is_wanted, int64_t count, size_t size) {
     if (!is_wanted) {
         return NULL;
     }
     const int64_t limit = INT64_MAX / 4;
-    void *piece = from->memory == NULL ? NULL : from->memory + from->used;
+    void *piece = block->memory == NULL ? NULL : block->memory + block->used;
     const int64_t bytes = bc_min(bc_times(count, (int64_t)size), limit);
-    from->used = bc_min(from->used + bc_round_up(bytes, 16), limit);
+    block->used = bc_min(block->used + bc_round_up(bytes, 16), limit);
     return piece;
 }
 
-static bc_names carve_names(carver *from, const bc_names *names, int64_t count) {
-    const bc_names copy = {carve(from, 1, names->length, 1), carve(from, 1, count, sizeof(int32_t)),
-                           names->length};
+static bc_names take_names(allocation *block, const bc_names *names, int64_t count) {
+    const bc_names copy = {take_piece(block, 1, names->length, 1),
+                           take_piece(block, 1, count, sizeof(int32_t)), names->length};
     if (copy.text != NULL && count > 0) {
         memcpy(copy.text, names->text, (size_t)names->length);
         memcpy(copy.starts, names->starts, (size_t)count * sizeof *copy.starts);
@@ -33,7 +35,7 @@ static int keeps_rows(const bc_job *job) {
     return (job->options.keep & (BASECAST_KEEP_FORECASTS | BASECAST_KEEP_ERRORS)) != 0;
 }
 
-static void lay_out(basecast_result *result, const bc_job *job, carver *from) {
+static void lay_out_result(basecast_result *result, const bc_job *job, allocation *block) {
     const int64_t keep = job->options.keep;
     const int64_t series = result->series_count;
     const int64_t methods = job->method_count;
@@ -41,50 +43,31 @@ static void lay_out(basecast_result *result, const bc_job *job, carver *from) {
     const int64_t cells = bc_times(result->cell_count, methods);
     const int64_t kept_quantiles = 2 * job->options.level_count + job->options.quantile_count;
     const int has_forecasts = (keep & BASECAST_KEEP_FORECASTS) != 0;
-    carve(from, 1, 1, sizeof *result);
-    result->method_names = carve_names(from, &job->method_names, methods);
-    result->metric_names = carve_names(from, &job->metric_names, job->metric_count);
-    result->metrics = carve(from, 1, job->metric_count, sizeof(bc_metric));
-    result->needs = carve(from, 1, methods, sizeof(int64_t));
-    result->traits = carve(from, 1, methods, sizeof(int32_t));
-    result->facts = carve(from, 1, series, sizeof(bc_series_facts));
-    result->statuses = carve(from, 1, series, (size_t)methods);
-    result->counts = carve(from, 1, series, sizeof(int64_t));
-    result->profiles = carve(from, job->metric_count > 0, series, sizeof(bc_series_profile));
-    result->pick_scores = carve(from, (keep & BASECAST_KEEP_PICKS) != 0, series,
-                                (size_t)job->baseline_count * sizeof(double));
-    result->picks = carve(from, (keep & BASECAST_KEEP_PICKS) != 0, series, sizeof(int32_t));
-    result->scores = carve(from, job->metric_count > 0, scores, sizeof(double));
-    result->fallbacks =
-        carve(from, job->metric_count > 0, bc_times(series, job->metric_count), sizeof(double));
-    result->step_scores = carve(from, (keep & BASECAST_KEEP_STEP_SCORES) != 0, scores,
-                                (size_t)job->options.horizon * sizeof(double));
-    result->origin_offsets = carve(from, keeps_rows(job), series + 1, sizeof(int64_t));
-    result->forecasts = carve(from, has_forecasts, cells, sizeof(double));
-    result->errors = carve(from, (keep & BASECAST_KEEP_ERRORS) != 0, cells, sizeof(double));
-    result->quantiles = carve(from, has_forecasts && kept_quantiles > 0, cells,
-                              (size_t)kept_quantiles * sizeof(double));
-    result->messages = carve(from, methods > job->baseline_count, series,
-                             (size_t)(methods - job->baseline_count) * sizeof(char *));
-}
-
-int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets) {
-    int64_t total = 0;
-    for (int64_t series = 0; series < job->panel.series_count; series++) {
-        if (offsets != NULL) {
-            offsets[series] = bc_times(total, unit);
-        }
-        basecast_plan plan;
-        if (job->purpose == BC_FORECAST) {
-            total++;
-        } else if (basecast__job_plan(job, series, &plan, NULL) == BASECAST_OK) {
-            total += plan.origin_count;
-        }
-    }
-    if (offsets != NULL) {
-        offsets[job->panel.series_count] = bc_times(total, unit);
-    }
-    return bc_times(total, unit);
+    take_piece(block, 1, 1, sizeof *result);
+    result->method_names = take_names(block, &job->method_names, methods);
+    result->metric_names = take_names(block, &job->metric_names, job->metric_count);
+    result->metrics = take_piece(block, 1, job->metric_count, sizeof(bc_metric));
+    result->needs = take_piece(block, 1, methods, sizeof(int64_t));
+    result->traits = take_piece(block, 1, methods, sizeof(int32_t));
+    result->facts = take_piece(block, 1, series, sizeof(bc_series_facts));
+    result->statuses = take_piece(block, 1, series, (size_t)methods);
+    result->counts = take_piece(block, 1, series, sizeof(int64_t));
+    result->profiles = take_piece(block, job->metric_count > 0, series, sizeof(bc_series_profile));
+    result->pick_scores = take_piece(block, (keep & BASECAST_KEEP_PICKS) != 0, series,
+                                     (size_t)job->baseline_count * sizeof(double));
+    result->picks = take_piece(block, (keep & BASECAST_KEEP_PICKS) != 0, series, sizeof(int32_t));
+    result->scores = take_piece(block, job->metric_count > 0, scores, sizeof(double));
+    result->fallbacks = take_piece(block, job->metric_count > 0,
+                                   bc_times(series, job->metric_count), sizeof(double));
+    result->step_scores = take_piece(block, (keep & BASECAST_KEEP_STEP_SCORES) != 0, scores,
+                                     (size_t)job->options.horizon * sizeof(double));
+    result->origin_offsets = take_piece(block, keeps_rows(job), series + 1, sizeof(int64_t));
+    result->forecasts = take_piece(block, has_forecasts, cells, sizeof(double));
+    result->errors = take_piece(block, (keep & BASECAST_KEEP_ERRORS) != 0, cells, sizeof(double));
+    result->quantiles = take_piece(block, has_forecasts && kept_quantiles > 0, cells,
+                                   (size_t)kept_quantiles * sizeof(double));
+    result->messages = take_piece(block, methods > job->baseline_count, series,
+                                  (size_t)(methods - job->baseline_count) * sizeof(char *));
 }
 
 static int64_t message_count(const basecast_result *result) {
@@ -104,15 +87,15 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
         .hidden_metric_count = job->hidden_metric_count,
         .cell_count =
             keeps_rows(job) ? basecast__job_count_rows(job, job->options.horizon, NULL) : 0};
-    carver from = {0};
-    lay_out(&made, job, &from);
-    const int64_t bytes = from.used;
-    from = (carver){basecast__allocate(&job->host, bytes, 1), 0};
-    if (from.memory == NULL) {
+    allocation block = {0};
+    lay_out_result(&made, job, &block);
+    const int64_t bytes = block.used;
+    block = (allocation){basecast__allocate(&job->host, bytes, 1), 0};
+    if (block.memory == NULL) {
         return BC_FAIL(error, BASECAST_NO_MEMORY, "out of memory: the result needs %lld MB",
                        (long long)(bytes >> 20) + 1);
     }
-    lay_out(&made, job, &from);
+    lay_out_result(&made, job, &block);
     for (int64_t i = 0; i < job->metric_count; i++) {
         made.metrics[i] = job->metrics[i];
     }
@@ -126,8 +109,27 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
     if (keeps_rows(job)) {
         basecast__job_count_rows(job, 1, made.origin_offsets);
     }
-    *result = memcpy(from.memory, &made, sizeof made);
+    *result = memcpy(block.memory, &made, sizeof made);
     return BASECAST_OK;
+}
+
+basecast_status basecast__result_series_plan(const basecast_result *result, int64_t series,
+                                             basecast_plan *plan, basecast_error *error) {
+    const bc_series_facts *facts = &result->facts[series];
+    if (facts->status == BASECAST_INFINITE) {
+        return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the series is infinite",
+                       facts->length + 1);
+    }
+    if (facts->status == BASECAST_EMPTY) {
+        return BC_FAIL(error, BASECAST_EMPTY,
+                       facts->length == 0 ? "the series is empty"
+                                          : "every value of the series is missing");
+    }
+    if (result->purpose == BC_FORECAST) {
+        *plan = basecast__plan_of_forecast(&result->options, facts->length);
+        return BASECAST_OK;
+    }
+    return basecast__plan_make(&result->options, facts->length, facts->test, plan, error);
 }
 
 void basecast_result_destroy(basecast_result *result) {

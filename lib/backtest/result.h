@@ -56,7 +56,4 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
 basecast_status basecast__result_series_plan(const basecast_result *result, int64_t series,
                                              basecast_plan *plan, basecast_error *error);
 
-/* `unit` times the origins of all the series; `offsets`, unless NULL, gets where each starts. */
-int64_t basecast__job_count_rows(const bc_job *job, int64_t unit, int64_t *offsets);
-
 #endif

@@ -108,25 +108,6 @@ static basecast_status check_series(const basecast_result *result, int64_t serie
     return BASECAST_OK;
 }
 
-basecast_status basecast__result_series_plan(const basecast_result *result, int64_t series,
-                                             basecast_plan *plan, basecast_error *error) {
-    const bc_series_facts *facts = &result->facts[series];
-    if (facts->status == BASECAST_INFINITE) {
-        return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the series is infinite",
-                       facts->length + 1);
-    }
-    if (facts->status == BASECAST_EMPTY) {
-        return BC_FAIL(error, BASECAST_EMPTY,
-                       facts->length == 0 ? "the series is empty"
-                                          : "every value of the series is missing");
-    }
-    if (result->purpose == BC_FORECAST) {
-        *plan = basecast__plan_of_forecast(&result->options, facts->length);
-        return BASECAST_OK;
-    }
-    return basecast__plan_make(&result->options, facts->length, facts->test, plan, error);
-}
-
 basecast_status basecast_result_plan(const basecast_result *result, int64_t series,
                                      basecast_plan *plan, basecast_error *error) {
     basecast_plan made;

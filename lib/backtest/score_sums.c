@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { MAX_PARTS = 16, POINTS_A_PART = 1 << 16, BYTES_A_TALLY = 8 << 20 };
+enum { MAX_PARTS = 16, POINTS_PER_PART = 1 << 16, MAX_SUMS_BYTES = 8 << 20 };
 
 static int64_t cells_of(const bc_walk *walk) {
     return walk->plan.origin_count * walk->plan.horizon;
@@ -23,38 +23,38 @@ static double first_actual(const bc_walk *walk) {
     return 0;
 }
 
-int64_t basecast__score_sums_plan(bc_score_sums *tally, const bc_walk *walk,
+int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
                                   const basecast_host *host) {
     const basecast_plan *plan = &walk->plan;
-    const int64_t parts = bc_min(plan->origin_count * plan->step / POINTS_A_PART, MAX_PARTS);
-    *tally = (bc_score_sums){.walk = walk,
-                             .parts = bc_max(bc_min(parts, plan->origin_count), 1),
-                             .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon};
+    const int64_t parts = bc_min(plan->origin_count * plan->step / POINTS_PER_PART, MAX_PARTS);
+    *sums = (bc_score_sums){.walk = walk,
+                            .parts = bc_max(bc_min(parts, plan->origin_count), 1),
+                            .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon};
     int is_scaled = 0;
     for (int64_t i = 0; i < walk->metric_count; i++) {
         const bc_metric_kind kind = walk->metrics[i].kind;
-        tally->terms |= basecast__metric_terms(kind);
-        tally->has_losses |= kind >= BC_PINBALL;
-        tally->has_medians |= kind == BC_MDAE;
+        sums->terms |= basecast__metric_terms(kind);
+        sums->has_losses |= kind >= BC_PINBALL;
+        sums->has_medians |= kind == BC_MDAE;
         is_scaled |= bc_metric_is_scaled(kind);
     }
     /* One of these two shows whether a forecast was left out. */
-    if (tally->terms != 0 && !(tally->terms & BC_BIT(BC_TERM_SQUARE))) {
-        tally->terms |= BC_BIT(BC_TERM_ABSOLUTE);
+    if (sums->terms != 0 && !(sums->terms & BC_BIT(BC_TERM_SQUARE))) {
+        sums->terms |= BC_BIT(BC_TERM_ABSOLUTE);
     }
-    if (tally->terms & BC_BIT(BC_TERM_SHIFTED)) {
-        tally->shift = first_actual(walk);
+    if (sums->terms & BC_BIT(BC_TERM_SHIFTED)) {
+        sums->shift = first_actual(walk);
     }
     if (is_scaled) {
-        tally->scale =
+        sums->scale =
             basecast__scale_of(host, walk->series.values, walk->series.length - plan->test,
                                bc_max(walk->period, 1), walk->series.scan.missing > 0);
     }
-    const int64_t losses = tally->has_losses ? walk->metric_count * (int64_t)sizeof(bc_sum) : 0;
-    const int64_t bytes = tally->layers * (tally->parts * (int64_t)sizeof(bc_totals) + losses) +
-                          (tally->has_medians ? bc_min(cells_of(walk), BYTES_A_TALLY) * 8 : 0);
-    return bytes * walk->method_count <= BYTES_A_TALLY ? walk->method_count
-                                                       : bc_max(BYTES_A_TALLY / bytes, 1);
+    const int64_t losses = sums->has_losses ? walk->metric_count * (int64_t)sizeof(bc_sum) : 0;
+    const int64_t bytes = sums->layers * (sums->parts * (int64_t)sizeof(bc_totals) + losses) +
+                          (sums->has_medians ? bc_min(cells_of(walk), MAX_SUMS_BYTES) * 8 : 0);
+    return bytes * walk->method_count <= MAX_SUMS_BYTES ? walk->method_count
+                                                        : bc_max(MAX_SUMS_BYTES / bytes, 1);
 }
 
 static void *take_zeros(bc_work *work, int64_t count, size_t size) {
@@ -62,36 +62,36 @@ static void *take_zeros(bc_work *work, int64_t count, size_t size) {
     return memory == NULL ? NULL : memset(memory, 0, (size_t)count * size);
 }
 
-basecast_status basecast__score_sums_open(bc_score_sums *tally, int64_t first, int64_t count,
+basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, int64_t count,
                                           bc_work *work) {
-    const bc_walk *walk = tally->walk;
-    const int64_t sums = tally->layers * count;
-    tally->first = first;
-    tally->count = count;
-    tally->totals = take_zeros(work, tally->parts * sums, sizeof(bc_totals));
-    if (tally->has_losses) {
-        tally->losses = take_zeros(work, sums * walk->metric_count, sizeof(bc_sum));
+    const bc_walk *walk = sums->walk;
+    const int64_t per_part = sums->layers * count;
+    sums->first = first;
+    sums->count = count;
+    sums->totals = take_zeros(work, sums->parts * per_part, sizeof(bc_totals));
+    if (sums->has_losses) {
+        sums->losses = take_zeros(work, per_part * walk->metric_count, sizeof(bc_sum));
     }
-    if (tally->has_medians) {
-        tally->errors = BC_TAKE(work->arena, double, bc_times(count, cells_of(walk)));
+    if (sums->has_medians) {
+        sums->errors = BC_TAKE(work->arena, double, bc_times(count, cells_of(walk)));
     }
-    const int lacks = tally->totals == NULL || (tally->has_losses && tally->losses == NULL) ||
-                      (tally->has_medians && tally->errors == NULL);
+    const int lacks = sums->totals == NULL || (sums->has_losses && sums->losses == NULL) ||
+                      (sums->has_medians && sums->errors == NULL);
     return lacks ? BC_NO_MEMORY(work->error) : BASECAST_OK;
 }
 
-static void merge_parts(const bc_score_sums *tally) {
-    const int64_t sums = tally->layers * tally->count;
-    for (int64_t part = 1; part < tally->parts; part++) {
-        for (int64_t i = 0; i < sums; i++) {
-            basecast__totals_merge(&tally->totals[i], &tally->totals[part * sums + i]);
+static void merge_parts(const bc_score_sums *sums) {
+    const int64_t per_part = sums->layers * sums->count;
+    for (int64_t part = 1; part < sums->parts; part++) {
+        for (int64_t i = 0; i < per_part; i++) {
+            basecast__totals_merge(&sums->totals[i], &sums->totals[part * per_part + i]);
         }
     }
 }
 
-static basecast_status judge(const bc_score_sums *tally, int64_t method) {
-    const bc_walk *walk = tally->walk;
-    if (tally->terms == 0) {
+static basecast_status status_of_method(const bc_score_sums *sums, int64_t method) {
+    const bc_walk *walk = sums->walk;
+    if (sums->terms == 0) {
         const double *forecasts = walk->forecasts.at;
         for (int64_t i = 0; i < cells_of(walk); i++) {
             if (forecasts == NULL || !isnan(forecasts[method * walk->forecasts.stride + i])) {
@@ -100,14 +100,15 @@ static basecast_status judge(const bc_score_sums *tally, int64_t method) {
         }
         return bc_no_forecast(walk, &walk->methods[method]);
     }
-    const bc_totals *totals = &tally->totals[method - tally->first];
+    const bc_totals *totals = &sums->totals[method - sums->first];
     if (bc_totals_are_spoilt(totals)) {
         return bc_no_forecast(walk, &walk->methods[method]);
     }
     return totals->count == 0 ? BASECAST_EMPTY : BASECAST_OK;
 }
 
-static void blank(bc_column column, int64_t method, int64_t layers, int64_t length, double value) {
+static void fill_column(bc_column column, int64_t method, int64_t layers, int64_t length,
+                        double value) {
     for (int64_t layer = 0; column.at != NULL && layer < layers; layer++) {
         double *row = column.at + method * column.stride + layer * column.layer;
         for (int64_t i = 0; i < length; i++) {
@@ -118,17 +119,17 @@ static void blank(bc_column column, int64_t method, int64_t layers, int64_t leng
 
 void basecast__walk_blank(const bc_walk *walk, int64_t method) {
     const double none = bc_undefined(walk->statuses[method]);
-    blank(walk->scores, method, walk->metric_count, 1, none);
-    blank(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
-    blank(walk->forecasts, method, 1, cells_of(walk), none);
-    blank(walk->errors, method, 1, cells_of(walk), none);
-    blank(walk->quantiles, method, walk->kept_quantiles, cells_of(walk), none);
+    fill_column(walk->scores, method, walk->metric_count, 1, none);
+    fill_column(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
+    fill_column(walk->forecasts, method, 1, cells_of(walk), none);
+    fill_column(walk->errors, method, 1, cells_of(walk), none);
+    fill_column(walk->quantiles, method, walk->kept_quantiles, cells_of(walk), none);
 }
 
 /* The median error of one layer. Pooling reorders the errors, so it must come last. */
-static double median_of(const bc_score_sums *tally, int64_t layer, int64_t method, double *column) {
-    const bc_walk *walk = tally->walk;
-    double *errors = tally->errors + (method - tally->first) * cells_of(walk);
+static double median_of(const bc_score_sums *sums, int64_t layer, int64_t method, double *column) {
+    const bc_walk *walk = sums->walk;
+    double *errors = sums->errors + (method - sums->first) * cells_of(walk);
     if (walk->statuses[method] != BASECAST_OK) {
         return 0;
     }
@@ -143,47 +144,47 @@ static double median_of(const bc_score_sums *tally, int64_t layer, int64_t metho
 }
 
 /* `column` has room for one step's errors. */
-static void write_layer(const bc_score_sums *tally, int64_t layer, bc_column to, double *column) {
-    const bc_walk *walk = tally->walk;
-    const int64_t start = layer * tally->count;
-    double *out = to.at + tally->first * to.stride + bc_max(layer - 1, 0);
+static void write_layer(const bc_score_sums *sums, int64_t layer, bc_column to, double *column) {
+    const bc_walk *walk = sums->walk;
+    const int64_t start = layer * sums->count;
+    double *out = to.at + sums->first * to.stride + bc_max(layer - 1, 0);
     for (int64_t i = 0; i < walk->metric_count; i++, out += to.layer) {
         const bc_metric_kind kind = walk->metrics[i].kind;
-        for (int64_t m = 0; (kind == BC_MDAE || kind >= BC_PINBALL) && m < tally->count; m++) {
+        for (int64_t m = 0; (kind == BC_MDAE || kind >= BC_PINBALL) && m < sums->count; m++) {
             out[m * to.stride] =
-                kind == BC_MDAE ? median_of(tally, layer, tally->first + m, column)
-                                : bc_sum_value(tally->losses[(start + m) * walk->metric_count + i]);
+                kind == BC_MDAE ? median_of(sums, layer, sums->first + m, column)
+                                : bc_sum_value(sums->losses[(start + m) * walk->metric_count + i]);
         }
-        basecast__metric_values(kind, tally->totals + start, tally->count, &tally->scale, out,
+        basecast__metric_values(kind, sums->totals + start, sums->count, &sums->scale, out,
                                 to.stride);
     }
 }
 
-basecast_status basecast__score_sums_close(const bc_score_sums *tally, bc_work *work) {
-    const bc_walk *walk = tally->walk;
+basecast_status basecast__score_sums_close(const bc_score_sums *sums, bc_work *work) {
+    const bc_walk *walk = sums->walk;
     double *column = NULL;
-    if (tally->has_medians && tally->layers > 1) {
+    if (sums->has_medians && sums->layers > 1) {
         column = BC_TAKE(work->arena, double, walk->plan.origin_count);
         if (column == NULL) {
             return BC_NO_MEMORY(work->error);
         }
     }
-    merge_parts(tally);
-    for (int64_t layer = 1; layer < tally->layers; layer++) {
-        write_layer(tally, layer, walk->step_scores, column);
+    merge_parts(sums);
+    for (int64_t layer = 1; layer < sums->layers; layer++) {
+        write_layer(sums, layer, walk->step_scores, column);
     }
     if (walk->scores.at != NULL) {
-        write_layer(tally, 0, walk->scores, column);
+        write_layer(sums, 0, walk->scores, column);
     }
     uint8_t *statuses = walk->statuses;
-    for (int64_t method = tally->first; method < tally->first + tally->count; method++) {
+    for (int64_t method = sums->first; method < sums->first + sums->count; method++) {
         const basecast_status status =
-            statuses[method] == BASECAST_OK ? judge(tally, method) : statuses[method];
+            statuses[method] == BASECAST_OK ? status_of_method(sums, method) : statuses[method];
         if (status != BASECAST_OK) {
             statuses[method] = (uint8_t)status;
             basecast__walk_blank(walk, method);
         } else if (walk->count != NULL) {
-            *walk->count = tally->totals[method - tally->first].count;
+            *walk->count = sums->totals[method - sums->first].count;
         }
     }
     return BASECAST_OK;

@@ -26,21 +26,21 @@ typedef struct bc_score_sums {
     double *errors;    /* [method][origin][step], for mdae */
 } bc_score_sums;
 
-/* Fills in what the methods share, and returns how many of them a tally should hold at once. */
-int64_t basecast__score_sums_plan(bc_score_sums *tally, const bc_walk *walk,
+/* Fills in what the methods share, and returns how many of them to hold at once. */
+int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
                                   const basecast_host *host);
 
-basecast_status basecast__score_sums_open(bc_score_sums *tally, int64_t first, int64_t count,
+basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, int64_t count,
                                           bc_work *work);
 
 /* `method` counts from the walk's first. */
-static inline int64_t bc_score_sums_index(const bc_score_sums *tally, int64_t part, int64_t layer,
+static inline int64_t bc_score_sums_index(const bc_score_sums *sums, int64_t part, int64_t layer,
                                           int64_t method) {
-    return (part * tally->layers + layer) * tally->count + method - tally->first;
+    return (part * sums->layers + layer) * sums->count + method - sums->first;
 }
 
 /* Settles each method's status and writes its scores. */
-basecast_status basecast__score_sums_close(const bc_score_sums *tally, bc_work *work);
+basecast_status basecast__score_sums_close(const bc_score_sums *sums, bc_work *work);
 
 /* Why a method's forecast is not a number. */
 static inline basecast_status bc_no_forecast(const bc_walk *walk, const bc_method *method) {

@@ -2,35 +2,35 @@
 
 #include "base/error.h"
 
-enum { SHEET_CELLS = 2048, MIN_SHEET_ORIGINS = 16, MIN_TRACK_ORIGINS = 4 };
+enum { GRID_CELLS = 2048, MIN_GRID_ORIGINS = 16, MIN_BLOCK_ORIGINS = 4 };
 
 /* Some origins' numbers. The quantiles for probability q start at quantiles[q * stride]. */
-typedef struct sheet {
+typedef struct cell_grid {
     const double *actual;
     const double *previous;
     const double *forecasts;
     const double *quantiles;
     int64_t stride;
-} sheet;
+} cell_grid;
 
-static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method, const sheet *cells,
-                        int64_t count, unsigned terms) {
-    const bc_score_sums *tally = scorer->tally;
-    const bc_walk *walk = tally->walk;
-    const int64_t index = bc_score_sums_index(tally, scorer->part, layer, method);
+static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
+                        const cell_grid *cells, int64_t count, unsigned terms) {
+    const bc_score_sums *sums = scorer->sums;
+    const bc_walk *walk = sums->walk;
+    const int64_t index = bc_score_sums_index(sums, scorer->part, layer, method);
     const bc_targets targets = {.actual = cells->actual,
                                 .other = cells->previous,
-                                .constant = tally->shift,
+                                .constant = sums->shift,
                                 .count = count,
                                 .horizon = 1,
                                 .has_holes = walk->series.scan.missing > 0};
     bc_totals_add(scorer->work->host, &targets, &(bc_forecast_block){cells->forecasts, NULL, 1}, 1,
-                  terms, &tally->totals[index]);
-    for (int64_t i = 0; tally->has_losses && i < walk->metric_count; i++) {
+                  terms, &sums->totals[index]);
+    for (int64_t i = 0; sums->has_losses && i < walk->metric_count; i++) {
         if (walk->metrics[i].kind >= BC_PINBALL) {
-            bc_sum_add(&tally->losses[index * walk->metric_count + i],
+            bc_sum_add(&sums->losses[index * walk->metric_count + i],
                        basecast__quantile_loss(scorer->work->host, &walk->metrics[i], cells->actual,
-                                               count, walk->odds.values, cells->quantiles,
+                                               count, walk->probabilities.values, cells->quantiles,
                                                cells->stride));
         }
     }
@@ -43,19 +43,19 @@ static const double *pick_step(const double *cells, int64_t count, int64_t horiz
     return to;
 }
 
-static void score_sheet(const bc_scorer *scorer, int64_t method, const sheet *cells, int64_t count,
-                        unsigned terms) {
-    const bc_score_sums *tally = scorer->tally;
-    const int64_t horizon = tally->walk->plan.horizon;
+static void score_grid(const bc_scorer *scorer, int64_t method, const cell_grid *cells,
+                       int64_t count, unsigned terms) {
+    const bc_score_sums *sums = scorer->sums;
+    const int64_t horizon = sums->walk->plan.horizon;
     score_cells(scorer, 0, method, cells, count * horizon, terms);
-    for (int64_t s = 0; s < tally->layers - 1; s++) {
+    for (int64_t s = 0; s < sums->layers - 1; s++) {
         double *to = scorer->column;
-        const sheet step = {
+        const cell_grid step = {
             pick_step(cells->actual + s, count, horizon, to),
             cells->previous == NULL ? NULL
                                     : pick_step(cells->previous + s, count, horizon, to + count),
             pick_step(cells->forecasts + s, count, horizon, to + 2 * count), to + 3 * count, count};
-        for (int64_t q = 0; q < tally->walk->odds.count; q++) {
+        for (int64_t q = 0; q < sums->walk->probabilities.count; q++) {
             pick_step(cells->quantiles + q * cells->stride + s, count, horizon,
                       to + (3 + q) * count);
         }
@@ -70,16 +70,16 @@ static void keep_numbers(double *to, const double *from, int64_t count, basecast
     }
 }
 
-static void subtract(double *to, const sheet *cells, int64_t count) {
+static void subtract(double *to, const cell_grid *cells, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gathered whenever errors are kept
         to[i] = cells->actual[i] - cells->forecasts[i];
     }
 }
 
-static void keep_sheet(const bc_score_sums *tally, int64_t method, const sheet *cells,
-                       int64_t first, int64_t count) {
-    const bc_walk *walk = tally->walk;
+static void keep_grid(const bc_score_sums *sums, int64_t method, const cell_grid *cells,
+                      int64_t first, int64_t count) {
+    const bc_walk *walk = sums->walk;
     const int64_t at = first * walk->plan.horizon;
     const int64_t size = count * walk->plan.horizon;
     const basecast_status if_none = bc_no_forecast(walk, &walk->methods[method]);
@@ -99,15 +99,15 @@ static void keep_sheet(const bc_score_sums *tally, int64_t method, const sheet *
             errors[i] = bc_with_reason(errors[i], BASECAST_EMPTY);
         }
     }
-    if (tally->has_medians) {
+    if (sums->has_medians) {
         const int64_t each = walk->plan.origin_count * walk->plan.horizon;
-        subtract(tally->errors + (method - tally->first) * each + at, cells, size);
+        subtract(sums->errors + (method - sums->first) * each + at, cells, size);
     }
 }
 
 /* The values that lie `ahead` of some origins' first targets, and the steps after them. */
-static const double *gather(const bc_walk *walk, int64_t first, int64_t count, int64_t ahead,
-                            double *to) {
+static const double *gather_actuals(const bc_walk *walk, int64_t first, int64_t count,
+                                    int64_t ahead, double *to) {
     const basecast_plan *plan = &walk->plan;
     const double *from =
         walk->series.values + plan->first_origin + first * plan->step + plan->gap + ahead;
@@ -122,16 +122,16 @@ static const double *gather(const bc_walk *walk, int64_t first, int64_t count, i
     return to;
 }
 
-static sheet start_sheet(const bc_scorer *scorer, int64_t first, int64_t count) {
-    const bc_score_sums *tally = scorer->tally;
-    sheet cells = {.forecasts = scorer->forecasts,
-                   .quantiles = scorer->forecasts + scorer->sheet_size,
-                   .stride = scorer->sheet_size};
-    if (tally->terms != 0 || tally->walk->errors.at != NULL) {
-        cells.actual = gather(tally->walk, first, count, 0, scorer->actual);
+static cell_grid start_grid(const bc_scorer *scorer, int64_t first, int64_t count) {
+    const bc_score_sums *sums = scorer->sums;
+    cell_grid cells = {.forecasts = scorer->forecasts,
+                       .quantiles = scorer->forecasts + scorer->grid_size,
+                       .stride = scorer->grid_size};
+    if (sums->terms != 0 || sums->walk->errors.at != NULL) {
+        cells.actual = gather_actuals(sums->walk, first, count, 0, scorer->actual);
     }
-    if (tally->terms & BC_TERMS_WITH_PREVIOUS) {
-        cells.previous = gather(tally->walk, first, count, -1, scorer->previous);
+    if (sums->terms & BC_TERMS_WITH_PREVIOUS) {
+        cells.previous = gather_actuals(sums->walk, first, count, -1, scorer->previous);
         if (first == 0) {
             scorer->previous[0] = NAN; /* Theil's U stays within the test span */
         }
@@ -139,31 +139,32 @@ static sheet start_sheet(const bc_scorer *scorer, int64_t first, int64_t count) 
     return cells;
 }
 
-static void enter(const bc_scorer *scorer, int64_t method, const sheet *cells, int64_t first,
-                  int64_t count, unsigned terms) {
+static void take_cells(const bc_scorer *scorer, int64_t method, const cell_grid *cells,
+                       int64_t first, int64_t count, unsigned terms) {
     if (terms != 0) {
-        score_sheet(scorer, method, cells, count, terms);
+        score_grid(scorer, method, cells, count, terms);
     }
-    keep_sheet(scorer->tally, method, cells, first, count);
+    keep_grid(scorer->sums, method, cells, first, count);
 }
 
-void basecast__scorer_enter(bc_scorer *scorer, int64_t method, int64_t first, int64_t count) {
-    const sheet cells = start_sheet(scorer, first, count);
-    enter(scorer, method, &cells, first, count, scorer->tally->terms);
+void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first, int64_t count) {
+    const cell_grid cells = start_grid(scorer, first, count);
+    take_cells(scorer, method, &cells, first, count, scorer->sums->terms);
 }
 
-/* A track's forecasts from `count` of the plan's origins, the first at `offset` in the block. */
-static const double *write_out(const bc_forecast_block *track, const basecast_plan *plan,
+/* A block's forecasts from `count` of the plan's origins, the first at `offset` in the block. */
+static const double *write_out(const bc_forecast_block *forecasts, const basecast_plan *plan,
                                int64_t offset, int64_t count, double *to) {
-    const int64_t period = track->period;
+    const int64_t period = forecasts->period;
     const int64_t cycles = plan->gap / period;
     const int64_t first_phase = plan->gap % period;
-    if (plan->step == 1 && plan->horizon == 1 && track->slope == NULL) {
-        return track->level + offset + first_phase;
+    if (plan->step == 1 && plan->horizon == 1 && forecasts->slope == NULL) {
+        return forecasts->level + offset + first_phase;
     }
     for (int64_t i = 0; i < count; i++) {
-        const double *levels = track->level + offset + i * plan->step;
-        const double slope = track->slope == NULL ? 0 : track->slope[offset + i * plan->step];
+        const double *levels = forecasts->level + offset + i * plan->step;
+        const double slope =
+            forecasts->slope == NULL ? 0 : forecasts->slope[offset + i * plan->step];
         double *row = to + i * plan->horizon;
         int64_t phase = first_phase;
         int32_t multiple = (int32_t)cycles + 1;
@@ -181,96 +182,96 @@ static const double *write_out(const bc_forecast_block *track, const basecast_pl
     return to;
 }
 
-static void score_steps(const bc_scorer *scorer, const bc_forecast_block *tracks, int64_t count,
+static void score_steps(const bc_scorer *scorer, const bc_forecast_block *blocks, int64_t count,
                         bc_totals *totals) {
-    const bc_score_sums *tally = scorer->tally;
+    const bc_score_sums *sums = scorer->sums;
     bc_targets targets = scorer->targets;
     targets.horizon = 1;
-    for (int64_t layer = 1; layer < tally->layers; layer++, targets.actual++, targets.gap++) {
-        bc_totals_add(scorer->work->host, &targets, tracks, count,
-                      tally->terms & ~BC_TERMS_WITH_PREVIOUS, totals + layer * tally->count);
+    for (int64_t layer = 1; layer < sums->layers; layer++, targets.actual++, targets.gap++) {
+        bc_totals_add(scorer->work->host, &targets, blocks, count,
+                      sums->terms & ~BC_TERMS_WITH_PREVIOUS, totals + layer * sums->count);
     }
 }
 
 /* It is kept out of line, so that a walk of scores alone pays nothing for it. */
-__attribute__((noinline)) static int64_t enter_tracks(const bc_scorer *scorer, int64_t method,
-                                                      const bc_forecast_block *tracks,
-                                                      int64_t count, int64_t origin,
-                                                      int64_t origin_count) {
-    const basecast_plan *plan = &scorer->tally->walk->plan;
+__attribute__((noinline)) static int64_t take_as_grids(const bc_scorer *scorer, int64_t method,
+                                                       const bc_forecast_block *blocks,
+                                                       int64_t count, int64_t origin,
+                                                       int64_t origin_count) {
+    const basecast_plan *plan = &scorer->sums->walk->plan;
     const unsigned terms =
-        scorer->tally->terms & (scorer->scores_tracks ? BC_TERMS_WITH_PREVIOUS : ~0U);
+        scorer->sums->terms & (scorer->scores_blocks ? BC_TERMS_WITH_PREVIOUS : ~0U);
     const int64_t start = bc_ceil_div(origin - plan->first_origin, plan->step);
     const int64_t end = bc_ceil_div(origin + origin_count - plan->first_origin, plan->step);
-    for (int64_t first = start; first < end; first += scorer->sheet_origins) {
-        const int64_t some = bc_min(scorer->sheet_origins, end - first);
+    for (int64_t first = start; first < end; first += scorer->grid_origins) {
+        const int64_t some = bc_min(scorer->grid_origins, end - first);
         const int64_t offset = plan->first_origin + first * plan->step - origin;
-        sheet cells = start_sheet(scorer, first, some);
+        cell_grid cells = start_grid(scorer, first, some);
         for (int64_t r = 0; r < count; r++) {
-            cells.forecasts = write_out(&tracks[r], plan, offset, some, scorer->forecasts);
-            enter(scorer, method + r, &cells, first, some, terms);
+            cells.forecasts = write_out(&blocks[r], plan, offset, some, scorer->forecasts);
+            take_cells(scorer, method + r, &cells, first, some, terms);
         }
     }
     return end - start;
 }
 
-static basecast_status take_tracks(bc_sink *sink, const bc_method *methods,
-                                   const bc_forecast_block *tracks, int64_t count, int64_t origin,
-                                   int64_t origin_count) {
+static basecast_status take_forecast_blocks(bc_sink *sink, const bc_method *methods,
+                                            const bc_forecast_block *blocks, int64_t count,
+                                            int64_t origin, int64_t origin_count) {
     bc_scorer *scorer = (bc_scorer *)sink;
-    const bc_score_sums *tally = scorer->tally;
-    const bc_walk *walk = tally->walk;
+    const bc_score_sums *sums = scorer->sums;
+    const bc_walk *walk = sums->walk;
     const int64_t method = methods - walk->methods;
     int64_t planned = origin_count;
-    if (scorer->scores_tracks) {
-        bc_totals *totals = &tally->totals[bc_score_sums_index(tally, scorer->part, 0, method)];
+    if (scorer->scores_blocks) {
+        bc_totals *totals = &sums->totals[bc_score_sums_index(sums, scorer->part, 0, method)];
         scorer->targets.actual = walk->series.values + origin + walk->plan.gap;
         scorer->targets.count = origin_count;
-        bc_totals_add(scorer->work->host, &scorer->targets, tracks, count,
-                      tally->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
-        if (tally->layers > 1) {
-            score_steps(scorer, tracks, count, totals);
+        bc_totals_add(scorer->work->host, &scorer->targets, blocks, count,
+                      sums->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
+        if (sums->layers > 1) {
+            score_steps(scorer, blocks, count, totals);
         }
     }
-    if (scorer->writes_tracks) {
-        planned = enter_tracks(scorer, method, tracks, count, origin, origin_count);
+    if (scorer->writes_blocks) {
+        planned = take_as_grids(scorer, method, blocks, count, origin, origin_count);
     }
-    return bc_scorer_tick(scorer, count * planned,
-                          count * (origin_count + (planned * walk->plan.horizon >> 2)));
+    return bc_scorer_progress(scorer, count * planned,
+                              count * (origin_count + (planned * walk->plan.horizon >> 2)));
 }
 
-basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *tally,
-                                      int with_sheets, bc_worker *worker, bc_work *work) {
-    const bc_walk *walk = tally->walk;
+basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *sums, int with_grids,
+                                      bc_worker *worker, bc_work *work) {
+    const bc_walk *walk = sums->walk;
     const basecast_plan *plan = &walk->plan;
-    scorer->sink.take = take_tracks;
-    scorer->tally = tally;
+    scorer->sink.take = take_forecast_blocks;
+    scorer->sums = sums;
     scorer->part = 0;
     scorer->worker = worker;
     scorer->work = work;
-    scorer->scores_tracks = tally->terms != 0 && plan->step == 1 &&
-                            (plan->origin_count >= MIN_TRACK_ORIGINS || plan->horizon == 1);
-    scorer->writes_tracks = !scorer->scores_tracks || walk->forecasts.at != NULL ||
-                            walk->errors.at != NULL || tally->has_medians ||
-                            (tally->terms & BC_TERMS_WITH_PREVIOUS);
-    scorer->targets = (bc_targets){.constant = tally->shift,
+    scorer->scores_blocks = sums->terms != 0 && plan->step == 1 &&
+                            (plan->origin_count >= MIN_BLOCK_ORIGINS || plan->horizon == 1);
+    scorer->writes_blocks = !scorer->scores_blocks || walk->forecasts.at != NULL ||
+                            walk->errors.at != NULL || sums->has_medians ||
+                            (sums->terms & BC_TERMS_WITH_PREVIOUS);
+    scorer->targets = (bc_targets){.constant = sums->shift,
                                    .gap = plan->gap,
                                    .horizon = plan->horizon,
                                    .has_holes = walk->series.scan.missing > 0};
-    if (!with_sheets && !scorer->writes_tracks) {
+    if (!with_grids && !scorer->writes_blocks) {
         return BASECAST_OK;
     }
-    const int64_t least = plan->horizon <= SHEET_CELLS ? MIN_SHEET_ORIGINS : 1;
-    scorer->sheet_origins = bc_min(bc_max(SHEET_CELLS / plan->horizon, least), plan->origin_count);
-    scorer->sheet_size = scorer->sheet_origins * plan->horizon;
-    const int64_t sheets = 3 + walk->odds.count;
+    const int64_t least = plan->horizon <= GRID_CELLS ? MIN_GRID_ORIGINS : 1;
+    scorer->grid_origins = bc_min(bc_max(GRID_CELLS / plan->horizon, least), plan->origin_count);
+    scorer->grid_size = scorer->grid_origins * plan->horizon;
+    const int64_t grids = 3 + walk->probabilities.count;
     scorer->actual =
-        BC_TAKE(work->arena, double, sheets *(scorer->sheet_size + scorer->sheet_origins));
+        BC_TAKE(work->arena, double, grids *(scorer->grid_size + scorer->grid_origins));
     if (scorer->actual == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    scorer->previous = scorer->actual + scorer->sheet_size;
-    scorer->forecasts = scorer->previous + scorer->sheet_size;
-    scorer->column = scorer->actual + sheets * scorer->sheet_size;
+    scorer->previous = scorer->actual + scorer->grid_size;
+    scorer->forecasts = scorer->previous + scorer->grid_size;
+    scorer->column = scorer->actual + grids * scorer->grid_size;
     return BASECAST_OK;
 }

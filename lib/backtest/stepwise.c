@@ -1,6 +1,7 @@
 #include "backtest/stepwise.h"
 
 #include "base/error.h"
+#include "method/walk_forward.h"
 
 #include <inttypes.h>
 
@@ -8,9 +9,9 @@
 enum { EFFORT_OF_A_CELL = 20, EFFORT_OF_FITTING_A_POINT = 200 };
 
 static void lack_quantiles(const bc_scorer *scorer) {
-    const int64_t cells = scorer->tally->walk->odds.count * scorer->sheet_size;
+    const int64_t cells = scorer->sums->walk->probabilities.count * scorer->grid_size;
     for (int64_t i = 0; i < cells; i++) {
-        scorer->forecasts[scorer->sheet_size + i] = bc_undefined(BASECAST_UNSUPPORTED);
+        scorer->forecasts[scorer->grid_size + i] = bc_undefined(BASECAST_UNSUPPORTED);
     }
 }
 
@@ -39,37 +40,37 @@ static basecast_status check_given(const bc_walk *walk, const basecast_model *mo
 
 /* Forecasts that were computed elsewhere. */
 static basecast_status enter_given(bc_scorer *scorer, int64_t method) {
-    const bc_walk *walk = scorer->tally->walk;
+    const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
     const basecast_model *model = walk->methods[method].model;
     const int64_t *offsets = model->forecast_offsets + walk->series_index;
     const double *given = model->forecasts + offsets[0];
     BC_TRY(check_given(walk, model, given, offsets[1] - offsets[0], scorer->work->error));
-    for (int64_t first = 0; first < plan->origin_count; first += scorer->sheet_origins) {
-        const int64_t count = bc_min(scorer->sheet_origins, plan->origin_count - first);
+    for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {
+        const int64_t count = bc_min(scorer->grid_origins, plan->origin_count - first);
         memcpy(scorer->forecasts, given + first * plan->horizon,
                (size_t)(count * plan->horizon) * sizeof *given);
-        basecast__scorer_enter(scorer, method, first, count);
-        BC_TRY(bc_scorer_tick(scorer, count, count * plan->horizon));
+        basecast__scorer_take_grid(scorer, method, first, count);
+        BC_TRY(bc_scorer_progress(scorer, count, count * plan->horizon));
     }
     return BASECAST_OK;
 }
 
-static basecast_status predict(const bc_scorer *scorer, const bc_method *method, void *state,
-                               double *points) {
-    const bc_walk *walk = scorer->tally->walk;
+static basecast_status predict_origin(const bc_scorer *scorer, const bc_method *method, void *state,
+                                      double *points) {
+    const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
-    if (walk->odds.count == 0 || !(method->traits & BC_QUANTILES)) {
+    if (walk->probabilities.count == 0 || !(method->traits & BC_QUANTILES)) {
         return method->family->predict(method, state, plan->gap, plan->horizon, points,
                                        scorer->work);
     }
-    return basecast__method_quantiles(method, state, plan->gap, plan->horizon, points, &walk->odds,
-                                      points + scorer->sheet_size, scorer->sheet_size,
-                                      scorer->work);
+    return basecast__method_quantiles(method, state, plan->gap, plan->horizon, points,
+                                      &walk->probabilities, points + scorer->grid_size,
+                                      scorer->grid_size, scorer->work);
 }
 
 static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state) {
-    const bc_walk *walk = scorer->tally->walk;
+    const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
     const bc_method *method = &walk->methods[index];
     const double *values = walk->series.values;
@@ -77,35 +78,26 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
     const int64_t effort = method->traits & BC_CHALLENGER
                                ? BC_EFFORT_BETWEEN_CHECKS / 16
                                : EFFORT_OF_A_CELL * (plan->horizon + plan->step);
-    BC_TRY(basecast__method_fit(method, state, values, plan->first_origin, 0, work));
-    BC_TRY(bc_method_reserve(method, state, (plan->origin_count - 1) * plan->step, work));
-    int64_t next_fit = method->traits & BC_ESTIMATES ? plan->refit : -1;
+    bc_walker walker = {.method = method, .state = state, .values = values, .refit = plan->refit};
     int64_t filled = 0;
     for (int64_t i = 0; i < plan->origin_count; i++) {
         const int64_t origin = plan->first_origin + i * plan->step;
-        if (i > 0) {
-            BC_TRY(method->family->advance(method, state, values + origin - plan->step, plan->step,
-                                           work));
+        BC_TRY(bc_walk_to(&walker, origin, work));
+        if (walker.since_fit == 1) {
+            BC_TRY(bc_scorer_progress(scorer, 0, EFFORT_OF_FITTING_A_POINT * origin));
         }
-        if (i == next_fit) {
-            BC_TRY(basecast__method_fit(method, state, values, origin, 1, work));
-            BC_TRY(
-                bc_method_reserve(method, state, (plan->origin_count - 1 - i) * plan->step, work));
-            BC_TRY(bc_scorer_tick(scorer, 0, EFFORT_OF_FITTING_A_POINT * origin));
-            next_fit += plan->refit;
-        }
-        BC_TRY(predict(scorer, method, state, scorer->forecasts + filled * plan->horizon));
-        if (++filled == scorer->sheet_origins || i + 1 == plan->origin_count) {
-            basecast__scorer_enter(scorer, index, i + 1 - filled, filled);
+        BC_TRY(predict_origin(scorer, method, state, scorer->forecasts + filled * plan->horizon));
+        if (++filled == scorer->grid_origins || i + 1 == plan->origin_count) {
+            basecast__scorer_take_grid(scorer, index, i + 1 - filled, filled);
             filled = 0;
         }
-        BC_TRY(bc_scorer_tick(scorer, 1, effort));
+        BC_TRY(bc_scorer_progress(scorer, 1, effort));
     }
-    return bc_scorer_tick(scorer, 0, EFFORT_OF_A_CELL * plan->first_origin);
+    return BASECAST_OK;
 }
 
 basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
-    const bc_method *walked = &scorer->tally->walk->methods[method];
+    const bc_method *walked = &scorer->sums->walk->methods[method];
     bc_work *work = scorer->work;
     if (!(walked->traits & BC_QUANTILES)) {
         lack_quantiles(scorer);
@@ -117,7 +109,7 @@ basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
     if (state == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    BC_TRY(walked->family->open(walked, state, work));
+    BC_TRY(basecast__method_open(walked, state, work));
     const basecast_status status = walk_state(scorer, method, state);
     bc_method_close(walked, state, work->host);
     return status;

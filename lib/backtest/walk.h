@@ -31,7 +31,7 @@ typedef struct bc_walk {
     const bc_metric *metrics;
     int64_t metric_count;
     int64_t period; /* the lag of scaled metrics */
-    bc_probabilities odds;
+    bc_probabilities probabilities;
 
     uint8_t *statuses;     /* [method], required. Only methods that come in BASECAST_OK are run */
     bc_column scores;      /* one number */
@@ -47,9 +47,6 @@ typedef struct bc_walk {
     bc_worker *worker;    /* threads and progress */
     double weight;        /* the share of the worker's progress that one method at one origin is */
 } bc_walk;
-
-/* Never enough history: the `min_history` of a method that needs more than the training window. */
-#define BC_NEVER INT64_MAX
 
 /* A method that cannot forecast gets a status, and undefined numbers in every column. The call
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */

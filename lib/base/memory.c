@@ -50,7 +50,7 @@ void basecast__release(const basecast_host *host, void *memory) {
 
 bc_arena basecast__arena_open(const basecast_host *host, void *lent, size_t lent_size) {
     char *start = lent;
-    return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}, NULL};
+    return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}};
 }
 
 static void release_blocks(const basecast_host *host, bc_arena_block **link) {

@@ -39,7 +39,7 @@ typedef struct bc_arena {
     const basecast_host *host;
     bc_arena_block *blocks;
     bc_arena_mark top;
-    struct bc_fit_cache *fit_cache; /* results that later work on this thread may reuse, or NULL */
+
 } bc_arena;
 
 /* `lent`, which may be NULL, is used before anything is allocated. */

@@ -7,8 +7,9 @@
 #include "compose/auto_pool.h"
 
 #include "base/error.h"
-#include "methods/families.h"
-#include "methods/smoothing/smoother_fit.h"
+#include "compose/compose.h"
+#include "method/walk_forward.h"
+#include "methods/methods.h"
 #include "metrics/metric.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
@@ -74,20 +75,20 @@ static basecast_status walk(const trial *on, const bc_method *method, double *lo
     if (state == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    int64_t seen = on->first_origin;
-    BC_TRY(family->open(method, state, work));
-    BC_TRY(basecast__method_fit(method, state, on->history, seen, 0, work));
+    bc_walker walker = {.method = method, .state = state, .values = on->history};
+    BC_TRY(basecast__method_open(method, state, work));
+    BC_TRY(bc_walk_to(&walker, on->first_origin, work));
     double sum = 0;
     int64_t count = 0;
-    for (int64_t origin = seen, wait = 0; origin < on->length; origin++) {
+    for (int64_t origin = on->first_origin, wait = 0; origin < on->length; origin++) {
         if (isnan(on->history[origin]) || wait-- > 0) {
             continue;
         }
         wait = on->stride - 1;
         const int64_t steps = bc_min(on->horizon, on->length - origin);
-        BC_TRY(family->advance(method, state, on->history + seen, origin - seen, work));
+        BC_TRY(bc_walk_to(&walker, origin, work));
         BC_TRY(family->predict(method, state, 0, steps, on->points, work));
-        seen = origin;
+
         for (int64_t step = 0; step < steps; step++) {
             const double actual = on->history[origin + step];
             if (!isnan(actual)) {
@@ -119,7 +120,7 @@ static int64_t keep_heaviest(bc_member *tried, double *losses, int64_t tried_cou
     basecast__rank(losses, tried_count, order);
     int64_t count = 0;
     double total = 0;
-    while (count < bc_min(tried_count, BC_MAX_MEMBERS) &&
+    while (count < bc_min(tried_count, BC_MAX_CHOSEN) &&
            tried[order[count]].weight >= MIN_SHARE * tried[order[0]].weight) {
         members[count] = tried[order[count]];
         total += members[count++].weight;
@@ -131,15 +132,16 @@ static int64_t keep_heaviest(bc_member *tried, double *losses, int64_t tried_cou
 }
 
 basecast_status basecast__choose(const bc_method *chooser, const double *history, int64_t length,
-                                 bc_member members[BC_MAX_MEMBERS], int64_t *count, bc_work *work) {
+                                 bc_member members[BC_MAX_CHOSEN], int64_t *count, bc_work *work) {
     const bc_scan scan = bc_scan_values(work->host, history, length);
     const int64_t observed = length - scan.missing;
     const int64_t span = trial_span(chooser, observed);
     const double scale = bc_scale_for(scan.largest);
-    const bc_pattern pattern = basecast__is_intermittent(history, length, work->host) ? BC_SPARSE
-                               : chooser->period > 1                                  ? BC_SEASONAL
-                               : is_trending(history, length, scale)                  ? BC_TRENDING
-                                                                                      : BC_PLAIN;
+    const bc_series_kind pattern = basecast__is_intermittent(history, length, work->host)
+                                       ? BC_SPARSE
+                                   : chooser->period > 1                 ? BC_SEASONAL
+                                   : is_trending(history, length, scale) ? BC_TRENDING
+                                                                         : BC_PLAIN;
     const trial on = {
         .history = history,
         .length = length,
@@ -158,7 +160,7 @@ basecast_status basecast__choose(const bc_method *chooser, const double *history
     int64_t tried_count = 0;
     for (int64_t index = 0; index < BC_POOL_SIZE; index++) {
         bc_member *next = &tried[tried_count];
-        if (!basecast__pool_member(index, chooser->period, pattern, next) || next->weight == 0) {
+        if (!basecast__pool_member(index, chooser, pattern, next) || next->weight == 0) {
             continue;
         }
         /* A cycle needs its points to have passed, and any other method needs them observed. */

@@ -1,15 +1,17 @@
-/* The families that learn from past walk-forward errors. */
+/* Methods made of other methods. A wrapper's method has the one that it wraps as `inner`. */
 #ifndef BC_COMPOSE_COMPOSE_H
 #define BC_COMPOSE_COMPOSE_H
 
 #include "method/method.h"
 
-/* Gives `inner`, a resolved method, quantiles from its own past errors at each step. `horizon` is
- * the furthest step, from 1 to BC_MAX_EMPIRICAL_HORIZON. It has `fit` even when it lacks
- * BC_ESTIMATES, since that skips the part of a long history that leaves no trace. */
-extern const bc_family basecast__empirical;
+/* Trains `inner` on the latest `window` points alone. */
+extern const bc_family basecast__training_window;
 
-/* A weighted average of the few methods with the least past errors up to `horizon` steps ahead. */
-extern const bc_family basecast__auto;
+/* Gives `inner` quantiles from its own past errors, up to `horizon` steps ahead. It has `fit` even
+ * when it lacks BC_ESTIMATES, since that skips the part of a long history that leaves no trace. */
+extern const bc_family basecast__past_errors;
+
+/* The usual longer cycle of data with this period, such as 168 for 24; 0 if there is none. */
+int64_t basecast__longer_period(int64_t period);
 
 #endif

@@ -113,24 +113,24 @@ static double half_width(bc_misses *misses, int64_t step, double tail, double z)
 }
 
 void basecast__misses_quantiles(bc_misses *misses, int64_t step, const bc_band *band,
-                                const bc_probabilities *odds, double *quantiles, int64_t stride) {
+                                const bc_probabilities *wanted, double *quantiles, int64_t stride) {
     const double point = band->centre;
     if (isnan(point) || misses->count < 2) {
-        for (int64_t i = 0; i < odds->count; i++) {
+        for (int64_t i = 0; i < wanted->count; i++) {
             quantiles[i * stride] = isnan(point) ? point : bc_undefined(BASECAST_TOO_FEW_POINTS);
         }
         return;
     }
-    if (odds->count > MAX_SELECTIONS) {
+    if (wanted->count > MAX_SELECTIONS) {
         basecast__misses_keep_sorted(misses);
     }
     for (int32_t i = 0, kept = 0; !misses->is_sorted && i < misses->taken; i++) {
         misses->sorted[kept] = misses->latest[i];
         kept += !isnan(misses->latest[i]);
     }
-    for (int64_t i = 0; i < odds->count; i++) {
-        const double p = odds->values[i];
-        const double z = fabs(odds->normal[i]);
+    for (int64_t i = 0; i < wanted->count; i++) {
+        const double p = wanted->values[i];
+        const double z = fabs(wanted->normal[i]);
         const double width = band->growth * fmax(half_width(misses, step, p < 0.5 ? p : 1 - p, z),
                                                  (z - 1.3) * band->surprise);
         const double quantile = p < 0.5 ? fmax(point - width, band->floor) : point + width;

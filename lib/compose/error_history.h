@@ -34,6 +34,6 @@ typedef struct bc_band {
 
 /* Writes a quantile at every `stride`. `step` counts from 0. */
 void basecast__misses_quantiles(bc_misses *misses, int64_t step, const bc_band *band,
-                                const bc_probabilities *odds, double *quantiles, int64_t stride);
+                                const bc_probabilities *wanted, double *quantiles, int64_t stride);
 
 #endif

@@ -55,8 +55,8 @@ basecast_status basecast__model_read(const basecast_options *options, int64_t in
 }
 
 /* What a callback's status means to the library. */
-static basecast_status outcome(const basecast_model *model, basecast_status status,
-                               const basecast_error *reported, bc_work *work) {
+static basecast_status callback_outcome(const basecast_model *model, basecast_status status,
+                                        const basecast_error *reported, bc_work *work) {
     if (status == BASECAST_OK) {
         return status;
     }
@@ -66,7 +66,7 @@ static basecast_status outcome(const basecast_model *model, basecast_status stat
                    reported->message[0] != '\0' ? reported->message : basecast_status_text(meant));
 }
 
-static basecast_status make_room(buffer *room, int64_t kept, int64_t needed, bc_work *work) {
+static basecast_status grow_buffer(buffer *room, int64_t kept, int64_t needed, bc_work *work) {
     if (needed <= room->capacity) {
         return BASECAST_OK;
     }
@@ -83,7 +83,7 @@ static basecast_status make_room(buffer *room, int64_t kept, int64_t needed, bc_
     return BASECAST_OK;
 }
 
-static void resolve(bc_method *method) {
+static void model_resolve(bc_method *method) {
     const basecast_model *model = method->model;
     const int has_quantiles =
         model->predict != NULL && (model->flags & BASECAST_MODEL_GIVES_QUANTILES);
@@ -93,21 +93,21 @@ static void resolve(bc_method *method) {
     method->size = sizeof(adapter);
 }
 
-static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+static basecast_status model_open(const bc_method *method, void *state, bc_work *work) {
     const basecast_model *model = method->model;
     adapter *own = state;
     *own = (adapter){.user = model->context};
-    BC_TRY(make_room(&own->history, 0, 2 * method->window, work));
+    BC_TRY(grow_buffer(&own->history, 0, 2 * method->window, work));
     basecast_error reported = {0};
     const basecast_status status =
         model->create == NULL ? BASECAST_OK : model->create(model->context, &own->user, &reported);
     if (status != BASECAST_OK) {
         basecast__release(work->host, own->history.at);
     }
-    return outcome(model, status, &reported, work);
+    return callback_outcome(model, status, &reported, work);
 }
 
-static void close_state(const bc_method *method, void *state, const basecast_host *host) {
+static void model_close(const bc_method *method, void *state, const basecast_host *host) {
     adapter *own = state;
     if (method->model->create != NULL && method->model->destroy != NULL) {
         method->model->destroy(own->user);
@@ -116,15 +116,16 @@ static void close_state(const bc_method *method, void *state, const basecast_hos
     basecast__release(host, own->answers.at);
 }
 
-static basecast_status reserve(const bc_method *method, void *state, int64_t count, bc_work *work) {
+static basecast_status model_reserve(const bc_method *method, void *state, int64_t count,
+                                     bc_work *work) {
     adapter *own = state;
     return method->model->update != NULL || method->window > 0
                ? BASECAST_OK
-               : make_room(&own->history, own->length, own->length + count, work);
+               : grow_buffer(&own->history, own->length, own->length + count, work);
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
+static basecast_status model_advance(const bc_method *method, void *state, const double *values,
+                                     int64_t count, bc_work *work) {
     const basecast_model *model = method->model;
     adapter *own = state;
     if (count == 0) {
@@ -132,7 +133,8 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     }
     if (model->update != NULL) {
         basecast_error reported = {0};
-        return outcome(model, model->update(own->user, values, count, &reported), &reported, work);
+        return callback_outcome(model, model->update(own->user, values, count, &reported),
+                                &reported, work);
     }
     own->length = bc_recent_append(own->history.at, own->length,
                                    method->window > 0 ? method->window : own->history.capacity,
@@ -148,25 +150,25 @@ static int64_t kept_length(const bc_method *method, const adapter *own) {
 static basecast_status call_fit(const bc_method *method, const adapter *own, const double *history,
                                 int64_t length, bc_work *work) {
     basecast_error reported = {0};
-    return outcome(method->model, method->model->fit(own->user, history, length, &reported),
-                   &reported, work);
+    return callback_outcome(
+        method->model, method->model->fit(own->user, history, length, &reported), &reported, work);
 }
 
-static basecast_status fit(const bc_method *method, void *state, const double *history,
-                           int64_t length, int resumed, bc_work *work) {
+static basecast_status model_fit(const bc_method *method, void *state, const double *history,
+                                 int64_t length, int resumed, bc_work *work) {
     (void)resumed;
     adapter *own = state;
     if (method->model->update != NULL) {
         return call_fit(method, own, history, length, work);
     }
     own->length = 0;
-    BC_TRY(reserve(method, state, length, work));
-    return advance(method, state, history, length, work);
+    BC_TRY(model_reserve(method, state, length, work));
+    return model_advance(method, state, history, length, work);
 }
 
 /* `answers` gets the points, and then a row for each probability. */
 static basecast_status ask(const bc_method *method, adapter *own, int64_t steps,
-                           const bc_probabilities *odds, double *points, double *rows,
+                           const bc_probabilities *wanted, double *points, double *rows,
                            bc_work *work) {
     const basecast_model *model = method->model;
     const int64_t length = kept_length(method, own);
@@ -178,15 +180,16 @@ static basecast_status ask(const bc_method *method, adapter *own, int64_t steps,
     for (int64_t s = 0; s < steps; s++) {
         points[s] = NAN;
     }
-    for (int64_t i = 0; i < odds->count * steps; i++) {
+    for (int64_t i = 0; i < wanted->count * steps; i++) {
         rows[i] = NAN;
     }
     basecast_error reported = {0};
     const basecast_status status =
         model->forecast != NULL
             ? model->forecast(model->context, history, length, steps, points, &reported)
-            : model->predict(own->user, steps, points, odds->values, odds->count, rows, &reported);
-    return outcome(model, status, &reported, work);
+            : model->predict(own->user, steps, points, wanted->values, wanted->count, rows,
+                             &reported);
+    return callback_outcome(model, status, &reported, work);
 }
 
 static basecast_status check_finite(const bc_method *method, const char *what, const double *row,
@@ -201,32 +204,34 @@ static basecast_status check_finite(const bc_method *method, const char *what, c
     return BASECAST_OK;
 }
 
-static basecast_status quantiles(const bc_method *method, void *state, int64_t first, int64_t steps,
-                                 double *points, const bc_probabilities *odds, double *rows,
-                                 int64_t stride, bc_work *work) {
+static basecast_status model_quantiles(const bc_method *method, void *state, int64_t first,
+                                       int64_t steps, double *points,
+                                       const bc_probabilities *wanted, double *rows, int64_t stride,
+                                       bc_work *work) {
     adapter *own = state;
-    if (first == 0 && (odds->count == 0 || stride == steps)) {
-        BC_TRY(ask(method, own, steps, odds, points, rows, work));
+    if (first == 0 && (wanted->count == 0 || stride == steps)) {
+        BC_TRY(ask(method, own, steps, wanted, points, rows, work));
     } else {
         const int64_t all = first + steps;
-        BC_TRY(make_room(&own->answers, 0, (1 + odds->count) * all, work));
+        BC_TRY(grow_buffer(&own->answers, 0, (1 + wanted->count) * all, work));
         const double *answers = own->answers.at;
-        BC_TRY(ask(method, own, all, odds, own->answers.at, own->answers.at + all, work));
-        for (int64_t row = 0; row <= odds->count; row++) {
+        BC_TRY(ask(method, own, all, wanted, own->answers.at, own->answers.at + all, work));
+        for (int64_t row = 0; row <= wanted->count; row++) {
             memcpy(row == 0 ? points : rows + (row - 1) * stride, answers + row * all + first,
                    (size_t)steps * sizeof *answers);
         }
     }
     BC_TRY(check_finite(method, "forecast", points, first, steps, work));
-    for (int64_t q = 0; q < odds->count; q++) {
+    for (int64_t q = 0; q < wanted->count; q++) {
         BC_TRY(check_finite(method, "quantile", rows + q * stride, first, steps, work));
     }
     return BASECAST_OK;
 }
 
-static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                               double *points, bc_work *work) {
-    return quantiles(method, state, first, steps, points, &(bc_probabilities){0}, NULL, 0, work);
+static basecast_status model_predict(const bc_method *method, void *state, int64_t first,
+                                     int64_t steps, double *points, bc_work *work) {
+    return model_quantiles(method, state, first, steps, points, &(bc_probabilities){0}, NULL, 0,
+                           work);
 }
 
 static void serialize_own_bytes(const basecast_model *model, void *user, bc_codec *codec) {
@@ -255,7 +260,7 @@ static void serialize_own_bytes(const basecast_model *model, void *user, bc_code
     }
 }
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+static void model_serialize(const bc_method *method, void *state, bc_codec *codec) {
     adapter *own = state;
     if (method->model->update != NULL) {
         serialize_own_bytes(method->model, own->user, codec);
@@ -268,8 +273,8 @@ static void serialize(const bc_method *method, void *state, bc_codec *codec) {
             basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
             return;
         }
-        basecast__codec_fail(codec,
-                             reserve(method, state, length, &(bc_work){codec->host, NULL, NULL}));
+        basecast__codec_fail(
+            codec, model_reserve(method, state, length, &(bc_work){codec->host, NULL, NULL, NULL}));
         own->length = codec->status == BASECAST_OK ? length : 0;
         own->is_stale = 1;
     }
@@ -278,12 +283,12 @@ static void serialize(const bc_method *method, void *state, bc_codec *codec) {
     }
 }
 
-const bc_family basecast__challenger = {.resolve = resolve,
-                                        .open = open_state,
-                                        .close = close_state,
-                                        .fit = fit,
-                                        .reserve = reserve,
-                                        .advance = advance,
-                                        .predict = predict,
-                                        .quantiles = quantiles,
-                                        .serialize = serialize};
+const bc_family basecast__challenger = {.resolve = model_resolve,
+                                        .open = model_open,
+                                        .close = model_close,
+                                        .fit = model_fit,
+                                        .reserve = model_reserve,
+                                        .advance = model_advance,
+                                        .predict = model_predict,
+                                        .quantiles = model_quantiles,
+                                        .serialize = model_serialize};

@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "compose/error_history.h"
-#include "methods/smoothing/smoother_fit.h"
 #include "stats/scan.h"
 
 #include <math.h>
@@ -84,7 +83,7 @@ static void forget(const bc_method *method, learner *state) {
 
 static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
     forget(method, state);
-    return method->inner->family->open(method->inner, inner_of(method, state), work);
+    return basecast__method_open(method->inner, inner_of(method, state), work);
 }
 
 static void close_state(const bc_method *method, void *state, const basecast_host *host) {
@@ -118,7 +117,7 @@ static basecast_status note_origin(const bc_method *method, learner *state, int 
                                    bc_work *work) {
     double *own = row_of_origin(method, state, state->seen);
     if (own != NULL) {
-        bc_work quiet = {work->host, work->arena, NULL};
+        bc_work quiet = {work->host, work->arena, NULL, work->cache};
         if (can_predict) {
             BC_TRY(excuse(note(method, state, own, &quiet), work));
         }
@@ -192,7 +191,7 @@ static int64_t first_useful_origin(const bc_method *method, const learner *state
 /* Fits the inner method to the points seen, and walks it on to the origin `end`. */
 static basecast_status walk_to(const bc_method *method, learner *state, const double *history,
                                int64_t end, bc_work *work) {
-    bc_work quiet = {work->host, work->arena, NULL};
+    bc_work quiet = {work->host, work->arena, NULL, work->cache};
     basecast_status status = basecast__method_fit(method->inner, inner_of(method, state), history,
                                                   state->seen, 0, &quiet);
     if (status == BASECAST_OK) {
@@ -268,7 +267,7 @@ static basecast_status predict(const bc_method *method, void *memory, int64_t fi
 }
 
 static basecast_status quantiles(const bc_method *method, void *memory, int64_t first,
-                                 int64_t steps, double *points, const bc_probabilities *odds,
+                                 int64_t steps, double *points, const bc_probabilities *wanted,
                                  double *rows, int64_t stride, bc_work *work) {
     learner *state = memory;
     BC_TRY(predict(method, memory, first, steps, points, work));
@@ -284,7 +283,8 @@ static basecast_status quantiles(const bc_method *method, void *memory, int64_t 
                               .growth = sqrt((double)(lead + 1) / (double)(known + 1)),
                               .surprise = state->surprise,
                               .floor = state->has_negative ? -INFINITY : fmin(points[step], 0)};
-        basecast__misses_quantiles(&state->misses[known], known, &band, odds, rows + step, stride);
+        basecast__misses_quantiles(&state->misses[known], known, &band, wanted, rows + step,
+                                   stride);
     }
     return BASECAST_OK;
 }
@@ -309,18 +309,15 @@ static void serialize(const bc_method *method, void *memory, bc_codec *codec) {
             basecast__codec_numbers(codec, row + age, method->horizon - age);
         }
     }
-    method->inner->family->serialize(method->inner, inner_of(method, state), codec);
+    basecast__method_serialize(method->inner, inner_of(method, state), codec);
 }
 
-static void describe(const bc_method *method, const void *state,
-                     void (*visit)(void *context, const char *name, double value), void *context) {
-    const bc_method *inner = method->inner;
-    if (inner->family->describe != NULL) {
-        inner->family->describe(inner, inner_of(method, state), visit, context);
-    }
+static void describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
+                     void *context) {
+    bc_method_describe(method->inner, inner_of(method, state), visit, context);
 }
 
-const bc_family basecast__empirical = {
+const bc_family basecast__past_errors = {
     .signature = "empirical",
     .summary = "another method, with quantiles from its own past errors",
     .resolve = resolve,

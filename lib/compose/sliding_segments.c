@@ -11,7 +11,7 @@
 
 enum { WHOLE, PREFIXES, SUFFIXES };
 
-/* Where a window is only a few values or cycles, digests take much memory and save little time. */
+/* Where a window is only a few values or cycles, segments take much memory and save little time. */
 enum { MIN_WINDOW = 16, MAX_BYTES_A_VALUE = 128, SPARE_BYTES = 1 << 14 };
 
 static int64_t rows_of_a_chunk(const bc_method *inner, int64_t window) {
@@ -19,25 +19,25 @@ static int64_t rows_of_a_chunk(const bc_method *inner, int64_t window) {
 }
 
 int64_t basecast__slider_size(const bc_method *inner, int64_t window) {
-    if (inner->family->digesting == NULL || window < bc_max(MIN_WINDOW, 2 * inner->period)) {
+    if (inner->family->segments == NULL || window < bc_max(MIN_WINDOW, 2 * inner->period)) {
         return 0;
     }
     const int64_t rows = rows_of_a_chunk(inner, window);
     const int64_t marks = bc_ceil_div(window, rows * inner->period);
     const int64_t bytes =
-        (SUFFIXES + 1 + rows + marks) * inner->period * inner->family->digesting(inner).size;
+        (SUFFIXES + 1 + rows + marks) * inner->period * inner->family->segments(inner).size;
     return bytes > SPARE_BYTES + MAX_BYTES_A_VALUE * window ? 0
                                                             : (int64_t)sizeof(bc_slider) + bytes;
 }
 
 void basecast__slider_open(bc_slider *slider, const bc_method *inner, int64_t window, int64_t seen,
                            int64_t kept) {
-    *slider = (bc_slider){inner->family->digesting(inner), bc_min(seen % window, kept), -1,
+    *slider = (bc_slider){inner->family->segments(inner), bc_min(seen % window, kept), -1,
                           rows_of_a_chunk(inner, window), 0};
 }
 
 static char *digest_at(bc_slider *slider, const bc_method *inner, int64_t row, int64_t index) {
-    return (char *)(slider + 1) + (row * inner->period + index) * slider->digesting.size;
+    return (char *)(slider + 1) + (row * inner->period + index) * slider->segments.size;
 }
 
 static char *mark_of(bc_slider *slider, const bc_method *inner, int64_t chunk) {
@@ -45,7 +45,7 @@ static char *mark_of(bc_slider *slider, const bc_method *inner, int64_t chunk) {
 }
 
 static size_t row_size(const bc_slider *slider, const bc_method *inner) {
-    return (size_t)(inner->period * slider->digesting.size);
+    return (size_t)(inner->period * slider->segments.size);
 }
 
 static int64_t phase_of(const bc_method *inner, int64_t time) {
@@ -55,14 +55,14 @@ static int64_t phase_of(const bc_method *inner, int64_t time) {
 /* Suffixes lie in order of their distance back from the split, which has `older` values before. */
 static void make_chunk(bc_slider *slider, const bc_method *inner, const double *split,
                        int64_t older, int64_t chunk) {
-    const bc_segment_ops *digesting = &slider->digesting;
+    const bc_segment_ops *segments = &slider->segments;
     const int64_t width = slider->rows * inner->period;
     const int64_t end = bc_min(older, (chunk + 1) * width);
     const size_t row = row_size(slider, inner);
     char *later = memcpy(digest_at(slider, inner, SUFFIXES, 0), mark_of(slider, inner, chunk), row);
-    for (int64_t back = chunk * width; back < end; back++, later += digesting->size) {
-        digesting->start(inner, split[-1 - back], later + row);
-        digesting->join(inner, later + row, later, later + row);
+    for (int64_t back = chunk * width; back < end; back++, later += segments->size) {
+        segments->start(inner, split[-1 - back], later + row);
+        segments->join(inner, later + row, later, later + row);
     }
     if (end < older) {
         memcpy(mark_of(slider, inner, chunk + 1), later, row);
@@ -74,14 +74,14 @@ static void make_chunk(bc_slider *slider, const bc_method *inner, const double *
 static void rejoin(bc_slider *slider, const bc_method *inner, int64_t older, int64_t place) {
     const int64_t phase = phase_of(inner, place + inner->period - phase_of(inner, older));
     const int64_t back = older - 1 - place - slider->chunk * slider->rows * inner->period;
-    slider->digesting.join(inner, digest_at(slider, inner, SUFFIXES + 1, back),
-                           digest_at(slider, inner, PREFIXES, phase),
-                           digest_at(slider, inner, WHOLE, phase));
+    slider->segments.join(inner, digest_at(slider, inner, SUFFIXES + 1, back),
+                          digest_at(slider, inner, PREFIXES, phase),
+                          digest_at(slider, inner, WHOLE, phase));
 }
 
 void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const double *values,
                             int64_t kept, int64_t reach, void *state) {
-    const bc_segment_ops *digesting = &slider->digesting;
+    const bc_segment_ops *segments = &slider->segments;
     const int64_t period = inner->period;
     const int64_t width = slider->rows * period;
     const int64_t older = kept - slider->newer;
@@ -102,8 +102,8 @@ void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const dou
         const int64_t phase = phase_of(inner, slider->folded);
         char *prefix = digest_at(slider, inner, PREFIXES, phase);
         char *one = digest_at(slider, inner, WHOLE, phase); /* free until it is rejoined */
-        digesting->start(inner, split[slider->folded], one);
-        digesting->join(inner, prefix, one, prefix);
+        segments->start(inner, split[slider->folded], one);
+        segments->join(inner, prefix, one, prefix);
     }
     /* The phases that values have left, and those that they have entered. */
     const int64_t end = phase_of(inner, kept);
@@ -114,9 +114,9 @@ void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const dou
         }
     }
     const char *whole = digest_at(slider, inner, WHOLE, 0);
-    if (digesting->adopt == NULL) {
-        memcpy(state, whole, (size_t)digesting->size);
+    if (segments->adopt == NULL) {
+        memcpy(state, whole, (size_t)segments->size);
     } else {
-        digesting->adopt(inner, whole, phase_of(inner, slider->newer), reach, state);
+        segments->adopt(inner, whole, phase_of(inner, slider->newer), reach, state);
     }
 }

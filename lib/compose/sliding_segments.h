@@ -1,14 +1,14 @@
-/* The digests of a sliding window, at a cost for each value that does not grow with the window. */
+/* The segments of a sliding window, at a cost for each value that does not grow with the window. */
 #ifndef BC_COMPOSE_SLIDING_SEGMENTS_H
 #define BC_COMPOSE_SLIDING_SEGMENTS_H
 
 #include "method/segment.h"
 
 typedef struct bc_slider {
-    bc_segment_ops digesting;
+    bc_segment_ops segments;
     int64_t newer;  /* values since the split */
     int64_t folded; /* how many of them the prefixes hold, or -1 if the split has moved */
-    int64_t rows;   /* of a chunk; a row is one digest for each phase */
+    int64_t rows;   /* of a chunk; a row is one segment for each phase */
     int64_t chunk;  /* the one whose suffixes are at hand */
     /* Rows follow: the window's, the prefixes, a mark and a chunk, and then each chunk's mark. */
 } bc_slider;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "method/latest.h"
 
-void basecast__cycle_open(const bc_method *method, bc_cycle *cycle) {
+void basecast__cycle_clear(const bc_method *method, bc_cycle *cycle) {
     cycle->phase = 0;
     for (int64_t i = 0; i < method->period; i++) {
         cycle->levels[i] = bc_undefined(BASECAST_TOO_SHORT);
@@ -28,14 +28,9 @@ void basecast__cycle_take_latest(const bc_method *method, bc_cycle *cycle, const
     }
 }
 
-basecast_status basecast__cycle_predict(const bc_method *method, void *state, int64_t first,
-                                        int64_t steps, double *points, bc_work *work) {
+basecast_status basecast__cycle_open(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    const bc_cycle *cycle = state;
-    int64_t phase = first == 0 ? cycle->phase : (cycle->phase + first) % method->period;
-    for (int64_t s = 0; s < steps; s++) {
-        points[s] = cycle->levels[phase];
-        phase = bc_next_phase(phase, method->period);
-    }
+    memset(state, 0, (size_t)method->size);
+    basecast__cycle_clear(method, state);
     return BASECAST_OK;
 }

@@ -1,56 +1,55 @@
-/* The smoothers that were fitted during one walk, so that comb and auto do not repeat the fits of
- * ses, holt, damped and theta. A fit depends only on its history, period and form. */
+/* The fits that were made on one series, so that methods which contain others, such as comb and
+ * auto, do not repeat them. Every function here accepts NULL for the cache. */
 #ifndef BC_METHOD_FIT_CACHE_H
 #define BC_METHOD_FIT_CACHE_H
 
-#include "methods/smoothing/smoother_fit.h"
+#include "method/method.h"
 
-#include <string.h>
-
-enum { BC_FIT_CACHE_BITS = 9 };
-
-typedef struct bc_fit_cache_entry {
-    const double *history;
+/* Values that a fit may be made on: the series, or a copy that a wrapper has adjusted. */
+typedef struct bc_fit_input {
+    const double *values;
     int64_t length;
-    int64_t period;
-    bc_fitted fitted;
-} bc_fit_cache_entry;
+    int64_t id; /* 0 for the series; else the entry that describes the adjustment */
+} bc_fit_input;
 
-typedef struct bc_fit_cache {
-    const double *series; /* which does not change, so a pointer into it stands for the values */
-    int64_t length;
-    uint8_t forms[1 << BC_FIT_CACHE_BITS]; /* each entry's, plus 1; 0 if it is free */
-    bc_fit_cache_entry entries[1 << BC_FIT_CACHE_BITS];
-} bc_fit_cache;
+typedef struct bc_fit_key {
+    const bc_method *method; /* NULL if the values are not the cache's input, so cannot be named */
+    int64_t input;           /* its id */
+    int64_t start, length;   /* within the input */
+} bc_fit_key;
 
-static inline void bc_fit_cache_open(bc_fit_cache *fit_cache, const double *series,
-                                     int64_t length) {
-    fit_cache->series = series;
-    fit_cache->length = length;
-    memset(fit_cache->forms, 0, sizeof fit_cache->forms);
-}
+enum { BC_FIT_CACHE_SLOTS = 1024 };
 
-/* Where this fit is kept, and whether it is there already; if not, the caller must put it there.
- * NULL if there is no fit_cache for this history. */
-static inline bc_fitted *bc_fit_cache_find(bc_fit_cache *fit_cache, const double *history,
-                                           int64_t length, int64_t period, bc_form form,
-                                           int *is_known) {
-    *is_known = 0;
+struct bc_fit_cache {
+    bc_fit_input input;
+    char *memory; /* the entries, one after another */
+    int64_t capacity, used, count;
+    int32_t slots[BC_FIT_CACHE_SLOTS]; /* a hash table of ids: 1 + an entry's offset, or 0 */
+};
+
+/* A cache in the arena, for `fits` fits of states of `bytes` in all; NULL without memory. It holds
+ * no more than about twice the series, and leaves out what does not fit. */
+bc_fit_cache *basecast__fit_cache_create(bc_arena *arena, const double *series, int64_t length,
+                                         int64_t fits, int64_t bytes);
+
+static inline bc_fit_key bc_fit_key_of(const bc_fit_cache *cache, const bc_method *method,
+                                       const double *history, int64_t length) {
     const uintptr_t start =
-        fit_cache == NULL ? 0 : ((uintptr_t)history - (uintptr_t)fit_cache->series) / 8;
-    if (fit_cache == NULL || start >= (uint64_t)fit_cache->length) {
-        return NULL;
-    }
-    const uint64_t key = (start + (uint64_t)length) * 8 + form;
-    const uint64_t slot = key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BC_FIT_CACHE_BITS);
-    bc_fit_cache_entry *entry = &fit_cache->entries[slot];
-    *is_known = fit_cache->forms[slot] == form + 1 && entry->history == history &&
-                entry->length == length && entry->period == period;
-    fit_cache->forms[slot] = (uint8_t)(form + 1);
-    entry->history = history;
-    entry->length = length;
-    entry->period = period;
-    return &entry->fitted;
+        cache == NULL ? 0 : ((uintptr_t)history - (uintptr_t)cache->input.values) / sizeof(double);
+    return cache == NULL || start >= (uint64_t)cache->input.length
+               ? (bc_fit_key){0}
+               : (bc_fit_key){method, cache->input.id, (int64_t)start, length};
 }
+
+/* Each returns the entry's id, or 0 if it is not in the cache. */
+int64_t basecast__fit_cache_read(bc_fit_cache *cache, const bc_fit_key *key, void *state,
+                                 int64_t size);
+int64_t basecast__fit_cache_write(bc_fit_cache *cache, const bc_fit_key *key, const void *state,
+                                  int64_t size);
+
+/* Fits `inner` to values that were adjusted as the entry `id` says. Its fit is then shared only
+ * with those on the same adjustment. With an id of 0 it is not shared. */
+basecast_status basecast__fit_adjusted(const bc_method *inner, void *state, bc_fit_input adjusted,
+                                       bc_work *work);
 
 #endif

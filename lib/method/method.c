@@ -1,51 +1,111 @@
 #include "method/method.h"
 
 #include "base/error.h"
+#include "method/fit_cache.h"
 #include "stats/distributions.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+basecast_status basecast__method_open(const bc_method *method, void *state, bc_work *work) {
+    const bc_family *family = method->family;
+    if (family->open != NULL) {
+        return family->open(method, state, work);
+    }
+    if (family->initial != NULL) {
+        memcpy(state, family->initial, (size_t)method->size);
+    } else {
+        memset(state, 0, (size_t)method->size);
+    }
+    return BASECAST_OK;
+}
+
+void basecast__method_serialize(const bc_method *method, void *state, bc_codec *codec) {
+    if (method->family->serialize != NULL) {
+        method->family->serialize(method, state, codec);
+    } else {
+        basecast__codec_numbers(codec, state, method->size / (int64_t)sizeof(double));
+    }
+}
+
+static basecast_status estimate(const bc_method *method, void *state, const double *history,
+                                int64_t length, int resumed, bc_work *work) {
+    bc_fit_cache *cache = method->family->is_cached ? work->cache : NULL;
+    const bc_fit_key key = bc_fit_key_of(cache, method, history, length);
+    if (basecast__fit_cache_read(cache, &key, state, method->size)) {
+        return BASECAST_OK;
+    }
+    const bc_arena_mark mark = bc_arena_here(work->arena);
+    const basecast_status status =
+        method->family->fit(method, state, history, length, resumed, work);
+    bc_arena_rewind(work->arena, mark);
+    if (status == BASECAST_OK) {
+        basecast__fit_cache_write(cache, &key, state, method->size);
+    }
+    return status;
+}
+
 basecast_status basecast__method_fit(const bc_method *method, void *state, const double *history,
                                      int64_t length, int resumed, bc_work *work) {
-    const bc_family *family = method->family;
     if ((method->traits & BC_ESTIMATES) && length < method->min_history) {
         return BC_FAIL(work->error, BASECAST_TOO_SHORT,
                        "the method needs %" PRId64 " points of history, and has %" PRId64,
                        method->min_history, length);
     }
-    if (family->fit != NULL) {
-        const bc_arena_mark mark = bc_arena_here(work->arena);
-        const basecast_status status = family->fit(method, state, history, length, resumed, work);
-        bc_arena_rewind(work->arena, mark);
-        return status;
+    if (method->family->fit != NULL) {
+        return estimate(method, state, history, length, resumed, work);
     }
     bc_method_close(method, state, work->host);
-    BC_TRY(family->open(method, state, work));
+    BC_TRY(basecast__method_open(method, state, work));
     BC_TRY(bc_method_reserve(method, state, length, work));
-    return family->advance(method, state, history, length, work);
+    return method->family->advance(method, state, history, length, work);
 }
 
 basecast_status basecast__method_quantiles(const bc_method *method, void *state, int64_t first,
                                            int64_t steps, double *points,
-                                           const bc_probabilities *odds, double *rows,
+                                           const bc_probabilities *wanted, double *rows,
                                            int64_t stride, bc_work *work) {
     const bc_family *family = method->family;
     if (family->quantiles != NULL) {
-        return family->quantiles(method, state, first, steps, points, odds, rows, stride, work);
+        return family->quantiles(method, state, first, steps, points, wanted, rows, stride, work);
     }
     BC_TRY(family->predict(method, state, first, steps, points, work));
     /* The last row holds the standard errors until it is written itself. */
-    double *deviations = rows + (odds->count - 1) * stride;
-    const double freedom = family->spread(method, state, first, steps, deviations);
-    for (int64_t q = 0; q < odds->count; q++) {
-        const double z = odds->normal[q];
+    double *deviations = rows + (wanted->count - 1) * stride;
+    const double freedom = family->standard_errors(method, state, first, steps, deviations);
+    for (int64_t q = 0; q < wanted->count; q++) {
+        const double z = wanted->normal[q];
         const double multiple =
-            freedom > 0 ? basecast__student_quantile(odds->values[q], z, freedom) : z;
+            freedom > 0 ? basecast__student_quantile(wanted->values[q], z, freedom) : z;
         for (int64_t s = 0; s < steps; s++) {
             rows[q * stride + s] =
                 isnan(points[s]) ? points[s] : points[s] + multiple * deviations[s];
         }
+    }
+    return BASECAST_OK;
+}
+
+int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted) {
+    int64_t from = count <= wanted ? 0 : count;
+    for (; from > 0 && wanted > 0; from--) {
+        wanted -= !isnan(values[from - 1]);
+    }
+    while (from < count && isnan(values[from])) {
+        from++;
+    }
+    return from;
+}
+
+basecast_status basecast__need_observed(const bc_method *method, const double *history,
+                                        int64_t length, bc_work *work) {
+    int observed = 0;
+    for (int64_t t = 0; t < length && observed < method->min_history; t++) {
+        observed += !isnan(history[t]);
+    }
+    if (observed < method->min_history) {
+        return BC_FAIL(work->error, BASECAST_TOO_SHORT,
+                       "the history has too few observed values for %s: %d, and it needs %d",
+                       method->family->signature, observed, (int)method->min_history);
     }
     return BASECAST_OK;
 }

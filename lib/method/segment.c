@@ -20,17 +20,3 @@ void basecast__smoothed_join(const bc_smoothed *earlier, const bc_smoothed *late
     *both = (bc_smoothed){earlier->count + later->count, earlier->first, level,
                           decay < DBL_MIN ? 0 : decay};
 }
-
-void basecast__squares_join(bc_squares *squares, const bc_squares *more, double x) {
-    if (more != NULL) {
-        bc_squares_merge(squares, more);
-    }
-    bc_squares_add(squares, x);
-}
-
-double basecast__pooling(double total, double weight, double other_total, double other_weight) {
-    return weight > 0 && other_weight > 0
-               ? (total / weight - other_total / other_weight) *
-                     sqrt(weight * other_weight / (weight + other_weight))
-               : 0;
-}

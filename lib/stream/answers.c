@@ -46,7 +46,7 @@ basecast_status basecast_forecaster_predict(basecast_forecaster *forecaster, int
     BC_TRY(check_ready(forecaster, steps, error));
     const bc_method *method = forecaster->layers;
     BC_TRY(method->family->predict(method, bc_forecaster_state(forecaster), 0, steps, points,
-                                   &(bc_work){&forecaster->host, NULL, error}));
+                                   &(bc_work){&forecaster->host, NULL, error, NULL}));
     if (give_reasons(forecaster, points, steps) == 0) {
         const basecast_status reason = basecast_reason(points[0]);
         return BC_FAIL(error, reason, "%s has no forecast: %s", forecaster->recipe.name,
@@ -91,12 +91,12 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
     for (int64_t q = 0; q < probability_count; q++) {
         normal[q] = basecast__normal_quantile(probabilities[q]);
     }
-    const bc_probabilities odds = {probabilities, normal, probability_count};
-    bc_work work = {&forecaster->host, NULL, error};
+    const bc_probabilities wanted = {probabilities, normal, probability_count};
+    bc_work work = {&forecaster->host, NULL, error, NULL};
     for (int64_t first = 0; first < steps; first += PIECE) {
         double points[PIECE];
         BC_TRY(basecast__method_quantiles(forecaster->layers, bc_forecaster_state(forecaster),
-                                          first, bc_min(PIECE, steps - first), points, &odds,
+                                          first, bc_min(PIECE, steps - first), points, &wanted,
                                           quantiles + first, steps, &work));
     }
     give_reasons(forecaster, quantiles, probability_count * steps);
@@ -137,8 +137,6 @@ basecast_status basecast_forecaster_describe(const basecast_forecaster *forecast
     if (!forecaster->is_fitted) {
         return check_ready(forecaster, 1, error);
     }
-    if (method->family->describe != NULL) {
-        method->family->describe(method, bc_forecaster_state(forecaster), visit, context);
-    }
+    bc_method_describe(method, bc_forecaster_state(forecaster), visit, context);
     return BASECAST_OK;
 }

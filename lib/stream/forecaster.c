@@ -19,10 +19,16 @@ void basecast__forecaster_choose_step(basecast_forecaster *forecaster) {
     forecaster->quick_step = is_plain ? method->family->step : NULL;
 }
 
+/* The method within a training window or past errors. What a family itself contains is static. */
+static const bc_method *wrapped_by(const bc_method *method) {
+    return method->family->inner == NULL ? method->inner : NULL;
+}
+
 static void copy_layers(basecast_forecaster *forecaster, const bc_method *method) {
-    for (bc_method *layer = forecaster->layers; method != NULL; layer++, method = method->inner) {
+    for (bc_method *layer = forecaster->layers; method != NULL;
+         layer++, method = wrapped_by(method)) {
         *layer = *method;
-        layer->inner = method->inner == NULL ? NULL : layer + 1;
+        layer->inner = wrapped_by(method) == NULL ? method->inner : layer + 1;
         if (method->model != NULL) {
             forecaster->model = *method->model;
             forecaster->model.name = forecaster->recipe.name;
@@ -52,9 +58,9 @@ basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_meth
                                   .recipe = *recipe,
                                   .owns_memory = memory == NULL};
     copy_layers(made, method);
-    bc_work work = {&made->host, NULL, error};
+    bc_work work = {&made->host, NULL, error, NULL};
     const basecast_status status =
-        method->family->open(made->layers, bc_forecaster_state(made), &work);
+        basecast__method_open(made->layers, bc_forecaster_state(made), &work);
     if (status != BASECAST_OK) {
         basecast__release(host, memory == NULL ? made : NULL);
         return status;
@@ -76,7 +82,7 @@ void basecast_forecaster_destroy(basecast_forecaster *forecaster) {
 }
 
 static int can_fail_to_fit(const bc_method *method) {
-    while (method->inner != NULL) {
+    while (wrapped_by(method) != NULL) {
         method = method->inner;
     }
     return (method->traits & BC_ESTIMATES) || method->family->reserve != NULL;
@@ -92,7 +98,7 @@ static basecast_status fit_state(const bc_method *method, void *state, const dou
     if (fresh == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    BC_TRY(method->family->open(method, fresh, work));
+    BC_TRY(basecast__method_open(method, fresh, work));
     const basecast_status status = basecast__method_fit(method, fresh, history, length, 0, work);
     bc_method_close(method, status == BASECAST_OK ? state : fresh, work->host);
     if (status == BASECAST_OK) {
@@ -112,7 +118,7 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
     bc_arena arena = basecast__arena_open(&forecaster->host, NULL, 0);
     const basecast_status status =
         fit_state(forecaster->layers, bc_forecaster_state(forecaster), history, length,
-                  &(bc_work){&forecaster->host, &arena, error});
+                  &(bc_work){&forecaster->host, &arena, error, NULL});
     basecast__arena_close(&arena);
     BC_TRY(status);
     forecaster->seen = length;
@@ -139,7 +145,7 @@ static basecast_status forecast_next(basecast_forecaster *forecaster, basecast_e
             ? BASECAST_TOO_SHORT
             : method->family->predict(method, bc_forecaster_state(forecaster), 0, 1,
                                       &forecaster->next,
-                                      &(bc_work){&forecaster->host, NULL, &cause});
+                                      &(bc_work){&forecaster->host, NULL, &cause, NULL});
     if (status != BASECAST_OK) {
         forecaster->next = bc_undefined(status);
     }
@@ -229,8 +235,8 @@ basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, cons
     }
     const int may_fail_partway =
         forecaster->recipe.is_model && count > 1 && takes_singly(forecaster);
-    return (may_fail_partway ? take_all_or_none : take)(forecaster, values, count, scan.largest,
-                                                        &(bc_work){&forecaster->host, NULL, error});
+    return (may_fail_partway ? take_all_or_none : take)(
+        forecaster, values, count, scan.largest, &(bc_work){&forecaster->host, NULL, error, NULL});
 }
 
 __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaster *forecaster,
@@ -243,7 +249,7 @@ __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaste
         return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the stream is infinite",
                        forecaster->seen + 1);
     }
-    bc_work work = {&forecaster->host, NULL, error};
+    bc_work work = {&forecaster->host, NULL, error, NULL};
     BC_TRY(take(forecaster, &value, 1, fabs(value), &work));
     /* The value has been taken, so the call has not failed, whatever becomes of the forecast. */
     (void)forecast_next(forecaster, NULL);

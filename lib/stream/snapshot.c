@@ -24,7 +24,7 @@ static void serialize_progress(bc_codec *codec, basecast_forecaster *forecaster)
     }
     if (forecaster->is_fitted) {
         codec->seen = forecaster->seen;
-        method->family->serialize(method, bc_forecaster_state(forecaster), codec);
+        basecast__method_serialize(method, bc_forecaster_state(forecaster), codec);
     }
 }
 

@@ -2,6 +2,7 @@
  * correction for their number: the largest p-value is itself a valid one (Berger, 1982). */
 #include "verdict/compare.h"
 
+#include "backtest/panel_run.h"
 #include "base/error.h"
 #include "inference/confidence_set.h"
 #include "inference/differential.h"

@@ -2,7 +2,7 @@
 #ifndef BC_VERDICT_DECISION_H
 #define BC_VERDICT_DECISION_H
 
-#include "methods/families.h"
+#include "methods/methods.h"
 
 #include <string.h>
 

@@ -1,9 +1,11 @@
 /* Every path to a median, on every instruction set, against sorting each window. */
-#include "methods/families.h"
+#include "methods/methods.h"
 #include "methods/window/rolling_median.h"
 #include "support/check.h"
 
 #include <float.h>
+
+extern const bc_family basecast__expanding_median, basecast__seasonal_median;
 
 enum { LONGEST = 60000, SHAPES = 8, MARGIN = 8 };
 
@@ -69,7 +71,7 @@ static void check_block(const bc_median_kernels *kernels, const basecast_host *h
     const int64_t before = windows[count - 1] * period;
     const int has_holes = make_series(seed, before + length);
     bc_arena arena = basecast__arena_open(host, NULL, 0);
-    bc_work work = {host, &arena, ERR};
+    bc_work work = {host, &arena, ERR, NULL};
     double *padded = malloc((size_t)(before + length + 2 * MARGIN) * sizeof(double));
     for (int64_t i = -MARGIN; i < before + length + MARGIN; i++) {
         padded[MARGIN + i] = i >= 0 && i < before + length - 1 ? series[i] : NAN;
@@ -143,10 +145,10 @@ static bc_method resolved(const bc_family *family, int64_t period, int64_t windo
 static void check_stream(const bc_method *method, const basecast_host *host, uint64_t *seed,
                          int64_t length) {
     const bc_family *family = method->family;
-    bc_work work = {host, NULL, ERR};
+    bc_work work = {host, NULL, ERR, NULL};
     void *state = malloc((size_t)method->size);
     make_series(seed, length);
-    assert_ok(family->open(method, state, &work));
+    assert_ok(basecast__method_open(method, state, &work));
     for (int64_t seen = 0; seen < length;) {
         const int64_t longest = random_uniform(seed) < 0.02 ? length : 1 + length / 100;
         const int64_t count = bc_min(length - seen, random_between(seed, 1, longest));
@@ -188,14 +190,14 @@ typedef struct checker {
     int64_t taken;
 } checker;
 
-static basecast_status check_tracks(bc_sink *sink, const bc_method *methods,
-                                    const bc_forecast_block *tracks, int64_t count,
+static basecast_status check_blocks(bc_sink *sink, const bc_method *methods,
+                                    const bc_forecast_block *blocks, int64_t count,
                                     int64_t first_origin, int64_t origin_count) {
     checker *check = (checker *)sink;
     for (int64_t m = 0; m < count; m++) {
         const int64_t levels = origin_count + bc_min(methods[m].period, check->reach) - 1;
         for (int64_t i = 0; i < levels; i += random_between(&check->seed, 1, check->stride)) {
-            assert_same(tracks[m].level[i], slow_forecast(&methods[m], first_origin + i));
+            assert_same(blocks[m].level[i], slow_forecast(&methods[m], first_origin + i));
         }
     }
     check->taken += count * origin_count;
@@ -209,10 +211,10 @@ static void check_sweep(const bc_method *methods, int64_t count, const basecast_
     double *exact = malloc((size_t)length * sizeof(double));
     memcpy(exact, series, (size_t)length * sizeof(double));
     bc_arena arena = basecast__arena_open(host, NULL, 0);
-    bc_work work = {host, &arena, ERR};
+    bc_work work = {host, &arena, ERR, NULL};
     const bc_span span = {exact,        length,       has_holes,
                           first_origin, origin_count, random_between(seed, 1, 9)};
-    checker check = {{check_tracks}, *seed, span.reach, 1 + origin_count / 100, 0};
+    checker check = {{check_blocks}, *seed, span.reach, 1 + origin_count / 100, 0};
     assert_ok(methods->family->sweep(methods, count, &span, &check.sink, &work));
     assert_int_equal(check.taken, count * origin_count);
     basecast__arena_close(&arena);

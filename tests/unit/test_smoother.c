@@ -1,25 +1,28 @@
 /* The parts of the smoothing family that the public API does not reach directly. */
-#include "methods/families.h"
+#include "methods/methods.h"
 #include "methods/smoothing/smoother.h"
 
+#include "api/registry.h"
 #include "base/cpu.h"
 #include "support/check.h"
 #include "support/shared.h"
 
 #include <fenv.h>
 
-static const bc_family *const families[] = {
-    &basecast__ewma,    &basecast__seasonal_ewma,    &basecast__naive2, &basecast__ses,
-    &basecast__holt,    &basecast__damped,           &basecast__theta,  &basecast__comb,
-    &basecast__croston, &basecast__croston_sba,      &basecast__tsb,    &basecast__adida,
-    &basecast__imapa,   &basecast__croston_optimized};
+static const char *const families[] = {"ewma:0.3",    "seasonal_ewma:4:0.3",
+                                       "naive2",      "ses",
+                                       "holt",        "damped",
+                                       "theta",       "comb",
+                                       "croston",     "croston_sba",
+                                       "tsb:0.3:0.1", "adida",
+                                       "imapa",       "croston_optimized"};
 
 enum { STATE_WORDS = 256, STEPS = 6 };
 
-static bc_method method_of(const bc_family *family) {
-    const int is_seasonal = family->takes_period || family == &basecast__seasonal_ewma;
-    bc_method method = {
-        .family = family, .period = is_seasonal ? 4 : 1, .a = 0.3, .b = 0.1, .with_intervals = 1};
+static bc_method method_of(const char *name) {
+    bc_method method;
+    assert_ok(basecast__method_named(&basecast__registry, name, 4, &method, ERR));
+    method.with_intervals = 1;
     bc_method_resolve(&method);
     assert_true(method.size <= 8 * STATE_WORDS);
     return method;
@@ -29,9 +32,9 @@ static bc_method method_of(const bc_family *family) {
 static void start(const bc_method *method, double *state, const double *history, int64_t length) {
     const basecast_host host = {.size = sizeof host, .instruction_set = bc_best_instruction_set()};
     bc_arena arena = basecast__arena_open(&host, NULL, 0);
-    bc_work work = {&host, &arena, ERR};
+    bc_work work = {&host, &arena, ERR, NULL};
     memset(state, 0xAB, 8 * STATE_WORDS);
-    assert_ok(method->family->open(method, state, &work));
+    assert_ok(basecast__method_open(method, state, &work));
     if (history != NULL) {
         assert_ok(basecast__method_fit(method, state, history, length, 0, &work));
     }
@@ -44,8 +47,8 @@ static void go_on(const bc_method *method, double *state, const double *values, 
     memset(results, 0, 2 * STEPS * sizeof(double));
     assert_ok(method->family->advance(method, state, values, count, NULL));
     assert_ok(method->family->predict(method, state, 3, STEPS, results, NULL));
-    if (method->family->spread != NULL) {
-        method->family->spread(method, state, 3, STEPS, results + STEPS);
+    if (method->traits & BC_QUANTILES) {
+        method->family->standard_errors(method, state, 3, STEPS, results + STEPS);
     }
 }
 
@@ -60,13 +63,13 @@ TEST(a_snapshot_continues_bit_for_bit_and_a_damaged_one_is_safe) {
         start(&method, state, y, 60);
         go_on(&method, state, y + 60, 7, own);
         bc_codec writer = {.out = bytes, .end = sizeof bytes, .version = 2};
-        method.family->serialize(&method, state, &writer);
+        basecast__method_serialize(&method, state, &writer);
         go_on(&method, state, y + 67, 333, own);
 
         for (int damage = 0; damage < 20; damage++) {
             bc_codec reader = {.is_reading = 1, .in = bytes, .end = writer.position, .version = 2};
             start(&method, copy, NULL, 0);
-            method.family->serialize(&method, copy, &reader);
+            basecast__method_serialize(&method, copy, &reader);
             if (reader.status == BASECAST_OK) {
                 go_on(&method, copy, y + 67, 333, copied);
             }
@@ -122,12 +125,12 @@ TEST(skipping_steps_changes_nothing) {
     for (int64_t i = 0; i < COUNT(phis); i++) {
         const bc_smoother smoother = {7, -0.5, 0.6, 0.15, phis[i], 0, {0, 0, 0}};
         double points[300] = {0}, deviations[300];
-        basecast__smoother_add_forecasts(&smoother, 1, 0, 300, points);
-        basecast__smoother_spread(&smoother, 2, 0, 300, deviations);
+        basecast__smoother_forecasts(&smoother, 0, 300, points);
+        basecast__smoother_standard_errors(&smoother, 2, 0, 300, deviations);
         for (int first = 1; first < 300; first++) {
             double point = 0, deviation = 0;
-            basecast__smoother_add_forecasts(&smoother, 1, first, 1, &point);
-            basecast__smoother_spread(&smoother, 2, first, 1, &deviation);
+            basecast__smoother_forecasts(&smoother, first, 1, &point);
+            basecast__smoother_standard_errors(&smoother, 2, first, 1, &deviation);
             assert_near(point, points[first], 1e-12);
             assert_close(deviation, deviations[first], 1e-12);
         }

@@ -6,19 +6,17 @@
  * At a fit the last block ends with the history; after it, a block counts once it is full. Missing
  * periods are left out. */
 #include "base/error.h"
-#include "methods/families.h"
 #include "methods/intermittent/intermittent.h"
 #include "methods/smoothing/smoother_fit.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
 #include "stats/sum.h"
 
-enum { ADIDA, IMAPA };
-
 /* To bound its cost, imapa fits at most MAX_WIDTHS widths, evenly spread. To bound its state,
  * neighbouring widths beyond MAX_TIERS are averaged, and then move on as one. */
 enum { MAX_WIDTHS = 1024, MAX_TIERS = 32 };
 
+/* The smoothing of the blocks of one width. */
 typedef struct tier {
     int64_t width, filled;
     double block; /* the sum of the values so far, each over `width` */
@@ -34,32 +32,20 @@ typedef struct aggregate {
 
 /* Running totals of the observed values. They are compensated, so that a block's sum holds no
  * residue of a spike before it. */
-typedef struct totals {
+typedef struct prefix_sums {
     bc_sum *before; /* [count + 1], times `scale` */
     int64_t count;
     double scale;
     int64_t mean_gap;
-} totals;
+} prefix_sums;
 
-static int64_t most_tiers(const bc_method *method) {
-    return method->family->variant == IMAPA ? MAX_TIERS : 1;
+/* adida's state has room for one tier, and imapa's for more. */
+static int64_t max_tiers(const bc_method *method) {
+    return (method->size - (int64_t)sizeof(aggregate)) / (int64_t)sizeof(tier);
 }
 
-static void resolve(bc_method *method) {
-    method->traits = BC_ESTIMATES;
-    method->min_history = 1;
-    method->size = (int64_t)sizeof(aggregate) + most_tiers(method) * (int64_t)sizeof(tier);
-}
-
-static basecast_status open_aggregate(const bc_method *method, void *state, bc_work *work) {
-    (void)method;
-    (void)work;
-    *(aggregate *)state = (aggregate){0, 0};
-    return BASECAST_OK;
-}
-
-static totals add_up(const double *history, int64_t length, bc_sum *before,
-                     const basecast_host *host) {
+static prefix_sums add_up(const double *history, int64_t length, bc_sum *before,
+                          const basecast_host *host) {
     const double scale = bc_scale_for(bc_scan_values(host, history, length).largest);
     bc_sum sum = {0, 0};
     int64_t count = 0, demands = 0;
@@ -76,15 +62,17 @@ static totals add_up(const double *history, int64_t length, bc_sum *before,
         last -= history[t] == 0;
     }
     if (demands == 0) {
-        return (totals){before, count, scale, 1};
+        return (prefix_sums){before, count, scale, 1};
     }
     /* Halves go to the even number. */
     const int64_t whole = last / demands;
-    return (totals){before, count, scale, whole + (2 * (last % demands) + whole % 2 > demands)};
+    return (prefix_sums){before, count, scale,
+                         whole + (2 * (last % demands) + whole % 2 > demands)};
 }
 
 /* A(width). `room` holds twice the most blocks that are fitted. */
-static tier fit_width(const totals *past, int64_t width, double *room, const basecast_host *host) {
+static tier fit_width(const prefix_sums *past, int64_t width, double *room,
+                      const basecast_host *host) {
     const int64_t count = bc_min(past->count / width, BC_FITTED_POINTS);
     const bc_sum *edge = past->before + past->count - count * width;
     for (int64_t j = 0; j < count; j++, edge += width) {
@@ -96,8 +84,8 @@ static tier fit_width(const totals *past, int64_t width, double *room, const bas
     return fitted;
 }
 
-static basecast_status fit(const bc_method *method, void *state, const double *history,
-                           int64_t length, int resumed, bc_work *work) {
+static basecast_status aggregate_fit(const bc_method *method, void *state, const double *history,
+                                     int64_t length, int resumed, bc_work *work) {
     (void)resumed;
     BC_TRY(basecast__need_observed(method, history, length, work));
     bc_sum *before = BC_TAKE(work->arena, bc_sum, length + 1);
@@ -105,8 +93,8 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     if (before == NULL || room == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    const totals past = add_up(history, length, before, work->host);
-    const int64_t widths = method->family->variant == IMAPA ? bc_min(past.mean_gap, MAX_WIDTHS) : 1;
+    const prefix_sums past = add_up(history, length, before, work->host);
+    const int64_t widths = max_tiers(method) > 1 ? bc_min(past.mean_gap, MAX_WIDTHS) : 1;
     aggregate *self = state;
     self->mean_gap = past.mean_gap;
     self->tier_count = bc_min(widths, MAX_TIERS);
@@ -126,8 +114,8 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     return BASECAST_OK;
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
+static basecast_status aggregate_advance(const bc_method *method, void *state, const double *values,
+                                         int64_t count, bc_work *work) {
     (void)method;
     (void)work;
     aggregate *self = state;
@@ -150,8 +138,8 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     return BASECAST_OK;
 }
 
-static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                               double *points, bc_work *work) {
+static basecast_status aggregate_predict(const bc_method *method, void *state, int64_t first,
+                                         int64_t steps, double *points, bc_work *work) {
     (void)method;
     (void)first;
     (void)work;
@@ -163,10 +151,10 @@ static basecast_status predict(const bc_method *method, void *state, int64_t fir
     return bc_repeat_forecast(mean, steps, points);
 }
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+static void aggregate_serialize(const bc_method *method, void *state, bc_codec *codec) {
     aggregate *self = state;
     basecast__codec_integer(codec, &self->mean_gap, 0, INT64_MAX);
-    basecast__codec_integer(codec, &self->tier_count, 0, most_tiers(method));
+    basecast__codec_integer(codec, &self->tier_count, 0, max_tiers(method));
     for (tier *one = self->tiers; one < self->tiers + self->tier_count; one++) {
         if (codec->is_reading) {
             *one = (tier){0};
@@ -180,27 +168,28 @@ static void serialize(const bc_method *method, void *state, bc_codec *codec) {
     }
 }
 
-static void describe(const bc_method *method, const void *state,
-                     void (*visit)(void *context, const char *name, double value), void *context) {
+static void aggregate_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
+                               void *context) {
     const aggregate *self = state;
     visit(context, "mean_gap", (double)self->mean_gap);
-    if (method->family->variant == ADIDA && self->tier_count > 0) {
+    if (max_tiers(method) == 1 && self->tier_count > 0) {
         visit(context, "alpha", 1 - self->tiers[0].keep);
     }
 }
 
-#define AGGREGATE(kind)                                                                            \
-    .variant = (kind), .resolve = resolve, .open = open_aggregate, .fit = fit, .advance = advance, \
-    .predict = predict, .serialize = serialize, .describe = describe
+#define AGGREGATE_SLOTS(tiers)                                                                     \
+    .traits = BC_ESTIMATES, .min_history = 1, .size = sizeof(aggregate) + (tiers) * sizeof(tier),  \
+    .fit = aggregate_fit, .is_cached = 1, .advance = aggregate_advance,                            \
+    .predict = aggregate_predict, .serialize = aggregate_serialize, .describe = aggregate_describe
 
 const bc_family basecast__adida = {
     .signature = "adida",
     .summary = "smoothing of blocks as wide as the mean gap between demands",
-    AGGREGATE(ADIDA),
+    AGGREGATE_SLOTS(1),
 };
 
 const bc_family basecast__imapa = {
     .signature = "imapa",
     .summary = "the mean of adida over every width of block up to the mean gap",
-    AGGREGATE(IMAPA),
+    AGGREGATE_SLOTS(MAX_TIERS),
 };

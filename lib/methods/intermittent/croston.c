@@ -6,16 +6,13 @@
  *
  * Both start at their first value. a = b = 0.1; croston_optimized fits each within 0.1 to 0.3. A
  * missing period is not counted. A negative value ends a gap but has no size. */
-#include "base/error.h"
 #include "base/limits.h"
+#include "method/bulk.h"
 #include "method/segment.h"
-#include "methods/families.h"
 #include "methods/intermittent/intermittent.h"
 #include "methods/smoothing/smoother_fit.h"
 
-enum { CLASSIC, SBA, OPTIMIZED, BLOCK = 256 };
-
-static const double KEEP = 0.9;
+#define CROSTON_KEEP 0.9 /* 1 - a */
 
 typedef struct croston {
     double size, gap; /* NaN before the first */
@@ -28,28 +25,39 @@ typedef struct demands {
     int64_t size_count, gap_count;
 } demands;
 
-static void resolve(bc_method *method) {
-    method->traits = method->family->variant == OPTIMIZED ? BC_ESTIMATES : 0;
-    method->min_history = 1;
-    method->size = sizeof(croston);
-}
+static const croston no_demand = {NAN, NAN, CROSTON_KEEP, CROSTON_KEEP, 0};
 
-static basecast_status open_croston(const bc_method *method, void *state, bc_work *work) {
+static inline void croston_take(const bc_method *method, void *state, double value) {
     (void)method;
-    (void)work;
-    *(croston *)state = (croston){NAN, NAN, KEEP, KEEP, 0};
-    return BASECAST_OK;
+    croston *self = state;
+    self->waited += !isnan(value);
+    if (fabs(value) > 0) {
+        self->gap = bc_smooth_level(self->gap, self->gap_keep, (double)self->waited);
+        self->waited = 0;
+        if (value > 0) {
+            self->size = bc_smooth_level(self->size, self->size_keep, value);
+        }
+    }
 }
 
-static double forecast(const bc_method *method, const croston *self) {
+static inline double croston_level(const bc_method *method, const void *state, int64_t ahead) {
+    (void)method, (void)ahead;
+    const croston *self = state;
     if (isnan(self->size)) {
         return self->waited == 0 && isnan(self->gap) ? bc_undefined(BASECAST_TOO_SHORT) : 0;
     }
-    return self->size / self->gap * (method->family->variant == SBA ? 0.95 : 1);
+    return self->size / self->gap;
 }
 
+static inline double sba_level(const bc_method *method, const void *state, int64_t ahead) {
+    return 0.95 * croston_level(method, state, ahead);
+}
+
+BC_BULK_FORMS(croston, croston_take, croston_level, NULL)
+BC_BULK_FORMS(sba, croston_take, sba_level, NULL)
+
 /* Demand comes at random, so this has no branch on the values to mispredict. */
-static demands gather(croston *self, const double *values, int64_t count, double *room) {
+static demands gather_demands(croston *self, const double *values, int64_t count, double *room) {
     demands found = {room, room + count, 0, 0};
     int64_t waited = self->waited;
     for (int64_t t = 0; t < count; t++) {
@@ -66,14 +74,16 @@ static demands gather(croston *self, const double *values, int64_t count, double
     return found;
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
-    (void)method;
-    (void)work;
+static basecast_status croston_advance_by_demands(const bc_method *method, void *state,
+                                                  const double *values, int64_t count,
+                                                  bc_work *work) {
+    (void)method, (void)work;
+    enum { BLOCK = 256 };
     croston *self = state;
     double room[2 * BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
-        const demands found = gather(self, values + done, bc_min(BLOCK, count - done), room);
+        const demands found =
+            gather_demands(self, values + done, bc_min(BLOCK, count - done), room);
         self->size =
             basecast__smooth_many(self->size, self->size_keep, found.sizes, found.size_count);
         self->gap = basecast__smooth_many(self->gap, self->gap_keep, found.gaps, found.gap_count);
@@ -81,31 +91,8 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     return BASECAST_OK;
 }
 
-static inline double step(const bc_method *method, void *state, double value) {
-    croston *self = state;
-    self->waited += !isnan(value);
-    if (fabs(value) > 0) {
-        self->gap = bc_smooth_level(self->gap, self->gap_keep, (double)self->waited);
-        self->waited = 0;
-        if (value > 0) {
-            self->size = bc_smooth_level(self->size, self->size_keep, value);
-        }
-    }
-    return forecast(method, self);
-}
-
-static void trace(const bc_method *method, void *state, const double *values, int64_t count,
-                  double *levels, double *slopes) {
-    (void)slopes;
-    croston self = *(croston *)state;
-    for (int64_t t = 0; t < count; t++) {
-        levels[t] = step(method, &self, values[t]);
-    }
-    *(croston *)state = self;
-}
-
-static basecast_status fit(const bc_method *method, void *state, const double *history,
-                           int64_t length, int resumed, bc_work *work) {
+static basecast_status croston_fit(const bc_method *method, void *state, const double *history,
+                                   int64_t length, int resumed, bc_work *work) {
     (void)resumed;
     BC_TRY(basecast__need_observed(method, history, length, work));
     double *room = BC_TAKE(work->arena, double, 2 * length + bc_min(length, BC_FITTED_POINTS));
@@ -113,8 +100,8 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
         return BC_NO_MEMORY(work->error);
     }
     croston *self = state;
-    open_croston(method, self, work);
-    const demands found = gather(self, history, length, room);
+    *self = no_demand;
+    const demands found = gather_demands(self, history, length, room);
     room += 2 * length;
     basecast__fit_demand(found.sizes, found.size_count, room, work->host, &self->size,
                          &self->size_keep);
@@ -123,53 +110,49 @@ static basecast_status fit(const bc_method *method, void *state, const double *h
     return BASECAST_OK;
 }
 
-static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                               double *points, bc_work *work) {
-    (void)first;
-    (void)work;
-    return bc_repeat_forecast(forecast(method, state), steps, points);
-}
-
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+static void croston_serialize(const bc_method *method, void *state, bc_codec *codec) {
     croston *self = state;
     bc_codec_number(codec, &self->size);
     bc_codec_number(codec, &self->gap);
     basecast__codec_integer(codec, &self->waited, 0, BC_MAX_SEEN);
-    if (method->family->variant == OPTIMIZED) {
+    if (method->traits & BC_ESTIMATES) {
         bc_codec_number(codec, &self->size_keep);
         bc_codec_number(codec, &self->gap_keep);
     }
 }
 
-static void describe(const bc_method *method, const void *state,
-                     void (*visit)(void *context, const char *name, double value), void *context) {
+static void croston_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
+                             void *context) {
     (void)method;
     const croston *self = state;
     visit(context, "size.alpha", 1 - self->size_keep);
     visit(context, "gap.alpha", 1 - self->gap_keep);
 }
 
-typedef struct stretch {
+/* For a training window. */
+typedef struct croston_segment {
     bc_smoothed sizes;
-    bc_smoothed gaps; /* but for the first, which an earlier stretch may lengthen */
+    bc_smoothed gaps; /* but for the first, which an earlier segment may lengthen */
     double first_gap; /* 0 if there is no demand */
     double waited;
-} stretch;
+} croston_segment;
 
-static void start(const bc_method *method, double value, void *digest) {
+static void croston_start(const bc_method *method, double value, void *segment) {
     (void)method;
-    *(stretch *)digest = (stretch){.sizes = bc_smoothed_start(value > 0, value, KEEP),
-                                   .first_gap = fabs(value) > 0,
-                                   .waited = value == 0};
+    *(croston_segment *)segment =
+        (croston_segment){.sizes = bc_smoothed_start(value > 0, value, CROSTON_KEEP),
+                          .first_gap = fabs(value) > 0,
+                          .waited = value == 0};
 }
 
-static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+static void croston_join(const bc_method *method, const void *earlier, const void *later,
+                         void *both) {
     (void)method;
-    const stretch *a = earlier, *b = later;
-    stretch *joined = both;
+    const croston_segment *a = earlier, *b = later;
+    croston_segment *joined = both;
     const int has_earlier = a->first_gap > 0, has_later = b->first_gap > 0;
     const double across = a->waited + b->first_gap;
-    bc_smoothed gaps = bc_smoothed_start(has_earlier && has_later, across, KEEP);
+    bc_smoothed gaps = bc_smoothed_start(has_earlier && has_later, across, CROSTON_KEEP);
     basecast__smoothed_join(&gaps, &b->gaps, &gaps);
     basecast__smoothed_join(&a->gaps, &gaps, &joined->gaps);
     basecast__smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
@@ -177,47 +160,47 @@ static void join(const bc_method *method, const void *earlier, const void *later
     joined->waited = has_later ? b->waited : a->waited + b->waited;
 }
 
-static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
-                  void *state) {
+static void croston_adopt(const bc_method *method, const void *segments, int64_t next,
+                          int64_t reach, void *state) {
     (void)method, (void)next, (void)reach;
-    const stretch *whole = digests;
-    bc_smoothed gaps = bc_smoothed_start(whole->first_gap > 0, whole->first_gap, KEEP);
+    const croston_segment *whole = segments;
+    bc_smoothed gaps = bc_smoothed_start(whole->first_gap > 0, whole->first_gap, CROSTON_KEEP);
     basecast__smoothed_join(&gaps, &whole->gaps, &gaps);
-    *(croston *)state = (croston){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps), KEEP,
-                                  KEEP, (int64_t)whole->waited};
+    *(croston *)state = (croston){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps),
+                                  CROSTON_KEEP, CROSTON_KEEP, (int64_t)whole->waited};
 }
 
-static bc_segment_ops digesting(const bc_method *method) {
+static bc_segment_ops croston_segments(const bc_method *method) {
     (void)method;
-    return (bc_segment_ops){sizeof(stretch), start, join, adopt};
+    return (bc_segment_ops){sizeof(croston_segment), croston_start, croston_join, croston_adopt};
 }
 
-#define CROSTON(kind)                                                                              \
-    .variant = (kind), .resolve = resolve, .open = open_croston, .advance = advance,               \
-    .predict = predict, .serialize = serialize, .step = step
+#define CROSTON_SLOTS(name)                                                                        \
+    .min_history = 1, .size = sizeof(croston), .initial = &no_demand,                              \
+    .advance = croston_advance_by_demands, .predict = name##_predict,                              \
+    .serialize = croston_serialize, .step = name##_step
 
 const bc_family basecast__croston = {
     .signature = "croston",
     .summary = "the smoothed size of a demand over the smoothed gap between demands",
-    .trace = trace,
-    .sweep = basecast__sweep_by_tracing,
-    .digesting = digesting,
-    CROSTON(CLASSIC),
+    CROSTON_SLOTS(croston),
+    .sweep = croston_sweep,
+    .segments = croston_segments,
 };
 
 const bc_family basecast__croston_sba = {
     .signature = "croston_sba",
     .summary = "croston times 0.95, which corrects its bias",
-    .trace = trace,
-    .sweep = basecast__sweep_by_tracing,
-    .digesting = digesting,
-    CROSTON(SBA),
+    CROSTON_SLOTS(sba),
+    .sweep = sba_sweep,
+    .segments = croston_segments,
 };
 
 const bc_family basecast__croston_optimized = {
     .signature = "croston_optimized",
     .summary = "croston with fitted weights",
-    .fit = fit,
-    .describe = describe,
-    CROSTON(OPTIMIZED),
+    .traits = BC_ESTIMATES,
+    CROSTON_SLOTS(croston),
+    .fit = croston_fit,
+    .describe = croston_describe,
 };

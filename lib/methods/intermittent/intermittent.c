@@ -1,6 +1,6 @@
 #include "methods/intermittent/intermittent.h"
 
-#include "methods/families.h"
+#include "methods/methods.h"
 #include "methods/smoothing/smoother_fit.h"
 #include "stats/signs.h"
 

@@ -5,134 +5,73 @@
  *     at each period:  chance += B * ((y[t] != 0) - chance)      f(h) = size * chance
  *
  * Both start at their first value. A negative value counts towards the chance but has no size. */
-#include "base/error.h"
+#include "method/bulk.h"
 #include "method/segment.h"
-#include "methods/families.h"
 #include "methods/smoothing/smoother.h"
 
-enum { BLOCK = 256 };
-
-typedef struct tsb {
+typedef struct tsb_state {
     double size, chance; /* NaN before the first */
-} tsb;
+} tsb_state;
 
-static void resolve(bc_method *method) {
-    method->traits = 0;
-    method->min_history = 1;
-    method->size = sizeof(tsb);
+static inline void tsb_take(const bc_method *method, void *state, double value) {
+    tsb_state *self = state;
+    if (!isnan(value)) {
+        self->chance = bc_smooth_level(self->chance, 1 - method->beta, value != 0);
+    }
+    if (value > 0) {
+        self->size = bc_smooth_level(self->size, 1 - method->alpha, value);
+    }
 }
 
-static basecast_status open_tsb(const bc_method *method, void *state, bc_work *work) {
-    (void)method;
-    (void)work;
-    *(tsb *)state = (tsb){NAN, NAN};
-    return BASECAST_OK;
-}
-
-static double forecast(const tsb *self) {
+static inline double tsb_level(const bc_method *method, const void *state, int64_t ahead) {
+    (void)method, (void)ahead;
+    const tsb_state *self = state;
     if (isnan(self->size)) {
         return isnan(self->chance) ? bc_undefined(BASECAST_TOO_SHORT) : 0;
     }
     return self->size * self->chance;
 }
 
-static inline double step(const bc_method *method, void *state, double value) {
-    tsb *self = state;
-    if (!isnan(value)) {
-        self->chance = bc_smooth_level(self->chance, 1 - method->b, value != 0);
-    }
-    if (value > 0) {
-        self->size = bc_smooth_level(self->size, 1 - method->a, value);
-    }
-    return forecast(self);
-}
+BC_BULK_FORMS(tsb, tsb_take, tsb_level, NULL)
 
-static void trace(const bc_method *method, void *state, const double *values, int64_t count,
-                  double *levels, double *slopes) {
-    (void)slopes;
-    const bc_method weights = {.a = method->a, .b = method->b};
-    tsb self = *(tsb *)state;
-    for (int64_t t = 0; t < count; t++) {
-        levels[t] = step(&weights, &self, values[t]);
-    }
-    *(tsb *)state = self;
-}
-
-/* Demand comes at random, so this has no branch on the values to mispredict. */
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
-    (void)work;
-    tsb *self = state;
-    double sizes[BLOCK], occurrences[BLOCK];
-    for (int64_t t = 0; t < count;) {
-        int64_t demands = 0, observed = 0;
-        for (const int64_t end = bc_min(count, t + BLOCK); t < end; t++) {
-            const double value = values[t];
-            sizes[demands] = value;
-            occurrences[observed] = (const double[]){0, 1}[fabs(value) > 0];
-            demands += value > 0;
-            observed += !isnan(value);
-        }
-        self->size = basecast__smooth_many(self->size, 1 - method->a, sizes, demands);
-        self->chance = basecast__smooth_many(self->chance, 1 - method->b, occurrences, observed);
-    }
-    return BASECAST_OK;
-}
-
-static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                               double *points, bc_work *work) {
-    (void)method;
-    (void)first;
-    (void)work;
-    return bc_repeat_forecast(forecast(state), steps, points);
-}
-
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
-    (void)method;
-    tsb *self = state;
-    bc_codec_number(codec, &self->size);
-    bc_codec_number(codec, &self->chance);
-}
-
-typedef struct stretch {
+/* For a training window. */
+typedef struct tsb_segment {
     bc_smoothed sizes, chances;
-} stretch;
+} tsb_segment;
 
-static void start(const bc_method *method, double value, void *digest) {
-    *(stretch *)digest = (stretch){bc_smoothed_start(value > 0, value, 1 - method->a),
-                                   bc_smoothed_start(!isnan(value), value != 0, 1 - method->b)};
+static void tsb_start(const bc_method *method, double value, void *segment) {
+    *(tsb_segment *)segment =
+        (tsb_segment){bc_smoothed_start(value > 0, value, 1 - method->alpha),
+                      bc_smoothed_start(!isnan(value), value != 0, 1 - method->beta)};
 }
 
-static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
+static void tsb_join(const bc_method *method, const void *earlier, const void *later, void *both) {
     (void)method;
-    const stretch *a = earlier, *b = later;
-    stretch *joined = both;
+    const tsb_segment *a = earlier, *b = later;
+    tsb_segment *joined = both;
     basecast__smoothed_join(&a->sizes, &b->sizes, &joined->sizes);
     basecast__smoothed_join(&a->chances, &b->chances, &joined->chances);
 }
 
-static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
-                  void *state) {
+static void tsb_adopt(const bc_method *method, const void *segments, int64_t next, int64_t reach,
+                      void *state) {
     (void)method, (void)next, (void)reach;
-    const stretch *whole = digests;
-    *(tsb *)state = (tsb){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&whole->chances)};
+    const tsb_segment *whole = segments;
+    *(tsb_state *)state =
+        (tsb_state){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&whole->chances)};
 }
 
-static bc_segment_ops digesting(const bc_method *method) {
+static bc_segment_ops tsb_segments(const bc_method *method) {
     (void)method;
-    return (bc_segment_ops){sizeof(stretch), start, join, adopt};
+    return (bc_segment_ops){sizeof(tsb_segment), tsb_start, tsb_join, tsb_adopt};
 }
 
 const bc_family basecast__tsb = {
     .signature = "tsb:A:B",
     .summary = "the size of a demand smoothed by A, times its chance smoothed by B",
-    .resolve = resolve,
-    .open = open_tsb,
-    .advance = advance,
-    .predict = predict,
-    .serialize = serialize,
-    .step = step,
-    .trace = trace,
-    .sweep = basecast__sweep_by_tracing,
-    .digesting = digesting,
+    .min_history = 1,
+    .size = sizeof(tsb_state),
+    .initial = &(const tsb_state){NAN, NAN},
+    BC_BULK_SLOTS(tsb),
+    .segments = tsb_segments,
 };

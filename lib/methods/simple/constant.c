@@ -1,45 +1,20 @@
 /* constant:V: the forecast is V. */
-#include "method/cycle.h"
-#include "methods/families.h"
+#include "method/bulk.h"
 
-static void resolve(bc_method *method) {
-    method->traits = BC_LOCAL;
-    method->min_history = 0;
-    method->size = bc_cycle_size(method);
+static void constant_take(const bc_method *method, void *state, double value) {
+    (void)method, (void)state, (void)value;
 }
 
-static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
-    (void)work;
-    basecast__cycle_open(method, state);
-    ((bc_cycle *)state)->levels[0] = method->a;
-    return BASECAST_OK;
+static double constant_level(const bc_method *method, const void *state, int64_t ahead) {
+    (void)state, (void)ahead;
+    return method->constant;
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
-    (void)method, (void)state, (void)values, (void)count, (void)work;
-    return BASECAST_OK;
-}
+BC_BULK_FORMS(constant, constant_take, constant_level, NULL)
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
-    (void)method, (void)state, (void)codec;
-}
-
-// NOLINTNEXTLINE(readability-non-const-parameter): the slot's type
-static void trace(const bc_method *method, void *state, const double *values, int64_t count,
-                  double *levels, double *slopes) {
-    (void)state, (void)values, (void)slopes;
-    for (int64_t t = 0; t < count; t++) {
-        levels[t] = method->a;
-    }
-}
-
-const bc_family basecast__constant = {.signature = "constant:V",
-                                      .summary = "always V",
-                                      .resolve = resolve,
-                                      .open = open_state,
-                                      .advance = advance,
-                                      .predict = basecast__cycle_predict,
-                                      .serialize = serialize,
-                                      .trace = trace,
-                                      .sweep = basecast__sweep_by_tracing};
+const bc_family basecast__constant = {
+    .signature = "constant:V",
+    .summary = "always V",
+    .traits = BC_LOCAL,
+    BC_BULK_SLOTS(constant),
+};

@@ -5,208 +5,140 @@
  *
  * s is the deviation of the changes over one cycle. A change across a hole of g cycles counts as
  * g cycles of growth, and a hole moves the level on by the growth known at that time. */
-#include "base/error.h"
-#include "base/limits.h"
+#include "method/bulk.h"
 #include "method/cycle.h"
 #include "method/segment.h"
-#include "methods/families.h"
 #include "methods/simple/expanding.h"
 #include "stats/sum.h"
 
-typedef struct phase {
-    double last; /* observed */
-    double age;  /* cycles since then */
-} phase;
-
-typedef struct line {
+/* The state is a cycle, a drift_line, and a drift_phase for each phase. */
+typedef struct drift_line {
     double first; /* with period 1, the rise is read from this and the last value */
     bc_sum rise;
     double cycles;
     double changes;
     bc_squares squares;
-} line;
+} drift_line;
 
-static line *line_of(const bc_method *method, const void *state) {
+typedef struct drift_phase {
+    double last; /* observed */
+    double age;  /* cycles since then */
+} drift_phase;
+
+static drift_line *line_of(const bc_method *method, const void *state) {
     return bc_cycle_rest(method, state);
 }
 
-static phase *phases_of(const bc_method *method, const void *state) {
-    return (phase *)(line_of(method, state) + 1);
+static drift_phase *phases_of(const bc_method *method, const void *state) {
+    return (drift_phase *)(line_of(method, state) + 1);
 }
 
-static void resolve(bc_method *method) {
-    method->traits = BC_QUANTILES;
+static void drift_resolve(bc_method *method) {
     method->min_history = method->period + 1;
-    method->size =
-        bc_cycle_size(method) + (int64_t)sizeof(line) + method->period * (int64_t)sizeof(phase);
+    method->size = bc_cycle_size(method) + (int64_t)sizeof(drift_line) +
+                   method->period * (int64_t)sizeof(drift_phase);
 }
 
-static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
-    (void)work;
-    basecast__cycle_open(method, state);
-    *line_of(method, state) = (line){0};
+static basecast_status drift_open(const bc_method *method, void *state, bc_work *work) {
+    basecast__cycle_open(method, state, work);
     for (int64_t p = 0; p < method->period; p++) {
-        phases_of(method, state)[p] = (phase){NAN, 0};
+        phases_of(method, state)[p].last = NAN;
     }
     return BASECAST_OK;
 }
 
-/* NaN until there are two values of one phase. */
-static inline double growth(const line *fitted) {
-    return bc_sum_value(fitted->rise) / fitted->cycles;
+static inline double drift_slope(const bc_method *method, const void *state) {
+    const drift_line *line = line_of(method, state);
+    return line->cycles == 0 ? NAN : bc_sum_value(line->rise) / line->cycles;
 }
 
-/* West's weighted update of the sum of squared deviations. */
-static void add_change(line *fitted, double change, double cycles) {
-    if (fitted->cycles > 0) {
-        const double weight = cycles * fitted->cycles / (cycles + fitted->cycles);
-        bc_squares_add(&fitted->squares, (change / cycles - growth(fitted)) * sqrt(weight));
-    }
-    fitted->changes++;
-}
-
-/* Takes one value and returns its phase's level. */
-static inline double take(const bc_method *method, line *fitted, phase *at, double value) {
-    at->age++;
+static inline void drift_take(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    drift_line *line = line_of(method, state);
+    drift_phase *phase = &phases_of(method, state)[cycle->phase];
+    double *level = &cycle->levels[cycle->phase];
+    cycle->phase = bc_next_phase(cycle->phase, method->period);
+    phase->age++;
     if (isnan(value)) {
-        return fitted->cycles > 0 ? at->last + at->age * growth(fitted) : at->last;
+        *level =
+            line->cycles > 0 ? phase->last + phase->age * drift_slope(method, state) : phase->last;
+        return;
     }
-    if (isnan(at->last)) {
-        fitted->first = value;
+    if (isnan(phase->last)) {
+        line->first = value;
     } else {
         if (method->with_intervals) {
-            add_change(fitted, value - at->last, at->age);
+            bc_squares_add(&line->squares, bc_pooling(value - phase->last, phase->age,
+                                                      bc_sum_value(line->rise), line->cycles));
+            line->changes++;
         }
         if (method->period > 1) {
-            bc_sum_add(&fitted->rise, value);
-            bc_sum_add(&fitted->rise, -at->last);
+            bc_sum_add(&line->rise, value);
+            bc_sum_add(&line->rise, -phase->last);
         } else {
-            fitted->rise.high = value - fitted->first;
+            line->rise.high = value - line->first;
         }
-        fitted->cycles += at->age;
+        line->cycles += phase->age;
     }
-    *at = (phase){value, 0};
-    return value;
+    *phase = (drift_phase){value, 0};
+    *level = value;
 }
 
-static inline double step(const bc_method *method, void *state, double value) {
-    bc_cycle *cycle = state;
-    line *fitted = line_of(method, state);
-    cycle->levels[cycle->phase] =
-        take(method, fitted, &phases_of(method, state)[cycle->phase], value);
-    cycle->phase = bc_next_phase(cycle->phase, method->period);
-    return cycle->levels[cycle->phase] + growth(fitted);
-}
+BC_BULK_FORMS(drift, drift_take, bc_cycle_level, drift_slope)
 
-static void trace(const bc_method *method, void *state, const double *values, int64_t count,
-                  double *levels, double *slopes) {
-    bc_cycle *cycle = state;
-    for (int64_t t = 0; t < count; t++) {
-        const int64_t taken = cycle->phase;
-        step(method, state, values[t]);
-        levels[t] = cycle->levels[taken];
-        slopes[t] = growth(line_of(method, state));
-    }
-}
-
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
-    (void)work;
-    int64_t t = 0;
-    if (method->period == 1 && !method->with_intervals) {
-        /* Only the first and the last observed values matter. */
-        phase *only = phases_of(method, state);
-        while (t < count && isnan(only->last)) {
-            step(method, state, values[t++]);
-        }
-        int64_t last = count - 1;
-        while (last > t && isnan(values[last])) {
-            last--;
-        }
-        if (last > t) {
-            only->age += (double)(last - t);
-            t = last;
-        }
-    }
-    for (; t < count; t++) {
-        step(method, state, values[t]);
-    }
-    return BASECAST_OK;
-}
-
-static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                               double *points, bc_work *work) {
-    BC_TRY(basecast__cycle_predict(method, state, first, steps, points, work));
-    const double slope = growth(line_of(method, state));
-    for (int64_t s = 0; s < steps; s++) {
-        const int64_t cycles = (first + s) / method->period + 1;
-        points[s] += slope * (double)cycles;
-    }
-    return BASECAST_OK;
-}
-
-static double spread(const bc_method *method, const void *state, int64_t first, int64_t steps,
-                     double *deviations) {
-    const line *fitted = line_of(method, state);
-    const int64_t next = ((const bc_cycle *)state)->phase;
-    const double deviation = fitted->changes < 2
-                                 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
-                                 : bc_squares_root(&fitted->squares, fitted->changes - 1);
-    for (int64_t s = 0; s < steps; s++) {
-        const int64_t ahead = (first + s) / method->period + 1;
-        const phase *at = &phases_of(method, state)[(next + first + s) % method->period];
-        const double k = at->age + (double)ahead;
-        deviations[s] = deviation * sqrt(k * (1 + k / fitted->cycles));
+static double drift_standard_errors(const bc_method *method, const void *state, int64_t first,
+                                    int64_t steps, double *deviations) {
+    const drift_line *line = line_of(method, state);
+    const double deviation = line->changes < 2 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                                               : bc_squares_root(&line->squares, line->changes - 1);
+    for (bc_lead lead = bc_lead_at(method, first); steps > 0;
+         steps--, bc_lead_next(method, &lead)) {
+        const double k = phases_of(method, state)[bc_phase_ahead(method, state, lead.ahead)].age +
+                         (double)lead.cycles;
+        *deviations++ = deviation * sqrt(k * (1 + k / line->cycles));
     }
     return 0;
 }
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
-    line *fitted = line_of(method, state);
+static void drift_serialize(const bc_method *method, void *state, bc_codec *codec) {
     basecast__cycle_serialize(method, state, codec);
-    bc_codec_number(codec, &fitted->first);
-    bc_sum_serialize(codec, &fitted->rise);
-    bc_codec_number(codec, &fitted->cycles);
-    bc_codec_number(codec, &fitted->changes);
-    bc_squares_serialize(codec, &fitted->squares);
-    for (int64_t p = 0; p < method->period; p++) {
-        bc_codec_number(codec, &phases_of(method, state)[p].last);
-        bc_codec_number(codec, &phases_of(method, state)[p].age);
-    }
+    basecast__codec_numbers(codec, bc_cycle_rest(method, state),
+                            (method->size - bc_cycle_size(method)) / (int64_t)sizeof(double));
 }
 
-static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
-                             bc_sink *sink, bc_work *work) {
+static basecast_status drift_sweep_in_lanes(const bc_method *methods, int64_t count,
+                                            const bc_span *span, bc_sink *sink, bc_work *work) {
     const bc_expanding_kernels *kernels =
         BC_KERNELS(basecast__expandings, work->host->instruction_set);
     for (const bc_method *method = methods; method < methods + count; method++) {
-        BC_TRY(method->period > 1 ? basecast__sweep_by_tracing(method, 1, span, sink, work)
+        BC_TRY(method->period > 1 ? drift_sweep(method, 1, span, sink, work)
                                   : kernels->drift(method, span, sink));
     }
     return BASECAST_OK;
 }
 
-/* The values of one phase. With none observed, all is 0 but `age`. */
-typedef struct stretch {
+/* For a training window: a segment of one phase. With none observed, all is 0 but `age`. */
+typedef struct drift_segment {
     double observed;
     double lead, cycles, age; /* before the first observed value, from it to the last, and since */
     double first, last;
     double earlier_last,
         earlier_cycles; /* as they stood before the latest value, if it is not the first */
     bc_squares squares; /* about the phase's own growth */
-} stretch;
+} drift_segment;
 
-static void start(const bc_method *method, double value, void *digest) {
+static void drift_start(const bc_method *method, double value, void *segment) {
     (void)method;
-    *(stretch *)digest =
+    *(drift_segment *)segment =
         isnan(value)
-            ? (stretch){.age = 1}
-            : (stretch){.observed = 1, .first = value, .last = value, .earlier_last = value};
+            ? (drift_segment){.age = 1}
+            : (drift_segment){.observed = 1, .first = value, .last = value, .earlier_last = value};
 }
 
-static void join(const bc_method *method, const void *earlier, const void *later, void *both) {
-    const stretch *a = earlier, *b = later;
-    stretch *all = both;
+static void drift_join(const bc_method *method, const void *earlier, const void *later,
+                       void *both) {
+    const drift_segment *a = earlier, *b = later;
+    drift_segment *all = both;
     const double age = a->age;
     if (b->observed == 0) {
         *all = *a;
@@ -226,12 +158,10 @@ static void join(const bc_method *method, const void *earlier, const void *later
     const double before = a->cycles + across;
     if (method->with_intervals) {
         all->squares = a->squares;
-        basecast__squares_join(
-            &all->squares, &b->squares,
-            basecast__pooling(a->last - a->first, a->cycles, b->first - a->last, across));
-        basecast__squares_join(
-            &all->squares, NULL,
-            basecast__pooling(b->first - a->first, before, b->last - b->first, b->cycles));
+        bc_squares_join(&all->squares, &b->squares,
+                        bc_pooling(a->last - a->first, a->cycles, b->first - a->last, across));
+        bc_squares_join(&all->squares, NULL,
+                        bc_pooling(b->first - a->first, before, b->last - b->first, b->cycles));
     }
     const int is_latest_alone = b->observed == 1 && b->age == 0;
     all->earlier_last = is_latest_alone ? a->last : b->earlier_last;
@@ -244,19 +174,18 @@ static void join(const bc_method *method, const void *earlier, const void *later
     all->last = b->last;
 }
 
-static void adopt(const bc_method *method, const void *digests, int64_t next, int64_t reach,
-                  void *state) {
-    const stretch *stretches = digests;
+static void drift_adopt(const bc_method *method, const void *segments, int64_t next, int64_t reach,
+                        void *state) {
+    const drift_segment *phases = segments;
     bc_cycle *cycle = state;
-    line *all = line_of(method, state);
-    *all = (line){0};
+    drift_line *all = line_of(method, state);
+    *all = (drift_line){0};
     double rise = 0, cycles = 0;
     double earlier_rise = 0, earlier_cycles = 0; /* before the latest cycle */
-    for (const stretch *of = stretches; of < stretches + method->period; of++) {
+    for (const drift_segment *of = phases; of < phases + method->period; of++) {
         if (method->with_intervals && of->observed > 0) {
-            basecast__squares_join(
-                &all->squares, &of->squares,
-                basecast__pooling(rise, cycles, of->last - of->first, of->cycles));
+            bc_squares_join(&all->squares, &of->squares,
+                            bc_pooling(rise, cycles, of->last - of->first, of->cycles));
             all->changes += of->observed - 1;
         }
         rise += of->last - of->first;
@@ -268,27 +197,28 @@ static void adopt(const bc_method *method, const void *digests, int64_t next, in
     all->cycles = cycles;
     cycle->phase = next;
     for (int64_t s = bc_min(reach, method->period); s > 0; s--) {
-        const stretch *of = &stretches[next];
+        const drift_segment *of = &phases[next];
         const double last = of->observed == 0 ? NAN : of->last;
         earlier_rise += of->last - of->earlier_last;
         earlier_cycles += of->cycles - of->earlier_cycles;
         cycle->levels[next] = of->age > 0 && earlier_cycles > 0
                                   ? last + of->age * (earlier_rise / earlier_cycles)
                                   : last;
-        phases_of(method, state)[next] = (phase){last, of->age};
+        phases_of(method, state)[next] = (drift_phase){last, of->age};
         next = bc_next_phase(next, method->period);
     }
 }
 
-static bc_segment_ops digesting(const bc_method *method) {
+static bc_segment_ops drift_segments(const bc_method *method) {
     (void)method;
-    return (bc_segment_ops){sizeof(stretch), start, join, adopt};
+    return (bc_segment_ops){sizeof(drift_segment), drift_start, drift_join, drift_adopt};
 }
 
 #define DRIFT_SLOTS                                                                                \
-    .resolve = resolve, .open = open_state, .advance = advance, .predict = predict,                \
-    .spread = spread, .serialize = serialize, .step = step, .trace = trace, .has_slope = 1,        \
-    .sweep = sweep, .digesting = digesting
+    .traits = BC_QUANTILES, .resolve = drift_resolve, .open = drift_open,                          \
+    .advance = drift_advance, .predict = drift_predict, .standard_errors = drift_standard_errors,  \
+    .serialize = drift_serialize, .step = drift_step, .sweep = drift_sweep_in_lanes,               \
+    .segments = drift_segments
 
 const bc_family basecast__drift = {
     .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};

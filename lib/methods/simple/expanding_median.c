@@ -3,7 +3,7 @@
  *     forecast(t) = median(y[0], ..., y[t - 1])
  */
 #include "base/error.h"
-#include "methods/families.h"
+#include "methods/methods.h"
 #include "stats/middle.h"
 #include "stats/sorted.h"
 
@@ -14,49 +14,34 @@ enum {
     MIN_CAPACITY = 64
 };
 
-typedef struct history {
+typedef struct median_history {
     double *observed; /* [capacity], in order of time; then the middle's store */
     int64_t count;
     int64_t capacity;
     bc_middle middle;
-} history;
+} median_history;
 
-static double *store_of(const history *past) {
+static double *store_of(const median_history *past) {
     return past->observed + past->capacity;
 }
 
-static double level_of(const history *past) {
+static double level_of(const median_history *past) {
     const double none = bc_undefined(BASECAST_TOO_SHORT);
     return past->count == 0 ? none : basecast__middle_median(&past->middle, store_of(past), none);
 }
 
-static void resolve(bc_method *method) {
-    method->traits = 0;
-    method->min_history = 1;
-    method->size = sizeof(history);
-}
-
-static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+static void expanding_median_close(const bc_method *method, void *state,
+                                   const basecast_host *host) {
     (void)method;
-    (void)work;
-    history *past = state;
-    past->observed = NULL;
-    past->count = 0;
-    past->capacity = 0;
-    return BASECAST_OK;
+    basecast__release(host, ((median_history *)state)->observed);
 }
 
-static void close_state(const bc_method *method, void *state, const basecast_host *host) {
-    (void)method;
-    basecast__release(host, ((history *)state)->observed);
-}
-
-static void rebuild(history *past) {
+static void rebuild(median_history *past) {
     memcpy(store_of(past), past->observed, (size_t)past->count * sizeof(double));
     basecast__middle_build(&past->middle, store_of(past), past->count, past->capacity, 0);
 }
 
-static int grow(history *past, int64_t wanted, const basecast_host *host) {
+static int grow(median_history *past, int64_t wanted, const basecast_host *host) {
     const int64_t capacity = bc_max(wanted, past->capacity + past->capacity / 2) + MIN_CAPACITY;
     double *observed = basecast__allocate(host, capacity + basecast__middle_store_size(capacity, 0),
                                           sizeof(double));
@@ -73,17 +58,18 @@ static int grow(history *past, int64_t wanted, const basecast_host *host) {
     return 1;
 }
 
-static basecast_status reserve(const bc_method *method, void *state, int64_t count, bc_work *work) {
+static basecast_status expanding_median_reserve(const bc_method *method, void *state, int64_t count,
+                                                bc_work *work) {
     (void)method;
-    history *past = state;
+    median_history *past = state;
     const int64_t wanted = past->count + count;
     return wanted <= past->capacity || grow(past, wanted, work->host) ? BASECAST_OK
                                                                       : BC_NO_MEMORY(work->error);
 }
 
-static double step(const bc_method *method, void *state, double value) {
+static double expanding_median_step(const bc_method *method, void *state, double value) {
     (void)method;
-    history *past = state;
+    median_history *past = state;
     if (!isnan(value)) {
         past->observed[past->count++] = value;
         basecast__middle_add(&past->middle, store_of(past), value);
@@ -91,32 +77,33 @@ static double step(const bc_method *method, void *state, double value) {
     return level_of(past);
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
+static basecast_status expanding_median_advance(const bc_method *method, void *state,
+                                                const double *values, int64_t count,
+                                                bc_work *work) {
     (void)work;
-    history *past = state;
+    median_history *past = state;
     if (count > past->count / REBUILD_SHARE) {
         past->count += basecast__copy_present(values, count, 1, past->observed + past->count);
         rebuild(past);
         return BASECAST_OK;
     }
     for (int64_t i = 0; i < count; i++) {
-        step(method, state, values[i]);
+        expanding_median_step(method, state, values[i]);
     }
     return BASECAST_OK;
 }
 
-static basecast_status predict(const bc_method *method, void *state, int64_t first, int64_t steps,
-                               double *points, bc_work *work) {
+static basecast_status expanding_median_predict(const bc_method *method, void *state, int64_t first,
+                                                int64_t steps, double *points, bc_work *work) {
     (void)method;
     (void)first;
     (void)work;
     return bc_repeat_forecast(level_of(state), steps, points);
 }
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+static void expanding_median_serialize(const bc_method *method, void *state, bc_codec *codec) {
     (void)method;
-    history *past = state;
+    median_history *past = state;
     int64_t count = past->count;
     basecast__codec_count(codec, &count, sizeof(double));
     if (count == 0) {
@@ -152,8 +139,8 @@ static basecast_status sweep_short(const bc_method *method, const bc_span *span,
         kernels->replace(sorted, bc_min(count, highest + 1), NAN, value);
         levels[i] = count > 0 ? bc_sorted_median(sorted, count) : bc_undefined(BASECAST_TOO_SHORT);
     }
-    const bc_forecast_block track = {levels, NULL, 1};
-    return sink->take(sink, method, &track, 1, span->first_origin, origins);
+    const bc_forecast_block forecasts = {levels, NULL, 1};
+    return sink->take(sink, method, &forecasts, 1, span->first_origin, origins);
 }
 
 static basecast_status sweep_long(const bc_method *method, const bc_span *span, bc_sink *sink,
@@ -168,18 +155,18 @@ static basecast_status sweep_long(const bc_method *method, const bc_span *span, 
     basecast__middle_build(&middle, store,
                            basecast__copy_present(span->values, span->first_origin - 1, 1, store),
                            end, 0);
-    const bc_forecast_block track = {levels, NULL, 1};
+    const bc_forecast_block forecasts = {levels, NULL, 1};
     for (int64_t origin = span->first_origin; origin < end; origin += BC_BLOCK) {
         const int64_t count = bc_min(end - origin, BC_BLOCK);
         basecast__middle_trace(&middle, store, span->values + origin - 1, count, levels,
                                bc_undefined(BASECAST_TOO_SHORT));
-        BC_TRY(sink->take(sink, method, &track, 1, origin, count));
+        BC_TRY(sink->take(sink, method, &forecasts, 1, origin, count));
     }
     return BASECAST_OK;
 }
 
-static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
-                             bc_sink *sink, bc_work *work) {
+static basecast_status expanding_median_sweep(const bc_method *methods, int64_t count,
+                                              const bc_span *span, bc_sink *sink, bc_work *work) {
     const int is_short = span->first_origin + span->origin_count <=
                          BC_KERNELS(basecast__sorteds, work->host->instruction_set)->most_sorted;
     const bc_arena_mark mark = bc_arena_here(work->arena);
@@ -193,13 +180,14 @@ static basecast_status sweep(const bc_method *methods, int64_t count, const bc_s
 const bc_family basecast__expanding_median = {
     .signature = "expanding_median",
     .summary = "the median of all the history",
-    .resolve = resolve,
-    .open = open_state,
-    .close = close_state,
-    .reserve = reserve,
-    .advance = advance,
-    .predict = predict,
-    .serialize = serialize,
-    .step = step,
-    .sweep = sweep,
+    .min_history = 1,
+    .size = sizeof(median_history),
+    .close = expanding_median_close,
+    .reserve = expanding_median_reserve,
+    .advance = expanding_median_advance,
+    .predict = expanding_median_predict,
+    .serialize = expanding_median_serialize,
+    .step = expanding_median_step,
+    .sweep = expanding_median_sweep,
+    .rolling_form = &basecast__rolling_median,
 };

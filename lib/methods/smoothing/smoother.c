@@ -55,22 +55,22 @@ static double powers_sum(double ratio, int64_t count) {
                                     : ratio * (1 - pow(ratio, (double)count)) / (1 - ratio);
 }
 
-void basecast__smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
-                                      int64_t steps, double *points) {
-    const double level = smoother->level * share;
-    const double slope = smoother->slope * share;
+void basecast__smoother_forecasts(const bc_smoother *smoother, int64_t first, int64_t steps,
+                                  double *points) {
+    const double level = smoother->level;
+    const double slope = smoother->slope;
     const double phi = smoother->phi;
     if (phi == 1) {
         /* A 32-bit count lets compilers use vectors; horizons are far below its limit. */
         for (int32_t s = 0; s < (int32_t)steps; s++) {
-            points[s] += level + slope * ((double)(first + 1) + s);
+            points[s] = level + slope * ((double)(first + 1) + s);
         }
         return;
     }
     double reach = powers_sum(phi, first);
     for (int64_t s = 0; s < steps; s++) {
         reach = phi + phi * reach;
-        points[s] += level + slope * reach;
+        points[s] = level + slope * reach;
     }
 }
 
@@ -148,8 +148,8 @@ bc_smoother_errors basecast__smoother_run(bc_smoother *smoother, const double *v
     return errors;
 }
 
-void basecast__smoother_spread(const bc_smoother *smoother, double sigma, int64_t first,
-                               int64_t steps, double *deviations) {
+void basecast__smoother_standard_errors(const bc_smoother *smoother, double sigma, int64_t first,
+                                        int64_t steps, double *deviations) {
     const double alpha = 1 - smoother->keep;
     first += smoother->missed;
     double variance = 1 + carried_variance(alpha, smoother->beta, smoother->phi, first);

@@ -97,15 +97,15 @@ typedef struct bc_smoother_errors {
 bc_smoother_errors basecast__smoother_run(bc_smoother *smoother, const double *values,
                                           int64_t count, double scale);
 
-/* Adds `share` of the forecast, level + (phi + ... + phi^h) * slope, to each point. */
-void basecast__smoother_add_forecasts(const bc_smoother *smoother, double share, int64_t first,
-                                      int64_t steps, double *points);
+/* Writes the forecasts, level + (phi + ... + phi^h) * slope. */
+void basecast__smoother_forecasts(const bc_smoother *smoother, int64_t first, int64_t steps,
+                                  double *points);
 
 /* Standard errors, from that of one step: the variance at step h is sigma^2 times
  * 1 + c[1]^2 + ... + c[h - 1]^2, where c[j] = alpha + (phi + ... + phi^j) * beta and h counts
  * from the last observed value. */
-void basecast__smoother_spread(const bc_smoother *smoother, double sigma, int64_t first,
-                               int64_t steps, double *deviations);
+void basecast__smoother_standard_errors(const bc_smoother *smoother, double sigma, int64_t first,
+                                        int64_t steps, double *deviations);
 
 void basecast__smoother_serialize(bc_codec *codec, bc_smoother *smoother);
 

@@ -27,31 +27,6 @@ typedef struct problem {
     bc_candidates candidates;
 } problem;
 
-int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted) {
-    int64_t from = count <= wanted ? 0 : count;
-    for (; from > 0 && wanted > 0; from--) {
-        wanted -= !isnan(values[from - 1]);
-    }
-    while (from < count && isnan(values[from])) {
-        from++;
-    }
-    return from;
-}
-
-basecast_status basecast__need_observed(const bc_method *method, const double *history,
-                                        int64_t length, bc_work *work) {
-    int observed = 0;
-    for (int64_t t = 0; t < length && observed < method->min_history; t++) {
-        observed += !isnan(history[t]);
-    }
-    if (observed < method->min_history) {
-        return BC_FAIL(work->error, BASECAST_TOO_SHORT,
-                       "the history has too few observed values for %s: %d, and it needs %d",
-                       method->family->signature, observed, (int)method->min_history);
-    }
-    return BASECAST_OK;
-}
-
 /* Maps 0..1 onto itself with more room near 0, where small changes of a weight matter most. */
 static double bend(double x) {
     return x * (1 + x * (19 + x * 44)) / 64;

@@ -26,13 +26,6 @@ typedef struct bc_fitted {
     double sigma; /* root_sse over the root of the degrees of freedom */
 } bc_fitted;
 
-/* Where the latest `wanted` observed values start, or the first observed one; `count` if none. */
-int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted);
-
-/* BASECAST_TOO_SHORT unless the method's `min_history` values are observed. */
-basecast_status basecast__need_observed(const bc_method *method, const double *history,
-                                        int64_t length, bc_work *work);
-
 /* At least one value must be observed, and two for a form with a slope. `scratch` has room for
  * `count` numbers. */
 bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,

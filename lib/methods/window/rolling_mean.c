@@ -4,8 +4,8 @@
  * ring last wrapped, plus a suffix sum of the older ones, so no value is ever subtracted. */
 #include "methods/window/rolling_mean.h"
 
+#include "method/bulk.h"
 #include "method/cycle.h"
-#include "methods/families.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,23 +25,23 @@ typedef struct ring {
     slot slots[];
 } ring;
 
-static int64_t ring_size(const bc_method *method) {
+static int64_t mean_ring_size(const bc_method *method) {
     return (int64_t)sizeof(ring) + method->window * (int64_t)sizeof(slot);
 }
 
 static ring *ring_of(const bc_method *method, void *state, int64_t phase) {
-    return (ring *)((char *)bc_cycle_rest(method, state) + phase * ring_size(method));
+    return (ring *)((char *)bc_cycle_rest(method, state) + phase * mean_ring_size(method));
 }
 
-static void resolve(bc_method *method) {
-    method->traits = BC_LOCAL;
+static void rolling_mean_resolve(bc_method *method) {
+
     method->min_history = method->period * method->window;
-    method->size = bc_cycle_size(method) + method->period * ring_size(method);
+    method->size = bc_cycle_size(method) + method->period * mean_ring_size(method);
 }
 
-static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+static basecast_status rolling_mean_open(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    basecast__cycle_open(method, state);
+    basecast__cycle_clear(method, state);
     for (int64_t phase = 0; phase < method->period; phase++) {
         ring *own = ring_of(method, state, phase);
         memset(own, 0, sizeof *own);
@@ -94,7 +94,7 @@ static inline double put(ring *own, double value) {
 }
 
 /* Returns the phase's level. */
-static inline double take(ring *own, int64_t window, double *level, double value) {
+static inline double ring_take(ring *own, int64_t window, double *level, double value) {
     const double sum = put(own, value);
     if (own->observed > 0) {
         *level = sum / (double)own->observed;
@@ -107,31 +107,24 @@ static double rolling_step(const bc_method *method, void *state, double value) {
     ring *own = (ring *)(cycle->levels + 1);
     const int64_t window = method->window;
     if (own->observed < window || isnan(value)) {
-        return take(own, window, cycle->levels, value);
+        return ring_take(own, window, cycle->levels, value);
     }
     /* In a full window there is nothing to count. */
     const double level = cycle->levels[0] = put_term(own, value, value) / (double)window;
     return own->position == window ? wrap(own, window, level) : level;
 }
 
-static inline double seasonal_step(const bc_method *method, void *state, double value) {
+static inline void seasonal_mean_take(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
-    take(ring_of(method, state, cycle->phase), method->window, &cycle->levels[cycle->phase], value);
+    ring_take(ring_of(method, state, cycle->phase), method->window, &cycle->levels[cycle->phase],
+              value);
     cycle->phase = bc_next_phase(cycle->phase, method->period);
-    return cycle->levels[cycle->phase];
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
-    (void)work;
-    for (int64_t t = 0; t < count; t++) {
-        seasonal_step(method, state, values[t]);
-    }
-    return BASECAST_OK;
-}
+BC_BULK_FORMS(seasonal_mean, seasonal_mean_take, bc_cycle_level, NULL)
 
 /* The sums follow from the values and the position. */
-static void rebuild(ring *own, int64_t window, int64_t position) {
+static void rebuild_sums(ring *own, int64_t window, int64_t position) {
     for (int64_t i = 0; i < window; i++) {
         own->observed += !isnan(own->slots[i].value);
     }
@@ -141,7 +134,7 @@ static void rebuild(ring *own, int64_t window, int64_t position) {
     }
 }
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+static void rolling_mean_serialize(const bc_method *method, void *state, bc_codec *codec) {
     basecast__cycle_serialize(method, state, codec);
     for (int64_t phase = 0; phase < method->period; phase++) {
         ring *own = ring_of(method, state, phase);
@@ -150,20 +143,21 @@ static void serialize(const bc_method *method, void *state, bc_codec *codec) {
             basecast__codec_values(codec, &own->slots[i].value, 1);
         }
         if (codec->is_reading) {
-            rebuild(own, method->window, own->position);
+            rebuild_sums(own, method->window, own->position);
         }
     }
 }
 
-static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
-                             bc_sink *sink, bc_work *work) {
+static basecast_status rolling_mean_sweep(const bc_method *methods, int64_t count,
+                                          const bc_span *span, bc_sink *sink, bc_work *work) {
     bc_window_statistic *means = BC_KERNELS(basecast__means, work->host->instruction_set)->means;
     return basecast__sweep_windows(means, 2, methods, count, span, sink, work);
 }
 
 #define MEAN_SLOTS                                                                                 \
-    .resolve = resolve, .open = open_state, .advance = advance,                                    \
-    .predict = basecast__cycle_predict, .serialize = serialize, .sweep = sweep
+    .traits = BC_LOCAL, .resolve = rolling_mean_resolve, .open = rolling_mean_open,                \
+    .advance = seasonal_mean_advance, .predict = seasonal_mean_predict,                            \
+    .serialize = rolling_mean_serialize, .sweep = rolling_mean_sweep
 
 const bc_family basecast__rolling_mean = {.signature = "rolling_mean:W",
                                           .summary = "the mean of the last W values",
@@ -172,5 +166,5 @@ const bc_family basecast__rolling_mean = {.signature = "rolling_mean:W",
 const bc_family basecast__seasonal_mean = {.signature = "seasonal_mean:P:K",
                                            .summary =
                                                "the mean of the last K values of the same phase",
-                                           .step = seasonal_step,
+                                           .step = seasonal_mean_step,
                                            MEAN_SLOTS};

@@ -7,8 +7,8 @@
 #include "methods/window/rolling_median.h"
 
 #include "base/error.h"
+#include "method/bulk.h"
 #include "method/cycle.h"
-#include "methods/families.h"
 #include "stats/middle.h"
 #include "stats/sorted.h"
 
@@ -63,8 +63,8 @@ static void *order_of(const bc_method *method, recent *past, int64_t phase) {
     return (char *)(past->ring + ring_size(method)) + phase * past->order_size;
 }
 
-static void resolve(bc_method *method) {
-    method->traits = BC_LOCAL;
+static void rolling_median_resolve(bc_method *method) {
+
     method->min_history = ring_size(method);
     method->size = bc_cycle_size(method) + (int64_t)sizeof(recent) +
                    ring_size(method) * (int64_t)sizeof(double) +
@@ -99,9 +99,9 @@ static void reorder_all(const bc_method *method, bc_cycle *cycle) {
     }
 }
 
-static basecast_status open_state(const bc_method *method, void *state, bc_work *work) {
+static basecast_status rolling_median_open(const bc_method *method, void *state, bc_work *work) {
     recent *past = bc_cycle_rest(method, state);
-    basecast__cycle_open(method, state);
+    basecast__cycle_clear(method, state);
     /* A step on a few vectors waits for the last one, and AVX-512's masks lengthen the wait. */
     const int64_t widest = method->window <= MAX_FOR_AVX2 ? BASECAST_ISA_AVX2 : INT64_MAX;
     past->kernels = BC_KERNELS(basecast__sorteds, bc_min(work->host->instruction_set, widest));
@@ -124,7 +124,7 @@ static inline double rotate(const bc_method *method, bc_cycle *cycle, double val
     return leaving;
 }
 
-/* Apart from step(), which then needs few registers. */
+/* Apart from rolling_median_step(), which then needs few registers. */
 __attribute__((noinline)) static double step_wide(const bc_method *method, bc_cycle *cycle,
                                                   int64_t phase, double leaving, double entering) {
     wide_order *order = order_of(method, bc_cycle_rest(method, cycle), phase);
@@ -143,7 +143,7 @@ __attribute__((noinline)) static double step_wide(const bc_method *method, bc_cy
     return cycle->levels[cycle->phase];
 }
 
-static double step(const bc_method *method, void *state, double value) {
+static double rolling_median_step(const bc_method *method, void *state, double value) {
     bc_cycle *cycle = state;
     const int64_t phase = cycle->phase;
     const double leaving = rotate(method, cycle, value);
@@ -161,16 +161,11 @@ static double step(const bc_method *method, void *state, double value) {
     return cycle->levels[cycle->phase];
 }
 
-static void trace(const bc_method *method, void *state, const double *values, int64_t count,
-                  double *levels, double *slopes) {
-    (void)slopes;
-    const bc_cycle *cycle = state;
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t phase = cycle->phase;
-        step(method, state, values[i]);
-        levels[i] = cycle->levels[phase];
-    }
+static void seasonal_median_take(const bc_method *method, void *state, double value) {
+    rolling_median_step(method, state, value);
 }
+
+BC_BULK_FORMS(seasonal_median, seasonal_median_take, bc_cycle_level, NULL)
 
 /* The count of leading values, in whole rings, that leave no mark on the state: all but the last
  * ring or two, provided that every phase ends with an observed value. */
@@ -187,15 +182,11 @@ static int64_t forgotten(const bc_method *method, const double *values, int64_t 
     return (count / ring - 1) * ring;
 }
 
-static basecast_status advance(const bc_method *method, void *state, const double *values,
-                               int64_t count, bc_work *work) {
-    (void)work;
+static basecast_status rolling_median_advance(const bc_method *method, void *state,
+                                              const double *values, int64_t count, bc_work *work) {
     bc_cycle *cycle = state;
     if (count <= method->period + ring_size(method) / REORDER_SHARE) {
-        for (int64_t i = 0; i < count; i++) {
-            step(method, state, values[i]);
-        }
-        return BASECAST_OK;
+        return seasonal_median_advance(method, state, values, count, work);
     }
     for (int64_t i = forgotten(method, values, count); i < count; i++) {
         double *level = &cycle->levels[cycle->phase];
@@ -207,7 +198,7 @@ static basecast_status advance(const bc_method *method, void *state, const doubl
     return BASECAST_OK;
 }
 
-static void serialize(const bc_method *method, void *state, bc_codec *codec) {
+static void rolling_median_serialize(const bc_method *method, void *state, bc_codec *codec) {
     bc_cycle *cycle = state;
     recent *past = bc_cycle_rest(method, state);
     basecast__cycle_serialize(method, cycle, codec);
@@ -257,25 +248,25 @@ static int suits_vectors(const bc_method *method, const bc_span *span) {
             method->window <= TILED_PER_ORIGIN * span->origin_count);
 }
 
-static basecast_status sweep(const bc_method *methods, int64_t count, const bc_span *span,
-                             bc_sink *sink, bc_work *work) {
+static basecast_status rolling_median_sweep(const bc_method *methods, int64_t count,
+                                            const bc_span *span, bc_sink *sink, bc_work *work) {
     for (int64_t first = 0, end = 0; first < count; first = end) {
         const int is_vector = suits_vectors(&methods[first], span);
         while (end < count && suits_vectors(&methods[end], span) == is_vector) {
             end++;
         }
-        BC_TRY(is_vector
-                   ? basecast__sweep_windows(medians, 4, methods + first, end - first, span, sink,
-                                             work)
-                   : basecast__sweep_by_tracing(methods + first, end - first, span, sink, work));
+        BC_TRY(is_vector ? basecast__sweep_windows(medians, 4, methods + first, end - first, span,
+                                                   sink, work)
+                         : seasonal_median_sweep(methods + first, end - first, span, sink, work));
     }
     return BASECAST_OK;
 }
 
 #define MEDIAN_SLOTS                                                                               \
-    .resolve = resolve, .open = open_state, .advance = advance,                                    \
-    .predict = basecast__cycle_predict, .serialize = serialize, .step = step, .trace = trace,      \
-    .sweep = sweep
+    .traits = BC_LOCAL, .resolve = rolling_median_resolve, .open = rolling_median_open,            \
+    .advance = rolling_median_advance, .predict = seasonal_median_predict,                         \
+    .serialize = rolling_median_serialize, .step = rolling_median_step,                            \
+    .sweep = rolling_median_sweep
 
 const bc_family basecast__rolling_median = {
     .signature = "rolling_median:W",

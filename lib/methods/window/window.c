@@ -19,7 +19,7 @@ typedef struct run {
     int64_t block;  /* origins */
     int64_t windows[BC_MAX_WINDOW_ROWS];
     double *rows[BC_MAX_WINDOW_ROWS];
-    bc_forecast_block tracks[BC_MAX_WINDOW_ROWS];
+    bc_forecast_block blocks[BC_MAX_WINDOW_ROWS];
 } run;
 
 static void plan_run(run *next, const bc_method *methods, int64_t most, const bc_span *span) {
@@ -89,7 +89,7 @@ static basecast_status take_rows(run *some, bc_work *work) {
     }
     for (int64_t r = 0; r < some->count; r++) {
         some->rows[r] = memory + r * stride;
-        some->tracks[r] = (bc_forecast_block){some->rows[r], NULL, some->period};
+        some->blocks[r] = (bc_forecast_block){some->rows[r], NULL, some->period};
     }
     return BASECAST_OK;
 }
@@ -129,7 +129,7 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
             basecast__latest_fill(&latest, origin, block.length, work->host);
             fill_empty_windows(&block, latest.row, work->host);
         }
-        BC_TRY(sink->take(sink, some->methods, some->tracks, some->count, origin, count));
+        BC_TRY(sink->take(sink, some->methods, some->blocks, some->count, origin, count));
     }
     return BASECAST_OK;
 }

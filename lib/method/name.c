@@ -1,8 +1,7 @@
 /* A signature's letters say what each argument is: P a period, W or K a count of values, A or B a
  * weight, V any number. */
-#include "api/name.h"
+#include "method/name.h"
 
-#include "api/registry.h"
 #include "base/error.h"
 #include "base/limits.h"
 
@@ -46,7 +45,7 @@ static basecast_status read_number(bc_text name, const bc_argument *argument, do
     return BASECAST_OK;
 }
 
-static basecast_status read_arguments(bc_text name, bc_text rest, bc_pattern *pattern,
+static basecast_status read_arguments(bc_text name, bc_text rest, bc_name_pattern *pattern,
                                       basecast_error *error) {
     bc_method *method = &pattern->method;
     const char *signature = method->family->signature;
@@ -61,7 +60,11 @@ static basecast_status read_arguments(bc_text name, bc_text rest, bc_pattern *pa
             pattern->count = bc_times(pattern->count, argument->high - argument->low + 1);
             points = bc_times(points, argument->high);
         } else {
-            BC_TRY(read_number(name, argument, letters[1] == 'B' ? &method->b : &method->a, error));
+            BC_TRY(read_number(name, argument,
+                               letters[1] == 'V'   ? &method->constant
+                               : letters[1] == 'B' ? &method->beta
+                                                   : &method->alpha,
+                               error));
         }
     }
     if (letters[0] != '\0' || rest.at != NULL) {
@@ -75,23 +78,74 @@ static basecast_status read_arguments(bc_text name, bc_text rest, bc_pattern *pa
     return BASECAST_OK;
 }
 
-basecast_status basecast__pattern_parse(bc_text name, int64_t period, bc_pattern *pattern,
-                                        basecast_error *error) {
+/* For a name such as "stl:24:168". */
+static basecast_status read_periods(bc_text name, bc_text rest, bc_method *method,
+                                    basecast_error *error) {
+    for (int64_t i = 0, period = 0, last = 1; rest.at != NULL; i++, last = period) {
+        if (i > BC_MAX_MORE_PERIODS ||
+            !basecast__text_integer(basecast__text_next(&rest, ':'), &period) || period <= last) {
+            return BC_INVALID(
+                error,
+                "method \"%.*s\": give at most %d periods, each above 1 and longer than the last",
+                BC_SHOW(name), 1 + BC_MAX_MORE_PERIODS);
+        }
+        if (period > BC_MAX_WINDOW) {
+            return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                           "method \"%.*s\": the limit of a period is %d", BC_SHOW(name),
+                           BC_MAX_WINDOW);
+        }
+        if (i == 0) {
+            method->period = period;
+        } else {
+            method->more_periods[i - 1] = (int32_t)period;
+        }
+    }
+    return BASECAST_OK;
+}
+
+static const bc_family *find_family(const bc_registry *registry, bc_text word, int *place) {
+    for (*place = 0; *place < registry->count; ++*place) {
+        if (bc_text_is(word, registry->families[*place]->signature)) {
+            return registry->families[*place];
+        }
+    }
+    return NULL;
+}
+
+basecast_status basecast__pattern_parse(const bc_registry *registry, bc_text name, int64_t period,
+                                        bc_name_pattern *pattern, basecast_error *error) {
     if (name.length > BC_MAX_NAME) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "method \"%.*s...\" is over %d bytes",
                        BC_SHOW(name), BC_MAX_NAME);
     }
     bc_text rest = name;
     pattern->word = basecast__text_next(&rest, ':');
-    const bc_family *family = basecast__catalog_find(pattern->word, &pattern->place);
+    const bc_family *family = find_family(registry, pattern->word, &pattern->place);
     if (family == NULL) {
         return BC_FAIL(error, BASECAST_UNKNOWN_NAME, "unknown method \"%.*s\"", BC_SHOW(name));
     }
-    pattern->method = (bc_method){.family = family, .period = family->takes_period ? period : 1};
+    pattern->method = (bc_method){
+        .family = family, .period = family->takes_period ? period : 1, .registry = registry};
     pattern->arguments[0] = pattern->arguments[1] = (bc_argument){0};
     pattern->argument_count = 0;
     pattern->count = 1;
+    if (family->takes_more_periods) {
+        pattern->word = name;
+        return read_periods(name, rest, &pattern->method, error);
+    }
     return read_arguments(name, rest, pattern, error);
+}
+
+basecast_status basecast__method_named(const bc_registry *registry, const char *name,
+                                       int64_t period, bc_method *method, basecast_error *error) {
+    bc_name_pattern pattern;
+    BC_TRY(basecast__pattern_parse(registry, bc_text_of(name), period, &pattern, error));
+    if (pattern.count > 1) {
+        return BC_INVALID(error, "one method is wanted, and \"%s\" is several", name);
+    }
+    *method = pattern.method;
+    bc_method_resolve(method);
+    return BASECAST_OK;
 }
 
 static char *append(char *to, bc_text text) {
@@ -115,7 +169,7 @@ static void set_argument(bc_method *method, const bc_argument *argument, int64_t
 }
 
 /* An argument that is absent, or is not whole, runs from 0 to 0. */
-int64_t basecast__pattern_expand(const bc_pattern *pattern, int32_t traits, bc_method *methods,
+int64_t basecast__pattern_expand(const bc_name_pattern *pattern, int32_t traits, bc_method *methods,
                                  int32_t *starts, char *text, int64_t length) {
     const bc_argument outer = pattern->arguments[pattern->argument_count == 2 ? 0 : 1];
     const bc_argument inner = pattern->arguments[pattern->argument_count == 2 ? 1 : 0];

@@ -1,4 +1,4 @@
-#include "methods/families.h"
+#include "compose/compose.h"
 
 int64_t basecast__longer_period(int64_t period) {
     switch (period) {

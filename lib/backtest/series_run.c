@@ -1,0 +1,210 @@
+#include "backtest/series_run.h"
+
+#include "backtest/plan.h"
+#include "backtest/result.h"
+#include "base/error.h"
+#include "methods/methods.h"
+#include "metrics/score.h"
+
+/* The standard suite looks only at the points before the test span. */
+static void mark_suited(const bc_series_run *run, const bc_method *methods, int64_t count,
+                        uint8_t *statuses) {
+    int suits = -1;
+    for (int64_t m = 0; m < count; m++) {
+        statuses[m] = BASECAST_OK;
+        if (methods[m].traits & BC_IF_SUITED) {
+            if (suits < 0) {
+                suits = basecast__is_intermittent(
+                    run->series.values, run->series.length - run->plan.test, run->work->host);
+            }
+            statuses[m] = suits ? BASECAST_OK : BASECAST_NOT_SUITED;
+        }
+    }
+}
+
+/* Each point of the panel counts the same, and a pick as much as the walk that follows it. */
+static double weight_of(const bc_series_run *run, const basecast_plan *plan) {
+    const bc_job *job = run->job;
+    if (job->options.progress == NULL) {
+        return 0;
+    }
+    const int64_t points = job->panel.offsets[job->panel.series_count] - job->panel.offsets[0];
+    const int64_t walks =
+        job->method_count + (run->result->picks != NULL ? job->baseline_count : 0);
+    return (double)run->series.length / (double)points / (double)walks / (double)plan->origin_count;
+}
+
+static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t layer) {
+    return (bc_column){all == NULL ? NULL : all + offset, stride, layer};
+}
+
+static const bc_method *methods_of(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    return run->series.length <= job->options.window ? job->whole_methods : job->methods;
+}
+
+/* A walk that writes into the result. */
+static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
+    const bc_job *job = run->job;
+    const basecast_result *result = run->result;
+    const int64_t horizon = job->options.horizon;
+    const int64_t place = run->index * job->method_count + first;
+    const int64_t places = result->series_count * job->method_count;
+    const int64_t cells = result->cell_count;
+    const int64_t cell =
+        result->origin_offsets == NULL ? 0 : result->origin_offsets[run->index] * horizon;
+    const int64_t kept = 2 * job->options.level_count + job->options.quantile_count;
+    const int64_t models = job->method_count - job->baseline_count;
+    return (bc_walk){
+        .series = run->series,
+        .plan = run->plan,
+        .methods = methods_of(run) + first,
+        .method_count = count,
+        .metrics = job->metrics,
+        .metric_count = job->metric_count,
+        .period = job->options.period,
+        .probabilities = job->probabilities,
+        .statuses = result->statuses + place,
+        .scores = column_at(result->scores, place, 1, places),
+        .step_scores = column_at(result->step_scores, place * horizon, horizon, places * horizon),
+        .forecasts = column_at(result->forecasts, first * cells + cell, cells, 0),
+        .errors = column_at(result->errors, first * cells + cell, cells, 0),
+        .quantiles = column_at(result->quantiles, first * kept * cells + cell, kept * cells, cells),
+        .kept_quantiles = kept,
+        .count = &result->counts[run->index],
+        .series_index = run->index,
+        .messages = models == 0 ? NULL
+                                : result->messages + run->index * models +
+                                      bc_max(first - job->baseline_count, 0),
+        .worker = run->worker,
+        .weight = weight_of(run, &run->plan)};
+}
+
+basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
+                                      double *errors) {
+    bc_walk walk = walk_of(run, first, count);
+    const int64_t cells = run->plan.origin_count * run->plan.horizon;
+    const int is_kept = walk.errors.at != NULL;
+    if (errors != NULL && !is_kept) {
+        walk.errors = (bc_column){errors, cells, 0};
+    }
+    mark_suited(run, walk.methods, count, walk.statuses);
+    BC_TRY(basecast__walk_run(&walk, run->work));
+    for (int64_t m = 0; errors != NULL && is_kept && m < count; m++) {
+        memcpy(errors + m * cells, walk.errors.at + m * walk.errors.stride,
+               (size_t)cells * sizeof *errors);
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__series_fall_back(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    const basecast_result *result = run->result;
+    const int64_t places = result->series_count * job->method_count;
+    if (job->metric_count == 0) {
+        return BASECAST_OK;
+    }
+    const double *scores = result->scores + run->index * job->method_count;
+    double *fallbacks = result->fallbacks + run->index;
+    int is_needed = 0;
+    for (int64_t i = 0; i < job->metric_count; i++) {
+        fallbacks[i * result->series_count] = job->naive < 0 ? 0 : scores[i * places + job->naive];
+        for (int64_t m = 0; job->naive < 0 && m < job->baseline_count; m++) {
+            is_needed |= isnan(scores[i * places + m]) != 0;
+        }
+    }
+    if (!is_needed) {
+        return BASECAST_OK;
+    }
+    uint8_t status = BASECAST_OK;
+    const bc_walk walk = {.series = run->series,
+                          .plan = run->plan,
+                          .methods = job->fallback,
+                          .method_count = 1,
+                          .metrics = job->metrics,
+                          .metric_count = job->metric_count,
+                          .period = job->options.period,
+                          .probabilities = job->probabilities,
+                          .statuses = &status,
+                          .scores = {fallbacks, 1, result->series_count},
+                          .worker = run->worker};
+    return basecast__walk_run(&walk, run->work);
+}
+
+/* The same sweep on the points before the test span, holding back as many, or half at most. */
+basecast_status basecast__series_pick(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    const int64_t length = run->series.length - run->plan.test;
+    const int64_t test =
+        bc_max(bc_min(run->plan.test, length / 2), run->plan.gap + run->plan.horizon);
+    basecast_plan plan;
+    if (run->result->picks == NULL ||
+        basecast__plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
+        return BASECAST_OK;
+    }
+    /* The second metric decides where the first is undefined for every method, as a scale can be.
+     */
+    const bc_metric loss = {.kind = job->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE};
+    const bc_metric first = job->purpose == BC_COMPARE ? loss : job->metrics[0];
+    const bc_metric metrics[2] = {
+        first,
+        {.kind = basecast__metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
+    double *scores = BC_TAKE(run->work->arena, double, 2 * job->baseline_count);
+    uint8_t *statuses = BC_TAKE(run->work->arena, uint8_t, job->baseline_count);
+    if (scores == NULL || statuses == NULL) {
+        return BC_NO_MEMORY(run->work->error);
+    }
+    mark_suited(run, job->methods, job->baseline_count, statuses);
+    const bc_walk walk = {.series = {run->series.values, length, run->series.scan},
+                          .plan = plan,
+                          .methods = methods_of(run),
+                          .method_count = job->baseline_count,
+                          .metrics = metrics,
+                          .metric_count = 2,
+                          .period = job->options.period,
+                          .probabilities =
+                              first.kind >= BC_PINBALL ? job->probabilities : (bc_probabilities){0},
+                          .statuses = statuses,
+                          .scores = {scores, 1, job->baseline_count},
+                          .count = &run->result->profiles[run->index].pick_count,
+                          .worker = run->worker,
+                          .weight = weight_of(run, &plan)};
+    BC_TRY(basecast__walk_run(&walk, run->work));
+    for (int64_t m = 0; m < job->baseline_count; m++) {
+        run->result->pick_scores[run->index * job->baseline_count + m] =
+            basecast__metric_badness(&first, scores[m]);
+    }
+    double best = NAN;
+    for (int k = 0; k < 2 && isnan(best); k++) {
+        for (int32_t m = 0; m < job->baseline_count; m++) {
+            const double badness =
+                basecast__metric_badness(&metrics[k], scores[k * job->baseline_count + m]);
+            if (basecast__is_better(badness, best)) {
+                best = badness;
+                run->result->picks[run->index] = m;
+            }
+        }
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__series_evaluate(const bc_series_run *run) {
+    BC_TRY(basecast__series_walk(run, 0, run->job->method_count, NULL));
+    BC_TRY(basecast__series_fall_back(run));
+    return basecast__series_pick(run);
+}
+
+void basecast__series_skip(bc_series_run *run, basecast_status status) {
+    const int64_t *rows = run->result->origin_offsets;
+    run->plan =
+        (basecast_plan){.origin_count = rows == NULL ? 0 : rows[run->index + 1] - rows[run->index],
+                        .horizon = run->job->options.horizon};
+    const bc_walk walk = walk_of(run, 0, run->job->method_count);
+    for (int64_t m = 0; m < walk.method_count; m++) {
+        walk.statuses[m] = (uint8_t)status;
+        basecast__walk_blank(&walk, m);
+    }
+    for (int64_t i = 0; i < walk.metric_count; i++) {
+        run->result->fallbacks[i * run->result->series_count + run->index] = bc_undefined(status);
+    }
+}

@@ -1,0 +1,37 @@
+/* The work on one series of a job: the walk over its test span, the fallback and the honest pick.
+ */
+#ifndef BC_BACKTEST_SERIES_RUN_H
+#define BC_BACKTEST_SERIES_RUN_H
+
+#include "backtest/job.h"
+
+/* One series that has a plan, on the thread that works on it. */
+typedef struct bc_series_run {
+    const bc_job *job;
+    basecast_result *result;
+    int64_t index;
+    bc_series series;
+    basecast_plan plan;
+    bc_worker *worker;
+    bc_work *work;
+} bc_series_run;
+
+/* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
+ * NULL, also gets their errors as [method][origin][step]. */
+basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
+                                      double *errors);
+
+/* Scores `naive` where a baseline has no score, so that a summary can compare every baseline on the
+ * same series. It follows the walks of all the baselines. */
+basecast_status basecast__series_fall_back(const bc_series_run *run);
+
+/* Fills in the series' honest pick, if the job keeps picks. */
+basecast_status basecast__series_pick(const bc_series_run *run);
+
+/* Walks every method, then the fallback and the pick. */
+basecast_status basecast__series_evaluate(const bc_series_run *run);
+
+/* Gives every method of a series that has no plan this status, and undefined numbers. */
+void basecast__series_skip(bc_series_run *run, basecast_status status);
+
+#endif
