@@ -164,6 +164,11 @@ typedef struct basecast_model {
     /* For a panel, optionally: where each series' forecasts start, and where the last ends. */
     const int64_t *forecast_offsets;
     int64_t forecast_count;
+    /* Optionally their quantiles, as [probability][forecast_count]; a 95% interval is the two
+     * probabilities 0.025 and 0.975. Others that a run asks for are undefined. @since 1.1.0 */
+    const double *quantiles;
+    const double *probabilities;
+    int64_t probability_count;
 } basecast_model;
 
 /* == Options == */
@@ -247,6 +252,14 @@ typedef struct basecast_options {
     const int32_t *segments; /* from 0 to 999, for basecast_summary_breakdown() */
     /* Any numbers that tell the series apart, across runs too, for basecast_summary_extremes(). */
     const int64_t *series_numbers;
+
+    /* The origins of a backtest, in place of `test` and `step`. Series i has those from
+     * origins[origin_offsets[i]] up to origins[origin_offsets[i + 1]], rising, each from 1 to its
+     * length. A forecast past the series' end is not scored. Where forecasts computed elsewhere are
+     * NaN, those of seasonal_naive, or else naive, stand in and are counted. @since 1.1.0 */
+    const int64_t *origins;
+    const int64_t *origin_offsets;
+    const uint8_t *is_scored; /* optional, [origin][step]: 0 leaves a forecast out for everyone */
 } basecast_options;
 
 /* The index-th method or suite as it is typed, such as "rolling_mean:W"; NULL past the last.
@@ -363,6 +376,14 @@ BASECAST_API basecast_status basecast_result_plan(const basecast_result *result,
 /* [series + 1]: series i owns rows offsets[i] up to offsets[i + 1] of the next four columns, one
  * row an origin. In a forecast every series has one row. */
 BASECAST_API const int64_t *basecast_result_origin_offsets(const basecast_result *result);
+
+/* [row]: the origins of a run that was given them as a list. Its plans then have the mean distance
+ * as their `step`. @since 1.1.0 */
+BASECAST_API const int64_t *basecast_result_origins(const basecast_result *result);
+
+/* [series][model]: how many scored forecasts of a backtest were blank, so that a baseline's stood
+ * in. @since 1.1.0 */
+BASECAST_API const int64_t *basecast_result_blanks(const basecast_result *result);
 
 /* [row][step], for one method. */
 BASECAST_API const double *basecast_result_forecasts(const basecast_result *result, int64_t method);

@@ -205,18 +205,20 @@ static basecast_status wrap_all(bc_job *job, bc_work *work) {
     return wrap_each(job, job->whole_methods, job->method_count, 0, work);
 }
 
-static basecast_status add_fallback(bc_job *job, bc_work *work) {
-    job->fallback = BC_TAKE(work->arena, bc_method, 1);
-    if (job->fallback == NULL) {
+static basecast_status add_stand_ins(bc_job *job, bc_work *work) {
+    bc_method *pair = job->stand_ins = BC_TAKE(work->arena, bc_method, 2);
+    if (pair == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    *job->fallback = (bc_method){.family = &basecast__naive,
-                                 .period = 1,
-                                 .horizon = job->options.gap + job->options.horizon};
-    bc_method_resolve(job->fallback);
-    const bc_method *same = find_same(job, job->baseline_count, job->fallback);
+    for (int i = 0; i < 2; i++) {
+        pair[i] = (bc_method){.family = i == 0 ? &basecast__seasonal_naive : &basecast__naive,
+                              .period = i == 0 ? job->options.period : 1,
+                              .horizon = job->options.gap + job->options.horizon};
+        bc_method_resolve(&pair[i]);
+    }
+    const bc_method *same = find_same(job, job->baseline_count, &pair[1]);
     job->naive = same == NULL ? -1 : same - job->methods;
-    return wrap_each(job, job->fallback, 1, job->options.window, work);
+    return wrap_each(job, pair, 2, job->options.window, work);
 }
 
 basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
@@ -237,6 +239,6 @@ basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
         bytes += method->family->is_cached ? method->size : 0;
     }
     job->fitted_bytes = fitted > 1 ? bytes : 0;
-    BC_TRY(add_fallback(job, work));
+    BC_TRY(add_stand_ins(job, work));
     return wrap_all(job, work);
 }

@@ -42,6 +42,32 @@ static basecast_status check_series_options(const basecast_options *options, int
     return BASECAST_OK;
 }
 
+static basecast_status check_origins(const bc_job *job, basecast_error *error) {
+    const basecast_options *options = &job->options;
+    if (job->purpose == BC_FORECAST || options->test != 0 || options->tests != NULL ||
+        options->step != 1) {
+        return BC_INVALID(
+            error, "a list of origins is the plan, so it goes with no test, step or forecast");
+    }
+    const int64_t *offsets = options->origin_offsets;
+    BC_NEED(options->origin_offsets, error);
+    for (int64_t i = 0; i < job->panel.series_count; i++) {
+        const int64_t length = job->panel.offsets[i + 1] - job->panel.offsets[i];
+        if (offsets[i] < 0 || offsets[i + 1] < offsets[i]) {
+            return BC_INVALID(error, "origin_offsets must rise from 0 or more");
+        }
+        for (int64_t k = offsets[i], last = 0; k < offsets[i + 1]; last = options->origins[k++]) {
+            if (options->origins[k] <= last || options->origins[k] > length) {
+                return BC_INVALID(error,
+                                  "origins[%" PRId64 "] is %" PRId64
+                                  "; a series' origins must rise from 1 to its length, %" PRId64,
+                                  k, options->origins[k], length);
+            }
+        }
+    }
+    return BASECAST_OK;
+}
+
 static basecast_status check_panel(const bc_job *job, basecast_error *error) {
     const int64_t *offsets = job->panel.offsets;
     const int64_t count = job->panel.series_count;
@@ -68,6 +94,9 @@ static basecast_status check_panel(const bc_job *job, basecast_error *error) {
     if (job->panel.values == NULL && offsets[count] > offsets[0]) {
         return BC_INVALID(error, "values is NULL");
     }
+    if (job->options.origins != NULL) {
+        BC_TRY(check_origins(job, error));
+    }
     return check_series_options(&job->options, count, error);
 }
 
@@ -80,7 +109,7 @@ static basecast_status read_job(bc_job *job, const basecast_options *given, bc_w
     } else if (job->purpose == BC_COMPARE) {
         options->keep |= BASECAST_KEEP_PICKS;
     }
-    job->widens_test = job->purpose == BC_COMPARE && options->test == 0;
+    job->widens_test = job->purpose == BC_COMPARE && options->test == 0 && options->origins == NULL;
     BC_TRY(basecast__job_read_metrics(job, work));
     BC_TRY(basecast__job_read_methods(job, work));
     if (job->purpose == BC_COMPARE && (options->model_count == 0 || job->baseline_count == 0)) {

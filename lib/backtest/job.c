@@ -22,6 +22,11 @@ basecast_status basecast__job_plan(const bc_job *job, int64_t series, basecast_p
         *plan = basecast__plan_of_forecast(&job->options, length);
         return BASECAST_OK;
     }
+    if (job->options.origins != NULL) {
+        const int64_t *offsets = job->options.origin_offsets + series;
+        return basecast__plan_of_list(&job->options, length, job->options.origins + offsets[0],
+                                      offsets[1] - offsets[0], plan, error);
+    }
     return basecast__plan_make(&job->options, length, basecast__job_test(job, series), plan, error);
 }
 

@@ -42,12 +42,14 @@ typedef struct bc_job {
     bc_names method_names;
     int64_t fitted_bytes; /* of the states that a fit cache would hold; 0 if none is worth having */
     int64_t naive;        /* its index among the baselines, or -1 */
-    bc_method *fallback;  /* `naive`, whether or not it is a baseline */
+    bc_method *stand_ins; /* seasonal_naive and naive, whether or not they are baselines */
 
     bc_metric *metrics;
     int64_t metric_count;
     int64_t hidden_metric_count; /* the last of them, which only a summary reads */
     bc_names metric_names;
+    /* If it is set, a walk hands over the pinball losses of its quantiles in place of errors. */
+    const bc_metric *loss_metric;
     /* Both bounds of each level, the quantiles, then what only metrics need */
     bc_probabilities probabilities;
 } bc_job;

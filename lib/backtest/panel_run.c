@@ -14,6 +14,13 @@ static basecast_status inspect_series(bc_series_run *run) {
     series->values =
         series->length == 0 ? NULL : job->panel.values + job->panel.offsets[run->index];
     series->scan = bc_scan_values(&job->host, series->values, series->length);
+    if (job->options.origins != NULL) {
+        const int64_t first = job->options.origin_offsets[run->index];
+        series->origins = job->options.origins + first;
+        series->is_scored = job->options.is_scored == NULL
+                                ? NULL
+                                : job->options.is_scored + first * job->options.horizon;
+    }
     bc_series_facts *facts = &run->result->facts[run->index];
     *facts = (bc_series_facts){series->length, basecast__job_test(job, run->index), BASECAST_OK};
     if (isinf(series->scan.largest)) {

@@ -106,6 +106,20 @@ int64_t basecast__test_for_verdict(const basecast_options *options, int64_t leng
     return bc_max(usual_test(options, length), needed <= most ? test : 0);
 }
 
+static basecast_plan plan_from(const basecast_options *options, int64_t test, int64_t first_origin,
+                               int64_t count, int64_t step) {
+    const int64_t refit = options->refit > 0 ? options->refit : bc_ceil_div(count, DEFAULT_FITS);
+    return (basecast_plan){.size = sizeof(basecast_plan),
+                           .test = test,
+                           .first_origin = first_origin,
+                           .origin_count = count,
+                           .step = step,
+                           .gap = options->gap,
+                           .horizon = options->horizon,
+                           .refit = refit,
+                           .fit_count = refit == 1 ? count : bc_ceil_div(count, refit)};
+}
+
 basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
                                     basecast_plan *plan, basecast_error *error) {
     const int64_t reach = options->gap + options->horizon;
@@ -125,16 +139,20 @@ basecast_status basecast__plan_make(const basecast_options *options, int64_t len
                        test, reach);
     }
     const int64_t count = (options->step == 1 ? test - reach : (test - reach) / options->step) + 1;
-    const int64_t refit = options->refit > 0 ? options->refit : bc_ceil_div(count, DEFAULT_FITS);
-    *plan = (basecast_plan){.size = sizeof *plan,
-                            .test = test,
-                            .first_origin = length - reach - (count - 1) * options->step,
-                            .origin_count = count,
-                            .step = options->step,
-                            .gap = options->gap,
-                            .horizon = options->horizon,
-                            .refit = refit,
-                            .fit_count = refit == 1 ? count : bc_ceil_div(count, refit)};
+    *plan = plan_from(options, test, length - reach - (count - 1) * options->step, count,
+                      options->step);
+    return BASECAST_OK;
+}
+
+basecast_status basecast__plan_of_list(const basecast_options *options, int64_t length,
+                                       const int64_t *origins, int64_t count, basecast_plan *plan,
+                                       basecast_error *error) {
+    if (count == 0) {
+        return BC_FAIL(error, BASECAST_EMPTY, "the backtest has no forecast for the series");
+    }
+    const int64_t step =
+        count == 1 ? 1 : (origins[count - 1] - origins[0] + (count - 1) / 2) / (count - 1);
+    *plan = plan_from(options, length - origins[0], origins[0], count, step);
     return BASECAST_OK;
 }
 

@@ -15,6 +15,12 @@ basecast_status basecast__plan_make(const basecast_options *options, int64_t len
 /* The default `test` of a comparison: the usual one, or more if a verdict needs more origins. */
 int64_t basecast__test_for_verdict(const basecast_options *options, int64_t length);
 
+/* The plan of origins that were given as a list. Its `step` is their mean distance, and its `test`
+ * starts at the first. */
+basecast_status basecast__plan_of_list(const basecast_options *options, int64_t length,
+                                       const int64_t *origins, int64_t count, basecast_plan *plan,
+                                       basecast_error *error);
+
 /* One origin, at the end. */
 basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);
 

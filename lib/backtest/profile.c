@@ -130,11 +130,10 @@ static double volume_of(const bc_series_run *run) {
     double sum = 0;
     int64_t count = 0;
     for (int64_t origin = 0; origin < plan->origin_count; origin++) {
-        const double *actuals =
-            run->series.values + plan->first_origin + origin * plan->step + plan->gap;
         for (int64_t step = 0; step < plan->horizon; step++) {
-            sum += isnan(actuals[step]) ? 0 : fabs(actuals[step]) * scale;
-            count += !isnan(actuals[step]);
+            const double actual = bc_actual_at(&run->series, plan, origin, step);
+            sum += isnan(actual) ? 0 : fabs(actual) * scale;
+            count += !isnan(actual);
         }
     }
     return count == 0 ? 0 : sum / (double)count / scale;

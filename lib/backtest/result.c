@@ -42,6 +42,7 @@ static void lay_out_result(basecast_result *result, const bc_job *job, allocatio
     const int64_t scores = bc_times(bc_times(series, methods), job->metric_count);
     const int64_t cells = bc_times(result->cell_count, methods);
     const int64_t kept_quantiles = 2 * job->options.level_count + job->options.quantile_count;
+    const int has_list = job->options.origins != NULL;
     const int has_forecasts = (keep & BASECAST_KEEP_FORECASTS) != 0;
     take_piece(block, 1, 1, sizeof *result);
     result->method_names = take_names(block, &job->method_names, methods);
@@ -61,7 +62,12 @@ static void lay_out_result(basecast_result *result, const bc_job *job, allocatio
                                    bc_times(series, job->metric_count), sizeof(double));
     result->step_scores = take_piece(block, (keep & BASECAST_KEEP_STEP_SCORES) != 0, scores,
                                      (size_t)job->options.horizon * sizeof(double));
-    result->origin_offsets = take_piece(block, keeps_rows(job), series + 1, sizeof(int64_t));
+    result->origin_offsets =
+        take_piece(block, keeps_rows(job) || has_list, series + 1, sizeof(int64_t));
+    result->origins = take_piece(
+        block, has_list, has_list ? basecast__job_count_rows(job, 1, NULL) : 0, sizeof(int64_t));
+    result->blanks = take_piece(block, methods > job->baseline_count, series,
+                                (size_t)(methods - job->baseline_count) * sizeof(int64_t));
     result->forecasts = take_piece(block, has_forecasts, cells, sizeof(double));
     result->errors = take_piece(block, (keep & BASECAST_KEEP_ERRORS) != 0, cells, sizeof(double));
     result->quantiles = take_piece(block, has_forecasts && kept_quantiles > 0, cells,
@@ -105,9 +111,14 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
     }
     for (int64_t i = 0; i < message_count(&made); i++) {
         made.messages[i] = NULL;
+        made.blanks[i] = 0;
     }
-    if (keeps_rows(job)) {
+    if (made.origin_offsets != NULL) {
         basecast__job_count_rows(job, 1, made.origin_offsets);
+    }
+    if (made.origins != NULL && made.series_count > 0) {
+        memcpy(made.origins, job->options.origins + job->options.origin_offsets[0],
+               (size_t)made.origin_offsets[made.series_count] * sizeof(int64_t));
     }
     *result = memcpy(block.memory, &made, sizeof made);
     return BASECAST_OK;
@@ -119,6 +130,11 @@ basecast_status basecast__result_series_plan(const basecast_result *result, int6
     if (facts->status == BASECAST_INFINITE) {
         return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the series is infinite",
                        facts->length + 1);
+    }
+    const int64_t *rows = result->origins == NULL ? NULL : result->origin_offsets + series;
+    if (rows != NULL && (facts->status == BASECAST_OK || rows[0] == rows[1])) {
+        return basecast__plan_of_list(&result->options, facts->length, result->origins + rows[0],
+                                      rows[1] - rows[0], plan, error);
     }
     if (facts->status == BASECAST_EMPTY) {
         return BC_FAIL(error, BASECAST_EMPTY,

@@ -38,11 +38,13 @@ struct basecast_result {
     double *step_scores; /* [metric][series][method][step] */
 
     int64_t *origin_offsets; /* [series + 1] */
+    int64_t *origins;        /* [row], if they were given as a list */
     int64_t cell_count;      /* rows times steps */
     double *forecasts;       /* [method][row][step] */
     double *errors;          /* [method][row][step] */
     double *quantiles;       /* [method][bound or quantile][row][step] */
 
+    int64_t *blanks; /* [series][model] */
     char **messages; /* [series][model]: what a model that failed reported, or NULL */
     /* One allocation each, which a comparison adds; released with the result. */
     struct bc_comparison *comparison;

@@ -55,6 +55,14 @@ const int64_t *basecast_result_origin_offsets(const basecast_result *result) {
     return result == NULL ? NULL : result->origin_offsets;
 }
 
+const int64_t *basecast_result_origins(const basecast_result *result) {
+    return result == NULL ? NULL : result->origins;
+}
+
+const int64_t *basecast_result_blanks(const basecast_result *result) {
+    return result == NULL ? NULL : result->blanks;
+}
+
 static const double *slice(const double *all, int64_t index, int64_t each) {
     return all == NULL ? NULL : all + index * each;
 }

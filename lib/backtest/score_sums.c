@@ -11,12 +11,10 @@ static int64_t cells_of(const bc_walk *walk) {
 static double first_actual(const bc_walk *walk) {
     const basecast_plan *plan = &walk->plan;
     for (int64_t i = 0; i < plan->origin_count; i++) {
-        const double *actual =
-            walk->series.values + plan->first_origin + i * plan->step + plan->gap;
-        for (int64_t s = i == 0 ? 0 : bc_max(0, plan->horizon - plan->step); s < plan->horizon;
-             s++) {
-            if (!isnan(actual[s])) {
-                return actual[s];
+        for (int64_t s = 0; s < plan->horizon; s++) {
+            const double actual = bc_actual_at(&walk->series, plan, i, s);
+            if (!isnan(actual)) {
+                return actual;
             }
         }
     }
@@ -26,7 +24,10 @@ static double first_actual(const bc_walk *walk) {
 int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
                                   const basecast_host *host) {
     const basecast_plan *plan = &walk->plan;
-    const int64_t parts = bc_min(plan->origin_count * plan->step / POINTS_PER_PART, MAX_PARTS);
+    const int64_t parts =
+        walk->series.origins != NULL
+            ? 1
+            : bc_min(plan->origin_count * plan->step / POINTS_PER_PART, MAX_PARTS);
     *sums = (bc_score_sums){.walk = walk,
                             .parts = bc_max(bc_min(parts, plan->origin_count), 1),
                             .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon};
@@ -123,6 +124,7 @@ void basecast__walk_blank(const bc_walk *walk, int64_t method) {
     fill_column(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
     fill_column(walk->forecasts, method, 1, cells_of(walk), none);
     fill_column(walk->errors, method, 1, cells_of(walk), none);
+    fill_column(walk->losses, method, 1, cells_of(walk), none);
     fill_column(walk->quantiles, method, walk->kept_quantiles, cells_of(walk), none);
 }
 

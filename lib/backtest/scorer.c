@@ -23,7 +23,7 @@ static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
                                 .constant = sums->shift,
                                 .count = count,
                                 .horizon = 1,
-                                .has_holes = walk->series.scan.missing > 0};
+                                .has_holes = bc_may_lack_actuals(&walk->series)};
     bc_totals_add(scorer->work->host, &targets, &(bc_forecast_block){cells->forecasts, NULL, 1}, 1,
                   terms, &sums->totals[index]);
     for (int64_t i = 0; sums->has_losses && i < walk->metric_count; i++) {
@@ -77,6 +77,23 @@ static void subtract(double *to, const cell_grid *cells, int64_t count) {
     }
 }
 
+static void write_pinball(const bc_walk *walk, const cell_grid *cells, int64_t count,
+                          double *restrict losses) {
+    const bc_metric *metric = walk->loss_metric;
+    const double share = 1 / (double)metric->row_count;
+    memset(losses, 0, (size_t)count * sizeof *losses);
+    for (int64_t q = metric->first_row; q < metric->first_row + metric->row_count; q++) {
+        const double p = walk->probabilities.values[q];
+        const double *quantiles = cells->quantiles + q * cells->stride;
+        for (int64_t i = 0; i < count; i++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gathered whenever losses are
+            // kept
+            const double error = cells->actual[i] - quantiles[i];
+            losses[i] += share * ((p - 0.5) * error + 0.5 * fabs(error));
+        }
+    }
+}
+
 static void keep_grid(const bc_score_sums *sums, int64_t method, const cell_grid *cells,
                       int64_t first, int64_t count) {
     const bc_walk *walk = sums->walk;
@@ -99,6 +116,9 @@ static void keep_grid(const bc_score_sums *sums, int64_t method, const cell_grid
             errors[i] = bc_with_reason(errors[i], BASECAST_EMPTY);
         }
     }
+    if (walk->losses.at != NULL) {
+        write_pinball(walk, cells, size, walk->losses.at + method * walk->losses.stride + at);
+    }
     if (sums->has_medians) {
         const int64_t each = walk->plan.origin_count * walk->plan.horizon;
         subtract(sums->errors + (method - sums->first) * each + at, cells, size);
@@ -109,6 +129,16 @@ static void keep_grid(const bc_score_sums *sums, int64_t method, const cell_grid
 static const double *gather_actuals(const bc_walk *walk, int64_t first, int64_t count,
                                     int64_t ahead, double *to) {
     const basecast_plan *plan = &walk->plan;
+    if (walk->series.origins != NULL) {
+        for (int64_t i = 0; i < count; i++) {
+            const double *from = walk->series.values + walk->series.origins[first + i];
+            for (int64_t s = 0; s < plan->horizon; s++) {
+                const double actual = bc_actual_at(&walk->series, plan, first + i, s);
+                to[i * plan->horizon + s] = isnan(actual) ? actual : from[plan->gap + s + ahead];
+            }
+        }
+        return to;
+    }
     const double *from =
         walk->series.values + plan->first_origin + first * plan->step + plan->gap + ahead;
     if (ahead == 0 && (count == 1 || plan->step == plan->horizon)) {
@@ -127,7 +157,7 @@ static cell_grid start_grid(const bc_scorer *scorer, int64_t first, int64_t coun
     cell_grid cells = {.forecasts = scorer->forecasts,
                        .quantiles = scorer->forecasts + scorer->grid_size,
                        .stride = scorer->grid_size};
-    if (sums->terms != 0 || sums->walk->errors.at != NULL) {
+    if (sums->terms != 0 || sums->walk->errors.at != NULL || sums->walk->losses.at != NULL) {
         cells.actual = gather_actuals(sums->walk, first, count, 0, scorer->actual);
     }
     if (sums->terms & BC_TERMS_WITH_PREVIOUS) {
@@ -152,19 +182,22 @@ void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first
     take_cells(scorer, method, &cells, first, count, scorer->sums->terms);
 }
 
-/* A block's forecasts from `count` of the plan's origins, the first at `offset` in the block. */
-static const double *write_out(const bc_forecast_block *forecasts, const basecast_plan *plan,
-                               int64_t offset, int64_t count, double *to) {
+/* A block's forecasts from `count` of the plan's origins, from its `first`. The block starts at
+ * the origin `start`. */
+static const double *write_out(const bc_forecast_block *forecasts, const bc_walk *walk,
+                               int64_t start, int64_t first, int64_t count, double *to) {
+    const basecast_plan *plan = &walk->plan;
     const int64_t period = forecasts->period;
     const int64_t cycles = plan->gap / period;
     const int64_t first_phase = plan->gap % period;
-    if (plan->step == 1 && plan->horizon == 1 && forecasts->slope == NULL) {
-        return forecasts->level + offset + first_phase;
+    if (walk->series.origins == NULL && plan->step == 1 && plan->horizon == 1 &&
+        forecasts->slope == NULL) {
+        return forecasts->level + plan->first_origin + first - start + first_phase;
     }
     for (int64_t i = 0; i < count; i++) {
-        const double *levels = forecasts->level + offset + i * plan->step;
-        const double slope =
-            forecasts->slope == NULL ? 0 : forecasts->slope[offset + i * plan->step];
+        const int64_t offset = bc_origin_at(&walk->series, plan, first + i) - start;
+        const double *levels = forecasts->level + offset;
+        const double slope = forecasts->slope == NULL ? 0 : forecasts->slope[offset];
         double *row = to + i * plan->horizon;
         int64_t phase = first_phase;
         int32_t multiple = (int32_t)cycles + 1;
@@ -193,22 +226,39 @@ static void score_steps(const bc_scorer *scorer, const bc_forecast_block *blocks
     }
 }
 
+/* How many of the plan's origins lie before this one. */
+static int64_t origins_before(const bc_walk *walk, int64_t origin) {
+    if (walk->series.origins == NULL) {
+        return bc_ceil_div(origin - walk->plan.first_origin, walk->plan.step);
+    }
+    int64_t low = 0;
+    for (int64_t high = walk->plan.origin_count; low < high;) {
+        const int64_t middle = (low + high) / 2;
+        if (walk->series.origins[middle] < origin) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 /* It is kept out of line, so that a walk of scores alone pays nothing for it. */
 __attribute__((noinline)) static int64_t take_as_grids(const bc_scorer *scorer, int64_t method,
                                                        const bc_forecast_block *blocks,
                                                        int64_t count, int64_t origin,
                                                        int64_t origin_count) {
-    const basecast_plan *plan = &scorer->sums->walk->plan;
+    const bc_walk *walk = scorer->sums->walk;
     const unsigned terms =
         scorer->sums->terms & (scorer->scores_blocks ? BC_TERMS_WITH_PREVIOUS : ~0U);
-    const int64_t start = bc_ceil_div(origin - plan->first_origin, plan->step);
-    const int64_t end = bc_ceil_div(origin + origin_count - plan->first_origin, plan->step);
+    const int64_t start = origins_before(walk, origin);
+    const int64_t end = origins_before(walk, origin + origin_count);
     for (int64_t first = start; first < end; first += scorer->grid_origins) {
         const int64_t some = bc_min(scorer->grid_origins, end - first);
-        const int64_t offset = plan->first_origin + first * plan->step - origin;
+
         cell_grid cells = start_grid(scorer, first, some);
         for (int64_t r = 0; r < count; r++) {
-            cells.forecasts = write_out(&blocks[r], plan, offset, some, scorer->forecasts);
+            cells.forecasts = write_out(&blocks[r], walk, origin, first, some, scorer->forecasts);
             take_cells(scorer, method + r, &cells, first, some, terms);
         }
     }
@@ -249,7 +299,7 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
     scorer->part = 0;
     scorer->worker = worker;
     scorer->work = work;
-    scorer->scores_blocks = sums->terms != 0 && plan->step == 1 &&
+    scorer->scores_blocks = sums->terms != 0 && plan->step == 1 && walk->series.origins == NULL &&
                             (plan->origin_count >= MIN_BLOCK_ORIGINS || plan->horizon == 1);
     scorer->writes_blocks = !scorer->scores_blocks || walk->forecasts.at != NULL ||
                             walk->errors.at != NULL || sums->has_medians ||
@@ -257,7 +307,7 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
     scorer->targets = (bc_targets){.constant = sums->shift,
                                    .gap = plan->gap,
                                    .horizon = plan->horizon,
-                                   .has_holes = walk->series.scan.missing > 0};
+                                   .has_holes = bc_may_lack_actuals(&walk->series)};
     if (!with_grids && !scorer->writes_blocks) {
         return BASECAST_OK;
     }

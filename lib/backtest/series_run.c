@@ -76,6 +76,11 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
         .messages = models == 0 ? NULL
                                 : result->messages + run->index * models +
                                       bc_max(first - job->baseline_count, 0),
+        .stand_ins = job->stand_ins,
+        .blanks = models == 0 ? NULL
+                              : result->blanks + run->index * models +
+                                    bc_max(first - job->baseline_count, 0),
+        .loss_metric = job->loss_metric,
         .worker = run->worker,
         .weight = weight_of(run, &run->plan)};
 }
@@ -84,9 +89,10 @@ basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, i
                                       double *errors) {
     bc_walk walk = walk_of(run, first, count);
     const int64_t cells = run->plan.origin_count * run->plan.horizon;
-    const int is_kept = walk.errors.at != NULL;
+    bc_column *column = walk.loss_metric != NULL ? &walk.losses : &walk.errors;
+    const int is_kept = column->at != NULL;
     if (errors != NULL && !is_kept) {
-        walk.errors = (bc_column){errors, cells, 0};
+        *column = (bc_column){errors, cells, 0};
     }
     mark_suited(run, walk.methods, count, walk.statuses);
     BC_TRY(basecast__walk_run(&walk, run->work));
@@ -95,6 +101,21 @@ basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, i
                (size_t)cells * sizeof *errors);
     }
     return BASECAST_OK;
+}
+
+static bc_walk walk_of_naive(const bc_series_run *run, uint8_t *status) {
+    const bc_job *job = run->job;
+    return (bc_walk){.series = run->series,
+                     .plan = run->plan,
+                     .methods = &job->stand_ins[1],
+                     .method_count = 1,
+                     .metrics = job->metrics,
+                     .metric_count = job->metric_count,
+                     .period = job->options.period,
+                     .probabilities = job->probabilities,
+                     .loss_metric = job->loss_metric,
+                     .statuses = status,
+                     .worker = run->worker};
 }
 
 basecast_status basecast__series_fall_back(const bc_series_run *run) {
@@ -117,29 +138,32 @@ basecast_status basecast__series_fall_back(const bc_series_run *run) {
         return BASECAST_OK;
     }
     uint8_t status = BASECAST_OK;
-    const bc_walk walk = {.series = run->series,
-                          .plan = run->plan,
-                          .methods = job->fallback,
-                          .method_count = 1,
-                          .metrics = job->metrics,
-                          .metric_count = job->metric_count,
-                          .period = job->options.period,
-                          .probabilities = job->probabilities,
-                          .statuses = &status,
-                          .scores = {fallbacks, 1, result->series_count},
-                          .worker = run->worker};
+    bc_walk walk = walk_of_naive(run, &status);
+    walk.scores = (bc_column){fallbacks, 1, result->series_count};
+    return basecast__walk_run(&walk, run->work);
+}
+
+basecast_status basecast__series_walk_naive(const bc_series_run *run, double *errors,
+                                            uint8_t *status) {
+    *status = BASECAST_OK;
+    bc_walk walk = walk_of_naive(run, status);
+    *(walk.loss_metric != NULL ? &walk.losses : &walk.errors) = (bc_column){errors, 0, 0};
     return basecast__walk_run(&walk, run->work);
 }
 
 /* The same sweep on the points before the test span, holding back as many, or half at most. */
 basecast_status basecast__series_pick(const bc_series_run *run) {
     const bc_job *job = run->job;
+    if (run->result->picks == NULL) {
+        return BASECAST_OK;
+    }
     const int64_t length = run->series.length - run->plan.test;
     const int64_t test =
         bc_max(bc_min(run->plan.test, length / 2), run->plan.gap + run->plan.horizon);
     basecast_plan plan;
-    if (run->result->picks == NULL ||
-        basecast__plan_make(&job->options, length, test, &plan, NULL) != BASECAST_OK) {
+    basecast_options options = job->options;
+    options.step = run->plan.step;
+    if (basecast__plan_make(&options, length, test, &plan, NULL) != BASECAST_OK) {
         return BASECAST_OK;
     }
     /* The second metric decides where the first is undefined for every method, as a scale can be.
@@ -155,20 +179,20 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
         return BC_NO_MEMORY(run->work->error);
     }
     mark_suited(run, job->methods, job->baseline_count, statuses);
-    const bc_walk walk = {.series = {run->series.values, length, run->series.scan},
-                          .plan = plan,
-                          .methods = methods_of(run),
-                          .method_count = job->baseline_count,
-                          .metrics = metrics,
-                          .metric_count = 2,
-                          .period = job->options.period,
-                          .probabilities =
-                              first.kind >= BC_PINBALL ? job->probabilities : (bc_probabilities){0},
-                          .statuses = statuses,
-                          .scores = {scores, 1, job->baseline_count},
-                          .count = &run->result->profiles[run->index].pick_count,
-                          .worker = run->worker,
-                          .weight = weight_of(run, &plan)};
+    const bc_walk walk = {
+        .series = {.values = run->series.values, .length = length, .scan = run->series.scan},
+        .plan = plan,
+        .methods = methods_of(run),
+        .method_count = job->baseline_count,
+        .metrics = metrics,
+        .metric_count = 2,
+        .period = job->options.period,
+        .probabilities = first.kind >= BC_PINBALL ? job->probabilities : (bc_probabilities){0},
+        .statuses = statuses,
+        .scores = {scores, 1, job->baseline_count},
+        .count = &run->result->profiles[run->index].pick_count,
+        .worker = run->worker,
+        .weight = weight_of(run, &plan)};
     BC_TRY(basecast__walk_run(&walk, run->work));
     for (int64_t m = 0; m < job->baseline_count; m++) {
         run->result->pick_scores[run->index * job->baseline_count + m] =

@@ -25,6 +25,10 @@ basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, i
  * same series. It follows the walks of all the baselines. */
 basecast_status basecast__series_fall_back(const bc_series_run *run);
 
+/* The errors of `naive` as [origin][step], whether or not it is one of the baselines. */
+basecast_status basecast__series_walk_naive(const bc_series_run *run, double *errors,
+                                            uint8_t *status);
+
 /* Fills in the series' honest pick, if the job keeps picks. */
 basecast_status basecast__series_pick(const bc_series_run *run);
 

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "method/walk_forward.h"
 
-#include <inttypes.h>
-
 /* Rough costs in nanoseconds, which set how often progress is reported. */
 enum { EFFORT_OF_A_CELL = 20, EFFORT_OF_FITTING_A_POINT = 200 };
 
@@ -13,47 +11,6 @@ static void lack_quantiles(const bc_scorer *scorer) {
     for (int64_t i = 0; i < cells; i++) {
         scorer->forecasts[scorer->grid_size + i] = bc_undefined(BASECAST_UNSUPPORTED);
     }
-}
-
-static basecast_status check_given(const bc_walk *walk, const basecast_model *model,
-                                   const double *given, int64_t count, basecast_error *error) {
-    const basecast_plan *plan = &walk->plan;
-    if (count != plan->origin_count * plan->horizon) {
-        return BC_FAIL(error, BASECAST_FAILED,
-                       "%s has %" PRId64 " forecasts for this series, whose plan has %" PRId64,
-                       model->name, count, plan->origin_count * plan->horizon);
-    }
-    for (int64_t i = 0; i < count; i++) {
-        if (isfinite(given[i])) {
-            continue;
-        }
-        const int64_t origin = plan->first_origin + i / plan->horizon * plan->step;
-        const int64_t target = origin + plan->gap + i % plan->horizon;
-        if (isinf(given[i]) || target >= walk->series.length ||
-            !isnan(walk->series.values[target])) {
-            return BC_FAIL(error, BASECAST_FAILED, "%s's forecast for point %" PRId64 " is %s",
-                           model->name, target + 1, isinf(given[i]) ? "infinite" : "missing");
-        }
-    }
-    return BASECAST_OK;
-}
-
-/* Forecasts that were computed elsewhere. */
-static basecast_status enter_given(bc_scorer *scorer, int64_t method) {
-    const bc_walk *walk = scorer->sums->walk;
-    const basecast_plan *plan = &walk->plan;
-    const basecast_model *model = walk->methods[method].model;
-    const int64_t *offsets = model->forecast_offsets + walk->series_index;
-    const double *given = model->forecasts + offsets[0];
-    BC_TRY(check_given(walk, model, given, offsets[1] - offsets[0], scorer->work->error));
-    for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {
-        const int64_t count = bc_min(scorer->grid_origins, plan->origin_count - first);
-        memcpy(scorer->forecasts, given + first * plan->horizon,
-               (size_t)(count * plan->horizon) * sizeof *given);
-        basecast__scorer_take_grid(scorer, method, first, count);
-        BC_TRY(bc_scorer_progress(scorer, count, count * plan->horizon));
-    }
-    return BASECAST_OK;
 }
 
 static basecast_status predict_origin(const bc_scorer *scorer, const bc_method *method, void *state,
@@ -81,7 +38,7 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
     bc_walker walker = {.method = method, .state = state, .values = values, .refit = plan->refit};
     int64_t filled = 0;
     for (int64_t i = 0; i < plan->origin_count; i++) {
-        const int64_t origin = plan->first_origin + i * plan->step;
+        const int64_t origin = bc_origin_at(&walk->series, plan, i);
         BC_TRY(bc_walk_to(&walker, origin, work));
         if (walker.since_fit == 1) {
             BC_TRY(bc_scorer_progress(scorer, 0, EFFORT_OF_FITTING_A_POINT * origin));
@@ -101,9 +58,6 @@ basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
     bc_work *work = scorer->work;
     if (!(walked->traits & BC_QUANTILES)) {
         lack_quantiles(scorer);
-    }
-    if (walked->model != NULL && walked->model->forecasts != NULL) {
-        return enter_given(scorer, method);
     }
     void *state = bc_arena_take(work->arena, walked->size, 1);
     if (state == NULL) {

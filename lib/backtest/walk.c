@@ -1,6 +1,7 @@
 /* Splits a walk into tasks that threads can share. */
 #include "backtest/walk.h"
 
+#include "backtest/given.h"
 #include "backtest/stepwise.h"
 #include "base/error.h"
 
@@ -31,8 +32,8 @@ static void narrow_to_part(bc_span *span, const bc_score_sums *sums, int64_t par
     const int64_t from = part < 0 ? 0 : plan->origin_count * part / sums->parts;
     const int64_t to =
         part < 0 ? plan->origin_count : plan->origin_count * (part + 1) / sums->parts;
-    span->first_origin = plan->first_origin + from * plan->step;
-    span->origin_count = (to - from - 1) * plan->step + 1;
+    span->first_origin = bc_origin_at(&sums->walk->series, plan, from);
+    span->origin_count = bc_origin_at(&sums->walk->series, plan, to - 1) - span->first_origin + 1;
 }
 
 static basecast_status keep_message(const bc_walk *walk, int64_t method, const char *message,
@@ -40,10 +41,7 @@ static basecast_status keep_message(const bc_walk *walk, int64_t method, const c
     if (walk->messages == NULL || !(walk->methods[method].traits & BC_CHALLENGER)) {
         return BASECAST_OK;
     }
-    int64_t challenger = 0;
-    while (challenger < method && (walk->methods[method - challenger - 1].traits & BC_CHALLENGER)) {
-        challenger++;
-    }
+    const int64_t challenger = bc_challenger_index(walk, method);
     const size_t size = strlen(message) + 1;
     char *copy = basecast__allocate(work->host, 1, size);
     if (copy == NULL) {
@@ -60,7 +58,10 @@ static basecast_status step_through(bc_scorer *scorer, int64_t method) {
     basecast_error error;
     error.message[0] = '\0';
     scorer->work = &(bc_work){work->host, work->arena, &error, work->cache};
-    const basecast_status status = basecast__walk_stepwise(scorer, method);
+    const basecast_model *model = scorer->sums->walk->methods[method].model;
+    const basecast_status status = model != NULL && model->forecasts != NULL
+                                       ? basecast__score_given(scorer, method)
+                                       : basecast__walk_stepwise(scorer, method);
     scorer->work = work;
     if (status == BASECAST_NO_MEMORY || status == BASECAST_CANCELLED) {
         return BC_FAIL(work->error, status, "%s", error.message);

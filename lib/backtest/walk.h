@@ -11,7 +11,26 @@ typedef struct bc_series {
     const double *values;
     int64_t length;
     bc_scan scan;
+    const int64_t *origins;   /* if they were given as a list; else NULL */
+    const uint8_t *is_scored; /* [origin][step] of that list, or NULL */
 } bc_series;
+
+static inline int64_t bc_origin_at(const bc_series *series, const basecast_plan *plan, int64_t i) {
+    return series->origins != NULL ? series->origins[i] : plan->first_origin + i * plan->step;
+}
+
+/* What the forecast from origin i for a step is scored against; NaN if it is not scored. */
+static inline double bc_actual_at(const bc_series *series, const basecast_plan *plan, int64_t i,
+                                  int64_t step) {
+    const int64_t time = bc_origin_at(series, plan, i) + plan->gap + step;
+    const int is_left_out =
+        series->is_scored != NULL && !series->is_scored[i * plan->horizon + step];
+    return time >= series->length || is_left_out ? NAN : series->values[time];
+}
+
+static inline int bc_may_lack_actuals(const bc_series *series) {
+    return series->scan.missing > 0 || series->origins != NULL;
+}
 
 /* Where results go: method m's start at `at + m * stride`. NULL if they are not wanted. */
 typedef struct bc_column {
@@ -21,7 +40,7 @@ typedef struct bc_column {
 } bc_column;
 
 /* Fill in what is needed, and leave the rest zero. A plan's origins must not pass the series'
- * length, and, with metrics or errors, nor must its targets. */
+ * length, and, with metrics or errors, nor must its targets unless the origins are a list. */
 typedef struct bc_walk {
     bc_series series;
     basecast_plan plan; /* `test` matters only to scaled metrics, and `fit_count` not at all */
@@ -40,13 +59,25 @@ typedef struct bc_walk {
     bc_column errors;      /* [origin][step] */
     bc_column quantiles;   /* [origin][step], for the first `kept_quantiles` probabilities */
     int64_t kept_quantiles;
+    bc_column losses; /* [origin][step]: the mean pinball loss of `loss_metric`'s quantiles */
+    const bc_metric *loss_metric;
     int64_t *count; /* of the points that were scored */
 
     int64_t series_index; /* finds the forecasts that were computed elsewhere */
     char **messages;      /* [challenger], which come last: what each reported when it failed */
-    bc_worker *worker;    /* threads and progress */
-    double weight;        /* the share of the worker's progress that one method at one origin is */
+    const bc_method *stand_ins; /* for blank forecasts: seasonal_naive, then naive */
+    int64_t *blanks;            /* [challenger]: how many were blank */
+    bc_worker *worker;          /* threads and progress */
+    double weight; /* the share of the worker's progress that one method at one origin is */
 } bc_walk;
+
+static inline int64_t bc_challenger_index(const bc_walk *walk, int64_t method) {
+    int64_t index = 0;
+    while (index < method && (walk->methods[method - index - 1].traits & BC_CHALLENGER)) {
+        index++;
+    }
+    return index;
+}
 
 /* A method that cannot forecast gets a status, and undefined numbers in every column. The call
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */

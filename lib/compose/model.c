@@ -43,6 +43,13 @@ basecast_status basecast__model_read(const basecast_options *options, int64_t in
                           "model %s must have exactly one of forecast, a vtable and forecasts",
                           model->name);
     }
+    if (model->probability_count != 0 &&
+        (model->forecasts == NULL || model->quantiles == NULL || model->probabilities == NULL ||
+         model->probability_count < 0 || model->probability_count > BC_MAX_PROBABILITIES)) {
+        return BC_INVALID(
+            error, "model %s needs forecasts, quantiles and from 1 to %d probabilities together",
+            model->name, BC_MAX_PROBABILITIES);
+    }
     if (has_vtable && (model->fit == NULL || model->predict == NULL)) {
         return BC_INVALID(error, "model %s needs both fit and predict", model->name);
     }
@@ -85,8 +92,9 @@ static basecast_status grow_buffer(buffer *room, int64_t kept, int64_t needed, b
 
 static void model_resolve(bc_method *method) {
     const basecast_model *model = method->model;
-    const int has_quantiles =
-        model->predict != NULL && (model->flags & BASECAST_MODEL_GIVES_QUANTILES);
+    const int has_quantiles = model->predict != NULL
+                                  ? (model->flags & BASECAST_MODEL_GIVES_QUANTILES) != 0
+                                  : model->probability_count > 0;
     method->traits = BC_CHALLENGER | (model->update != NULL ? BC_ESTIMATES : 0) |
                      (has_quantiles ? BC_QUANTILES : 0);
     method->min_history = 1;

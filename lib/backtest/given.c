@@ -1,0 +1,132 @@
+#include "backtest/given.h"
+
+#include "method/walk_forward.h"
+
+#include <inttypes.h>
+
+enum { STAND_INS = 2 };
+
+typedef struct given_model {
+    const bc_walk *walk;
+    const basecast_model *model;
+    const double **rows; /* the series' points, then its quantiles for each wanted probability */
+    int64_t row_count;   /* a row is NULL if the model lacks that probability */
+    bc_walker stand_ins[STAND_INS];
+    double *spare; /* [row][step], for a stand-in's forecasts */
+} given_model;
+
+static const double *row_for(const basecast_model *model, double probability, int64_t offset) {
+    for (int64_t q = 0; q < model->probability_count; q++) {
+        if (fabs(model->probabilities[q] - probability) < 1e-9) {
+            return model->quantiles + q * model->forecast_count + offset;
+        }
+    }
+    return NULL;
+}
+
+/* Replaces the blanks of one origin's forecasts, whose rows lie `stride` apart, from a baseline. */
+static basecast_status fill_from(const given_model *given, bc_walker *walker, int64_t origin,
+                                 double *cells, int64_t stride, bc_work *work) {
+    const basecast_plan *plan = &given->walk->plan;
+    const bc_method *method = walker->method;
+    const int64_t horizon = plan->horizon;
+    if (method->min_history > origin) {
+        return BASECAST_OK;
+    }
+    if (walker->state == NULL) {
+        walker->state = bc_arena_take(work->arena, method->size, 1);
+        if (walker->state == NULL) {
+            return BC_NO_MEMORY(work->error);
+        }
+        BC_TRY(basecast__method_open(method, walker->state, work));
+    }
+    BC_TRY(bc_walk_to(walker, origin, work));
+    BC_TRY(
+        given->row_count == 1
+            ? method->family->predict(method, walker->state, plan->gap, horizon, given->spare, work)
+            : basecast__method_quantiles(method, walker->state, plan->gap, horizon, given->spare,
+                                         &given->walk->probabilities, given->spare + horizon,
+                                         horizon, work));
+    for (int64_t row = 0; row < given->row_count; row++) {
+        for (int64_t s = 0; given->rows[row] != NULL && s < horizon; s++) {
+            double *cell = &cells[row * stride + s];
+            *cell = isnan(*cell) ? given->spare[row * horizon + s] : *cell;
+        }
+    }
+    return BASECAST_OK;
+}
+
+/* Copies the forecasts from origin i, and counts those that would be scored but are blank. Only a
+ * backtest may have any. */
+static basecast_status copy_origin(const given_model *given, int64_t i, double *cells,
+                                   int64_t stride, int64_t *blanks, basecast_error *error) {
+    const bc_walk *walk = given->walk;
+    const basecast_plan *plan = &walk->plan;
+    for (int64_t s = 0; s < plan->horizon; s++) {
+        int is_blank = 0, is_infinite = 0;
+        for (int64_t row = 0; row < given->row_count; row++) {
+            const double *from = given->rows[row];
+            const double number =
+                from == NULL ? bc_undefined(BASECAST_UNSUPPORTED) : from[i * plan->horizon + s];
+            cells[row * stride + s] = number;
+            is_blank |= from != NULL && isnan(number);
+            is_infinite |= isinf(number) != 0;
+        }
+        if (!is_blank && !is_infinite) {
+            continue;
+        }
+        const int64_t time = bc_origin_at(&walk->series, plan, i) + plan->gap + s;
+        const int is_scored = !isnan(bc_actual_at(&walk->series, plan, i, s));
+        if (is_infinite ||
+            (walk->series.origins == NULL && (is_scored || time >= walk->series.length))) {
+            return BC_FAIL(error, BASECAST_FAILED, "%s's forecast for point %" PRId64 " is %s",
+                           given->model->name, time + 1, is_infinite ? "infinite" : "missing");
+        }
+        *blanks += is_scored;
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
+    const bc_walk *walk = scorer->sums->walk;
+    const basecast_plan *plan = &walk->plan;
+    const basecast_model *model = walk->methods[method].model;
+    const int64_t *offsets = model->forecast_offsets + walk->series_index;
+    bc_work *work = scorer->work;
+    if (offsets[1] - offsets[0] != plan->origin_count * plan->horizon) {
+        return BC_FAIL(work->error, BASECAST_FAILED,
+                       "%s has %" PRId64 " forecasts for this series, whose plan has %" PRId64,
+                       model->name, offsets[1] - offsets[0], plan->origin_count * plan->horizon);
+    }
+    given_model given = {.walk = walk, .model = model, .row_count = 1 + walk->probabilities.count};
+    given.rows = BC_TAKE(work->arena, const double *, given.row_count);
+    given.spare = BC_TAKE(work->arena, double, given.row_count * plan->horizon);
+    if (given.rows == NULL || given.spare == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    given.rows[0] = model->forecasts + offsets[0];
+    for (int64_t q = 0; q < walk->probabilities.count; q++) {
+        given.rows[1 + q] = row_for(model, walk->probabilities.values[q], offsets[0]);
+    }
+    for (int k = 0; k < STAND_INS; k++) {
+        given.stand_ins[k] =
+            (bc_walker){.method = &walk->stand_ins[k], .values = walk->series.values};
+    }
+    int64_t *blanks = &walk->blanks[bc_challenger_index(walk, method)];
+    *blanks = 0;
+    for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {
+        const int64_t count = bc_min(scorer->grid_origins, plan->origin_count - first);
+        for (int64_t i = first; i < first + count; i++) {
+            double *cells = scorer->forecasts + (i - first) * plan->horizon;
+            const int64_t earlier = *blanks;
+            BC_TRY(copy_origin(&given, i, cells, scorer->grid_size, blanks, work->error));
+            for (int k = 0; *blanks > earlier && k < STAND_INS; k++) {
+                BC_TRY(fill_from(&given, &given.stand_ins[k], bc_origin_at(&walk->series, plan, i),
+                                 cells, scorer->grid_size, work));
+            }
+        }
+        basecast__scorer_take_grid(scorer, method, first, count);
+        BC_TRY(bc_scorer_progress(scorer, count, count * plan->horizon));
+    }
+    return BASECAST_OK;
+}
