@@ -48,8 +48,17 @@ endif
 # A parent project that links basecast statically has nothing of ours to install.
 is_built_in = meson.is_subproject() and get_option('default_library') == 'static'
 
+# WebAssembly has no shared libraries.
+is_static_only = host_machine.cpu_family().startswith('wasm')
+
+if get_option('wheel')
+  wheel_python = import('python').find_installation()
+endif
+
 subdir('lib')
-if not meson.is_subproject()
+if get_option('wheel')
+  subdir('examples/python')
+elif not meson.is_subproject()
   subdir('examples')
   subdir('tests')
 endif

@@ -11,7 +11,9 @@ foreach name : run_command(list_files, '*/**/*.c', check: true).stdout().split()
 endforeach
 
 private_includes = include_directories('.')
-lib_deps = [m_dep, dependency('threads')]
+has_threads = get_option('threads').require(cc.check_header('pthread.h')).allowed()
+threads_dep = has_threads ? dependency('threads') : declare_dependency(compile_args: '-DBASECAST_NO_THREADS')
+lib_deps = [m_dep, threads_dep]
 is_windows = host_machine.system() == 'windows'
 lib_args = is_windows ? [] : ['-DBASECAST_API=__attribute__((visibility("default")))']
 
@@ -39,8 +41,15 @@ if host_machine.cpu_family() == 'x86_64' and not is_windows
   lib_args += '-DBC_WIDE_KERNELS'
 endif
 
-# The rest of -O3, and padding before jumps, add a fifth to the size and little to the speed.
-if get_option('optimization') == '3'
+# An -O in CFLAGS overrides the build type. A release gets -O2 and the parts of -O3 that pay; the
+# rest of it, and padding before jumps, add a fifth to the size and little to the speed.
+optimization = get_option('optimization') == '3' ? '2' : get_option('optimization')
+foreach flag : get_option('c_args')
+  if flag.startswith('-O')
+    optimization = flag.substring(2)
+  endif
+endforeach
+if optimization == '2'
   lib_args += ['-O2'] + cc.get_supported_arguments(
     '-ftree-vectorize',
     '-fvect-cost-model=dynamic',
@@ -66,27 +75,40 @@ foreach name, set : instruction_sets
 endforeach
 
 version_script = meson.current_source_dir() / 'basecast.map'
-libbasecast = both_libraries(
-  'basecast',
-  sources,
-  objects: kernel_objects,
-  c_args: lib_args,
-  include_directories: [public_includes, private_includes],
-  dependencies: lib_deps,
-  gnu_symbol_visibility: 'hidden',
-  link_args: host_machine.system() == 'darwin' ? [] : ['-Wl,--version-script=' + version_script],
-  link_depends: version_script,
-  version: meson.project_version(),
-  install: not is_built_in,
-)
+library_settings = {
+  'sources': sources,
+  'objects': kernel_objects,
+  'c_args': lib_args,
+  'include_directories': [public_includes, private_includes],
+  'dependencies': lib_deps,
+  'gnu_symbol_visibility': 'hidden',
+  'link_args': host_machine.system() == 'darwin' ? [] : ['-Wl,--version-script=' + version_script],
+  'link_depends': version_script,
+  'install': not is_built_in,
+}
+
+# A wheel cannot hold symbolic links, so its library has no version in its name.
+if get_option('wheel')
+  package_dir = wheel_python.get_install_dir(pure: false) / 'basecast'
+  shared_library('basecast', install_dir: package_dir, kwargs: library_settings)
+  subdir_done()
+endif
+
+if is_static_only
+  libbasecast = static_library('basecast', kwargs: library_settings)
+  static_basecast = libbasecast
+else
+  libbasecast = both_libraries('basecast', version: meson.project_version(), kwargs: library_settings)
+  static_basecast = libbasecast.get_static_lib()
+endif
 
 basecast_dep = declare_dependency(
-  link_with: is_built_in ? libbasecast.get_static_lib() : libbasecast.get_shared_lib(),
+  link_with: is_built_in or is_static_only ? static_basecast : libbasecast.get_shared_lib(),
   include_directories: public_includes,
 )
 meson.override_dependency('basecast', basecast_dep)
 
-if fs.exists('csv/meson.build')
+if fs.exists('csv/meson.build') and not is_static_only
   subdir('csv')
 endif
 
@@ -113,6 +135,7 @@ import('pkgconfig').generate(
   description: 'Baseline forecasts, and whether a model beats them',
 )
 
+shared_suffix = {'windows': 'dll.a', 'darwin': 'dylib'}.get(host_machine.system(), 'so')
 foreach name : ['basecast-config.cmake', 'basecast-config-version.cmake']
   configure_file(
     input: name + '.in',
@@ -122,7 +145,9 @@ foreach name : ['basecast-config.cmake', 'basecast-config-version.cmake']
       'major': meson.project_version().split('.')[0],
       'libdir': get_option('prefix') / get_option('libdir'),
       'includedir': get_option('prefix') / get_option('includedir'),
-      'link_suffix': {'windows': 'dll.a', 'darwin': 'dylib'}.get(host_machine.system(), 'so'),
+      'link_suffix': is_static_only ? 'a' : shared_suffix,
+      'has_threads': has_threads.to_int(),
+      'pointer_bytes': cc.sizeof('void *'),
     },
     install_dir: get_option('libdir') / 'cmake' / 'basecast',
   )

@@ -15,7 +15,7 @@ support = static_library(
   dependencies: cmocka_dep,
 )
 
-tested_library = libbasecast.get_static_lib()
+tested_library = static_basecast
 if get_option('test_single_header')
   tested_library = static_library(
     'single',
@@ -37,6 +37,9 @@ foreach folder : ['core', 'unit']
 endforeach
 foreach source : test_sources
   name = fs.stem(source)
+  if name == 'test_thread_start' and not has_threads
+    continue
+  endif
   inside = source.startswith('unit')
   test(
     name,
@@ -45,7 +48,7 @@ foreach source : test_sources
       source,
       c_args: inside ? lib_args : [],
       include_directories: [public_includes, test_includes] + (inside ? [private_includes] : []),
-      link_with: [support, inside ? libbasecast.get_static_lib() : tested_library],
+      link_with: [support, inside ? static_basecast : tested_library],
       dependencies: [cmocka_dep, lib_deps],
     ),
     env: test_env,
@@ -53,6 +56,10 @@ foreach source : test_sources
     timeout: 300,
   )
 endforeach
+
+if is_static_only
+  subdir_done()
+endif
 
 # For the folders whose tests are written with pytest.
 has_pytest = python.found() and run_command(python, '-c', 'import pytest', check: false).returncode() == 0

@@ -3,13 +3,16 @@
 #include "base/error.h"
 #include "base/traps.h"
 
+#if defined(__wasm__) && !defined(__wasm_atomics__) && !defined(BASECAST_NO_THREADS)
+#define BASECAST_NO_THREADS
+#endif
+
+#ifndef BASECAST_NO_THREADS
 #include <pthread.h>
 #include <time.h>
+#endif
 
 #define WHOLE 0x1p30
-
-/* Users' models run on these threads, and musl's default is too small for many. */
-enum { STACK_BYTES = 8 << 20 };
 
 static basecast_status stop_with(bc_progress *progress, basecast_status status) {
     int32_t first = BASECAST_OK;
@@ -35,8 +38,9 @@ basecast_status basecast__report_progress(bc_worker *worker, basecast_error *err
                                  : BC_FAIL(error, status, "%s", basecast_status_text(status));
 }
 
-typedef struct shift {
-    bc_worker *leader;
+/* The items of one call to basecast__share_tasks(), which its threads take in turn. */
+typedef struct task_queue {
+    bc_worker *caller;
     const basecast_host *host;
 
     bc_task *task;
@@ -46,49 +50,60 @@ typedef struct shift {
     atomic_flag has_failed;
     basecast_status status; /* with `error`, written by the first to fail */
     basecast_error error;
-} shift;
+} task_queue;
 
-static void fail_with(shift *all, basecast_status status, const basecast_error *error) {
-    if (status != BASECAST_OK && !atomic_flag_test_and_set(&all->has_failed)) {
-        all->status = status;
-        all->error = *error;
-        stop_with(all->leader->progress, status);
+static void fail_with(task_queue *queue, basecast_status status, const basecast_error *error) {
+    if (status != BASECAST_OK && !atomic_flag_test_and_set(&queue->has_failed)) {
+        queue->status = status;
+        queue->error = *error;
+        stop_with(queue->caller->progress, status);
     }
 }
 
 static void take_items(void *argument, int32_t index) {
     BC_HOLD_TRAPS;
-    shift *all = argument;
-    bc_progress *progress = all->leader->progress;
-    bc_worker worker = {progress, 1,
-                        (index == 0 || all->host->execute != NULL) && all->leader->reports, 0, 0};
-    /* Even the leader takes a new arena, since its own lies beside what the others read. */
-    bc_arena own = basecast__arena_open(all->host, NULL, 0);
+    task_queue *queue = argument;
+    bc_progress *progress = queue->caller->progress;
+    bc_worker worker = {
+        progress, 1, (index == 0 || queue->host->execute != NULL) && queue->caller->reports, 0, 0};
+    /* Even the caller takes a new arena, since its own lies beside what the others read. */
+    bc_arena own = basecast__arena_open(queue->host, NULL, 0);
     basecast_error error = {0};
     basecast_status status = BASECAST_OK;
     while (status == BASECAST_OK && atomic_load(&progress->stop) == BASECAST_OK) {
-        const int64_t item = atomic_fetch_add(&all->next, 1);
-        if (item >= all->items) {
+        const int64_t item = atomic_fetch_add(&queue->next, 1);
+        if (item >= queue->items) {
             break;
         }
-        status = all->task(all->argument, item, &worker, &own, &error);
+        status = queue->task(queue->argument, item, &worker, &own, &error);
     }
-    fail_with(all, status, &error);
+    fail_with(queue, status, &error);
     atomic_fetch_add(&progress->done, (int32_t)(worker.share * WHOLE));
     basecast__arena_close(&own);
 }
 
-/* The library's own threads for one shift. */
-typedef struct team {
-    shift *all;
+#ifdef BASECAST_NO_THREADS
+static basecast_status run_threads(task_queue *queue, int64_t count, bc_arena *arena,
+                                   basecast_error *error) {
+    (void)count, (void)arena, (void)error;
+    take_items(queue, 0);
+    return BASECAST_OK;
+}
+#else
+/* Users' models run on these threads, and musl's default is too small for many. */
+enum { STACK_BYTES = 8 << 20 };
+
+/* The threads that the library starts for one queue. */
+typedef struct thread_group {
+    task_queue *queue;
     pthread_mutex_t lock;
     pthread_cond_t has_finished;
     int64_t finished;
-} team;
+} thread_group;
 
-static void *follow(void *argument) {
-    team *threads = argument;
-    take_items(threads->all, 1);
+static void *thread_main(void *argument) {
+    thread_group *threads = argument;
+    take_items(threads->queue, 1);
     (void)pthread_mutex_lock(&threads->lock);
     threads->finished++;
     (void)pthread_cond_signal(&threads->has_finished);
@@ -97,7 +112,7 @@ static void *follow(void *argument) {
 }
 
 /* Only the calling thread may report, so it goes on doing that while the others finish. */
-static void report_until_finished(team *threads, int64_t count) {
+static void report_until_finished(thread_group *threads, int64_t count) {
     enum { SECOND = 1000000000, PAUSE = SECOND / 50 };
     for (int is_over = 0; !is_over;) {
         struct timespec until;
@@ -112,26 +127,32 @@ static void report_until_finished(team *threads, int64_t count) {
         (void)pthread_mutex_unlock(&threads->lock);
         if (!is_over) {
             basecast_error error;
-            fail_with(threads->all, basecast__report_progress(threads->all->leader, &error),
+            fail_with(threads->queue, basecast__report_progress(threads->queue->caller, &error),
                       &error);
         }
     }
 }
 
-static void run_threads(shift *all, pthread_t *handles, int64_t count) {
-    team threads = {all, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0};
+/* Works beside up to `count` new threads. A task's failure is left in `queue`. */
+static basecast_status run_threads(task_queue *queue, int64_t count, bc_arena *arena,
+                                   basecast_error *error) {
+    pthread_t *handles = BC_TAKE(arena, pthread_t, count);
+    if (handles == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    thread_group threads = {queue, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0};
     int64_t started = 0;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) == 0) {
         (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
         while (started < count &&
-               pthread_create(&handles[started], &attributes, follow, &threads) == 0) {
+               pthread_create(&handles[started], &attributes, thread_main, &threads) == 0) {
             started++;
         }
         (void)pthread_attr_destroy(&attributes);
     }
-    take_items(all, 0);
-    if (all->leader->progress->report != NULL) {
+    take_items(queue, 0);
+    if (queue->caller->progress->report != NULL) {
         report_until_finished(&threads, started);
     }
     while (started > 0) {
@@ -139,7 +160,9 @@ static void run_threads(shift *all, pthread_t *handles, int64_t count) {
     }
     (void)pthread_cond_destroy(&threads.has_finished);
     (void)pthread_mutex_destroy(&threads.lock);
+    return BASECAST_OK;
 }
+#endif
 
 basecast_status basecast__share_tasks(bc_worker *worker, int64_t threads, int64_t items,
                                       bc_task *task, void *argument, bc_arena *arena,
@@ -151,19 +174,16 @@ basecast_status basecast__share_tasks(bc_worker *worker, int64_t threads, int64_
         }
         return BASECAST_OK;
     }
-    shift all = {worker, arena->host, task, argument, items, 0, ATOMIC_FLAG_INIT, BASECAST_OK, {0}};
+    task_queue queue = {worker, arena->host,      task,        argument, items,
+                        0,      ATOMIC_FLAG_INIT, BASECAST_OK, {0}};
     const basecast_host *host = arena->host;
     if (host->execute != NULL) {
-        host->execute(host->context, (int32_t)threads, take_items, &all);
+        host->execute(host->context, (int32_t)threads, take_items, &queue);
     } else {
-        pthread_t *handles = BC_TAKE(arena, pthread_t, threads - 1);
-        if (handles == NULL) {
-            return BC_NO_MEMORY(error);
-        }
-        run_threads(&all, handles, threads - 1);
+        BC_TRY(run_threads(&queue, threads - 1, arena, error));
     }
-    if (all.status != BASECAST_OK && error != NULL) {
-        *error = all.error;
+    if (queue.status != BASECAST_OK && error != NULL) {
+        *error = queue.error;
     }
-    return all.status;
+    return queue.status;
 }

@@ -1,15 +1,19 @@
 /* Threads change nothing but the time, and a call can be watched and cancelled. */
 #define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
-#define _POSIX_C_SOURCE 200809L
 #include "support/models.h"
 #include "support/runs.h"
 
-#include <pthread.h>
-#ifndef _WIN32
-#include <sys/wait.h>
 #include <time.h>
+#ifdef __unix__
+#include <sys/wait.h>
 #include <unistd.h>
 #endif
+
+/* Tells threads apart, also in a build without pthreads. */
+static const void *this_thread(void) {
+    static _Thread_local char mark;
+    return &mark;
+}
 
 enum { POINTS = 140000, SERIES_COUNT = 120 };
 static double values[POINTS];
@@ -98,7 +102,7 @@ TEST(the_parts_of_a_long_series_add_up) {
 }
 
 typedef struct watch {
-    pthread_t caller;
+    const void *caller;
     double last;
     int calls;
     int cancel_at;
@@ -107,7 +111,7 @@ typedef struct watch {
 
 static int32_t report(void *context, double done) {
     watch *seen = context;
-    seen->faults += !pthread_equal(seen->caller, pthread_self()) || done < seen->last || done > 1;
+    seen->faults += seen->caller != this_thread() || done < seen->last || done > 1;
     seen->last = done;
     return ++seen->calls == seen->cancel_at;
 }
@@ -117,7 +121,7 @@ TEST(progress_rises_to_one_and_can_cancel_at_any_call) {
     const basecast_model model = function_model("mine", NULL);
     for (int64_t threads = 1; threads <= 3; threads += 2) {
         for (int cancel_at = 1;; cancel_at += 1 + cancel_at / 2) {
-            watch seen = {pthread_self(), 0, 0, cancel_at, 0};
+            watch seen = {this_thread(), 0, 0, cancel_at, 0};
             basecast_result *result = NULL;
             const basecast_status status = basecast_compare_panel(
                 values, offsets, SERIES_COUNT,
@@ -143,14 +147,14 @@ static basecast_status note_thread(void *context, const double *history, int64_t
                                    int64_t steps, double *points, basecast_error *error) {
     (void)history, (void)length, (void)error;
     watch *seen = context;
-    seen->faults += !pthread_equal(seen->caller, pthread_self());
+    seen->faults += seen->caller != this_thread();
     memset(points, 0, (size_t)steps * sizeof *points);
     return BASECAST_OK;
 }
 
 TEST(a_model_that_is_not_thread_safe_stays_on_the_calling_thread) {
     make_data();
-    watch seen = {.caller = pthread_self()};
+    watch seen = {.caller = this_thread()};
     const basecast_model model = {
         .size = sizeof model, .name = "mine", .context = &seen, .forecast = note_thread};
     basecast_result *result = NULL;
@@ -175,7 +179,7 @@ TEST(a_model_that_is_not_thread_safe_stays_on_the_calling_thread) {
     shared.destroy(shared.context);
 }
 
-#ifndef _WIN32
+#ifdef __unix__
 TEST(a_child_process_can_call_the_library) {
     make_data();
     const basecast_options *options = OPTIONS(.methods = "naive", .threads = 3);
@@ -196,8 +200,9 @@ TEST(a_child_process_can_call_the_library) {
 }
 #endif
 
+#ifndef BASECAST_NO_THREADS
 typedef struct standoff {
-    pthread_t caller;
+    const void *caller;
     atomic_int has_other_started, is_cancelled;
 } standoff;
 
@@ -206,7 +211,7 @@ static basecast_status hold_other_threads(void *context, const double *history, 
                                           int64_t steps, double *points, basecast_error *error) {
     (void)steps, (void)error;
     standoff *state = context;
-    const int is_caller = pthread_equal(pthread_self(), state->caller);
+    const int is_caller = this_thread() == state->caller;
     state->has_other_started |= !is_caller;
     for (int i = 0; i < 2000 && !(is_caller ? state->has_other_started : state->is_cancelled);
          i++) {
@@ -223,7 +228,7 @@ static int32_t cancel_before_the_end(void *context, double done) {
 }
 
 TEST(the_calling_thread_can_cancel_while_it_waits) {
-    standoff state = {pthread_self(), 0, 0};
+    standoff state = {this_thread(), 0, 0};
     const basecast_model model = {.size = sizeof model,
                                   .flags = BASECAST_MODEL_THREAD_SAFE,
                                   .name = "model",
@@ -237,16 +242,19 @@ TEST(the_calling_thread_can_cancel_while_it_waits) {
                                          &result, ERR),
                  BASECAST_CANCELLED, "cancelled");
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+#ifndef BASECAST_NO_THREADS
         cmocka_unit_test(the_calling_thread_can_cancel_while_it_waits),
+#endif
         cmocka_unit_test(a_panel_has_the_same_bits_on_any_threads),
         cmocka_unit_test(one_long_series_has_the_same_bits_on_any_threads),
         cmocka_unit_test(the_parts_of_a_long_series_add_up),
         cmocka_unit_test(progress_rises_to_one_and_can_cancel_at_any_call),
         cmocka_unit_test(a_model_that_is_not_thread_safe_stays_on_the_calling_thread),
-#ifndef _WIN32
+#ifdef __unix__
         cmocka_unit_test(a_child_process_can_call_the_library),
 #endif
     };

@@ -2,6 +2,7 @@
 
 import ctypes
 import dataclasses
+import importlib.resources
 import itertools
 import os
 import sys
@@ -11,7 +12,11 @@ from . import _abi
 
 Record = TypeVar("Record")
 
-_FILES = {"darwin": "libbasecast.1.dylib", "win32": "libbasecast-1.dll"}
+# The library's name inside a wheel, and its name when it is installed on the system.
+_BUNDLED_NAME, _SYSTEM_NAME = {
+    "darwin": ("libbasecast.dylib", "libbasecast.1.dylib"),
+    "win32": ("libbasecast.dll", "libbasecast-1.dll"),
+}.get(sys.platform, ("libbasecast.so", "libbasecast.so.1"))
 
 
 class BasecastError(ValueError):
@@ -22,13 +27,20 @@ class BasecastError(ValueError):
         self.status = status
 
 
+def _find_library() -> str:
+    """The file that BASECAST_LIBRARY names, or else the wheel's own, or else the system's."""
+    if chosen := os.environ.get("BASECAST_LIBRARY"):
+        return chosen
+    bundled = importlib.resources.files(__package__) / _BUNDLED_NAME
+    return str(bundled) if bundled.is_file() else _SYSTEM_NAME
+
+
 class _Library:
     """`lib.name` is basecast_name(). ctypes releases the GIL around each call."""
 
     def __init__(self) -> None:
-        path = os.environ.get("BASECAST_LIBRARY") or _FILES.get(sys.platform, "libbasecast.so.1")
         try:
-            self._file = ctypes.CDLL(path)
+            self._file = ctypes.CDLL(_find_library())
         except OSError as error:
             message = f"{error}; install the basecast library, or set BASECAST_LIBRARY to its file"
             raise ImportError(message) from error
