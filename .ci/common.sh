@@ -49,6 +49,22 @@ need() {
         --no-install-recommends "${missing[@]}" </dev/null
 }
 
+# conda_python NAME PACKAGE...: prints the path of a Python that has these packages from
+# conda-forge. It is created once, in the user's cache.
+conda_python() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/basecast/$1 package
+    for package in "${@:2}"; do
+        ! compgen -G "$prefix/conda-meta/${package%%[=<]*}-[0-9]*.json" >/dev/null || continue
+        command -v micromamba >/dev/null ||
+            fail "install micromamba (https://mamba.readthedocs.io), then run this again"
+        echo "Creating $prefix from conda-forge" >&2
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+            --channel conda-forge "${@:2}" >&2 || return
+        break
+    done
+    echo "$prefix/bin/python"
+}
+
 need_test_tools() {
     need gcc g++ libc6-dev meson pkg-config libcsv-dev libcmocka-dev python3-pytest python3-numpy
 }
@@ -108,6 +124,8 @@ sanitized_variant() {
 run_tests() {
     local log=ci-${0##*/}
     meson test -C "$1" --logbase "$log" --print-errorlogs "${@:2}" | without_progress
+    # Programs under wine end their lines with CR LF.
+    sed -i 's/\\r\\n/\\n/g' "$1/meson-logs/$log"*.json
     python3 tests/count.py --no-skips "$1/meson-logs/$log"*.json
 }
 

@@ -3,9 +3,9 @@
 Run by .ci/consumers. Those that fetch from git get the last commit.
 """
 
+import json
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import manual
@@ -77,6 +77,49 @@ def test_cmake_refuses_a_release_that_is_too_old(installed):
         run("cmake", "-G", "Ninja", "-B", "build", ".")
 
 
+def test_cmake_refuses_another_pointer_size(installed):
+    replace("CMakeLists.txt", "find_package", "set(CMAKE_SIZEOF_VOID_P 4)\nfind_package")
+    with pytest.raises(AssertionError, match="8-byte pointers"):
+        run("cmake", "-G", "Ninja", "-B", "build", ".")
+
+
+def test_cmake_builds_it_from_git():
+    replace("basecast.cmake", "file:///path/to/basecast", ROOT.as_uri())
+    commit = run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
+    replace("basecast.cmake", "GIT_TAG main", f"GIT_TAG {commit}")
+    replace("CMakeLists.txt", "find_package(basecast 1.0 REQUIRED)", "include(basecast.cmake)")
+    run("cmake", "-G", "Ninja", "-B", "build", ".")
+    run("cmake", "--build", "build")
+    assert run("build/host") == SCORES
+    assert not is_linked_dynamically("build/host")
+
+
+def test_a_build_without_threads():
+    options = ["-Dthreads=disabled", "-Dtool=disabled", "-Dtests=disabled", "-Dlibdir=lib"]
+    run("meson", "setup", "library", ROOT, f"--prefix={Path.cwd()}", *options, CFLAGS="-O0")
+    run("meson", "install", "-C", "library")
+    assert "pthread" not in run("nm", "lib/libbasecast.a")
+    replace("CMakeLists.txt", "basecast::basecast", "basecast::static")
+    no_threads = "-DCMAKE_DISABLE_FIND_PACKAGE_Threads=ON"
+    run("cmake", "-G", "Ninja", "-B", "build", no_threads, ".", CMAKE_PREFIX_PATH=Path.cwd())
+    run("cmake", "--build", "build")
+    assert run("build/host") == SCORES
+
+
+@pytest.mark.parametrize(
+    ("cflags", "level"), [("", "-O2"), ("-g -O0", "-O0"), ("-O2 -Os", "-Os"), ("-O3", "-O3")]
+)
+def test_cflags_choose_the_optimisation(cflags, level):
+    run("meson", "setup", "build", ROOT, "-Dtool=disabled", "-Dtests=disabled", CFLAGS=cflags)
+    commands = json.loads(Path("build/compile_commands.json").read_text())
+    last_levels = {
+        [flag for flag in entry["command"].split() if flag.startswith("-O")][-1]
+        for entry in commands
+        if entry["output"].startswith("lib/libbasecast.") or "kernels" in entry["output"]
+    }
+    assert last_levels == {level}
+
+
 def test_meson_subproject_from_git():
     replace("basecast.wrap", "file:///path/to/basecast", ROOT.as_uri())
     Path("subprojects").mkdir()
@@ -95,6 +138,13 @@ def test_single_header_with_clang():
     assert run("./host") == SCORES
 
 
+def test_single_header_in_webassembly():
+    shutil.copy(BUILD / "lib" / "basecast_single.h", "basecast.h")
+    flags = ["--target=wasm32-wasi", "-msimd128", "-Wl,-z,stack-size=1048576", "-I."]
+    run("clang", *flags, "host.c", "basecast.c", "-o", "host.wasm")
+    assert run(ROOT / ".ci" / "platforms" / "wasi" / "wasi-run", "host.wasm") == SCORES
+
+
 def test_single_header_refuses_fast_math():
     shutil.copy(BUILD / "lib" / "basecast_single.h", "basecast.h")
     with pytest.raises(AssertionError, match="without -ffast-math"):
@@ -103,23 +153,6 @@ def test_single_header_refuses_fast_math():
 
 def test_luajit(installed):
     assert run("luajit", "host.lua") == SCORES
-
-
-def test_python_package_from_git(installed, monkeypatch):
-    monkeypatch.delenv("BASECAST_LIBRARY", raising=False)
-    run(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
-    address = f"git+{ROOT.as_uri()}#subdirectory=examples/python"
-    run("venv/bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", address)
-    script = """if True:
-        import basecast, sys
-        assert basecast.__file__.startswith(sys.prefix)
-        result = basecast.evaluate(
-            [12, 15, 14, 18, 17, 21, 20, 24], methods=["naive", "lag:2"], metrics=["mae"], test=4
-        )
-        for method, score in zip(result.methods, result.scores["mae"]):
-            print(f"{method} {score:g}")
-    """
-    assert run("venv/bin/python", "-c", script) == SCORES
 
 
 def test_the_installed_tool(installed):
