@@ -53,7 +53,7 @@ static const bc_method plain_comb = {.family = &basecast__average,
                                      .member_count = 3,
                                      .traits = BC_ESTIMATES,
                                      .min_history = 2,
-                                     .size = 3 * sizeof(bc_fitted)};
+                                     .size = 3 * sizeof(bc_smoother_state)};
 
 const bc_family basecast__comb = {
     .signature = "comb",

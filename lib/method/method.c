@@ -1,6 +1,7 @@
 #include "method/method.h"
 
 #include "base/error.h"
+#include "method/bands.h"
 #include "method/fit_cache.h"
 #include "stats/distributions.h"
 
@@ -73,14 +74,22 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
     /* The last row holds the standard errors until it is written itself. */
     double *deviations = rows + (wanted->count - 1) * stride;
     const double freedom = family->standard_errors(method, state, first, steps, deviations);
-    for (int64_t q = 0; q < wanted->count; q++) {
-        const double z = wanted->normal[q];
-        const double multiple =
-            freedom > 0 ? basecast__student_quantile(wanted->values[q], z, freedom) : z;
-        for (int64_t s = 0; s < steps; s++) {
-            rows[q * stride + s] =
-                isnan(points[s]) ? points[s] : points[s] + multiple * deviations[s];
+    bc_bands bands;
+    bands.points = points;
+    bands.sizes = deviations;
+    bands.doubts = NULL;
+    bands.steps = steps;
+    bands.has_floor = 0;
+    for (int64_t done = 0; done < wanted->count; done += BC_BAND_ROWS) {
+        bands.row_count = bc_min(BC_BAND_ROWS, wanted->count - done);
+        for (int64_t row = 0; row < bands.row_count; row++) {
+            const double z = wanted->normal[done + row];
+            bands.multiples[row] =
+                freedom > 0 ? basecast__student_quantile(wanted->values[done + row], z, freedom)
+                            : z;
         }
+        BC_KERNELS(basecast__bands, work->host->instruction_set)
+            ->write(&bands, rows + done * stride, stride);
     }
     return BASECAST_OK;
 }

@@ -1,7 +1,7 @@
 /* Intervals from a method's own past errors. */
 #include "support/check.h"
 
-enum { KEPT = 256, MOST_SPACED_ORIGINS = 251, LONGEST = 1400, FURTHEST = 300 };
+enum { KEPT = 256, BLOCK = 32, LONGEST = 1400, FURTHEST = 300 };
 
 static const double level_95 = 95;
 
@@ -53,29 +53,48 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static int is_walked(int64_t origin, int64_t horizon) {
-    return horizon <= MOST_SPACED_ORIGINS || origin == 0 ||
-           origin * MOST_SPACED_ORIGINS / horizon > (origin - 1) * MOST_SPACED_ORIGINS / horizon;
+/* The mean error at a step, over the targets of the latest blocks. They are `stride` apart. */
+static double slow_mean(const double *values, int64_t length, int64_t stride, int64_t step,
+                        double *count) {
+    int64_t observed = 0;
+    for (int64_t target = 0; target < length; target += stride) {
+        observed += !isnan(values[target]);
+    }
+    double sum = 0;
+    *count = 0;
+    for (int64_t target = 0, index = 0; target < length; target += stride) {
+        const double error = target < step ? NAN : values[target] - forecasts[target - step][step];
+        if (!isnan(error) && index / BLOCK > observed / BLOCK - KEPT / BLOCK) {
+            sum += fabs(error);
+            ++*count;
+        }
+        index += !isnan(values[target]);
+    }
+    return sum / *count;
 }
 
-/* Of the 80% interval; NaN with too few errors for its rank. */
+/* Of the 80% interval; NaN with too few errors for its rank, or at a step that is not followed. */
 static double slow_half_width(const double *values, int64_t length, int64_t horizon, int64_t step) {
     double sizes[KEPT];
     int64_t count = 0;
-    for (int64_t target = length - 1, taken = 0; target >= step && taken < KEPT; target--) {
-        if (!isnan(values[target]) && is_walked(target - step, horizon)) {
+    for (int64_t target = length - 1, taken = 0; target >= 0 && taken < KEPT; target--) {
+        if (!isnan(values[target])) {
             taken++;
-            sizes[count] = fabs(values[target] - forecasts[target - step][step]);
+            sizes[count] = fabs(values[target] - forecasts[target][0]);
             count += !isnan(sizes[count]);
         }
     }
-    const int64_t rank = ((count + 1) * 8 + 9) / 10;
-    if (rank > count) {
+    const int64_t rank = ((count + 1) * 8 + 9) / 10, stride = horizon > 128 ? 5 : 1;
+    double errors = 0;
+    const double first = slow_mean(values, length, stride, 0, &errors);
+    const double growth = slow_mean(values, length, stride, step, &errors) / first;
+    if (rank > count || step % stride != 0 || errors < 2) {
         return NAN;
     }
     qsort(sizes, (size_t)count, sizeof *sizes, ascending);
     const double z = 1.2815515655446004;
-    return sizes[rank - 1] * (1 + (z * z + 1) / 8 * fmin(1, (double)step / (double)count));
+    return sizes[rank - 1] * growth *
+           (1 + (z * z + 1) / 8 * fmin(1, (double)step / (double)stride / errors));
 }
 
 /* Returns how many steps had enough errors to be compared. */
@@ -91,7 +110,7 @@ static int64_t compare_with_twin(basecast_forecaster *forecaster, const double *
     for (int64_t step = 0; step < horizon; step++) {
         const double point = forecasts[length][step];
         const double width = slow_half_width(values, length, horizon, step);
-        if (!isnan(width)) {
+        if (isfinite(width) && !isnan(point)) {
             const double tolerance = 1e-10 * (1 + fabs(point) + width);
             int has_negative = 0;
             for (int64_t t = 0; t < length; t++) {
@@ -135,7 +154,7 @@ TEST(batch_and_stream_match_the_slow_twin) {
         }
         basecast_forecaster_destroy(stream);
     }
-    assert_true(compared > 10000);
+    assert_true(compared > 5000);
 }
 
 /* == Few errors == */

@@ -46,11 +46,17 @@ static double lag_standard_errors(const bc_method *method, const void *state, in
     const double deviation = seen->count == 0
                                  ? bc_undefined(BASECAST_TOO_FEW_POINTS)
                                  : bc_squares_root(&seen->squares, (double)seen->count);
-    for (bc_lead lead = bc_lead_at(method, first); steps > 0;
-         steps--, bc_lead_next(method, &lead)) {
-        const int64_t cycles =
-            seen->missed[bc_phase_ahead(method, state, lead.ahead)] + lead.cycles;
-        *deviations++ = deviation * sqrt((double)cycles);
+    const int64_t period = method->period;
+    /* The first cycle's steps get their counts of cycles, and each later one has one more. */
+    bc_lead lead = bc_lead_at(method, first);
+    for (int64_t s = 0; s < bc_min(steps, period); s++, bc_lead_next(method, &lead)) {
+        int64_t cycles = seen->missed[bc_phase_ahead(method, state, lead.ahead)] + lead.cycles;
+        for (int64_t later = s; later < steps; later += period) {
+            deviations[later] = (double)cycles++;
+        }
+    }
+    for (int64_t s = 0; s < steps; s++) {
+        deviations[s] = deviation * sqrt(deviations[s]);
     }
     return 0;
 }

@@ -1,11 +1,31 @@
 #include "methods/smoothing/fitted_smoother.h"
 
 #include "base/error.h"
+#include "stats/select.h"
 
 static const bc_family smoother_families[BC_FORM_THETA + 1];
 
 static bc_form form_of(const bc_method *method) {
     return (bc_form)(method->family - smoother_families);
+}
+
+static void start_sigmas(bc_smoother_state *state) {
+    *state = (bc_smoother_state){.fitted = state->fitted, .last = NAN};
+    bc_repeat_forecast(state->fitted.sigma, BC_SIGMA_BLOCKS, state->sigmas);
+}
+
+static void finish_sigma_block(bc_smoother_state *state) {
+    const double sigma = bc_squares_root(&state->squares, BC_ERRORS_PER_SIGMA);
+    if (state->has_moved && !isnan(sigma)) {
+        double sorted[BC_SIGMA_BLOCKS];
+        for (int i = 0; i < BC_SIGMA_BLOCKS; i++) {
+            const int is_kept = i + 1 < BC_SIGMA_BLOCKS && state->sigmas[i + 1] > 0;
+            sorted[i] = state->sigmas[i] = is_kept ? state->sigmas[i + 1] : sigma;
+        }
+        state->fitted.sigma = basecast__median(sorted, BC_SIGMA_BLOCKS);
+    }
+    state->squares = (bc_squares){0};
+    state->count = state->has_moved = 0;
 }
 
 static basecast_status smoother_fit(const bc_method *method, void *state, const double *history,
@@ -18,13 +38,41 @@ static basecast_status smoother_fit(const bc_method *method, void *state, const 
     }
     *(bc_fitted *)state =
         basecast__smoother_fit(form_of(method), history, length, scratch, work->host);
+    start_sigmas(state);
     return BASECAST_OK;
+}
+
+/* With small weights, a value a thousand deviations off would spoil the state for good. Between
+ * fits it counts as missing, unless the one before was as far off: then the level has really moved.
+ */
+static int is_glitch(bc_smoother_state *self, double value) {
+    const bc_smoother *smoother = &self->fitted.smoother;
+    const double sigma = self->fitted.sigma;
+    const int64_t was_far = self->is_far;
+    if (isnan(value)) {
+        return 0;
+    }
+    self->is_far = smoother->keep > 0 && isgreater(sigma, 1e-7 * fabs(smoother->level)) &&
+                   isgreater(fabs(value - smoother->level - smoother->slope), 1000 * sigma);
+    return self->is_far && !was_far;
 }
 
 static basecast_status smoother_advance(const bc_method *method, void *state, const double *values,
                                         int64_t count, bc_work *work) {
     (void)method, (void)work;
-    basecast__smoother_run(&((bc_fitted *)state)->smoother, values, count, 0);
+    bc_smoother_state *self = state;
+    for (int64_t t = 0; t < count; t++) {
+        const double error =
+            bc_smoother_take(&self->fitted.smoother, is_glitch(self, values[t]) ? NAN : values[t]);
+        if (!isnan(error)) {
+            bc_squares_add(&self->squares, error);
+            self->has_moved |= values[t] != self->last && !isnan(self->last);
+            self->last = values[t];
+            if (++self->count == BC_ERRORS_PER_SIGMA) {
+                finish_sigma_block(self);
+            }
+        }
+    }
     return BASECAST_OK;
 }
 
@@ -51,6 +99,17 @@ static void smoother_serialize(const bc_method *method, void *state, bc_codec *c
     bc_codec_number(codec, &fitted->first_slope);
     bc_codec_number(codec, &fitted->root_sse);
     bc_codec_number(codec, &fitted->sigma);
+    bc_smoother_state *self = state;
+    if (codec->version == 1) {
+        start_sigmas(self);
+        return;
+    }
+    basecast__codec_numbers(codec, self->sigmas, BC_SIGMA_BLOCKS);
+    bc_squares_serialize(codec, &self->squares);
+    basecast__codec_integer(codec, &self->count, 0, BC_ERRORS_PER_SIGMA - 1);
+    basecast__codec_integer(codec, &self->has_moved, 0, 1);
+    basecast__codec_integer(codec, &self->is_far, 0, 1);
+    bc_codec_number(codec, &self->last);
 }
 
 static void smoother_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
@@ -78,7 +137,7 @@ static void smoother_describe(const bc_method *method, const void *state, bc_vis
     }
 }
 
-static const bc_fitted unfitted = {.smoother = {.level = NAN, .phi = 1}};
+static const bc_smoother_state unfitted = {.fitted.smoother = {.level = NAN, .phi = 1}};
 
 #define SMOOTHER_FAMILY(name)                                                                      \
     {                                                                                              \
@@ -99,7 +158,7 @@ static const bc_family smoother_families[BC_FORM_THETA + 1] = {
               .period = 1,                                                                         \
               .traits = BC_ESTIMATES | (more_traits),                                              \
               .min_history = (needed),                                                             \
-              .size = sizeof(bc_fitted)}
+              .size = sizeof(bc_smoother_state)}
 
 const bc_method basecast__plain_smoothers[BC_FORM_THETA + 1] = {
     PLAIN_SMOOTHER(BC_FORM_NAIVE, 1, BC_QUANTILES),

@@ -86,6 +86,13 @@ static double carried_variance(double alpha, double beta, double phi, int64_t co
            fading * fading * powers_sum(phi * phi, count);
 }
 
+/* Of this value's error, in units of the variance of one step. */
+static double variance_after_hole(const bc_smoother *smoother, double value) {
+    return isnan(value) ? 1
+                        : 1 + carried_variance(1 - smoother->keep, smoother->beta, smoother->phi,
+                                               smoother->missed);
+}
+
 /* Takes one value while a hole leaves the state uncertain, and returns its error. */
 static double smooth_near_hole(bc_smoother *smoother, double value) {
     bc_smoother gains = *smoother;
@@ -105,6 +112,11 @@ static double smooth_near_hole(bc_smoother *smoother, double value) {
     smoother->slope = gains.slope;
     smoother->missed = isnan(value) ? smoother->missed + 1 : 0;
     return error;
+}
+
+double basecast__smoother_take_near_hole(bc_smoother *smoother, double value) {
+    const double variance = variance_after_hole(smoother, value);
+    return smooth_near_hole(smoother, value) / sqrt(variance);
 }
 
 /* Takes values up to the first that is missing, and returns how many. */
@@ -130,14 +142,12 @@ bc_smoother_errors basecast__smoother_run(bc_smoother *smoother, const double *v
                                           int64_t count, double scale) {
     bc_smoother_errors errors = {0, 0};
     for (int64_t t = 0; t < count;) {
-        const int64_t missed = smoother->missed;
-        if (missed > 0 || smoother->covariance.slope != 0 || isnan(values[t])) {
+        if (smoother->missed > 0 || smoother->covariance.slope != 0 || isnan(values[t])) {
+            const double variance = variance_after_hole(smoother, values[t]);
             const double error = smooth_near_hole(smoother, values[t++]) * scale;
             if (!isnan(error)) {
                 errors.squares += error * error;
-                errors.one_step_squares += error * error /
-                                           (1 + carried_variance(1 - smoother->keep, smoother->beta,
-                                                                 smoother->phi, missed));
+                errors.one_step_squares += error * error / variance;
             }
         } else if (smoother->slope == 0 && smoother->beta == 0) {
             t += run_to_hole(smoother, 0, values + t, count - t, scale, &errors);

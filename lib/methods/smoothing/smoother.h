@@ -87,6 +87,16 @@ static inline double bc_smooth_level(double level, double keep, double value) {
 /* The level after many values: the same as one at a time but for rounding, and faster. */
 double basecast__smooth_many(double level, double keep, const double *values, int64_t count);
 
+/* bc_smoother_take() for a value in a hole, or soon after one. */
+double basecast__smoother_take_near_hole(bc_smoother *smoother, double value);
+
+/* Takes one value, and returns its error as if it were one step ahead; NaN if it has none. */
+static inline double bc_smoother_take(bc_smoother *smoother, double value) {
+    return smoother->missed > 0 || smoother->covariance.slope != 0 || isnan(value)
+               ? basecast__smoother_take_near_hole(smoother, value)
+               : bc_smooth(smoother, 1, value);
+}
+
 /* Sums of squared errors: as they are, and with each over the variance that a hole before it adds.
  */
 typedef struct bc_smoother_errors {

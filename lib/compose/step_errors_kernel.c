@@ -1,0 +1,25 @@
+#include "compose/step_errors.h"
+
+#include "simd/vector.h"
+
+static void add_step_errors(double value, const double *forecasts, int64_t width, double *sums,
+                            double *counts) {
+    for (int64_t i = 0; i < width; i += BC_LANES) {
+        const bc_vec size = bc_abs(value - bc_load(forecasts + i)) * BC_ERROR_UNIT;
+        const bc_mask is_finite = bc_less(size, bc_splat(INFINITY));
+        bc_store(sums + i, bc_load(sums + i) + bc_keep(is_finite, size));
+        bc_store(counts + i, bc_load(counts + i) + bc_keep(is_finite, bc_splat(1)));
+    }
+}
+
+static void average_step_errors(const double *a, const double *b, int64_t width, double *means,
+                                double *counts) {
+    for (int64_t i = 0; i < width; i += BC_LANES) {
+        const bc_vec count = bc_load(a + width + i) + bc_load(b + width + i);
+        bc_store(counts + i, count);
+        bc_store(means + i, (bc_load(a + i) + bc_load(b + i)) / count);
+    }
+}
+
+const bc_step_error_kernels BC_KERNEL(basecast__step_error_loops) = {add_step_errors,
+                                                                     average_step_errors};
