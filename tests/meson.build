@@ -28,7 +28,14 @@ if get_option('test_single_header')
 endif
 
 # Each takes a second, and minutes under an emulator.
-slow_tests = ['test_auto', 'test_smoothing_reference', 'test_summary', 'test_verdict_rates']
+slow_tests = [
+  'test_auto',
+  'test_holes',
+  'test_smoothing_reference',
+  'test_spoiled',
+  'test_summary',
+  'test_verdict_rates',
+]
 
 # core/ sees only the public header; unit/ may include the library's own headers.
 test_sources = []
