@@ -187,7 +187,13 @@ enum {
     BASECAST_INTERVALS_EMPIRICAL = 1 /* from the method's own past errors at each step */
 };
 
-enum { BASECAST_LOSS_SQUARED = 0, BASECAST_LOSS_ABSOLUTE = 1 };
+enum {
+    BASECAST_LOSS_SQUARED = 0, /* or PINBALL, if a comparison's first metric scores quantiles */
+    BASECAST_LOSS_ABSOLUTE = 1,
+    /* Of the quantiles of the first metric that has some, or else those of "pinball". For a
+     * comparison only. @since 1.1.0 */
+    BASECAST_LOSS_PINBALL = 2
+};
 
 /* How much each series of a panel counts in its ranking and its verdict. @since 1.1.0 */
 enum {
@@ -204,7 +210,7 @@ typedef struct basecast_options {
      * "standard", or "auto" for a forecast; "" is none. A repeated name counts once. */
     const char *methods;
     /* Separated by commas: "rmse,mase,coverage:80,pinball:0.9". The first ranks the methods. The
-     * default is "rmse", or "mae" for a comparison by absolute loss. */
+     * default is "rmse", or "mae" or "pinball" for a comparison by that loss. */
     const char *metrics;
 
     int64_t period;  /* points in a season; default 1 */
@@ -316,7 +322,8 @@ BASECAST_API basecast_status basecast_forecast_panel(const double *values, const
                                                      basecast_result **result,
                                                      basecast_error *error);
 
-/* Evaluates, then gives each of `options->models` a verdict against `options->methods`. */
+/* Evaluates, then gives each of `options->models` a verdict against `options->methods`. The default
+ * `test` grows until a verdict has enough origins, unless a model was computed elsewhere. */
 BASECAST_API basecast_status basecast_compare(const double *values, int64_t length,
                                               const basecast_options *options,
                                               basecast_result **result, basecast_error *error);
@@ -402,22 +409,38 @@ BASECAST_API const double *basecast_result_quantile(const basecast_result *resul
 enum {
     BASECAST_VERDICT_INCONCLUSIVE = 0,
     BASECAST_VERDICT_BEATS = 1, /* significantly better than every baseline */
-    BASECAST_VERDICT_LOSES = 2, /* significantly worse than the honest pick */
+    BASECAST_VERDICT_LOSES = 2, /* significantly worse than some baseline */
     BASECAST_VERDICT_FAILED = 3 /* the model or the series gave nothing to judge */
 };
+
+/* The tests behind a verdict. Without OVER_TIME it speaks for this test span alone, and without
+ * ACROSS_SERIES for these series alone. @since 1.1.0 */
+enum { BASECAST_TESTED_OVER_TIME = 1, BASECAST_TESTED_ACROSS_SERIES = 2 };
 
 typedef struct basecast_verdict {
     int64_t size;
     int32_t outcome;        /* BASECAST_VERDICT_* */
-    basecast_status reason; /* why there was no test, or BASECAST_OK */
+    basecast_status reason; /* why there was no test or it cannot decide, or BASECAST_OK */
     int64_t baseline;       /* the toughest baseline, as a method's index; or -1 */
     int64_t count;          /* points compared; for a panel, series */
     int64_t left_out;       /* for a panel, series on which the comparison is undefined */
-    double skill;           /* 1 - the model's score / that baseline's, in RMSE or MAE */
+    double skill;           /* 1 - score / baseline_score */
     double skill_low;       /* a confidence interval for it, at 1 - significance */
     double skill_high;
     double p_value;       /* for "beats": the largest over the baselines, after Holm's method */
-    double p_value_loses; /* for "loses", likewise corrected */
+    double p_value_loses; /* for "loses", corrected for the baselines and the models */
+
+    /* The rest is @since 1.1.0. */
+    double score;           /* the model's RMSE, MAE or pinball loss; for a panel, weighted */
+    double baseline_score;  /* the same for the toughest baseline */
+    int64_t total_baseline; /* the baseline with the least total loss in the data's units; or -1 */
+    double total_skill;     /* the skill against it, in those units */
+    int64_t loses_to;       /* for "loses", the baseline that it is most surely worse than; or -1 */
+    int64_t tests;          /* BASECAST_TESTED_* */
+    int64_t forecast_count; /* forecasts compared */
+    int64_t filled_count;   /* those that the model left out, for which the reference stood in */
+    int64_t first; /* the lead times that it covers, from 1; see basecast_summary_breakdown() */
+    int64_t last;
 } basecast_verdict;
 
 /* "inconclusive", "beats", "loses" or "failed". Static text, never NULL. */
@@ -447,12 +470,19 @@ typedef struct basecast_standing {
     int64_t size;
     int64_t count;    /* series on which the method and the reference could be compared */
     int64_t left_out; /* the other series */
-    double skill;     /* 1 - the geometric mean of its first metric over the reference's */
-    double skill_low; /* a bootstrap interval over series, at 1 - significance */
+    double skill;     /* 1 - its `score` / the reference's */
+    double skill_low; /* a confidence interval for it, at 1 - significance */
     double skill_high;
-    double win_rate;   /* the share of series on which it beat the reference; a tie is half */
-    double owa;        /* needs the method naive2 and the metrics smape and mase */
-    int64_t fallbacks; /* series on which the score of `naive` stood in; @since 1.1.0 */
+    double win_rate; /* the share of series on which it beat the reference; a tie is half */
+    double owa;      /* needs the method naive2 and the metrics smape and mase */
+
+    /* The rest is @since 1.1.0. */
+    int64_t fallbacks; /* series on which the score of `naive` stood in */
+    /* What ranks it: a comparison's loss or an evaluation's first metric, over the series by their
+     * weights. Less is better, as r2, coverage and signed errors count by how far off they are. */
+    double score;
+    int64_t same_as;       /* for a baseline, the first earlier one with the same scores; or -1 */
+    int64_t own_intervals; /* 1 if it has quantiles of its own, 0 if they come from past errors */
 } basecast_standing;
 
 /* Summarises an evaluation or a comparison. `reference` names one of its methods; NULL takes the
@@ -485,7 +515,7 @@ BASECAST_API basecast_status basecast_summary_means(const basecast_summary *summ
                                                     double *means, int64_t *counts,
                                                     basecast_error *error);
 
-/* Writes the indices of the best `count` methods to `order`, by the mean of the first metric.
+/* Writes the indices of the best `count` methods to `order`, by the `score` of their standings.
  * Methods that were scored on fewer series than others come after them. */
 BASECAST_API basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
                                                    int64_t count, basecast_error *error);
@@ -502,6 +532,99 @@ BASECAST_API int64_t basecast_summary_model_count(const basecast_summary *summar
 BASECAST_API basecast_status basecast_summary_verdict(const basecast_summary *summary,
                                                       int64_t model, basecast_verdict *verdict,
                                                       basecast_error *error);
+
+/* What a summary covers, and which methods lead it. @since 1.1.0 */
+typedef struct basecast_overview {
+    int64_t size;
+    int64_t best;           /* the best baseline, chosen with hindsight; or -1 */
+    int64_t pick;           /* the one baseline that did best before the test span; or -1 */
+    int64_t scored_count;   /* series that were scored */
+    int64_t unscaled_count; /* those of them that never change, which `equal` weights leave out */
+    int64_t forecast_count; /* forecasts of each method that were scored */
+    int64_t origin_count;   /* in a comparison, the most that any series has */
+    int64_t first_time;     /* and the earliest and latest of them, as in BASECAST_BY_TIME */
+    int64_t last_time;
+    double volume_share;  /* in a comparison, the scored series' share of all absolute values */
+    int64_t weighting;    /* BASECAST_WEIGHTS_* */
+    int64_t version;      /* of the stored format: 1 if any part of it was saved by 1.0.0 */
+    char score_name[160]; /* what a standing's `score` is, such as "scaled rmse" */
+} basecast_overview;
+
+/* @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_describe(const basecast_summary *summary,
+                                                       basecast_overview *overview,
+                                                       basecast_error *error);
+
+/* Like basecast_summary_rank(), without the baselines that have no score or repeat an earlier
+ * one. Writes at most `capacity` indices, and sets `*count` to how many there are. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_leaders(const basecast_summary *summary,
+                                                      int32_t *order, int64_t capacity,
+                                                      int64_t *count, basecast_error *error);
+
+/* Writes one metric for every method, over all the points of all the series together, as planners
+ * compute WAPE. mdae, r2 and theil_u cannot be pooled, and are undefined. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_pooled(const basecast_summary *summary,
+                                                     int64_t metric, double *scores,
+                                                     int64_t capacity, basecast_error *error);
+
+/* Room for any of the three texts below, which are UTF-8 and end in a zero byte. @since 1.1.0 */
+enum { BASECAST_TEXT_CAPACITY = 2048 };
+
+/* The score to beat, the baseline that set it, and the honest pick, in words. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_headline(const basecast_summary *summary, char *text,
+                                                       int64_t capacity, basecast_error *error);
+
+/* One model's verdict in words: the outcome, its cause, and what it covers. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_sentence(const basecast_summary *summary,
+                                                       int64_t model, char *text, int64_t capacity,
+                                                       basecast_error *error);
+
+/* The index-th warning about the data or a model; "" past the last. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_warning(const basecast_summary *summary,
+                                                      int64_t index, char *text, int64_t capacity,
+                                                      basecast_error *error);
+
+/* How a comparison is broken down, and what `first` and `last` of each row's verdict then are.
+ * @since 1.1.0 */
+enum {
+    /* Lead times, from 1; a horizon above 64 has several in a row. A horizon above 1 needs
+     * BASECAST_KEEP_STEP_VERDICTS. */
+    BASECAST_BY_STEP = 0,
+    BASECAST_BY_SEGMENT = 1, /* the segment's number, which is the row's; needs options->segments */
+    /* The times of the first points that the origins had not seen: on the grid of
+     * options->starts, or else negative, from the series' ends. These rows have no test, and are
+     * all against the toughest baseline of the whole. */
+    BASECAST_BY_TIME = 2
+};
+
+/* The rows of a breakdown; 0 if the comparison did not keep it. @since 1.1.0 */
+BASECAST_API int64_t basecast_summary_row_count(const basecast_summary *summary, int32_t by);
+
+/* One model's verdict on one row. Its p-values and interval allow for the number of rows.
+ * @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_breakdown(const basecast_summary *summary, int32_t by,
+                                                        int64_t row, int64_t model,
+                                                        basecast_verdict *verdict,
+                                                        basecast_error *error);
+
+/* @since 1.1.0 */
+enum { BASECAST_EXTREME_COUNT = 10, BASECAST_SPREAD_BINS = 20 };
+
+/* The series on which a model gains most (`side` 1) or loses most (-1) against the toughest
+ * baseline: by total loss, or by scaled loss with `equal` weights. Writes up to `capacity` of their
+ * options->series_numbers and skills, and sets `*count` to how many it wrote. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_extremes(const basecast_summary *summary,
+                                                       int64_t model, int32_t side,
+                                                       int64_t *numbers, double *skills,
+                                                       int64_t capacity, int64_t *count,
+                                                       basecast_error *error);
+
+/* Counts the series by a method's skill on each: against the toughest baseline for a compared
+ * model, else against the reference. Bin i of BASECAST_SPREAD_BINS starts at a skill of
+ * -1 + i / 10, and the first also takes all below. @since 1.1.0 */
+BASECAST_API basecast_status basecast_summary_spread(const basecast_summary *summary,
+                                                     int64_t method, int64_t *counts,
+                                                     int64_t capacity, basecast_error *error);
 
 /* Carry a summary between processes. They work like the forecaster's save and load. */
 BASECAST_API basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "compose/model.h"
 #include "stats/distributions.h"
 
 enum { DECILES = 9, NAME_ROOM = 16 + BC_NUMBER_ROOM };
@@ -12,6 +13,7 @@ typedef struct lists {
     int64_t capacity; /* of metrics */
     double *probabilities;
     int64_t row_count;
+    basecast_model given; /* the first model from elsewhere that has quantiles; or zeroed */
 } lists;
 
 /* Where the rows for some probabilities start; they are added unless they are there already. */
@@ -27,21 +29,36 @@ static int64_t find_rows(lists *made, const double *wanted, int64_t count) {
     return made->row_count - count;
 }
 
-/* Bare `pinball` and `crps` score the quantiles; or else the levels' bounds and the median; or else
- * the deciles. */
-static void find_spread(lists *made, bc_metric *metric) {
+static int has_median(const basecast_model *given) {
+    int has_it = given->probability_count == 0;
+    for (int64_t i = 0; i < given->probability_count; i++) {
+        has_it |= given->probabilities[i] == 0.5;
+    }
+    return has_it;
+}
+
+/* Bare `pinball` and `crps` score the quantiles; or else the levels' bounds and the median, unless
+ * a model from elsewhere lacks that; or else that model's quantiles; or else the deciles. */
+static void find_usual_rows(lists *made, bc_metric *metric) {
     const basecast_options *options = &made->job->options;
+    const basecast_model *given = &made->given;
+    const int64_t bounds = 2 * options->level_count;
     double *wanted = made->probabilities + made->row_count;
     if (options->quantile_count > 0) {
-        metric->first_row = 2 * options->level_count;
+        metric->first_row = bounds;
         metric->row_count = options->quantile_count;
         return;
     }
-    metric->row_count = options->level_count > 0 ? 2 * options->level_count + 1 : DECILES;
-    for (int64_t i = 0; i < metric->row_count; i++) {
-        wanted[i] = options->level_count == 0      ? (double)(i + 1) / (DECILES + 1)
-                    : i < 2 * options->level_count ? made->probabilities[i]
-                                                   : 0.5;
+    if (bounds > 0) {
+        memcpy(wanted, made->probabilities, (size_t)bounds * sizeof *wanted);
+        wanted[bounds] = 0.5;
+        metric->row_count = bounds + has_median(given);
+    } else {
+        metric->row_count = given->probability_count > 0 ? given->probability_count : DECILES;
+        for (int64_t i = 0; i < metric->row_count; i++) {
+            wanted[i] = given->probability_count > 0 ? given->probabilities[i]
+                                                     : (double)(i + 1) / (DECILES + 1);
+        }
     }
     metric->first_row = find_rows(made, wanted, metric->row_count);
 }
@@ -66,7 +83,7 @@ static basecast_status add(lists *made, bc_metric metric, int shows_number, base
         metric.row_count = 1;
         metric.first_row = find_rows(made, &metric.parameter, 1);
     } else if (metric.kind >= BC_PINBALL) {
-        find_spread(made, &metric);
+        find_usual_rows(made, &metric);
     }
     bc_names *names = &job->metric_names;
     const bc_text word = bc_text_of(basecast__metric_word(metric.kind));
@@ -111,23 +128,69 @@ static basecast_status add_hidden(lists *made, basecast_error *error) {
     return BASECAST_OK;
 }
 
+/* A verdict on pinball loss uses the quantiles of the first metric that has some. */
+static basecast_status find_loss_metric(lists *made, bc_work *work) {
+    bc_job *job = made->job;
+    if (job->purpose != BC_COMPARE) {
+        return BASECAST_OK;
+    }
+    if (job->options.loss == BASECAST_LOSS_SQUARED && job->metrics[0].kind >= BC_PINBALL) {
+        job->options.loss = BASECAST_LOSS_PINBALL;
+    }
+    if (job->options.loss != BASECAST_LOSS_PINBALL) {
+        return BASECAST_OK;
+    }
+    bc_metric *loss = BC_TAKE(work->arena, bc_metric, 1);
+    if (loss == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    *loss = (bc_metric){0};
+    for (int64_t i = 0; i < job->metric_count && loss->row_count == 0; i++) {
+        *loss = job->metrics[i];
+    }
+    if (loss->row_count == 0) {
+        find_usual_rows(made, loss);
+    }
+    loss->kind = BC_PINBALL;
+    job->loss_metric = loss;
+    return BASECAST_OK;
+}
+
+static basecast_status find_given_quantiles(lists *made, basecast_error *error) {
+    const basecast_options *options = &made->job->options;
+    for (int64_t i = 0; i < options->model_count && made->given.quantiles == NULL; i++) {
+        BC_TRY(basecast__model_read(options, i, &made->given, error));
+    }
+    if (made->given.quantiles == NULL) {
+        made->given.probability_count = 0;
+    }
+    return BASECAST_OK;
+}
+
 static bc_text list_of(const bc_job *job) {
     const basecast_options *options = &job->options;
     if (job->purpose == BC_FORECAST) {
         return (bc_text){NULL, 0};
     }
-    const int is_absolute = job->purpose == BC_COMPARE && options->loss == BASECAST_LOSS_ABSOLUTE;
+    static const char of_loss[][8] = {"rmse", "mae", "pinball"};
     const int is_given = options->metrics != NULL && options->metrics[0] != '\0';
-    return bc_text_of(is_given ? options->metrics : is_absolute ? "mae" : "rmse");
+    return bc_text_of(is_given ? options->metrics
+                               : of_loss[job->purpose == BC_COMPARE ? options->loss : 0]);
 }
 
 basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
     const basecast_options *options = &job->options;
     bc_text rest = list_of(job);
     const int64_t kept = 2 * options->level_count + options->quantile_count;
-    lists made = {job, bc_min((rest.length / 3 + 1) * (options->level_count + 1), BC_MAX_METRICS),
-                  NULL, kept};
-    const int64_t most_rows = kept + 2 * made.capacity + 2 * (2 * options->level_count + DECILES);
+    lists made = {job,
+                  bc_min((rest.length / 3 + 1) * (options->level_count + 1), BC_MAX_METRICS),
+                  NULL,
+                  kept,
+                  {0}};
+    BC_TRY(find_given_quantiles(&made, work->error));
+    const int64_t most_rows =
+        kept + 2 * made.capacity +
+        2 * (2 * options->level_count + DECILES + made.given.probability_count);
     made.probabilities = BC_TAKE(work->arena, double, 2 * most_rows);
     job->metrics = BC_TAKE(work->arena, bc_metric, made.capacity + 1);
     job->metric_names = (bc_names){BC_TAKE(work->arena, char, (made.capacity + 1) * NAME_ROOM),
@@ -145,7 +208,8 @@ basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
         BC_TRY(add_name(&made, basecast__text_next(&rest, ','), work->error));
     }
     BC_TRY(add_hidden(&made, work->error));
-    int is_needed = (options->keep & BASECAST_KEEP_FORECASTS) != 0;
+    BC_TRY(find_loss_metric(&made, work));
+    int is_needed = (options->keep & BASECAST_KEEP_FORECASTS) != 0 || job->loss_metric != NULL;
     for (int64_t i = 0; i < job->metric_count; i++) {
         is_needed |= job->metrics[i].kind >= BC_PINBALL;
     }

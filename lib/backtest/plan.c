@@ -52,7 +52,7 @@ static basecast_status check_choices(const basecast_options *options, basecast_e
     if (options->intervals < 0 || options->intervals > BASECAST_INTERVALS_EMPIRICAL) {
         return BC_INVALID(error, "intervals is not one of BASECAST_INTERVALS_*");
     }
-    if (options->loss < 0 || options->loss > BASECAST_LOSS_ABSOLUTE) {
+    if (options->loss < 0 || options->loss > BASECAST_LOSS_PINBALL) {
         return BC_INVALID(error, "loss is not one of BASECAST_LOSS_*");
     }
     if (options->weighting < 0 || options->weighting > BASECAST_WEIGHTS_VOLUME) {

@@ -169,7 +169,9 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
     /* The second metric decides where the first is undefined for every method, as a scale can be.
      */
     const bc_metric loss = {.kind = job->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE};
-    const bc_metric first = job->purpose == BC_COMPARE ? loss : job->metrics[0];
+    const bc_metric first = job->loss_metric != NULL     ? *job->loss_metric
+                            : job->purpose == BC_COMPARE ? loss
+                                                         : job->metrics[0];
     const bc_metric metrics[2] = {
         first,
         {.kind = basecast__metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};

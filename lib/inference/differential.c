@@ -1,16 +1,10 @@
 #include "inference/differential.h"
 
 #include "base/memory.h"
-#include "stats/distributions.h"
-#include "stats/select.h"
+#include "inference/mean_test.h"
 
 #include <math.h>
 #include <string.h>
-
-/* With fewer, even winning every time happens by chance more often than once in twenty. */
-enum { FEWEST_ORIGINS = 5 };
-
-#define WINDFALL_SHARE 0.75 /* of the variance */
 
 /* One pass serves any overlap h. Each value times the sum of the h - 1 before it gives the lagged
  * products. The squared sums of all windows of h values, with zeros beyond the ends, hold those at
@@ -89,15 +83,13 @@ static bc_moments weighted_difference(const bc_trial *trial, const bc_losses *a,
                                       ->difference(is_stored ? a->values : centred, a_weight,
                                                    is_stored ? b->values : centred + block,
                                                    b_weight, centre, count, centred);
-        all = (bc_loss_sums){all.plain + some.plain, all.squares + some.squares,
-                             some.least < all.least ? some.least : all.least};
+        all = (bc_loss_sums){all.plain + some.plain, all.squares + some.squares};
         take_lagged(&sums, centred, count);
     }
     const double share = 1 / (double)trial->count;
     const double residue = all.plain * share;
     bc_moments moments = {.mean = centre + residue,
-                          .variance = all.squares * share - residue * residue,
-                          .least = all.least};
+                          .variance = all.squares * share - residue * residue};
     finish_lagged(&sums, centred + count, &moments);
     return moments;
 }
@@ -128,6 +120,7 @@ basecast_status basecast__differential(const bc_trial *trial, const bc_losses *a
     const double level = a->mean * a_weight + b->mean * b_weight;
     const double steps = (double)trial->horizon;
     const double reach = trial->power == 2 ? 2 * sqrt(steps * level) + steps * rounding : steps;
+    moments->level = level;
     moments->noise = rounding * reach + 1e-14 * level;
     moments->same = moments->noise + BC_SAME_LOSS / 2 * level;
     return find_obstacle(moments);
@@ -146,46 +139,5 @@ double basecast__cautious_error(const bc_moments *moments, int64_t count, int64_
 }
 
 double basecast__cautious_freedom(int64_t count, int64_t overlap) {
-    return count < FEWEST_ORIGINS || count < 2 * overlap ? 0 : (double)count / (double)overlap - 1;
-}
-
-double basecast__log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
-                                 double *scratch) {
-    const bc_moments moments =
-        weighted_difference(trial, a, a->mean > 0 ? 1 / a->mean : 0, b, 1 / b->mean, scratch);
-    return basecast__cautious_error(&moments, trial->count, trial->overlap) / trial->power;
-}
-
-double basecast__retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
-                                         const double *centred, double statistic, double *scratch) {
-    const int64_t count = trial->count;
-    const int64_t overlap = trial->overlap; /* one surprise reaches this many origins */
-    const double most_share = (double)overlap * moments->least * moments->least /
-                              ((double)(count - overlap) * moments->variance);
-    if (statistic >= 0 || most_share < WINDFALL_SHARE) {
-        return statistic;
-    }
-    memcpy(scratch, centred, (size_t)count * sizeof *scratch);
-    const double next_best = basecast__select_rank(scratch, count, overlap);
-    bc_losses cut = {.values = scratch};
-    for (int64_t t = 0; t < count; t++) {
-        scratch[t] = centred[t] < next_best ? next_best : centred[t];
-        cut.mean += scratch[t];
-    }
-    cut.mean /= (double)count;
-    bc_moments rest = weighted_difference(trial, &cut, 1, &cut, 0, scratch);
-    rest.mean += moments->mean;
-    rest.noise = moments->noise;
-    rest.same = moments->same;
-    if (rest.variance > (1 - WINDFALL_SHARE) * moments->variance ||
-        find_obstacle(&rest) != BASECAST_OK) {
-        return statistic;
-    }
-    const double freedom = basecast__cautious_freedom(count, overlap);
-    const double tail = basecast__student_tail(
-        -rest.mean / basecast__cautious_error(&rest, count, overlap), freedom);
-    const double p = fmax(2 * tail, 1e-100);
-    return p < 0.5 ? fmin(statistic,
-                          basecast__student_quantile(p, basecast__normal_quantile(p), freedom))
-                   : statistic;
+    return count < bc_min_serial_count(overlap) ? 0 : (double)count / (double)overlap - 1;
 }

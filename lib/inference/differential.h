@@ -13,9 +13,9 @@ typedef struct bc_moments {
     double truncated; /* w = 1; it can be negative */
     double bartlett;  /* w = 1 - k / h */
     double wide;      /* w = 1, up to twice that lag */
-    double least;     /* the lowest value, less the mean */
-    double noise;     /* how far rounding can move a value; set by basecast__differential() */
-    double same;      /* and the size below which one counts for nothing */
+    double level; /* the sum of both sides' mean losses; this and the rest are for a difference */
+    double noise; /* how far rounding can move a value */
+    double same;  /* and the size below which one counts for nothing */
 } bc_moments;
 
 /* Sets the long-run variances from `variance` and the centred sequence. */
@@ -32,23 +32,12 @@ int64_t basecast__differential_room(const bc_trial *trial);
 /* With the correction of Harvey, Leybourne and Newbold (1997); `overlap` is less than `count`. */
 double basecast__standard_error(double long_run_variance, int64_t count, int64_t overlap);
 
-/* Verdicts and diagnoses use the next two, which equal the textbook test when nothing overlaps.
+/* Diagnoses use the next two, which equal the textbook test when nothing overlaps.
  * With overlap that test rejects too often in short samples, because its variance rests on few
  * independent stretches. So these take the largest variance, and count only those stretches. */
 double basecast__cautious_error(const bc_moments *moments, int64_t count, int64_t overlap);
 
 /* Student's degrees of freedom; 0 if there are too few points for a test. */
 double basecast__cautious_freedom(int64_t count, int64_t overlap);
-
-/* The standard error of basecast__losses_log_ratio(), by the delta method. `b` has some loss. */
-double basecast__log_ratio_error(const bc_trial *trial, const bc_losses *a, const bc_losses *b,
-                                 double *scratch);
-
-/* One huge error of the baseline `b` swells the variance so much that it hides a's lead on all the
- * other origins. If such a windfall makes most of the variance, this tests again with it cut down
- * to the next best origin, which can only understate the lead, and doubles the p-value for being
- * a second try. It takes what basecast__differential() left, and returns the lower statistic. */
-double basecast__retest_without_windfall(const bc_trial *trial, const bc_moments *moments,
-                                         const double *centred, double statistic, double *scratch);
 
 #endif

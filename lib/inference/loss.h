@@ -48,7 +48,6 @@ double basecast__losses_log_ratio(const bc_trial *trial, const bc_losses *losses
 typedef struct bc_loss_sums {
     double plain;
     double squares;
-    double least; /* at most 0 */
 } bc_loss_sums;
 
 typedef struct bc_loss_kernels {

@@ -51,26 +51,19 @@ static bc_loss_sums difference(const double *a, double a_weight, const double *b
                                double centre, int64_t count, double *out) {
     bc_vec plain = {0};
     bc_vec squares = {0};
-    bc_vec least = {0};
     int64_t i = 0;
     for (; i + BC_LANES <= count; i += BC_LANES) {
         const bc_vec d = (bc_load(a + i) * a_weight - bc_load(b + i) * b_weight) - centre;
         bc_store(out + i, d);
         plain += d;
         squares += d * d;
-        least = bc_lesser(d, least);
     }
     const int64_t rest = count - i;
     const bc_vec last =
         bc_load_first(a + i, rest) * a_weight - bc_load_first(b + i, rest) * b_weight;
     const bc_vec d = bc_keep(bc_first(rest), last - centre);
     bc_store_first(out + i, d, rest);
-    least = bc_lesser(d, least);
-    bc_loss_sums sums = {bc_total(plain + d), bc_total(squares + d * d), 0};
-    for (int lane = 0; lane < BC_LANES; lane++) {
-        sums.least = least[lane] < sums.least ? least[lane] : sums.least;
-    }
-    return sums;
+    return (bc_loss_sums){bc_total(plain + d), bc_total(squares + d * d)};
 }
 
 static int64_t strike_missing(const double *values, int64_t count, uint8_t *flags) {

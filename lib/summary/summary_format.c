@@ -1,4 +1,4 @@
-/* The stored form of a summary, which docs/verdict.md describes. */
+/* The stored form of a summary, which docs/summary-format.md describes. */
 #include "summary/summary.h"
 
 #include "base/abi.h"
@@ -12,7 +12,10 @@ static const bc_format format = {"BCSUMMRY", 2, "summary"};
 
 static void serialize_head(bc_codec *codec, basecast_summary *summary) {
     for (int i = 0; i < BC_SETTINGS; i++) {
-        basecast__codec_integer(codec, &summary->settings[i], INT64_MIN, INT64_MAX);
+        const int is_seed = i == BC_SETTING_SEED;
+        const int64_t lowest = is_seed ? INT64_MIN : i == BC_SETTING_HORIZON;
+        basecast__codec_integer(codec, &summary->settings[i], lowest,
+                                is_seed ? INT64_MAX : BC_MAX_POINTS);
     }
     bc_codec_number(codec, &summary->significance);
     if (!(summary->significance > 0 && summary->significance < 1)) {
@@ -25,6 +28,15 @@ static void serialize_head(bc_codec *codec, basecast_summary *summary) {
     basecast__codec_integer(codec, &shape->model_count, 0, shape->method_count - 1);
     basecast__codec_integer(codec, &shape->has_owa, 0, 1);
     basecast__codec_integer(codec, &summary->reference, 0, shape->method_count - 1);
+    if (codec->version == 1) {
+        shape->is_old = 1;
+        shape->builtin_count = bc_summary_baselines(summary);
+        return;
+    }
+    basecast__codec_integer(codec, &shape->is_old, 0, 1);
+    const int64_t baselines = bc_summary_baselines(summary);
+    basecast__codec_integer(codec, &shape->builtin_count, shape->model_count > 0 ? baselines : 0,
+                            baselines);
 }
 
 /* The bytes that are left must hold what the head announces, before that is allocated. */
@@ -32,7 +44,8 @@ static void make_room(bc_codec *codec, basecast_summary *summary) {
     const bc_summary_shape *shape = &summary->shape;
     const int64_t least =
         shape->method_count * bc_summary_sum_count(summary) * (int64_t)sizeof(bc_exact_sum) +
-        bc_summary_baselines(summary) * shape->model_count * (int64_t)sizeof(bc_contrast);
+        shape->is_old * bc_summary_baselines(summary) * shape->model_count *
+            (int64_t)sizeof(bc_log_ratios);
     if (least > codec->end - codec->position) {
         basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
     }
@@ -54,6 +67,21 @@ static void serialize_metric(bc_codec *codec, bc_summary_metric *metric) {
     }
 }
 
+static void serialize_added_in_2(bc_codec *codec, const basecast_summary *summary,
+                                 bc_summary_method *method) {
+    basecast__codec_integer(codec, &method->own_intervals, 0, 1);
+    basecast__codec_integer(codec, &method->fallbacks, 0, summary->series_count);
+    basecast__codec_integer(codec, &method->wins.count, 0, summary->series_count);
+    basecast__codec_integer(codec, &method->wins.net, -method->wins.count, method->wins.count);
+    for (int bin = 0; bin < BASECAST_SPREAD_BINS; bin++) {
+        basecast__codec_integer(codec, &method->spread[bin], 0, method->wins.count);
+    }
+    for (int64_t i = 0; i < summary->shape.metric_count; i++) {
+        basecast__binned_serialize(codec, &method->pooled[i].sum, 1, 1);
+        basecast__binned_serialize(codec, &method->pooled[i].divisor, 1, 0);
+    }
+}
+
 static void serialize_method(bc_codec *codec, const basecast_summary *summary, int64_t index) {
     bc_summary_method *method = &summary->methods[index];
     basecast__codec_text(codec, method->name, sizeof method->name);
@@ -63,15 +91,16 @@ static void serialize_method(bc_codec *codec, const basecast_summary *summary, i
         }
     }
     basecast__codec_integer(codec, &method->is_optional, 0, 1);
-    if (codec->version >= 2) {
-        basecast__codec_integer(codec, &method->fallbacks, 0, summary->series_count);
-    }
     for (int64_t i = 0; i < bc_summary_sum_count(summary); i++) {
         basecast__exact_serialize(codec, &method->sums[i], summary->series_count);
     }
-    basecast__contrast_serialize(codec, &method->standing, summary->series_count);
-    for (int64_t i = 0; i < bc_summary_contrast_count(summary, index); i++) {
-        basecast__contrast_serialize(codec, &method->contrasts[i], summary->series_count);
+    for (int64_t i = 0; i < bc_summary_log_ratio_count(summary, index); i++) {
+        basecast__log_ratios_serialize(codec, &method->log_ratios[i], summary->series_count);
+    }
+    if (codec->version == 1) {
+        method->wins = method->log_ratios->wins;
+    } else {
+        serialize_added_in_2(codec, summary, method);
     }
 }
 
@@ -86,6 +115,11 @@ static void serialize(bc_codec *codec, void *object) {
     }
     for (int64_t m = 0; codec->status == BASECAST_OK && m < summary->shape.method_count; m++) {
         serialize_method(codec, summary, m);
+    }
+    if (codec->status == BASECAST_OK && !summary->shape.is_old) {
+        basecast__panel_losses_serialize(codec, &summary->losses, summary->shape.method_count,
+                                         summary->shape.model_count,
+                                         summary->settings[BC_SETTING_HORIZON]);
     }
 }
 
@@ -107,7 +141,7 @@ basecast_status basecast_summary_load(const void *bytes, int64_t length, const b
     serialize(&codec, &made);
     const basecast_status status = basecast__codec_close(&format, &codec, error);
     if (status != BASECAST_OK) {
-        basecast__release(&made.host, made.methods);
+        basecast__summary_release(&made);
         return status;
     }
     return basecast__summary_hand_over(&made, summary, error);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/traps.h"
 
 static const char setting_names[BC_SETTINGS][10] = {"period", "test",  "horizon",   "step", "gap",
                                                     "window", "refit", "intervals", "loss", "seed"};
@@ -69,43 +70,87 @@ static basecast_status check_alike(const basecast_summary *wide, const basecast_
     return is_alike ? BASECAST_OK : refuse("their metrics", error);
 }
 
-static void add(const basecast_summary *wide, const basecast_summary *narrow) {
+static basecast_status check_losses(const basecast_summary *summary, const basecast_summary *other,
+                                    basecast_error *error) {
+    const bc_losses_shape *own = &summary->losses->shape;
+    const bc_losses_shape *others = &other->losses->shape;
+    for (int64_t m = 0; m < other->shape.method_count; m++) {
+        if (own->method_count != others->method_count || find_in(summary, other, m) != m) {
+            return refuse("their lists of methods", error);
+        }
+    }
+    if (memcmp(&own->weighting, &others->weighting, sizeof own->weighting) != 0) {
+        return refuse("weighting", error);
+    }
+    return own->step_rows == others->step_rows ? BASECAST_OK
+                                               : refuse("whether they keep step verdicts", error);
+}
+
+/* Adds all but the losses. */
+static void add_methods(const basecast_summary *wide, const basecast_summary *narrow) {
     for (int64_t m = 0; m < narrow->shape.method_count; m++) {
         const bc_summary_method *from = &narrow->methods[m];
         bc_summary_method *to = &wide->methods[find_in(wide, narrow, m)];
         to->fallbacks += from->fallbacks;
-        basecast__contrast_merge(&to->standing, &from->standing);
+        to->wins.count += from->wins.count;
+        to->wins.net += from->wins.net;
+        for (int bin = 0; bin < BASECAST_SPREAD_BINS; bin++) {
+            to->spread[bin] += from->spread[bin];
+        }
         for (int64_t i = 0; i < bc_summary_sum_count(narrow); i++) {
             basecast__exact_merge(&to->sums[i], &from->sums[i]);
         }
-        for (int64_t i = 0; i < bc_summary_contrast_count(narrow, m); i++) {
-            basecast__contrast_merge(&to->contrasts[i], &from->contrasts[i]);
+        for (int64_t i = 0; i < narrow->shape.metric_count; i++) {
+            bc_binned_merge(&to->pooled[i].sum, &from->pooled[i].sum);
+            bc_binned_merge(&to->pooled[i].divisor, &from->pooled[i].divisor);
+        }
+        for (int64_t i = 0; i < bc_summary_log_ratio_count(narrow, m); i++) {
+            basecast__log_ratios_merge(&to->log_ratios[i], &from->log_ratios[i]);
         }
     }
 }
 
-/* Gives a summary the methods of a wider one, in that one's order. */
-static basecast_status widen(basecast_summary *summary, const basecast_summary *like,
-                             basecast_error *error) {
-    basecast_summary wider = *summary;
-    wider.shape = like->shape;
-    wider.reference = like->reference;
-    if (!basecast__summary_allocate(&wider)) {
+/* Makes a summary an old one with the methods of `like`, in that one's order. */
+static basecast_status make_old(basecast_summary *summary, const basecast_summary *like,
+                                basecast_error *error) {
+    basecast_summary old = *summary;
+    old.shape = like->shape;
+    old.shape.is_old = 1;
+    old.reference = like->reference;
+    old.losses = NULL;
+    if (!basecast__summary_allocate(&old)) {
         return BC_NO_MEMORY(error);
     }
-    memcpy(wider.metrics, like->metrics, (size_t)like->shape.metric_count * sizeof *like->metrics);
+    memcpy(old.metrics, like->metrics, (size_t)like->shape.metric_count * sizeof *like->metrics);
     for (int64_t m = 0; m < like->shape.method_count; m++) {
-        memcpy(wider.methods[m].name, like->methods[m].name, sizeof like->methods[m].name);
-        wider.methods[m].is_optional = like->methods[m].is_optional;
+        memcpy(old.methods[m].name, like->methods[m].name, sizeof like->methods[m].name);
+        old.methods[m].is_optional = like->methods[m].is_optional;
+        old.methods[m].own_intervals = like->methods[m].own_intervals;
     }
-    add(&wider, summary);
-    basecast__release(&summary->host, summary->methods);
-    *summary = wider;
+    add_methods(&old, summary);
+    basecast__summary_release(summary);
+    *summary = old;
+    return BASECAST_OK;
+}
+
+static basecast_status add_panel_losses(basecast_summary *summary, const bc_panel_losses *other,
+                                        basecast_error *error) {
+    if (summary->losses->shape.segment_count < other->shape.segment_count) {
+        bc_panel_losses *wider = basecast__panel_losses_create(&other->shape, &summary->host);
+        if (wider == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        basecast__panel_losses_merge(wider, summary->losses);
+        basecast__release(&summary->host, summary->losses);
+        summary->losses = wider;
+    }
+    basecast__panel_losses_merge(summary->losses, other);
     return BASECAST_OK;
 }
 
 basecast_status basecast_summary_merge(basecast_summary *summary, const basecast_summary *other,
                                        basecast_error *error) {
+    BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(other, error);
     const int is_narrower = summary->shape.method_count < other->shape.method_count;
@@ -114,10 +159,15 @@ basecast_status basecast_summary_merge(basecast_summary *summary, const basecast
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "a summary holds at most %d series",
                        BC_MAX_SUMMARISED);
     }
-    if (is_narrower) {
-        BC_TRY(widen(summary, other, error));
+    if (summary->shape.is_old || other->shape.is_old) {
+        BC_TRY(is_narrower || !summary->shape.is_old
+                   ? make_old(summary, is_narrower ? other : summary, error)
+                   : BASECAST_OK);
+    } else {
+        BC_TRY(check_losses(summary, other, error));
+        BC_TRY(add_panel_losses(summary, other->losses, error));
     }
-    add(summary, other);
+    add_methods(summary, other);
     summary->series_count += other->series_count;
     return BASECAST_OK;
 }

@@ -1,15 +1,12 @@
-/* What a summary says: means, ranks, standings, and the verdict on a whole panel. */
+/* What a summary says of its methods: means, pooled scores, standings and an overview. */
 #include "summary/summary.h"
 
 #include "base/abi.h"
 #include "base/error.h"
-#include "base/memory.h"
 #include "base/traps.h"
-#include "stats/distributions.h"
-#include "verdict/decision.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdio.h>
 
 int64_t basecast_summary_series_count(const basecast_summary *summary) {
     return summary == NULL ? 0 : summary->series_count;
@@ -29,8 +26,12 @@ int64_t basecast_summary_reference(const basecast_summary *summary) {
     return summary == NULL ? 0 : summary->reference;
 }
 
-static basecast_status check_index(const char *name, int64_t index, int64_t count,
-                                   basecast_error *error) {
+int64_t basecast_summary_model_count(const basecast_summary *summary) {
+    return summary == NULL ? 0 : summary->shape.model_count;
+}
+
+basecast_status basecast__summary_check_index(const char *name, int64_t index, int64_t count,
+                                              basecast_error *error) {
     if (index < 0 || index >= count) {
         return BC_INVALID(error, "%s is %" PRId64 ", but the summary has %" PRId64 " of them", name,
                           index, count);
@@ -45,9 +46,10 @@ static int64_t scored_count(const bc_summary_method *method, int64_t metric) {
                : method->sums[metric].count;
 }
 
-static double mean_of(const bc_summary_method *method, int64_t metric) {
-    return scored_count(method, metric) == 0 ? bc_undefined(BASECAST_EMPTY)
-                                             : basecast__exact_mean(&method->sums[metric]);
+double basecast__summary_mean(const basecast_summary *summary, int64_t method, int64_t metric) {
+    return scored_count(&summary->methods[method], metric) == 0
+               ? bc_undefined(BASECAST_EMPTY)
+               : basecast__exact_mean(&summary->methods[method].sums[metric]);
 }
 
 basecast_status basecast_summary_means(const basecast_summary *summary, int64_t metric,
@@ -55,9 +57,9 @@ basecast_status basecast_summary_means(const basecast_summary *summary, int64_t 
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(means, error);
-    BC_TRY(check_index("metric", metric, summary->shape.metric_count, error));
+    BC_TRY(basecast__summary_check_index("metric", metric, summary->shape.metric_count, error));
     for (int64_t m = 0; m < summary->shape.method_count; m++) {
-        means[m] = mean_of(&summary->methods[m], metric);
+        means[m] = basecast__summary_mean(summary, m, metric);
         if (counts != NULL) {
             counts[m] = scored_count(&summary->methods[m], metric);
         }
@@ -65,31 +67,151 @@ basecast_status basecast_summary_means(const basecast_summary *summary, int64_t 
     return BASECAST_OK;
 }
 
+double basecast__summary_pooled(const basecast_summary *summary, int64_t method, int64_t metric) {
+    const bc_metric_kind kind = summary->metrics[metric].metric.kind;
+    const bc_pooled *pooled = &summary->methods[method].pooled[metric];
+    if (summary->shape.is_old) {
+        return bc_undefined(BASECAST_OLD_SUMMARY);
+    }
+    if (kind == BC_MDAE || kind == BC_R2 || kind == BC_THEIL_U) {
+        return bc_undefined(BASECAST_UNSUPPORTED);
+    }
+    if (scored_count(&summary->methods[method], metric) == 0) {
+        return bc_undefined(BASECAST_EMPTY);
+    }
+    return basecast__binned_root(&pooled->sum, &pooled->divisor, bc_pooling_power(kind));
+}
+
+basecast_status basecast_summary_pooled(const basecast_summary *summary, int64_t metric,
+                                        double *scores, int64_t capacity, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(summary, error);
+    BC_NEED(scores, error);
+    BC_TRY(basecast__summary_check_index("metric", metric, summary->shape.metric_count, error));
+    if (capacity < summary->shape.method_count) {
+        return BC_INVALID(error, "capacity is %" PRId64 ", but there are %" PRId64 " methods",
+                          capacity, summary->shape.method_count);
+    }
+    for (int64_t m = 0; m < summary->shape.method_count; m++) {
+        scores[m] = basecast__summary_pooled(summary, m, metric);
+    }
+    return BASECAST_OK;
+}
+
+double basecast__summary_score(const basecast_summary *summary, int64_t method) {
+    if (summary->shape.is_old) {
+        return basecast__metric_badness(&summary->metrics[0].metric,
+                                        basecast__summary_mean(summary, method, 0));
+    }
+    const bc_loss_table *table = &summary->losses->whole;
+    return bc_table_has(table, method) ? basecast__table_score(table, method)
+                                       : bc_undefined(BASECAST_EMPTY);
+}
+
+/* An old summary has no stand-ins, so methods that were scored on fewer series come last. So do
+ * models that failed on some series of an evaluation, where no verdict counts that against them. */
+static int64_t series_behind(const basecast_summary *summary, int64_t method) {
+    return summary->shape.is_old || summary->shape.model_count == 0
+               ? scored_count(&summary->methods[method], 0)
+               : 0;
+}
+
+int64_t basecast__summary_best(const basecast_summary *summary) {
+    int64_t best = -1;
+    double least = NAN;
+    for (int64_t m = 0; m < summary->shape.builtin_count; m++) {
+        const double score = basecast__summary_score(summary, m);
+        const int64_t more =
+            best < 0 ? 0 : series_behind(summary, m) - series_behind(summary, best);
+        if (more > 0 || (more == 0 && basecast__is_better(score, least))) {
+            best = m;
+            least = score;
+        }
+    }
+    return best;
+}
+
+int64_t basecast__summary_pick(const basecast_summary *summary) {
+    return summary->shape.is_old
+               ? -1
+               : basecast__table_best(&summary->losses->before_test, summary->shape.builtin_count,
+                                      basecast__table_score);
+}
+
+static int is_same_number(double a, double b) {
+    return (isnan(a) && isnan(b)) || fabs(a - b) <= 1e-12 * fabs(b);
+}
+
+static int is_same_method(const basecast_summary *summary, int64_t a, int64_t b) {
+    int is_same = 1;
+    for (int64_t i = 0; is_same && i < summary->shape.metric_count; i++) {
+        is_same = is_same_number(basecast__summary_mean(summary, a, i),
+                                 basecast__summary_mean(summary, b, i));
+    }
+    return is_same &&
+           is_same_number(basecast__summary_score(summary, a), basecast__summary_score(summary, b));
+}
+
+/* Writes every method's index to `order`, best first. `scores` is scratch. */
+static void rank_all(const basecast_summary *summary, double *scores, int32_t *order) {
+    const int64_t count = summary->shape.method_count;
+    for (int64_t m = 0; m < count; m++) {
+        scores[m] = basecast__summary_score(summary, m);
+    }
+    basecast__rank(scores, count, order);
+    for (int64_t i = 1; i < count; i++) {
+        const int32_t moving = order[i];
+        int64_t place = i;
+        for (;
+             place > 0 && series_behind(summary, order[place - 1]) < series_behind(summary, moving);
+             place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = moving;
+    }
+}
+
 basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
                                       int64_t count, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
-    const bc_summary_method *methods = summary->methods;
     const int64_t total = summary->shape.method_count;
-    double *badness = NULL;
-    BC_TRY(basecast__ranking_open(&summary->host, total, order, count, &badness, error));
-    for (int64_t m = 0; m < total; m++) {
-        badness[m] = basecast__metric_badness(&summary->metrics[0].metric, mean_of(&methods[m], 0));
-    }
-    int32_t *all = (int32_t *)(badness + total);
-    basecast__rank(badness, total, all);
-    for (int64_t i = 1; i < total; i++) {
-        const int32_t moving = all[i];
-        int64_t place = i;
-        for (; place > 0 &&
-               scored_count(&methods[all[place - 1]], 0) < scored_count(&methods[moving], 0);
-             place--) {
-            all[place] = all[place - 1];
-        }
-        all[place] = moving;
-    }
+    double *scores = NULL;
+    BC_TRY(basecast__ranking_open(&summary->host, total, order, count, &scores, error));
+    int32_t *all = (int32_t *)(scores + total);
+    rank_all(summary, scores, all);
     memcpy(order, all, (size_t)count * sizeof *order);
-    basecast__release(&summary->host, badness);
+    basecast__release(&summary->host, scores);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_summary_leaders(const basecast_summary *summary, int32_t *order,
+                                         int64_t capacity, int64_t *count, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(summary, error);
+    BC_NEED(count, error);
+    const int64_t total = summary->shape.method_count;
+    const int64_t builtins = summary->shape.builtin_count;
+    double *scores = NULL;
+    BC_TRY(basecast__ranking_open(&summary->host, total, order, bc_min(capacity, total), &scores,
+                                  error));
+    int32_t *all = (int32_t *)(scores + total);
+    rank_all(summary, scores, all);
+    int64_t kept = 0;
+    for (int64_t i = 0; i < total; i++) {
+        const int32_t method = all[i];
+        int is_left_out = method < builtins && isnan(scores[method]);
+        for (int64_t k = kept - 1; method < builtins && !is_left_out && k >= 0 &&
+                                   is_same_number(scores[all[k]], scores[method]);
+             k--) {
+            is_left_out = all[k] < builtins && is_same_method(summary, method, all[k]);
+        }
+        all[kept] = method;
+        kept += !is_left_out;
+    }
+    memcpy(order, all, (size_t)bc_min(kept, capacity) * sizeof *order);
+    *count = kept;
+    basecast__release(&summary->host, scores);
     return BASECAST_OK;
 }
 
@@ -110,137 +232,112 @@ static double owa(const basecast_summary *summary, int64_t method) {
                                                                   : BASECAST_OUT_OF_RANGE);
 }
 
+static bc_skill skill_against_reference(const basecast_summary *summary, int64_t method) {
+    if (summary->shape.is_old) {
+        return basecast__log_ratios_skill(summary->methods[method].log_ratios,
+                                          summary->significance,
+                                          (uint64_t)summary->settings[BC_SETTING_SEED]);
+    }
+    if (!bc_table_has(&summary->losses->whole, method)) {
+        return basecast__skill_from_ratio(bc_undefined(BASECAST_EMPTY), 0);
+    }
+    bc_table_tests tests;
+    basecast__table_tests_open(&tests, &summary->losses->whole, bc_summary_lead(summary),
+                               &summary->host);
+    return basecast__table_skill(&tests, method, summary->reference, summary->significance);
+}
+
 basecast_status basecast_summary_standing(const basecast_summary *summary, int64_t method,
                                           basecast_standing *standing, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
-    BC_TRY(check_index("method", method, summary->shape.method_count, error));
-    static const bc_contrast unscored;
-    const bc_contrast *contrast = scored_count(&summary->methods[method], 0) == 0
-                                      ? &unscored
-                                      : &summary->methods[method].standing;
-    bc_ratios ratios;
-    basecast__contrast_read(contrast, &ratios);
+    BC_TRY(basecast__summary_check_index("method", method, summary->shape.method_count, error));
+    const bc_summary_method *own = &summary->methods[method];
+    const bc_wins wins = scored_count(own, 0) == 0 ? (bc_wins){0} : own->wins;
+    const int64_t count =
+        summary->shape.is_old ? basecast__log_ratios_count(own->log_ratios) : wins.count;
+    const bc_skill skill = skill_against_reference(summary, method);
     basecast_standing found = {
-        .count = ratios.count,
-        .left_out = summary->series_count - ratios.count,
-        .win_rate = contrast->contests == 0 ? bc_undefined(BASECAST_EMPTY)
-                                            : (double)(contrast->contests + contrast->margin) /
-                                                  (double)(2 * contrast->contests),
+        .count = count,
+        .left_out = summary->series_count - count,
+        .skill = skill.value,
+        .skill_low = skill.low,
+        .skill_high = skill.high,
+        .win_rate = wins.count == 0 ? bc_undefined(BASECAST_EMPTY)
+                                    : (double)(wins.count + wins.net) / (double)(2 * wins.count),
         .owa = owa(summary, method),
-        .fallbacks = summary->methods[method].fallbacks,
+        .fallbacks = own->fallbacks,
+        .score = basecast__summary_score(summary, method),
+        .same_as = -1,
+        .own_intervals = own->own_intervals,
     };
-    basecast__ratios_skill(&ratios, summary->significance,
-                           (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
-                           &found.skill_low, &found.skill_high);
+    const int may_repeat = method < summary->shape.builtin_count && !isnan(found.score);
+    for (int64_t m = 0; may_repeat && m < method && found.same_as < 0; m++) {
+        found.same_as = is_same_method(summary, method, m) ? m : -1;
+    }
     return basecast__struct_write(standing, &found, sizeof found, "standing", error);
 }
 
-/* Series without a ratio must not flatter a model. If there are any, it also has to win more series
- * than it loses, and those that it failed on count as lost. */
-static double p_of_beating(const bc_contrast *contrast, const bc_ratios *ratios) {
-    const int is_partial = contrast->forfeits > 0 || contrast->contests > ratios->count;
-    if (is_partial && ratios->mean < 0 && contrast->margin <= contrast->forfeits) {
-        return bc_undefined(contrast->forfeits > 0 ? BASECAST_FAILED : BASECAST_ZERO_SCALE);
+const char *basecast__summary_loss_name(const basecast_summary *summary) {
+    if (summary->shape.is_old) {
+        return summary->metrics[0].name;
     }
-    const double p = basecast__ratios_test(ratios, -1);
-    if (isnan(p) || (contrast->forfeits == 0 && contrast->margin > 0)) {
-        return p;
+    if (summary->losses->shape.weighting.power == 2) {
+        return "rmse";
     }
-    /* The model may have left out its worst series, or owe its lead to a few huge ratios. Then the
-     * sign test, in which a series that it failed on is lost, must pass too. */
-    const double series = (double)(contrast->contests + contrast->forfeits);
-    const double lead = (double)(contrast->margin - contrast->forfeits - 1);
-    return fmax(p, basecast__normal_tail(lead / sqrt(series)));
+    if (summary->shape.model_count == 0) {
+        return summary->metrics[0].name;
+    }
+    return summary->settings[BC_SETTING_LOSS] == BASECAST_LOSS_ABSOLUTE ? "mae" : "pinball loss";
 }
 
-/* The verdict before Holm's correction, and without the skill. */
-static basecast_verdict judge(const basecast_summary *summary, int64_t model) {
-    const int64_t baselines = bc_summary_baselines(summary);
-    int64_t most_contests = 0;
-    int has_forfeits = 0;
-    for (int64_t b = 0; b < baselines; b++) {
-        most_contests = bc_max(most_contests, summary->methods[b].contrasts[model].contests);
-        has_forfeits |= summary->methods[b].contrasts[model].forfeits > 0;
+static void name_score(const basecast_summary *summary, char *name, size_t capacity) {
+    const bc_loss_table *table = summary->shape.is_old ? NULL : &summary->losses->whole;
+    const char *how = "mean ";
+    if (table != NULL && table->series_count <= 1) {
+        how = "";
+    } else if (table != NULL && (table->weighting.kind == BASECAST_WEIGHTS_VOLUME ||
+                                 bc_table_ranks_by_totals(table))) {
+        how = "pooled ";
+    } else if (table != NULL && !table->weighting.is_unit_free) {
+        how = "scaled ";
     }
-    if (most_contests == 0) {
-        return basecast__no_verdict(BASECAST_VERDICT_FAILED,
-                                    has_forfeits ? BASECAST_FAILED : BASECAST_EMPTY);
-    }
-    basecast_verdict verdict = basecast__no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
-    verdict.p_value = 0;
-    double toughest = NAN;
-    int64_t taking_part = 0;
-    bc_ratios ratios;
-    for (int64_t b = 0; b < baselines; b++) {
-        /* A method that serves only a few of the series is no baseline for the panel. */
-        const bc_contrast *contrast = &summary->methods[b].contrasts[model];
-        if (2 * contrast->contests < most_contests) {
-            if (bc_is_seasonal_naive(summary->methods[b].name) &&
-                bc_season_counts(summary->settings[BC_SETTING_PERIOD],
-                                 summary->settings[BC_SETTING_WINDOW])) {
-                verdict.p_value = bc_undefined(BASECAST_TOO_SHORT);
-            }
-            continue;
-        }
-        taking_part++;
-        basecast__contrast_read(contrast, &ratios);
-        const double p = p_of_beating(contrast, &ratios);
-        verdict.p_value = isnan(verdict.p_value) || p <= verdict.p_value ? verdict.p_value : p;
-        if (verdict.baseline < 0 || ratios.mean > toughest + 1e-12 ||
-            (isnan(toughest) && ratios.count > 0)) {
-            toughest = ratios.mean;
-            verdict.baseline = b;
-            verdict.count = ratios.count;
-        }
-    }
-    verdict.reason = basecast_reason(verdict.p_value);
-    /* Without honest picks the toughest baseline stands in, as it does for one series. */
-    const bc_contrast *picks = summary->methods[baselines + model].contrasts;
-    const int has_picks = 2 * picks->contests >= most_contests;
-    const bc_contrast *against =
-        has_picks ? picks : &summary->methods[verdict.baseline].contrasts[model];
-    basecast__contrast_read(against, &ratios);
-    const double found = basecast__ratios_test(&ratios, 1);
-    /* A few huge ratios cannot make a loser of a model that wins most series. */
-    const double p = against->margin > against->forfeits && found < 0.5 ? 0.5 : found;
-    verdict.p_value_loses = has_picks || isnan(p) ? p : fmin(1, p * (double)taking_part);
-    return verdict;
+    const bc_metric_kind kind = summary->metrics[0].metric.kind;
+    const int is_by_metric = table == NULL || summary->shape.model_count == 0;
+    const int is_distance = kind == BC_ME || kind == BC_MPE || kind == BC_R2 || kind == BC_COVERAGE;
+    (void)snprintf(name, capacity, "%s%s%s", how, basecast__summary_loss_name(summary),
+                   is_by_metric && is_distance ? " shortfall" : "");
 }
 
-int64_t basecast_summary_model_count(const basecast_summary *summary) {
-    return summary == NULL ? 0 : summary->shape.model_count;
+void basecast__summary_describe(const basecast_summary *summary, basecast_overview *overview) {
+    const bc_panel_losses *losses = summary->losses;
+    *overview = (basecast_overview){.best = basecast__summary_best(summary),
+                                    .pick = basecast__summary_pick(summary),
+                                    .volume_share = bc_undefined(BASECAST_OLD_SUMMARY),
+                                    .version = summary->shape.is_old ? 1 : 2};
+    name_score(summary, overview->score_name, sizeof overview->score_name);
+    if (summary->shape.is_old) {
+        overview->scored_count = series_behind(summary, bc_max(overview->best, 0));
+        return;
+    }
+    overview->scored_count = losses->whole.series_count;
+    overview->unscaled_count = losses->whole.unscaled_count;
+    overview->forecast_count = losses->whole.point_count;
+    overview->origin_count = losses->origins.count;
+    overview->first_time = losses->origins.first_time;
+    overview->last_time = losses->origins.last_time;
+    overview->volume_share =
+        summary->shape.model_count == 0
+            ? bc_undefined(BASECAST_UNSUPPORTED)
+            : basecast__binned_root(&losses->scored_volume, &losses->volume, 1);
+    overview->weighting = losses->shape.weighting.kind;
 }
 
-basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,
-                                         basecast_verdict *verdict, basecast_error *error) {
+basecast_status basecast_summary_describe(const basecast_summary *summary,
+                                          basecast_overview *overview, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
-    const int64_t count = summary->shape.model_count;
-    if (count == 0) {
-        return BC_INVALID(error, "the summary has no verdicts: it is not from a comparison");
-    }
-    BC_TRY(check_index("model", model, count, error));
-    basecast_verdict *verdicts = basecast__allocate(
-        &summary->host, count, sizeof *verdicts + sizeof(double) + sizeof(int32_t));
-    if (verdicts == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    for (int64_t m = 0; m < count; m++) {
-        verdicts[m] = judge(summary, m);
-    }
-    double *numbers = (double *)(verdicts + count);
-    basecast__decide(verdicts, count, summary->significance, numbers, (int32_t *)(numbers + count));
-    basecast_verdict found = verdicts[model];
-    basecast__release(&summary->host, verdicts);
-
-    found.left_out = summary->series_count - found.count;
-    if (found.baseline >= 0) {
-        bc_ratios ratios;
-        basecast__contrast_read(&summary->methods[found.baseline].contrasts[model], &ratios);
-        basecast__ratios_skill(&ratios, summary->significance,
-                               (uint64_t)summary->settings[BC_SETTING_SEED], &found.skill,
-                               &found.skill_low, &found.skill_high);
-    }
-    return basecast__struct_write(verdict, &found, sizeof found, "verdict", error);
+    basecast_overview found;
+    basecast__summary_describe(summary, &found);
+    return basecast__struct_write(overview, &found, sizeof found, "overview", error);
 }

@@ -1,344 +1,339 @@
-/* A model beats the baselines when it is significantly better than each of them. That takes no
- * correction for their number: the largest p-value is itself a valid one (Berger, 1982). */
 #include "verdict/compare.h"
 
 #include "backtest/panel_run.h"
 #include "base/error.h"
 #include "inference/confidence_set.h"
-#include "inference/differential.h"
-#include "stats/distributions.h"
+#include "stats/scale.h"
+#include "summary/summary.h"
 #include "verdict/comparison.h"
 #include "verdict/decision.h"
+#include "verdict/series_verdict.h"
 
-#include <float.h>
-#include <math.h>
+#include <inttypes.h>
 
 /* Errors that are held at once: this many, or else twice the series, or else one method's. */
 enum { BATCH_CELLS = 1 << 16 };
 
-/* The comparison on one series. */
-typedef struct bout {
-    const bc_series_run *turn;
-    bc_comparison *comparison;
-    int64_t baseline_count;
-    int64_t model_count;
-    bc_trial trial;
-    double freedom;
-    int64_t points;
+/* A model repeats the last value if it strays from it by less than this share of the actuals'
+ * moves, and is too close to the actuals with less than this share of every baseline's score. */
+#define COPYING_DISTANCE 0.3
+#define TOO_CLOSE_RATIO 0.05
 
-    basecast_status *statuses; /* [method] */
-    bc_losses *models;
-    bc_losses baseline; /* the one at hand */
-    bc_losses toughest; /* the one with the least loss so far */
-    int64_t toughest_index;
-    int64_t scored_baselines;
-    double *statistics;      /* [model][baseline]: low when the model is better, or undefined */
-    double *weakest;         /* [model]: the least favourable statistic so far */
-    double *scratch;         /* two rows */
+/* Each thread adds its series to losses that no other is using. They merge exactly at the end. */
+typedef struct bc_losses_slot {
+    atomic_flag is_taken;
+    bc_panel_losses *losses;
+} bc_losses_slot;
+
+typedef struct series_comparison {
+    const bc_series_run *run;
+    bc_series_sums sums;
+    bc_series_evidence evidence;
     bc_bootstrap *bootstrap; /* NULL if no confidence set is made */
-} bout;
+    uint8_t *is_near_last;   /* [model] */
+} series_comparison;
 
-/* Finds the origins that have an actual, and how coarsely the actuals are rounded. */
-static int survey(bout *b) {
-    const bc_series_run *turn = b->turn;
-    const basecast_plan *plan = &turn->plan;
-    const double *actuals = turn->series.values + plan->first_origin + plan->gap;
-    const bc_scan scan = bc_scan_values(turn->work->host, actuals,
-                                        (plan->origin_count - 1) * plan->step + plan->horizon);
-    b->trial = (bc_trial){.host = turn->work->host,
-                          .origin_count = plan->origin_count,
-                          .horizon = plan->horizon,
-                          .count = plan->origin_count,
-                          .overlap = bc_ceil_div(plan->gap + plan->horizon, plan->step),
-                          .power = turn->job->options.loss == BASECAST_LOSS_SQUARED ? 2 : 1,
-                          .rounding = 32 * DBL_EPSILON * scan.largest};
-    b->points = plan->origin_count * plan->horizon;
-    if (scan.missing > 0) {
-        uint8_t *is_scored = BC_TAKE(turn->work->arena, uint8_t, plan->origin_count);
-        if (is_scored == NULL) {
-            return 0;
-        }
-        b->trial.is_scored = is_scored;
-        b->trial.count = b->points = 0;
-        for (int64_t origin = 0; origin < plan->origin_count; origin++) {
-            const int64_t before = b->points;
-            for (int64_t step = 0; step < plan->horizon; step++) {
-                b->points += !isnan(actuals[origin * plan->step + step]);
-            }
-            is_scored[origin] = b->points > before;
-            b->trial.count += is_scored[origin];
+static int stays_near_last_value(const series_comparison *series, const double *errors) {
+    const bc_series_run *run = series->run;
+    const basecast_plan *plan = &run->plan;
+    const double *values = run->series.values;
+    const double scale = bc_scale_for(run->series.scan.largest);
+    double strays = 0;
+    double moves = 0;
+    for (int64_t index = 0; index < plan->origin_count; index++) {
+        const int64_t origin = bc_origin_at(&run->series, plan, index);
+        for (int64_t step = 0; step < plan->horizon; step++) {
+            const double error = errors[index * plan->horizon + step] * scale;
+            const double move =
+                bc_actual_at(&run->series, plan, index, step) * scale - values[origin - 1] * scale;
+            strays += isnan(move) ? 0 : (move - error) * (move - error);
+            moves += isnan(move) ? 0 : move * move;
         }
     }
-    b->freedom = basecast__cautious_freedom(b->trial.count, b->trial.overlap);
-    return 1;
+    return strays < COPYING_DISTANCE * COPYING_DISTANCE * moves;
 }
 
-static int take_room(bout *b) {
-    bc_arena *arena = b->turn->work->arena;
-    const int64_t row = bc_round_up(b->trial.origin_count, BC_MAX_LANES);
-    double *rows = BC_TAKE(arena, double, (b->model_count + 4) * row);
-    b->statuses = BC_TAKE(arena, basecast_status, b->turn->job->method_count);
-    b->models = BC_TAKE(arena, bc_losses, b->model_count);
-    b->statistics = BC_TAKE(arena, double, b->model_count * b->baseline_count);
-    b->weakest = BC_TAKE(arena, double, b->model_count);
-    if (rows == NULL || b->statuses == NULL || b->models == NULL || b->statistics == NULL ||
-        b->weakest == NULL) {
-        return 0;
-    }
-    b->baseline.values = rows;
-    b->toughest.values = rows + row;
-    b->scratch = rows + 2 * row;
-    for (int64_t m = 0; m < b->model_count; m++) {
-        b->models[m].values = rows + (4 + m) * row;
-        b->weakest[m] = -INFINITY;
-    }
-    return 1;
-}
-
-static double statistic(const bout *b, const bc_losses *model, const bc_losses *baseline,
-                        bc_moments *moments) {
-    const basecast_status reason =
-        basecast__differential(&b->trial, model, baseline, b->scratch, moments);
-    if (reason == BASECAST_SAME_LOSSES || (reason != BASECAST_OK && b->freedom > 0)) {
-        return bc_undefined(reason);
-    }
-    return b->freedom == 0 ? bc_undefined(BASECAST_TOO_FEW_POINTS)
-                           : moments->mean / basecast__cautious_error(moments, b->trial.count,
-                                                                      b->trial.overlap);
-}
-
-/* Follows statistic(), whose scratch it reads. */
-static double without_windfall(const bout *b, const bc_moments *moments, double found) {
-    return basecast__retest_without_windfall(&b->trial, moments, b->scratch, found,
-                                             b->scratch + b->trial.count);
-}
-
-static void take_baseline(bout *b, int64_t index) {
-    b->scored_baselines++;
-    for (int64_t m = 0; m < b->model_count; m++) {
-        if (b->statuses[b->baseline_count + m] != BASECAST_OK) {
-            continue;
+/* The reason of the first error or pinball loss that is undefined although it has an actual. */
+static basecast_status why_undefined(const bc_series_run *run, const double *errors) {
+    const int64_t horizon = run->plan.horizon;
+    for (int64_t i = 0; run->job->loss_metric != NULL && i < run->plan.origin_count * horizon;
+         i++) {
+        if (isnan(errors[i]) &&
+            !isnan(bc_actual_at(&run->series, &run->plan, i / horizon, i % horizon))) {
+            const basecast_status reason = basecast_reason(errors[i]);
+            return reason == BASECAST_EMPTY ? BASECAST_TOO_FEW_POINTS : reason;
         }
-        bc_moments moments;
-        double found = statistic(b, &b->models[m], &b->baseline, &moments);
-        b->statistics[m * b->baseline_count + index] = found;
-        /* A few stretches of a poor baseline's losses differ so much that even a perfect model
-         * would not pass. The ratio of losses sees that lead; the toughest gets no such help. */
-        if (found > b->weakest[m] && found < 0 && b->trial.overlap > 1) {
-            found =
-                fmin(found, basecast__losses_log_ratio(&b->trial, &b->models[m], &b->baseline) /
-                                basecast__log_ratio_error(&b->trial, &b->models[m], &b->baseline,
-                                                          b->scratch + b->trial.count));
-        }
-        if (found > b->weakest[m]) {
-            found = without_windfall(b, &moments, found);
-        }
-        b->weakest[m] = isnan(b->weakest[m]) || found <= b->weakest[m] ? b->weakest[m] : found;
     }
-    if (b->toughest_index < 0 ||
-        basecast__is_better(basecast__losses_score(&b->trial, &b->baseline, b->points),
-                            basecast__losses_score(&b->trial, &b->toughest, b->points))) {
-        const bc_losses spare = b->toughest;
-        b->toughest = b->baseline;
-        b->baseline = spare;
-        b->toughest_index = index;
-    }
+    return BASECAST_OUT_OF_RANGE;
 }
 
-static void take_errors(bout *b, int64_t method, const double *errors) {
-    const int64_t cell = b->turn->index * b->turn->job->method_count + method;
-    const int is_model = method >= b->baseline_count;
-    bc_losses *losses = is_model ? &b->models[method - b->baseline_count] : &b->baseline;
-    basecast_status status = b->turn->result->statuses[cell];
-    if (status == BASECAST_OK && b->points == 0) {
-        status = BASECAST_EMPTY;
+/* Fills in the losses and the sums of a method that was walked, and returns its status. */
+static basecast_status take_losses(series_comparison *series, int64_t method,
+                                   basecast_status status, const double *errors,
+                                   bc_losses *losses) {
+    const bc_trial *trial = &series->sums.trial;
+    const int64_t points = series->sums.whole.point_count;
+    const int64_t cells = trial->origin_count * trial->horizon;
+    if (status != BASECAST_OK || points == 0) {
+        return status != BASECAST_OK ? status : BASECAST_EMPTY;
     }
     /* An error that overflowed is undefined, and must not pass for a missing actual. */
-    const int64_t cells = b->trial.origin_count * b->trial.horizon;
-    if (status == BASECAST_OK &&
-        bc_scan_values(b->trial.host, errors, cells).missing != cells - b->points) {
-        status = BASECAST_OUT_OF_RANGE;
+    if (bc_scan_values(trial->host, errors, cells).missing != cells - points) {
+        return why_undefined(series->run, errors);
     }
-    if (status == BASECAST_OK) {
-        basecast__losses_fill(&b->trial, errors, losses);
-    }
-    b->statuses[method] = status;
-    if (b->comparison->own_scores != NULL) {
-        b->comparison->own_scores[cell] = status == BASECAST_OK
-                                              ? basecast__losses_score(&b->trial, losses, b->points)
-                                              : bc_undefined(status);
-    }
-    if (b->comparison->confidence_set != NULL) {
-        b->comparison->confidence_set[cell] =
+    basecast__losses_fill(trial, errors, losses);
+    basecast__series_sums_set(&series->sums, method, losses);
+    return BASECAST_OK;
+}
+
+static void take_errors(series_comparison *series, int64_t method, const double *errors) {
+    const basecast_result *result = series->run->result;
+    bc_series_evidence *evidence = &series->evidence;
+    const int64_t cell = series->run->index * result->method_count + method;
+    const int64_t model = method - result->baseline_count;
+    bc_losses *losses = model >= 0 ? &evidence->models[model].losses : &evidence->baseline;
+    const basecast_status status =
+        take_losses(series, method, result->statuses[cell], errors, losses);
+    evidence->statuses[method] = status;
+    if (result->comparison->confidence_set != NULL) {
+        result->comparison->confidence_set[cell] =
             bc_undefined(status == BASECAST_OK ? BASECAST_TOO_FEW_POINTS : status);
     }
-    if (status == BASECAST_OK && b->bootstrap != NULL) {
-        basecast__bootstrap_add(b->bootstrap, method, losses);
+    if (status == BASECAST_OK && series->bootstrap != NULL) {
+        basecast__bootstrap_add(series->bootstrap, method, losses);
     }
-    if (status == BASECAST_OK && !is_model) {
-        take_baseline(b, method);
+    if (status == BASECAST_OK && model < 0) {
+        basecast__evidence_add_baseline(evidence, method);
+    } else if (status == BASECAST_OK) {
+        const int64_t models = result->method_count - result->baseline_count;
+        const int64_t blanks = result->blanks[series->run->index * models + model];
+        if (blanks > 0) {
+            basecast__series_sums_count_blanks(&series->sums, method, blanks);
+        }
+        series->is_near_last[model] =
+            series->run->job->loss_metric == NULL && stays_near_last_value(series, errors);
     }
 }
 
-static basecast_status walk_in_batches(bout *b, int64_t first, int64_t count) {
-    bc_work *work = b->turn->work;
-    const int64_t cells = bc_times(b->trial.origin_count, b->trial.horizon);
+static basecast_status walk_in_batches(series_comparison *series, int64_t first, int64_t count) {
+    const bc_series_run *run = series->run;
+    const int64_t cells = bc_times(run->plan.origin_count, run->plan.horizon);
     const int64_t batch =
-        bc_min(count, bc_max(1, bc_max(BATCH_CELLS, 2 * b->turn->series.length) / cells));
-    const bc_arena_mark mark = bc_arena_here(work->arena);
-    double *errors = BC_TAKE(work->arena, double, bc_times(batch, cells));
+        bc_min(count, bc_max(1, bc_max(BATCH_CELLS, 2 * run->series.length) / cells));
+    const bc_arena_mark mark = bc_arena_here(run->work->arena);
+    double *errors = BC_TAKE(run->work->arena, double, bc_times(batch, cells));
     if (errors == NULL) {
-        return BC_NO_MEMORY(work->error);
+        return BC_NO_MEMORY(run->work->error);
     }
     for (int64_t done = 0; done < count; done += batch) {
         const int64_t walked = bc_min(batch, count - done);
-        BC_TRY(basecast__series_walk(b->turn, first + done, walked, errors));
+        BC_TRY(basecast__series_walk(run, first + done, walked, errors));
         for (int64_t m = 0; m < walked; m++) {
-            take_errors(b, first + done + m, errors + m * cells);
+            take_errors(series, first + done + m, errors + m * cells);
         }
     }
-    bc_arena_rewind(work->arena, mark);
+    bc_arena_rewind(run->work->arena, mark);
     return BASECAST_OK;
 }
 
-static void measure_skill(const bout *b, const bc_losses *model, basecast_verdict *verdict) {
-    const bc_trial *trial = &b->trial;
-    if (b->toughest.mean == 0) {
-        verdict->skill = bc_undefined(BASECAST_ZERO_SCALE);
-        verdict->skill_low = verdict->skill_high = verdict->skill;
-        return;
+/* Sums the losses of `naive`, which the job does not list, after those of its methods. */
+static basecast_status walk_unlisted_naive(series_comparison *series, int64_t *index) {
+    const bc_series_run *run = series->run;
+    const int64_t cells = run->plan.origin_count * run->plan.horizon;
+    double *errors = BC_TAKE(run->work->arena, double, cells);
+    if (errors == NULL) {
+        return BC_NO_MEMORY(run->work->error);
     }
-    const double log_ratio = basecast__losses_log_ratio(trial, model, &b->toughest);
-    double low = bc_undefined(BASECAST_TOO_FEW_POINTS);
-    double high = low;
-    if (b->freedom > 0) {
-        const double tail = b->turn->job->options.significance / 2;
-        const double margin =
-            -basecast__student_quantile(tail, basecast__normal_quantile(tail), b->freedom) *
-            basecast__log_ratio_error(trial, model, &b->toughest, b->scratch);
-        low = log_ratio - margin;
-        high = log_ratio + margin;
+    uint8_t status = BASECAST_OK;
+    BC_TRY(basecast__series_walk_naive(run, errors, &status));
+    const int64_t spare = run->job->method_count;
+    if (take_losses(series, spare, status, errors, &series->evidence.baseline) == BASECAST_OK) {
+        *index = spare;
     }
-    basecast__set_skill(log_ratio, low, high, &verdict->skill, &verdict->skill_low,
-                        &verdict->skill_high);
+    return BASECAST_OK;
 }
 
-/* The least favourable statistic over the baselines, or the reason why one of them has none. */
-static double weakest_statistic(const bout *b, int64_t model) {
-    bc_moments moments;
-    const double toughest = statistic(b, &b->models[model], &b->toughest, &moments);
-    if (isnan(toughest)) {
-        return toughest;
+/* In a summary, `naive` stands in for a baseline that could not be scored, and the reference for a
+ * model. Where `naive` could not be scored either, the toughest does; without one, nothing counts.
+ */
+static basecast_status find_stand_ins(series_comparison *series, int *is_complete) {
+    const bc_job *job = series->run->job;
+    const basecast_status *statuses = series->evidence.statuses;
+    int64_t naive = series->evidence.toughest_index;
+    if (job->naive >= 0 && statuses[job->naive] == BASECAST_OK) {
+        naive = job->naive;
+    } else if (job->naive < 0 && series->evidence.scored_baselines < job->baseline_count) {
+        BC_TRY(walk_unlisted_naive(series, &naive));
     }
-    /* A poor baseline's losses can swing with the season, which makes the truncated variance
-     * negative in any sample. For the toughest it means that the sample cannot tell. */
-    if (moments.truncated <= 0) {
-        return bc_undefined(BASECAST_NO_VARIANCE);
-    }
-    const double weakest = b->weakest[model];
-    return isnan(weakest) ? weakest : fmax(weakest, without_windfall(b, &moments, toughest));
-}
-
-/* Without an honest pick the toughest baseline stands in, and Bonferroni's correction pays for the
- * hindsight. */
-static double p_of_losing(const bout *b, int64_t model) {
-    const int32_t pick = b->turn->result->picks[b->turn->index];
-    const int has_pick = pick >= 0 && b->statuses[pick] == BASECAST_OK;
-    const double found =
-        b->statistics[model * b->baseline_count + (has_pick ? pick : b->toughest_index)];
-    const double choices = has_pick ? 1 : (double)b->scored_baselines;
-    return isnan(found) ? found : fmin(1, choices * basecast__student_tail(found, b->freedom));
-}
-
-/* A model must not win because seasonal_naive could not be scored, or because the test span starts
- * so early that most baselines lack a history which half the series would give them. */
-static int lacks_baselines(const bout *b) {
-    const bc_job *job = b->turn->job;
-    const int64_t length = b->turn->series.length;
-    const int needs_season =
-        bc_season_counts(job->options.period, job->options.window) && length > job->options.period;
-    int64_t starved = 0;
-    for (int64_t m = 0; m < b->baseline_count; m++) {
-        if (b->statuses[m] != BASECAST_TOO_SHORT) {
-            continue;
+    *is_complete = naive >= 0;
+    for (int64_t m = 0; *is_complete && m < job->method_count; m++) {
+        if (statuses[m] != BASECAST_OK) {
+            basecast__series_sums_copy(
+                &series->sums, m,
+                m < job->baseline_count ? naive : series->run->result->comparison->reference);
         }
-        if (needs_season && bc_is_seasonal_naive(bc_name_at(&job->method_names, m))) {
-            return 1;
+    }
+    return BASECAST_OK;
+}
+
+/* Adds the absolute values of a series that holds no infinity. */
+static void add_volume(bc_binned_sum *volume, const basecast_host *host, const double *values,
+                       int64_t length) {
+    const double scale = bc_scale_for(bc_scan_values(host, values, length).largest);
+    double sum = 0;
+    for (int64_t t = 0; t < length; t++) {
+        sum += isnan(values[t]) ? 0 : fabs(values[t]) * scale;
+    }
+    bc_binned_add(volume, sum, basecast__wide_ratio(1, scale, 0, 1));
+}
+
+static void add_model_facts(const series_comparison *series, const basecast_verdict *verdicts,
+                            bc_panel_losses *losses) {
+    for (int64_t m = 0; m < losses->shape.model_count; m++) {
+        const basecast_verdict *verdict = &verdicts[m];
+        bc_model_facts *facts = &losses->models[m];
+        facts->verdict = losses->whole.series_count == 1 ? *verdict : (basecast_verdict){0};
+        if (verdict->count >= BC_MIN_TEST_VALUES) {
+            facts->copying_count +=
+                series->is_near_last[m] && verdict->outcome != BASECAST_VERDICT_BEATS;
+            facts->too_close_count += verdict->score < TOO_CLOSE_RATIO * verdict->baseline_score &&
+                                      verdict->reason != BASECAST_SAME_LOSSES &&
+                                      series->sums.profile->scale > 0;
         }
-        starved += job->methods[m].min_history > b->turn->plan.first_origin &&
-                   job->methods[m].min_history <= length / 2;
     }
-    return starved > b->scored_baselines;
 }
 
-static basecast_verdict judge(const bout *b, int64_t model) {
-    const basecast_status status = b->statuses[b->baseline_count + model];
-    if (status != BASECAST_OK || b->toughest_index < 0) {
-        return basecast__no_verdict(BASECAST_VERDICT_FAILED,
-                                    status != BASECAST_OK ? status : b->statuses[0]);
+static basecast_status add_to_panel(series_comparison *series, const basecast_verdict *verdicts) {
+    const bc_series_run *run = series->run;
+    int is_complete = 0;
+    BC_TRY(find_stand_ins(series, &is_complete));
+    bc_binned_sum volume = {0};
+    add_volume(&volume, run->work->host, run->series.values, run->series.length);
+
+    bc_losses_slot *slots = run->result->comparison->slots;
+    bc_losses_slot *slot = slots;
+    while (atomic_flag_test_and_set(&slot->is_taken)) {
+        slot = slots + (slot - slots + 1) % run->job->options.threads;
     }
-    basecast_verdict verdict = basecast__no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
-    verdict.baseline = b->toughest_index;
-    verdict.count = b->points;
-    measure_skill(b, &b->models[model], &verdict);
-    const double weakest =
-        lacks_baselines(b) ? bc_undefined(BASECAST_TOO_SHORT) : weakest_statistic(b, model);
-    verdict.reason = basecast_reason(weakest);
-    verdict.p_value = isnan(weakest) ? weakest : basecast__student_tail(-weakest, b->freedom);
-    verdict.p_value_loses = p_of_losing(b, model);
-    return verdict;
+    if (slot->losses == NULL) {
+        slot->losses = basecast__panel_losses_create(&run->result->losses->shape, run->work->host);
+    }
+    bc_panel_losses *losses = slot->losses;
+    if (losses != NULL) {
+        bc_binned_merge(&losses->volume, &volume);
+    }
+    if (losses != NULL && is_complete) {
+        bc_binned_merge(&losses->scored_volume, &volume);
+        basecast__series_sums_add(&series->sums, losses);
+        add_model_facts(series, verdicts, losses);
+    }
+    atomic_flag_clear(&slot->is_taken);
+    return losses == NULL ? BC_NO_MEMORY(run->work->error) : BASECAST_OK;
 }
 
-static basecast_status compare_series(const bc_series_run *turn) {
-    const bc_job *job = turn->job;
-    bc_arena *arena = turn->work->arena;
-    bout b = {.turn = turn,
-              .comparison = turn->result->comparison,
-              .baseline_count = job->baseline_count,
-              .model_count = job->method_count - job->baseline_count,
-              .toughest_index = -1};
-    double *numbers = BC_TAKE(arena, double, b.model_count);
-    int32_t *order = BC_TAKE(arena, int32_t, b.model_count);
-    if (numbers == NULL || order == NULL || !survey(&b) || !take_room(&b)) {
-        return BC_NO_MEMORY(turn->work->error);
+static basecast_status compare_series(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    const bc_comparison *comparison = run->result->comparison;
+    const int64_t model_count = job->method_count - job->baseline_count;
+    bc_arena *arena = run->work->arena;
+    series_comparison series = {.run = run, .is_near_last = BC_TAKE(arena, uint8_t, model_count)};
+    double *numbers = BC_TAKE(arena, double, model_count);
+    int32_t *order = BC_TAKE(arena, int32_t, model_count);
+    if (series.is_near_last == NULL || numbers == NULL || order == NULL ||
+        !basecast__series_sums_open(&series.sums, run) ||
+        !basecast__evidence_open(&series.evidence, &series.sums)) {
+        return BC_NO_MEMORY(run->work->error);
     }
     bc_bootstrap bootstrap;
-    if (b.comparison->confidence_set != NULL && b.freedom > 0) {
+    if (comparison->confidence_set != NULL && series.evidence.test.mean.freedom > 0) {
         const basecast_test_options resampling = {.seed = job->options.seed};
-        if (!basecast__bootstrap_open(&bootstrap, &b.trial, job->method_count, &resampling,
-                                      arena)) {
-            return BC_NO_MEMORY(turn->work->error);
+        if (!basecast__bootstrap_open(&bootstrap, &series.sums.trial, job->method_count,
+                                      &resampling, arena)) {
+            return BC_NO_MEMORY(run->work->error);
         }
-        b.bootstrap = &bootstrap;
+        series.bootstrap = &bootstrap;
     }
-    BC_TRY(walk_in_batches(&b, b.baseline_count, b.model_count));
-    BC_TRY(walk_in_batches(&b, 0, b.baseline_count));
-    BC_TRY(basecast__series_fall_back(turn));
-    BC_TRY(basecast__series_pick(turn));
+    BC_TRY(walk_in_batches(&series, job->baseline_count, model_count));
+    BC_TRY(walk_in_batches(&series, 0, job->baseline_count));
+    BC_TRY(basecast__series_fall_back(run));
+    BC_TRY(basecast__series_pick(run));
 
-    basecast_verdict *verdicts = b.comparison->verdicts + turn->index * b.model_count;
-    for (int64_t m = 0; m < b.model_count; m++) {
-        verdicts[m] = judge(&b, m);
+    basecast_verdict *verdicts = comparison->verdicts + run->index * model_count;
+    for (int64_t m = 0; m < model_count; m++) {
+        verdicts[m] = basecast__series_verdict(&series.evidence, m);
     }
-    basecast__decide(verdicts, b.model_count, job->options.significance, numbers, order);
-    if (b.bootstrap != NULL &&
-        !basecast__confidence_set(b.bootstrap, BASECAST_STATISTIC_RANGE, arena,
-                                  b.comparison->confidence_set + turn->index * job->method_count)) {
-        return BC_NO_MEMORY(turn->work->error);
+    basecast__decide(verdicts, model_count, job->options.significance, numbers, order);
+    if (series.bootstrap != NULL &&
+        !basecast__confidence_set(series.bootstrap, BASECAST_STATISTIC_RANGE, arena,
+                                  comparison->confidence_set + run->index * job->method_count)) {
+        return BC_NO_MEMORY(run->work->error);
+    }
+    return add_to_panel(&series, verdicts);
+}
+
+static basecast_status shape_losses(const bc_job *job, bc_losses_shape *shape,
+                                    basecast_error *error) {
+    const basecast_options *options = &job->options;
+    const int keeps_steps = (options->keep & BASECAST_KEEP_STEP_VERDICTS) && options->horizon > 1;
+    *shape = (bc_losses_shape){
+        .weighting = {options->weighting, bc_ranking_power(BC_COMPARE, options->loss, NULL), 0},
+        .method_count = job->method_count,
+        .model_count = job->method_count - job->baseline_count,
+        .step_rows = keeps_steps ? bc_step_rows(options->horizon) : 0};
+    for (int64_t i = 0; options->segments != NULL && i < job->panel.series_count; i++) {
+        shape->segment_count = bc_max(shape->segment_count, options->segments[i] + 1);
+    }
+    const int64_t cells = (shape->step_rows + shape->segment_count) * shape->method_count;
+    if (cells > BC_MAX_ROW_METHODS) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                       "the rows of the breakdowns times the methods are %" PRId64
+                       "; the limit is %d",
+                       cells, BC_MAX_ROW_METHODS);
     }
     return BASECAST_OK;
+}
+
+static void add_unplanned_series(const bc_job *job, basecast_result *result) {
+    const int64_t *offsets = job->panel.offsets;
+    for (int64_t series = 0; series < result->series_count; series++) {
+        const basecast_status status = result->facts[series].status;
+        if (status != BASECAST_OK) {
+            basecast__comparison_blank(result, series);
+        }
+        if (status != BASECAST_OK && status != BASECAST_INFINITE &&
+            offsets[series + 1] > offsets[series]) {
+            add_volume(&result->losses->volume, &job->host, job->panel.values + offsets[series],
+                       offsets[series + 1] - offsets[series]);
+        }
+    }
 }
 
 basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc_work *work) {
+    bc_losses_shape shape;
+    BC_TRY(shape_losses(job, &shape, work->error));
     result->comparison = basecast__comparison_create(result);
-    if (result->comparison == NULL) {
+    result->losses = basecast__panel_losses_create(&shape, &job->host);
+    bc_losses_slot *slots = BC_TAKE(work->arena, bc_losses_slot, job->options.threads);
+    if (result->comparison == NULL || result->losses == NULL || slots == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    BC_TRY(basecast__job_run(job, result, compare_series, work));
-    for (int64_t series = 0; series < result->series_count; series++) {
-        if (result->facts[series].status != BASECAST_OK) {
-            basecast__comparison_blank(result, series);
+    for (int64_t i = 0; i < job->options.threads; i++) {
+        atomic_flag_clear(&slots[i].is_taken);
+        slots[i].losses = i == 0 ? result->losses : NULL;
+    }
+    const int64_t reference = basecast__usual_reference(result);
+    result->comparison->reference = reference < job->baseline_count ? reference : 0;
+    result->comparison->slots = slots;
+    const basecast_status status = basecast__job_run(job, result, compare_series, work);
+    result->comparison->slots = NULL;
+    for (int64_t i = 1; i < job->options.threads; i++) {
+        if (slots[i].losses != NULL) {
+            basecast__panel_losses_merge(result->losses, slots[i].losses);
+            basecast__release(&job->host, slots[i].losses);
         }
     }
-    return BASECAST_OK;
+    if (status == BASECAST_OK) {
+        add_unplanned_series(job, result);
+    }
+    return status;
 }

@@ -9,14 +9,9 @@
 bc_comparison *basecast__comparison_create(const basecast_result *result) {
     const int64_t cells = result->series_count * result->method_count;
     const int64_t verdicts = result->series_count * (result->method_count - result->baseline_count);
-    const bc_metric_kind kind = result->options.loss == BASECAST_LOSS_SQUARED ? BC_RMSE : BC_MAE;
-    const double *scores = NULL;
-    for (int64_t i = 0; i < result->metric_count; i++) {
-        scores = result->metrics[i].kind == kind ? result->scores + i * cells : scores;
-    }
     const int has_set = (result->options.keep & BASECAST_KEEP_CONFIDENCE_SET) != 0;
     const int64_t head = bc_round_up(sizeof(bc_comparison), sizeof(double));
-    const int64_t numbers = (has_set + (scores == NULL)) * cells;
+    const int64_t numbers = has_set * cells;
     char *memory = basecast__allocate(
         &result->host,
         head + verdicts * (int64_t)sizeof(basecast_verdict) + numbers * (int64_t)sizeof(double), 1);
@@ -27,8 +22,6 @@ bc_comparison *basecast__comparison_create(const basecast_result *result) {
     comparison->verdicts = (basecast_verdict *)(memory + head);
     double *columns = (double *)(comparison->verdicts + verdicts);
     comparison->confidence_set = has_set ? columns : NULL;
-    comparison->own_scores = scores == NULL ? columns + has_set * cells : NULL;
-    comparison->scores = scores == NULL ? comparison->own_scores : scores;
     return comparison;
 }
 
@@ -41,9 +34,6 @@ void basecast__comparison_blank(const basecast_result *result, int64_t series) {
             basecast__no_verdict(BASECAST_VERDICT_FAILED, status);
     }
     for (int64_t m = 0; m < result->method_count; m++) {
-        if (comparison->own_scores != NULL) {
-            comparison->own_scores[series * result->method_count + m] = bc_undefined(status);
-        }
         if (comparison->confidence_set != NULL) {
             comparison->confidence_set[series * result->method_count + m] = bc_undefined(status);
         }

@@ -6,10 +6,10 @@
 
 /* What `comparison` of a result points to. */
 typedef struct bc_comparison {
-    basecast_verdict *verdicts; /* [series][model] */
-    double *confidence_set;     /* [series][method], or NULL */
-    const double *scores;       /* [series][method]: RMSE or MAE, by the loss */
-    double *own_scores;         /* the same, if no metric of the result holds them; else NULL */
+    basecast_verdict *verdicts;   /* [series][model] */
+    double *confidence_set;       /* [series][method], or NULL */
+    int64_t reference;            /* the baseline that stands in for a model */
+    struct bc_losses_slot *slots; /* [thread], while the comparison runs */
 } bc_comparison;
 
 /* One allocation, not yet filled; NULL without memory. */

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define PICK_SHARE 0.8
+
 const char *basecast_verdict_name(int32_t outcome) {
     static const char names[][13] = {"inconclusive", "beats", "loses", "failed"};
     return outcome >= 0 && outcome <= BASECAST_VERDICT_FAILED ? names[outcome] : "unknown";
@@ -12,8 +14,37 @@ const char *basecast_verdict_name(int32_t outcome) {
 
 basecast_verdict basecast__no_verdict(int32_t outcome, basecast_status reason) {
     const double none = bc_undefined(reason);
-    return (basecast_verdict){
-        sizeof(basecast_verdict), outcome, reason, -1, 0, 0, none, none, none, none, none};
+    return (basecast_verdict){.size = sizeof(basecast_verdict),
+                              .outcome = outcome,
+                              .reason = reason,
+                              .baseline = -1,
+                              .skill = none,
+                              .skill_low = none,
+                              .skill_high = none,
+                              .p_value = none,
+                              .p_value_loses = none,
+                              .score = none,
+                              .baseline_score = none,
+                              .total_baseline = -1,
+                              .total_skill = none,
+                              .loses_to = -1};
+}
+
+void basecast__withhold(basecast_verdict *verdict, basecast_status reason) {
+    verdict->reason = reason;
+    verdict->p_value = bc_undefined(reason);
+}
+
+/* Bonferroni's correction with unequal shares. The pick was made without seeing the test span, and
+ * is the likeliest to win, so it gets most of the level; the other baselines share the rest. */
+void basecast__judge_losing(basecast_verdict *verdict, bc_losing least, bc_losing pick,
+                            int64_t count) {
+    const int has_pick = pick.baseline >= 0 && count > 1;
+    least.p_value *= has_pick ? (double)(count - 1) / (1 - PICK_SHARE) : (double)count;
+    pick.p_value /= PICK_SHARE;
+    const bc_losing found = has_pick && pick.p_value < least.p_value ? pick : least;
+    verdict->p_value_loses = found.p_value > 1 ? 1 : found.p_value;
+    verdict->loses_to = found.baseline;
 }
 
 /* The i-th smallest of n is multiplied by n + 1 - i, and the order is kept. */
@@ -42,23 +73,11 @@ void basecast__decide(basecast_verdict *verdicts, int64_t count, double signific
         if (verdict->p_value_loses < significance) {
             verdict->outcome = BASECAST_VERDICT_LOSES;
             verdict->reason = BASECAST_OK;
-        } else if (verdict->p_value < significance) {
+            continue;
+        }
+        verdict->loses_to = -1;
+        if (verdict->p_value < significance) {
             verdict->outcome = BASECAST_VERDICT_BEATS;
         }
     }
-}
-
-static double skill_of(double log_ratio) {
-    if (isnan(log_ratio)) {
-        return log_ratio;
-    }
-    const double skill = 0 - expm1(log_ratio);
-    return isinf(skill) ? bc_undefined(BASECAST_OUT_OF_RANGE) : skill;
-}
-
-void basecast__set_skill(double log_ratio, double log_low, double log_high, double *skill,
-                         double *low, double *high) {
-    *skill = skill_of(log_ratio);
-    *low = skill_of(log_high);
-    *high = skill_of(log_low);
 }

@@ -2,29 +2,52 @@
 #ifndef BC_VERDICT_DECISION_H
 #define BC_VERDICT_DECISION_H
 
-#include "methods/methods.h"
+#include "summary/table_tests.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A verdict without a baseline or numbers. */
 basecast_verdict basecast__no_verdict(int32_t outcome, basecast_status reason);
+
+static inline void bc_set_skill(basecast_verdict *verdict, bc_skill skill) {
+    verdict->skill = skill.value;
+    verdict->skill_low = skill.low;
+    verdict->skill_high = skill.high;
+}
+
+/* The larger of two statistics or p-values, or the first that is undefined. */
+static inline double bc_weaker(double a, double b) {
+    return isnan(a) || b <= a ? a : b;
+}
+
+/* Rules out `beats`, or finds that there is no test. */
+void basecast__withhold(basecast_verdict *verdict, basecast_status reason);
+
+/* A model that leaves out more than 5% of its forecasts may have left out the hard ones. */
+static inline int bc_fills_too_many(int64_t filled_count, int64_t forecast_count) {
+    return filled_count > forecast_count / 20;
+}
+
+/* The p-value for a model being worse than one baseline, whose index may be -1 for none. */
+typedef struct bc_losing {
+    int64_t baseline;
+    double p_value;
+} bc_losing;
+
+/* Sets `p_value_loses` and `loses_to` from the least p-value among `count` baselines, and from that
+ * of the honest pick. */
+void basecast__judge_losing(basecast_verdict *verdict, bc_losing least, bc_losing pick,
+                            int64_t count);
 
 /* Corrects the p-values of `count` models by Holm's method, and sets the outcome of those that have
  * not failed. A model without a p-value still counts. Both scratch arrays have `count` items. */
 void basecast__decide(basecast_verdict *verdicts, int64_t count, double significance,
                       double *numbers, int32_t *order);
 
-/* Sets the skill and its interval from logarithms of the model's score over the baseline's. */
-void basecast__set_skill(double log_ratio, double log_low, double log_high, double *skill,
-                         double *low, double *high);
-
-/* Whether a verdict of `beats` needs seasonal_naive to have been scored, if it was asked for. */
-static inline int bc_season_counts(int64_t period, int64_t window) {
-    return period > 1 && (window == 0 || window >= period);
-}
-
-static inline int bc_is_seasonal_naive(const char *name) {
-    return strcmp(name, basecast__seasonal_naive.signature) == 0;
+/* Whether a verdict of `beats` needs this baseline to have been scored. */
+static inline int bc_is_required(const char *name, int64_t period, int64_t window) {
+    return period > 1 && (window == 0 || window >= period) && strcmp(name, "seasonal_naive") == 0;
 }
 
 #endif

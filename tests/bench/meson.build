@@ -1,3 +1,12 @@
+# The verdict's error rates; its first lines give the usage.
+executable(
+  'verdict_rates',
+  'verdict_rates.c',
+  include_directories: [public_includes, test_includes],
+  link_with: [support, tested_library],
+  dependencies: [cmocka_dep, lib_deps],
+)
+
 # The C side of the benchmark. tests/bench/run builds the target `bench`, and does the timing.
 gsl_dep = dependency('gsl', required: false)
 if not gsl_dep.found() or host_machine.system() != 'linux'

@@ -49,7 +49,8 @@ static int32_t panel_outcome(const double *values, const double *forecasts, cons
     basecast_summary *summary = NULL;
     basecast_verdict verdict = {.size = sizeof verdict};
     assert_ok(basecast_compare_panel(values, offsets, SERIES_COUNT,
-                                     OPTIONS(.methods = methods, .test = SPAN, MODELS(&model)),
+                                     OPTIONS(.methods = methods, .test = SPAN, MODELS(&model),
+                                             .weighting = BASECAST_WEIGHTS_VOLUME),
                                      &result, ERR));
     assert_ok(basecast_summary_create(result, NULL, &summary, ERR));
     assert_int_equal(basecast_summary_model_count(summary), 1);
@@ -64,6 +65,9 @@ static int32_t outcome_of(int64_t share, double on_those, double on_the_rest) {
     static double values[SERIES_COUNT * EACH];
     static double forecasts[SERIES_COUNT * SPAN];
     uint64_t seed = 92;
+    for (int64_t i = 0; i < SERIES_COUNT; i++) {
+        values[i * EACH] = random_uniform(&seed); /* so that no series is a copy of another */
+    }
     for (int64_t i = 0; i < COUNT(forecasts); i++) {
         forecasts[i] =
             (i / SPAN % 100 < share ? on_those : on_the_rest) * (1 + random_uniform(&seed) / 50);
@@ -76,17 +80,16 @@ TEST(leaving_out_the_series_that_it_would_lose_wins_no_panel) {
     assert_int_equal(outcome_of(5, NAN, 0.8), BASECAST_VERDICT_BEATS);
 }
 
-TEST(a_few_huge_ratios_decide_no_panel) {
-    assert_int_equal(outcome_of(20, 1e-9, 1.1), BASECAST_VERDICT_INCONCLUSIVE);
-    assert_int_equal(outcome_of(20, 1e9, 0.9), BASECAST_VERDICT_INCONCLUSIVE);
-    assert_int_equal(outcome_of(80, 1.5, 0.9), BASECAST_VERDICT_LOSES);
+TEST(a_few_tiny_errors_do_not_outweigh_the_rest) {
+    assert_int_equal(outcome_of(5, 1e-9, 1.1), BASECAST_VERDICT_LOSES);
+    assert_int_not_equal(outcome_of(20, 1e9, 0.9), BASECAST_VERDICT_BEATS);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_copy_of_the_season_does_not_win_where_the_baseline_cannot_be_scored),
         cmocka_unit_test(leaving_out_the_series_that_it_would_lose_wins_no_panel),
-        cmocka_unit_test(a_few_huge_ratios_decide_no_panel),
+        cmocka_unit_test(a_few_tiny_errors_do_not_outweigh_the_rest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,7 @@ TEST(bad_options_are_refused) {
     refuse_invalid(OPTIONS(.levels = (double[]){0.95}, .level_count = 1), "percentage");
     refuse_invalid(OPTIONS(.quantiles = (double[]){NAN}, .quantile_count = 1), "between 0 and 1");
     refuse_invalid(OPTIONS(.keep = 64), "keep");
-    refuse_invalid(OPTIONS(.loss = 2), "loss");
+    refuse_invalid(OPTIONS(.loss = 3), "loss");
     refuse_invalid(OPTIONS(.intervals = 2), "intervals");
     refuse_invalid(OPTIONS(.significance = 5), "significance");
     refuse_invalid(&(basecast_options){0}, "size is 0");

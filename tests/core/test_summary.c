@@ -53,7 +53,8 @@ static basecast_summary *summarise(basecast_options options, int64_t first, int6
 }
 
 static basecast_verdict judge(const char *methods, int64_t count) {
-    basecast_summary *summary = summarise((basecast_options){.methods = methods}, 0, count);
+    basecast_summary *summary = summarise(
+        (basecast_options){.methods = methods, .weighting = BASECAST_WEIGHTS_EQUAL}, 0, count);
     basecast_verdict verdict = {.size = sizeof verdict};
     assert_ok(basecast_summary_verdict(summary, 0, &verdict, ERR));
     basecast_summary_destroy(summary);
@@ -72,7 +73,7 @@ TEST(means_and_standings_follow_from_the_scores) {
     values[7][3] = INFINITY;
     forecasts[9][0] = NAN;
     const basecast_options options = {.methods = "drift,naive,rolling_mean:55",
-                                      .metrics = "mae,me"};
+                                      .metrics = "mae,me,rmse"};
     basecast_result *result = compare(options, 0, 300);
     basecast_summary *summary = summarise(options, 0, 300);
     assert_int_equal(basecast_summary_reference(summary), 1);
@@ -81,13 +82,20 @@ TEST(means_and_standings_follow_from_the_scores) {
     assert_null(basecast_summary_method_name(summary, 4));
 
     double bias = 0;
-    double logs = 0;
+    double scaled[2] = {0};
     double wins = 0;
     for (int i = 0; i < 300; i++) {
         const double *mae = basecast_result_scores(result, 0) + 4 * i;
+        double scale = 0;
+        for (int t = 1; t < LENGTH - TEST_SPAN; t++) {
+            scale += pow(values[i][t] - values[i][t - 1], 2) / (LENGTH - TEST_SPAN - 1);
+        }
+        /* Where the model failed, the reference stands in. */
+        const double *rmse = basecast_result_scores(result, 2) + 4 * i;
+        scaled[0] += i == 7 ? 0 : pow(rmse[i == 9 ? 1 : 3], 2) / scale / 299;
+        scaled[1] += i == 7 ? 0 : pow(rmse[1], 2) / scale / 299;
         if (!isnan(mae[3])) {
             bias += basecast_result_scores(result, 1)[4 * i + 3] / 298;
-            logs += log(mae[3] / mae[1]) / 298;
             wins += (mae[3] < mae[1]) / 298.0;
         }
     }
@@ -100,7 +108,8 @@ TEST(means_and_standings_follow_from_the_scores) {
     basecast_standing standing = {.size = sizeof standing};
     assert_ok(basecast_summary_standing(summary, 3, &standing, ERR));
     assert_int_equal(standing.left_out, 2);
-    assert_near(standing.skill, 1 - exp(logs), 1e-13);
+    assert_near(standing.score, sqrt(scaled[0]), 1e-12);
+    assert_near(standing.skill, 1 - sqrt(scaled[0] / scaled[1]), 1e-12);
     assert_near(standing.win_rate, wins, 1e-13);
     assert_true(standing.skill_low < standing.skill && standing.skill < standing.skill_high);
     assert_true(isnan(standing.owa));
@@ -108,7 +117,7 @@ TEST(means_and_standings_follow_from_the_scores) {
     assert_true(standing.skill == 0 && standing.skill_high == 0 && standing.win_rate == 0.5);
     int32_t order[4];
     assert_ok(basecast_summary_rank(summary, order, COUNT(order), ERR));
-    assert_true(order[2] == 3 && order[3] == 2);
+    assert_memory_equal(order, ((int32_t[]){3, 1, 0, 2}), sizeof order);
 
     basecast_summary_destroy(summary);
     assert_fails(basecast_summary_create(result, "theta", &summary, ERR), BASECAST_UNKNOWN_NAME,
@@ -124,7 +133,7 @@ TEST(parts_merge_in_any_order_into_the_bits_of_one_run) {
         values[50][t] = NAN;
     }
     forecasts[10][0] = forecasts[40][0] = NAN; /* the model forfeits these */
-    basecast_options options = {.metrics = "mase,smape", .period = 4};
+    basecast_options options = {.metrics = "mase,smape,wape", .period = 4};
     basecast_summary *whole = summarise(options, 0, 60);
     int64_t length = 0;
     void *want = save(whole, &length);
@@ -137,7 +146,6 @@ TEST(parts_merge_in_any_order_into_the_bits_of_one_run) {
             basecast_summary *made = summarise(options, cuts[part], cuts[part + 1] - cuts[part]);
             int64_t part_length = 0;
             void *bytes = save(made, &part_length);
-            assert_int_equal(part_length, length);
             basecast_summary_destroy(made);
             assert_ok(basecast_summary_load(bytes, part_length, NULL, &made, ERR));
             free(bytes);
@@ -192,10 +200,10 @@ TEST(a_panel_gets_one_verdict) {
     assert_int_equal(verdict.baseline, 1);
     assert_int_equal(verdict.count, 200);
     assert_near(verdict.skill, 1 - sqrt(0.73), 0.02);
-    assert_int_equal(judge("naive", 1).reason, BASECAST_TOO_FEW_POINTS);
+    assert_int_equal(verdict.tests, BASECAST_TESTED_OVER_TIME | BASECAST_TESTED_ACROSS_SERIES);
+    assert_int_equal(judge("naive", 3).tests, BASECAST_TESTED_OVER_TIME);
     make_panel(4, 200, 0.5, 0);
     assert_int_equal(judge("naive", 200).outcome, BASECAST_VERDICT_BEATS);
-    assert_int_equal(judge("naive", 3).outcome, BASECAST_VERDICT_INCONCLUSIVE);
     make_panel(4, 200, 1, 0.6);
     assert_int_equal(judge("lag:4,naive", 200).outcome, BASECAST_VERDICT_LOSES);
     make_panel(4, 200, 1, 20);
@@ -213,22 +221,22 @@ TEST(copies_of_a_series_are_no_evidence) {
         memcpy(forecasts[i], forecasts[0], sizeof *forecasts);
     }
     const basecast_verdict verdict = judge("naive", 100);
-    assert_int_equal(verdict.outcome, BASECAST_VERDICT_INCONCLUSIVE);
-    assert_int_equal(verdict.reason, BASECAST_TOO_FEW_POINTS);
-    assert_near(verdict.skill, judge("naive", 1).skill, 1e-15);
+    assert_int_equal(verdict.tests, BASECAST_TESTED_OVER_TIME);
+    assert_close(verdict.p_value, judge("naive", 1).p_value, 1e-9);
+    assert_near(verdict.skill, judge("naive", 1).skill, 1e-12);
 }
 
-TEST(failing_on_most_series_is_no_way_to_win) {
+TEST(failing_on_more_than_a_twentieth_is_no_way_to_win) {
     make_panel(6, 100, 0.5, 0.1);
     for (int i = 0; i < 100; i++) {
         forecasts[i][0] = NAN;
-        if (i == 9 || i == 59 || i == 99) {
+        if (i == 4 || i == 5 || i == 99) {
             const basecast_verdict verdict = judge("naive", 100);
-            assert_string_equal(basecast_verdict_name(verdict.outcome), i == 9    ? "beats"
-                                                                        : i == 59 ? "inconclusive"
-                                                                                  : "failed");
-            assert_int_equal(verdict.reason, i == 9 ? BASECAST_OK : BASECAST_FAILED);
-            assert_int_equal(verdict.left_out, i + 1);
+            assert_string_equal(basecast_verdict_name(verdict.outcome), i == 4   ? "beats"
+                                                                        : i == 5 ? "inconclusive"
+                                                                                 : "failed");
+            assert_int_equal(verdict.reason, i == 4 ? BASECAST_OK : BASECAST_FAILED);
+            assert_int_equal(verdict.filled_count, i == 99 ? 0 : (i + 1) * TEST_SPAN);
         }
     }
 }
@@ -255,8 +263,8 @@ TEST(ties_seldom_win_and_intervals_hold_their_level) {
             beats += verdict.outcome == BASECAST_VERDICT_BEATS;
             covered += verdict.skill_low <= 0 && 0 <= verdict.skill_high;
         }
-        assert_in_range(beats, 3, 19);
-        assert_in_range(covered, 178, 197);
+        assert_in_range(beats, 0, 16);
+        assert_in_range(covered, 182, 200);
     }
 }
 
@@ -326,7 +334,7 @@ int main(void) {
         cmocka_unit_test(runs_with_other_options_do_not_merge),
         cmocka_unit_test(a_panel_gets_one_verdict),
         cmocka_unit_test(copies_of_a_series_are_no_evidence),
-        cmocka_unit_test(failing_on_most_series_is_no_way_to_win),
+        cmocka_unit_test(failing_on_more_than_a_twentieth_is_no_way_to_win),
         cmocka_unit_test(a_method_for_a_few_series_does_not_block_the_verdict),
         cmocka_unit_test(ties_seldom_win_and_intervals_hold_their_level),
         cmocka_unit_test(verdicts_of_series_are_written_at_the_callers_stride),

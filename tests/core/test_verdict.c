@@ -1,5 +1,6 @@
 /* Verdicts on single series. */
 #include "support/check.h"
+#include "support/slow_mean_test.h"
 
 enum { LENGTH = 300, TEST_SPAN = 100, MOST_MODELS = 4, MOST_STEPS = 6 };
 
@@ -83,7 +84,7 @@ TEST(each_outcome_comes_with_its_evidence) {
     assert_true(verdicts[1].skill_high < 0);
 }
 
-TEST(one_step_verdicts_equal_the_tests_on_arrays) {
+TEST(skill_and_confidence_set_equal_those_on_arrays) {
     uint64_t seed = 2;
     for (int round = 0; round < 40; round++) {
         random_series(&seed, values, LENGTH, round % 2 ? 0.1 : 0);
@@ -101,19 +102,9 @@ TEST(one_step_verdicts_equal_the_tests_on_arrays) {
             double errors[12][TEST_SPAN];
             for (int m = 0; m < 12; m++) {
                 memcpy(errors[m], basecast_result_errors(result, m), sizeof *errors);
+                assert_true(m == 11 || scores[verdicts[0].baseline] <= scores[m] * (1 + 1e-12));
             }
-            double largest = 0;
-            for (int m = 0; m < 11; m++) {
-                basecast_test test = {.size = sizeof test};
-                assert_ok(basecast_diebold_mariano(errors[11], TEST_SPAN, errors[m], TEST_SPAN,
-                                                   &settings, NULL, &test, ERR));
-                largest = fmax(largest, test.p_less);
-                assert_true(scores[verdicts[0].baseline] <= scores[m] * (1 + 1e-12));
-                if (m == basecast_result_picks(result)[0]) {
-                    assert_close(verdicts[0].p_value_loses, test.p_greater, 1e-9);
-                }
-            }
-            assert_close(verdicts[0].p_value, largest, 1e-9);
+            assert_close(verdicts[0].score, scores[11], 1e-12);
             assert_near(verdicts[0].skill, 1 - scores[11] / scores[verdicts[0].baseline], 1e-12);
             assert_int_equal(verdicts[0].count, basecast_result_counts(result)[0]);
             double set[12];
@@ -126,33 +117,8 @@ TEST(one_step_verdicts_equal_the_tests_on_arrays) {
     }
 }
 
-/* The statistic of docs/verdict.md, from every pair of origins. */
-static double slow_statistic(const double *errors, const double *other, int64_t overlap) {
-    const double n = (double)plan.origin_count;
-    const double h = (double)overlap;
-    double d[TEST_SPAN] = {0};
-    double mean = 0;
-    for (int64_t i = 0; i < plan.origin_count * plan.horizon; i++) {
-        d[i / plan.horizon] += errors[i] * errors[i] - other[i] * other[i];
-        mean += (errors[i] * errors[i] - other[i] * other[i]) / n;
-    }
-    double truncated = 0;
-    double bartlett = 0;
-    double wide = 0;
-    for (int64_t s = 0; s < plan.origin_count; s++) {
-        for (int64_t t = 0; t < plan.origin_count; t++) {
-            const double weight = fmax(0, 1 - fabs((double)(s - t)) / h);
-            truncated += (weight > 0) * (d[s] - mean) * (d[t] - mean) / n;
-            wide += (fabs((double)(s - t)) < 2 * h - 1) * (d[s] - mean) * (d[t] - mean) / n;
-            bartlett += weight * (d[s] - mean) * (d[t] - mean) / n;
-        }
-    }
-    return mean / sqrt(fmax(wide, fmax(truncated, bartlett)) / n) *
-           sqrt((n + 1 - 2 * h + h * (h - 1) / n) / n);
-}
-
 TEST(overlap_follows_horizon_gap_and_step) {
-    /* Each plan has twice as many origins as overlap, so that t has the Cauchy distribution. */
+    /* Each plan has twice as many origins as overlap, so that t has 2 degrees of freedom. */
     static const int64_t plans[][5] = {
         /* horizon, gap, step, overlap, test */
         {6, 0, 1, 6, 17}, {1, 3, 1, 4, 11}, {6, 0, 2, 3, 16}, {4, 3, 2, 4, 21}, {5, 4, 3, 3, 24},
@@ -165,12 +131,17 @@ TEST(overlap_follows_horizon_gap_and_step) {
         options.step = plans[i][2];
         options.test = plans[i][4];
         options.keep = BASECAST_KEEP_ERRORS;
-        make_model(&options, 0, 0.5, 0.3);
+        make_model(&options, 0, 0.3, 0.1);
         assert_int_equal(plan.origin_count, 2 * plans[i][3]);
         basecast_result *result = compare(&options);
-        const double t = slow_statistic(basecast_result_errors(result, 1),
-                                        basecast_result_errors(result, 0), plans[i][3]);
-        assert_near(verdicts[0].p_value_loses, 0.5 - atan(t) / acos(-1), 1e-12);
+        const double *own = basecast_result_errors(result, 1);
+        const double *other = basecast_result_errors(result, 0);
+        double differences[TEST_SPAN] = {0};
+        for (int64_t k = 0; k < plan.origin_count * plan.horizon; k++) {
+            differences[k / plan.horizon] += own[k] * own[k] - other[k] * other[k];
+        }
+        const double t = slow_mean_statistic(differences, plan.origin_count, plans[i][3], 2);
+        assert_near(verdicts[0].p_value, 0.5 + t / (2 * sqrt(2 + t * t)), 1e-10);
         basecast_result_destroy(result);
 
         options.test -= options.step;
@@ -244,16 +215,7 @@ TEST(no_variance_and_too_few_points_are_inconclusive) {
     assert_outcome(judge(&options), "inconclusive", BASECAST_NO_VARIANCE);
     assert_near(verdicts[0].skill, 1, 0);
 
-    /* Losses that alternate make the truncated variance negative. */
-    for (int t = 0; t < LENGTH; t++) {
-        values[t] = (t % 2 ? 1 : 2) * t;
-    }
-    options.gap = 1;
-    make_model(&options, 0, 0, 0);
-    assert_outcome(judge(&options), "inconclusive", BASECAST_NO_VARIANCE);
-
     make_walk(7, 100, 1);
-    options.gap = 0;
     options.test = 4;
     make_model(&options, 0, 0, 0);
     assert_outcome(judge(&options), "inconclusive", BASECAST_TOO_FEW_POINTS);
@@ -273,7 +235,7 @@ TEST(foreseeing_one_huge_jump_does_not_weaken_a_lead_or_make_one) {
     options.horizon = 1;
     make_model(&options, 0, 1 - 1e-9, 0);
     forecasts[0][50] = values[250];
-    assert_outcome(judge(&options), "inconclusive", BASECAST_OK);
+    assert_outcome(judge(&options), "inconclusive", BASECAST_NO_VARIANCE);
     assert_true(verdicts[0].skill > 0.8);
 }
 
@@ -343,7 +305,7 @@ TEST(a_model_that_fails_does_not_stop_the_others) {
     assert_outcome(judge(&options), "failed", BASECAST_TOO_SHORT);
 }
 
-TEST(batches_of_baselines_give_the_largest_p_value_of_each_alone) {
+TEST(batches_of_baselines_give_the_p_value_of_one_batch) {
     make_walk(11, 100, 1);
     basecast_options options = options_for("lag:161..560,rolling_mean:2..150,naive", 1);
     options.horizon = options.step = 2;
@@ -351,14 +313,10 @@ TEST(batches_of_baselines_give_the_largest_p_value_of_each_alone) {
     make_model(&options, 0, 0.6, 0.5);
     const basecast_verdict all = judge(&options);
     assert_int_equal(all.baseline, 400 + 149);
-    double largest = 0;
-    for (int window = 1; window <= 150; window++) {
-        char name[32];
-        (void)snprintf(name, sizeof name, "rolling_mean:%d", window);
-        options.methods = name;
-        largest = fmax(largest, judge(&options).p_value);
-    }
-    assert_close(all.p_value, largest, 1e-9);
+    options.methods = "rolling_mean:2..150,naive";
+    assert_near(all.p_value, judge(&options).p_value, 0);
+    options.methods = "naive";
+    assert_true(all.p_value >= judge(&options).p_value);
 }
 
 TEST(poor_baselines_do_not_hide_a_far_better_model) {
@@ -377,7 +335,7 @@ TEST(poor_baselines_do_not_hide_a_far_better_model) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_outcome_comes_with_its_evidence),
-        cmocka_unit_test(one_step_verdicts_equal_the_tests_on_arrays),
+        cmocka_unit_test(skill_and_confidence_set_equal_those_on_arrays),
         cmocka_unit_test(overlap_follows_horizon_gap_and_step),
         cmocka_unit_test(magnitude_changes_nothing),
         cmocka_unit_test(a_baseline_in_disguise_never_beats_it),
@@ -386,7 +344,7 @@ int main(void) {
         cmocka_unit_test(foreseeing_one_huge_jump_does_not_weaken_a_lead_or_make_one),
         cmocka_unit_test(several_models_are_corrected_by_holm),
         cmocka_unit_test(a_model_that_fails_does_not_stop_the_others),
-        cmocka_unit_test(batches_of_baselines_give_the_largest_p_value_of_each_alone),
+        cmocka_unit_test(batches_of_baselines_give_the_p_value_of_one_batch),
         cmocka_unit_test(poor_baselines_do_not_hide_a_far_better_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

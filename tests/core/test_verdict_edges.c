@@ -1,6 +1,7 @@
 /* Comparisons and summaries at their edges: far horizons, exact formulas, and nothing to score. */
 #include "support/models.h"
 #include "support/runs.h"
+#include "support/slow_mean_test.h"
 
 enum { LENGTH = 200 };
 static double values[3 * LENGTH];
@@ -40,7 +41,7 @@ TEST(the_skill_pools_every_step_of_a_far_horizon) {
     }
 }
 
-/* The delta method for the log of a ratio of mean losses, with Student's t for 29 degrees. */
+/* The delta method for the log of a ratio of mean losses, with Student's t for 5 degrees. */
 TEST(the_interval_of_a_skill_follows_its_formula) {
     enum { POINTS = 30 };
     make_values();
@@ -51,13 +52,12 @@ TEST(the_interval_of_a_skill_follows_its_formula) {
         OPTIONS(.methods = "naive", MODELS(&model), .test = POINTS, .keep = BASECAST_KEEP_ERRORS),
         &result, ERR));
     const double *rmse = basecast_result_scores(result, 0);
-    double variance = 0;
+    double differences[POINTS];
     for (int i = 0; i < POINTS; i++) {
-        const double difference = pow(basecast_result_errors(result, 1)[i] / rmse[1], 2) -
-                                  pow(basecast_result_errors(result, 0)[i] / rmse[0], 2);
-        variance += difference * difference / (POINTS - 1);
+        differences[i] = pow(basecast_result_errors(result, 1)[i] / rmse[1], 2) -
+                         pow(basecast_result_errors(result, 0)[i] / rmse[0], 2);
     }
-    const double margin = 2.045229642132704 * sqrt(variance / POINTS) / 2;
+    const double margin = 2.570581835636314 * slow_cosine_error(differences, POINTS, 5) / 2;
     basecast_verdict verdict = {.size = sizeof verdict};
     assert_ok(basecast_result_verdicts(result, &verdict, 1, ERR));
     assert_near(verdict.skill_low, 1 - rmse[1] / rmse[0] * exp(margin), 1e-10);

@@ -1,0 +1,86 @@
+#include "inference/loss_test.h"
+
+#include "base/error.h"
+#include "inference/differential.h"
+#include "stats/distributions.h"
+
+#include <math.h>
+
+bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses *own,
+                                       const bc_losses *other) {
+    const int64_t count = test->trial.count;
+    double *differences = test->scratch;
+    bc_moments moments;
+    basecast_status reason =
+        basecast__differential(&test->trial, own, other, differences, &moments);
+    if (reason != BASECAST_SAME_LOSSES && test->mean.freedom == 0) {
+        reason = BASECAST_TOO_FEW_POINTS;
+    }
+    if (reason != BASECAST_OK) {
+        return (bc_pair_statistics){bc_undefined(reason), bc_undefined(reason)};
+    }
+    for (int64_t t = 0; t < count; t++) {
+        differences[t] += moments.mean;
+    }
+    /* What is left of a copy's lead once its one windfall is cut must not count as a lead. */
+    const double noise = moments.noise + BC_SAME_LOSS * (moments.level - fabs(moments.mean)) / 2;
+    /* Against the sign of the mean, there is nothing to find. */
+    const double sign = moments.mean < 0 ? 1 : -1;
+    const double found =
+        basecast__mean_statistic(&test->mean, differences, sign, noise, differences + count);
+    const double opposite = isnan(found) ? found : fmax(0, -found);
+    return moments.mean < 0 ? (bc_pair_statistics){found, opposite}
+                            : (bc_pair_statistics){opposite, found};
+}
+
+/* By the delta method. */
+static double delta_error(const bc_loss_test *test, const bc_losses *own, const bc_losses *other) {
+    const double own_weight = own->mean > 0 ? 1 / own->mean : 0;
+    const double other_weight = 1 / other->mean;
+    for (int64_t t = 0; t < test->trial.count; t++) {
+        test->scratch[t] = own->values[t] * own_weight - other->values[t] * other_weight;
+    }
+    return basecast__mean_error(&test->mean, test->scratch) / test->trial.power;
+}
+
+/* The jackknife also sees how much rests on a value that dwarfs the others. */
+static double jackknife_error(const bc_loss_test *test, const bc_losses *own,
+                              const bc_losses *other) {
+    const int64_t count = test->trial.count;
+    for (int64_t t = 0; t < count; t++) {
+        const double own_rest = 1 - own->values[t] / (own->mean * (double)count);
+        const double other_rest = 1 - other->values[t] / (other->mean * (double)count);
+        test->scratch[t] = log(fmax(own_rest, 1e-9) / fmax(other_rest, 1e-9));
+    }
+    return basecast__mean_error(&test->mean, test->scratch) * (double)(count - 1) /
+           test->trial.power;
+}
+
+static double log_ratio_error(const bc_loss_test *test, const bc_losses *own,
+                              const bc_losses *other) {
+    return test->mean.is_serial || own->mean == 0 ? delta_error(test, own, other)
+                                                  : jackknife_error(test, own, other);
+}
+
+double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                            double better) {
+    if (isnan(better) || other->mean == 0) {
+        return better;
+    }
+    const double log_ratio = basecast__losses_log_ratio(&test->trial, own, other);
+    if (log_ratio >= 0) {
+        return better;
+    }
+    return fmin(better, fmax(log_ratio / log_ratio_error(test, own, other), -1e12));
+}
+
+double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
+                                  const bc_losses *other, double significance) {
+    if (test->mean.freedom == 0) {
+        return bc_undefined(BASECAST_TOO_FEW_POINTS);
+    }
+    const double tail = significance / 2;
+    return -basecast__student_quantile(tail, basecast__normal_quantile(tail),
+                                       (double)test->mean.freedom) *
+           log_ratio_error(test, own, other);
+}

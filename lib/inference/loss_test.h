@@ -1,0 +1,34 @@
+/* One method's losses against another's: by origin, by bin of time or by bucket of series. */
+#ifndef BC_INFERENCE_LOSS_TEST_H
+#define BC_INFERENCE_LOSS_TEST_H
+
+#include "inference/loss.h"
+#include "inference/mean_test.h"
+
+typedef struct bc_loss_test {
+    bc_trial trial; /* its overlap is 1, as `mean` allows for the real one */
+    bc_mean_test mean;
+    double *scratch; /* two rows of the trial's origins */
+} bc_loss_test;
+
+/* Statistics of basecast__mean_statistic(), or undefined with the reason. */
+typedef struct bc_pair_statistics {
+    double better; /* low when `own` has the lower loss */
+    double worse;  /* low when it has the higher loss */
+} bc_pair_statistics;
+
+bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses *own,
+                                       const bc_losses *other);
+
+/* A poor baseline's losses swing so widely that even a perfect model may not pass the test of
+ * differences. This returns `better`, or the statistic of the ratio of mean losses if that is
+ * lower. It is too lenient for the toughest baseline. */
+double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                            double better);
+
+/* Half the width of a confidence interval for basecast__losses_log_ratio(). `other` has some
+ * loss. Undefined if there are too few values. */
+double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
+                                  const bc_losses *other, double significance);
+
+#endif

@@ -1,0 +1,45 @@
+/* Is the mean of some differences in loss below zero? This is the test behind every verdict, and
+ * docs/verdict-statistics.md gives its formulas. Nothing here allocates. */
+#ifndef BC_INFERENCE_MEAN_TEST_H
+#define BC_INFERENCE_MEAN_TEST_H
+
+#include <stdint.h>
+
+/* With fewer values, even winning every time happens by chance more often than once in twenty. */
+enum { BC_MIN_TEST_VALUES = 5 };
+
+typedef struct bc_mean_test {
+    int64_t count;
+    int64_t overlap; /* one surprise reaches this many neighbouring values */
+    int64_t freedom; /* Student's degrees of freedom; 0 if there are too few values for a test */
+    int is_serial;
+} bc_mean_test;
+
+static inline int64_t bc_min_serial_count(int64_t overlap) {
+    return 2 * overlap > BC_MIN_TEST_VALUES ? 2 * overlap : BC_MIN_TEST_VALUES;
+}
+
+/* For values in order of time, which may be correlated beyond their overlap. */
+bc_mean_test basecast__serial_test(int64_t count, int64_t overlap);
+
+bc_mean_test basecast__independent_test(int64_t count);
+
+/* The standard error of the values' mean. The test's freedom is not 0. */
+double basecast__mean_error(const bc_mean_test *test, const double *values);
+
+/* A t statistic that is low when the mean of sign * values is below zero, with `sign` 1 or -1. It
+ * is undefined with too few values, or if they vary by no more than `noise`. The cubes of the
+ * values must be finite. `scratch` holds `count` other numbers. */
+double basecast__mean_statistic(const bc_mean_test *test, const double *values, double sign,
+                                double noise, double *scratch);
+
+/* The one-sided p-value of such a statistic. An undefined statistic is passed on. */
+double basecast__statistic_p_value(const bc_mean_test *test, double statistic);
+
+static inline double bc_mean_p_value(const bc_mean_test *test, const double *values, double sign,
+                                     double noise, double *scratch) {
+    return basecast__statistic_p_value(
+        test, basecast__mean_statistic(test, values, sign, noise, scratch));
+}
+
+#endif

@@ -1,0 +1,246 @@
+/* A panel's evidence against a baseline is the weaker of two tests: across the series, which a few
+ * lucky series cannot pass, and over time, which a shock that all the series share cannot pass. */
+#include "verdict/panel_verdict.h"
+
+#include "base/abi.h"
+#include "base/error.h"
+#include "base/traps.h"
+#include "verdict/decision.h"
+
+basecast_status basecast__check_model(const basecast_summary *summary, int64_t model,
+                                      basecast_error *error) {
+    BC_NEED(summary, error);
+    if (summary->shape.model_count == 0) {
+        return BC_INVALID(error, "the summary has no verdicts: it is not from a comparison");
+    }
+    return basecast__summary_check_index("model", model, summary->shape.model_count, error);
+}
+
+typedef struct pair_p_values {
+    double better, worse;
+} pair_p_values;
+
+static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_losses *model,
+                                   int64_t baseline, int is_toughest) {
+    bc_table_losses other;
+    basecast__table_losses(tests, baseline, &other);
+    pair_p_values found = {0, 0};
+    for (int i = 0; i < BC_TABLE_TESTS; i++) {
+        const bc_loss_test *test = &tests->tests[i];
+        if (test->mean.freedom > 0) {
+            bc_pair_statistics t = basecast__test_pair(test, &model->of[i], &other.of[i]);
+            if (!is_toughest) {
+                t.better = basecast__test_ratio(test, &model->of[i], &other.of[i], t.better);
+            }
+            found.better =
+                bc_weaker(found.better, basecast__statistic_p_value(&test->mean, t.better));
+            found.worse = bc_weaker(found.worse, basecast__statistic_p_value(&test->mean, t.worse));
+        }
+    }
+    return found;
+}
+
+/* Sets both p-values. By default a model loses only to a baseline whose total loss is lower too.
+ * Returns the p-value for losing that equal weights alone would give. */
+static double test_baselines(const basecast_summary *summary, const bc_table_tests *tests,
+                             int64_t method, basecast_verdict *verdict) {
+    const bc_loss_table *table = tests->table;
+    const int needs_totals = table->weighting.kind == BASECAST_WEIGHTS_DEFAULT;
+    const double total = basecast__table_total_score(table, method);
+    const int64_t picked = basecast__summary_pick(summary);
+    bc_table_losses model;
+    basecast__table_losses(tests, method, &model);
+    bc_losing least[2] = {{-1, NAN}, {-1, NAN}}; /* without the totals, and with them */
+    bc_losing pick[2] = {{-1, NAN}, {-1, NAN}};
+    int64_t count = 0;
+    verdict->p_value = 0;
+    for (int64_t b = 0; b < bc_summary_baselines(summary); b++) {
+        if (!bc_table_has(table, b)) {
+            continue;
+        }
+        count++;
+        const pair_p_values p = test_baseline(tests, &model, b, b == verdict->baseline);
+        verdict->p_value = bc_weaker(verdict->p_value, p.better);
+        const int agrees = !needs_totals || total > basecast__table_total_score(table, b);
+        for (int i = 0; i < 2; i++) {
+            const bc_losing losing = {b, i == 0 || agrees ? p.worse : bc_weaker(p.worse, 0.5)};
+            if (least[i].baseline < 0 || basecast__is_better(losing.p_value, least[i].p_value)) {
+                least[i] = losing;
+            }
+            pick[i] = b == picked ? losing : pick[i];
+        }
+    }
+    verdict->reason = basecast_reason(verdict->p_value);
+    basecast__judge_losing(verdict, least[0], pick[0], count);
+    const double without_totals = verdict->p_value_loses;
+    basecast__judge_losing(verdict, least[1], pick[1], count);
+    return without_totals;
+}
+
+static int lacks_season(const basecast_summary *summary, const bc_loss_table *table) {
+    for (int64_t b = 0; b < bc_summary_baselines(summary); b++) {
+        if (table->filled[b] > table->point_count / 2 &&
+            bc_is_required(summary->methods[b].name, summary->settings[BC_SETTING_PERIOD],
+                           summary->settings[BC_SETTING_WINDOW])) {
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* The figures of a verdict that need no test. */
+static basecast_verdict measure(const basecast_summary *summary, const bc_loss_table *table,
+                                int64_t method) {
+    const int64_t baselines = bc_summary_baselines(summary);
+    const int64_t toughest = basecast__table_best(table, baselines, basecast__table_score);
+    if (!bc_table_has(table, method) || toughest < 0) {
+        return basecast__no_verdict(BASECAST_VERDICT_FAILED,
+                                    table->point_count == 0        ? BASECAST_EMPTY
+                                    : !bc_table_has(table, method) ? BASECAST_FAILED
+                                                                   : BASECAST_TOO_SHORT);
+    }
+    const int has_scales = table->unscaled_count < table->series_count;
+    basecast_verdict verdict = basecast__no_verdict(
+        BASECAST_VERDICT_INCONCLUSIVE, has_scales ? BASECAST_TOO_FEW_POINTS : BASECAST_ZERO_SCALE);
+    verdict.baseline = toughest;
+    verdict.count = table->series_count;
+    verdict.score = basecast__table_score(table, method);
+    verdict.baseline_score = basecast__table_score(table, toughest);
+    verdict.forecast_count = table->point_count;
+    verdict.filled_count = table->filled[method];
+    verdict.total_baseline = basecast__table_best(table, baselines, basecast__table_total_score);
+    if (verdict.total_baseline >= 0) {
+        const double ratio =
+            basecast__score_ratio(basecast__table_total_score(table, method),
+                                  basecast__table_total_score(table, verdict.total_baseline));
+        verdict.total_skill = basecast__skill_from_ratio(ratio, NAN).value;
+    }
+    return verdict;
+}
+
+/* The verdict before Holm's correction. */
+static basecast_verdict judge_part(const basecast_summary *summary, const bc_panel_part *part,
+                                   const bc_table_tests *tests, int64_t method) {
+    const bc_loss_table *table = part->table;
+    const double rows = (double)part->row_count;
+    basecast_verdict verdict = measure(summary, table, method);
+    if (verdict.outcome == BASECAST_VERDICT_FAILED) {
+        return verdict;
+    }
+    bc_set_skill(&verdict, basecast__table_skill(tests, method, verdict.baseline,
+                                                 summary->significance / rows));
+    verdict.tests =
+        (tests->tests[BC_OVER_TIME].mean.freedom > 0 ? BASECAST_TESTED_OVER_TIME : 0) |
+        (tests->tests[BC_ACROSS_SERIES].mean.freedom > 0 ? BASECAST_TESTED_ACROSS_SERIES : 0);
+    if (verdict.tests == 0) {
+        return verdict;
+    }
+    const double p_without_totals = test_baselines(summary, tests, method, &verdict);
+    verdict.p_value = verdict.p_value * rows > 1 ? 1 : verdict.p_value * rows;
+    verdict.p_value_loses = verdict.p_value_loses * rows > 1 ? 1 : verdict.p_value_loses * rows;
+    const int totals_object = verdict.total_skill > 0
+                                  ? p_without_totals * rows < summary->significance
+                                  : verdict.skill > 0;
+    if (bc_fills_too_many(verdict.filled_count, verdict.forecast_count)) {
+        basecast__withhold(&verdict, BASECAST_FAILED);
+    } else if (lacks_season(summary, table)) {
+        basecast__withhold(&verdict, BASECAST_TOO_SHORT);
+    } else if (table->weighting.kind == BASECAST_WEIGHTS_DEFAULT && totals_object &&
+               verdict.reason == BASECAST_OK) {
+        basecast__withhold(&verdict, BASECAST_WEIGHTS_DISAGREE);
+    }
+    return verdict;
+}
+
+basecast_status basecast__part_verdict(const basecast_summary *summary, const bc_panel_part *part,
+                                       int64_t model, basecast_verdict *verdict,
+                                       basecast_error *error) {
+    const int64_t count = summary->shape.model_count;
+    basecast_verdict *verdicts = basecast__allocate(
+        &summary->host, count, sizeof *verdicts + sizeof(double) + sizeof(int32_t));
+    if (verdicts == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    bc_table_tests tests;
+    basecast__table_tests_open(&tests, part->table, part->lead, &summary->host);
+    for (int64_t m = 0; m < count; m++) {
+        verdicts[m] = judge_part(summary, part, &tests, bc_summary_baselines(summary) + m);
+    }
+    double *numbers = (double *)(verdicts + count);
+    basecast__decide(verdicts, count, summary->significance, numbers, (int32_t *)(numbers + count));
+    *verdict = verdicts[model];
+    basecast__release(&summary->host, verdicts);
+    return BASECAST_OK;
+}
+
+/* Version 1 kept too little for a test that holds. Its skill is still that against the toughest of
+ * the baselines that were scored on at least half as many series as any other. */
+static basecast_verdict old_verdict(const basecast_summary *summary, int64_t model) {
+    basecast_verdict verdict =
+        basecast__no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_OLD_SUMMARY);
+    int64_t most = 1;
+    for (int64_t b = 0; b < bc_summary_baselines(summary); b++) {
+        most = bc_max(most, summary->methods[b].log_ratios[1 + model].wins.count);
+    }
+    const bc_log_ratios *toughest = NULL;
+    for (int64_t b = 0; b < bc_summary_baselines(summary); b++) {
+        const bc_log_ratios *ratios = &summary->methods[b].log_ratios[1 + model];
+        if (2 * ratios->wins.count >= most &&
+            (toughest == NULL || basecast__is_better(-basecast__log_ratios_mean(ratios),
+                                                     -basecast__log_ratios_mean(toughest)))) {
+            toughest = ratios;
+            verdict.baseline = b;
+        }
+    }
+    if (toughest != NULL) {
+        verdict.count = basecast__log_ratios_count(toughest);
+        bc_set_skill(&verdict,
+                     basecast__log_ratios_skill(toughest, summary->significance,
+                                                (uint64_t)summary->settings[BC_SETTING_SEED]));
+    }
+    return verdict;
+}
+
+/* A panel of one series has that series' own verdict, which saw every origin apart. */
+static basecast_verdict only_verdict(const basecast_summary *summary, int64_t model) {
+    const basecast_verdict *own = &summary->losses->models[model].verdict;
+    basecast_verdict verdict =
+        measure(summary, &summary->losses->whole, bc_summary_baselines(summary) + model);
+    if (own->outcome == BASECAST_VERDICT_FAILED || verdict.outcome == BASECAST_VERDICT_FAILED) {
+        return basecast__no_verdict(BASECAST_VERDICT_FAILED, own->reason);
+    }
+    verdict.outcome = own->outcome;
+    verdict.reason = own->reason;
+    verdict.baseline = own->baseline;
+    verdict.loses_to = own->loses_to;
+    verdict.tests = own->tests;
+    verdict.p_value = own->p_value;
+    verdict.p_value_loses = own->p_value_loses;
+    bc_set_skill(&verdict, (bc_skill){own->skill, own->skill_low, own->skill_high});
+    return verdict;
+}
+
+basecast_status basecast__panel_verdict(const basecast_summary *summary, int64_t model,
+                                        basecast_verdict *verdict, basecast_error *error) {
+    if (summary->shape.is_old) {
+        *verdict = old_verdict(summary, model);
+    } else if (summary->losses->whole.series_count == 1) {
+        *verdict = only_verdict(summary, model);
+    } else {
+        const bc_panel_part whole = {&summary->losses->whole, bc_summary_lead(summary), 1};
+        BC_TRY(basecast__part_verdict(summary, &whole, model, verdict, error));
+    }
+    verdict->left_out = summary->series_count - verdict->count;
+    verdict->first = summary->settings[BC_SETTING_GAP] + 1;
+    verdict->last = bc_summary_lead(summary);
+    return BASECAST_OK;
+}
+
+basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,
+                                         basecast_verdict *verdict, basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_TRY(basecast__check_model(summary, model, error));
+    basecast_verdict found;
+    BC_TRY(basecast__panel_verdict(summary, model, &found, error));
+    return basecast__struct_write(verdict, &found, sizeof found, "verdict", error);
+}

@@ -1,0 +1,150 @@
+/* A model beats the baselines when it is significantly better than each of them. That takes no
+ * correction for their number: the largest p-value is itself a valid one (Berger, 1982). */
+#include "verdict/series_verdict.h"
+
+#include "backtest/result.h"
+#include "base/error.h"
+#include "verdict/decision.h"
+
+int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *sums) {
+    const bc_job *job = sums->run->job;
+    bc_arena *arena = sums->run->work->arena;
+    const int64_t models = job->method_count - job->baseline_count;
+    const int64_t row = bc_round_up(sums->trial.origin_count, BC_MAX_LANES);
+    double *rows = BC_TAKE(arena, double, (models + 4) * row);
+    double *worse = BC_TAKE(arena, double, models * job->baseline_count);
+    *evidence = (bc_series_evidence){
+        .run = sums->run,
+        .sums = sums,
+        .test = {sums->trial, basecast__serial_test(sums->trial.count, sums->trial.overlap), rows},
+        .statuses = BC_TAKE(arena, basecast_status, job->method_count),
+        .models = BC_TAKE(arena, bc_model_evidence, models),
+        .toughest_index = -1};
+    if (rows == NULL || worse == NULL || evidence->statuses == NULL || evidence->models == NULL) {
+        return 0;
+    }
+    evidence->test.trial.overlap = 1;
+    evidence->baseline.values = rows + 2 * row;
+    evidence->toughest.values = rows + 3 * row;
+    for (int64_t m = 0; m < models; m++) {
+        evidence->models[m] = (bc_model_evidence){
+            {.values = rows + (4 + m) * row}, -INFINITY, worse + m * job->baseline_count};
+    }
+    return 1;
+}
+
+static double score_of(const bc_series_evidence *evidence, const bc_losses *losses) {
+    return basecast__losses_score(&evidence->test.trial, losses, evidence->sums->whole.point_count);
+}
+
+void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index) {
+    const bc_job *job = evidence->run->job;
+    const bc_losses *baseline = &evidence->baseline;
+    evidence->scored_baselines++;
+    for (int64_t m = job->baseline_count; m < job->method_count; m++) {
+        bc_model_evidence *model = &evidence->models[m - job->baseline_count];
+        if (evidence->statuses[m] != BASECAST_OK) {
+            continue;
+        }
+        bc_pair_statistics found = basecast__test_pair(&evidence->test, &model->losses, baseline);
+        model->worse[index] = found.worse;
+        if (found.better > model->weakest) {
+            found.better =
+                basecast__test_ratio(&evidence->test, &model->losses, baseline, found.better);
+        }
+        model->weakest = bc_weaker(model->weakest, found.better);
+    }
+    if (evidence->toughest_index < 0 ||
+        basecast__is_better(score_of(evidence, baseline),
+                            score_of(evidence, &evidence->toughest))) {
+        const bc_losses spare = evidence->toughest;
+        evidence->toughest = *baseline;
+        evidence->baseline = spare;
+        evidence->toughest_index = index;
+    }
+}
+
+static void judge_series_losing(const bc_series_evidence *evidence, const double *worse,
+                                basecast_verdict *verdict) {
+    const bc_mean_test *test = &evidence->test.mean;
+    int64_t least = evidence->toughest_index;
+    for (int64_t b = 0; b < evidence->run->job->baseline_count; b++) {
+        if (evidence->statuses[b] == BASECAST_OK && basecast__is_better(worse[b], worse[least])) {
+            least = b;
+        }
+    }
+    bc_losing pick = {evidence->run->result->picks[evidence->run->index], NAN};
+    if (pick.baseline >= 0 && evidence->statuses[pick.baseline] == BASECAST_OK) {
+        pick.p_value = basecast__statistic_p_value(test, worse[pick.baseline]);
+    } else {
+        pick.baseline = -1;
+    }
+    basecast__judge_losing(verdict,
+                           (bc_losing){least, basecast__statistic_p_value(test, worse[least])},
+                           pick, evidence->scored_baselines);
+}
+
+/* A model must not win because seasonal_naive could not be scored, or because the test span starts
+ * so early that most baselines lack a history which half the series would give them. */
+static int lacks_baselines(const bc_series_evidence *evidence) {
+    const bc_job *job = evidence->run->job;
+    const int64_t length = evidence->run->series.length;
+    int64_t starved = 0;
+    for (int64_t m = 0; m < job->baseline_count; m++) {
+        if (evidence->statuses[m] != BASECAST_TOO_SHORT) {
+            continue;
+        }
+        if (length > job->options.period &&
+            bc_is_required(bc_name_at(&job->method_names, m), job->options.period,
+                           job->options.window)) {
+            return 1;
+        }
+        const int64_t needs = evidence->run->result->needs[m];
+        starved += needs > evidence->run->plan.first_origin && needs <= length / 2;
+    }
+    return starved > evidence->scored_baselines;
+}
+
+static void measure_skill(const bc_series_evidence *evidence, const bc_losses *model,
+                          basecast_verdict *verdict) {
+    verdict->score = bc_in_range(score_of(evidence, model));
+    verdict->baseline_score = bc_in_range(score_of(evidence, &evidence->toughest));
+    const double ratio = basecast__score_ratio(verdict->score, verdict->baseline_score);
+    const double margin =
+        isnan(ratio) ? ratio
+                     : basecast__log_ratio_margin(&evidence->test, model, &evidence->toughest,
+                                                  evidence->run->job->options.significance);
+    bc_set_skill(verdict, basecast__skill_from_ratio(ratio, margin));
+    verdict->total_skill = verdict->skill;
+}
+
+basecast_verdict basecast__series_verdict(const bc_series_evidence *evidence, int64_t model) {
+    const bc_series_run *run = evidence->run;
+    const int64_t method = run->job->baseline_count + model;
+    const basecast_status status = evidence->statuses[method];
+    if (status != BASECAST_OK || evidence->toughest_index < 0) {
+        return basecast__no_verdict(BASECAST_VERDICT_FAILED,
+                                    status != BASECAST_OK ? status : evidence->statuses[0]);
+    }
+    const bc_model_evidence *own = &evidence->models[model];
+    basecast_verdict verdict = basecast__no_verdict(BASECAST_VERDICT_INCONCLUSIVE, BASECAST_EMPTY);
+    verdict.baseline = verdict.total_baseline = evidence->toughest_index;
+    verdict.count = verdict.forecast_count = evidence->sums->whole.point_count;
+    verdict.filled_count = evidence->sums->whole.filled[method];
+    verdict.tests = evidence->test.mean.freedom > 0 ? BASECAST_TESTED_OVER_TIME : 0;
+    verdict.first = run->plan.gap + 1;
+    verdict.last = run->plan.gap + run->plan.horizon;
+    measure_skill(evidence, &own->losses, &verdict);
+    const double toughest =
+        basecast__test_pair(&evidence->test, &own->losses, &evidence->toughest).better;
+    verdict.p_value =
+        basecast__statistic_p_value(&evidence->test.mean, bc_weaker(toughest, own->weakest));
+    verdict.reason = basecast_reason(verdict.p_value);
+    if (bc_fills_too_many(verdict.filled_count, verdict.forecast_count)) {
+        basecast__withhold(&verdict, BASECAST_FAILED);
+    } else if (lacks_baselines(evidence)) {
+        basecast__withhold(&verdict, BASECAST_TOO_SHORT);
+    }
+    judge_series_losing(evidence, own->worse, &verdict);
+    return verdict;
+}

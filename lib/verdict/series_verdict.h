@@ -1,0 +1,36 @@
+/* The verdicts on one series, from each method's errors in turn. */
+#ifndef BC_VERDICT_SERIES_VERDICT_H
+#define BC_VERDICT_SERIES_VERDICT_H
+
+#include "inference/loss_test.h"
+#include "verdict/series_losses.h"
+
+/* What is known of one model so far. */
+typedef struct bc_model_evidence {
+    bc_losses losses;
+    double weakest; /* its least favourable statistic for `beats`, or undefined */
+    double *worse;  /* [baseline]: its statistic for `loses` */
+} bc_model_evidence;
+
+typedef struct bc_series_evidence {
+    const bc_series_run *run;
+    const bc_series_sums *sums;
+    bc_loss_test test;
+    basecast_status *statuses; /* [method] */
+    bc_model_evidence *models;
+    bc_losses baseline; /* the one at hand */
+    bc_losses toughest; /* the one with the least loss so far */
+    int64_t toughest_index;
+    int64_t scored_baselines;
+} bc_series_evidence;
+
+/* Returns 0 without memory. */
+int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *sums);
+
+/* Tests each model that was scored against `evidence->baseline`, whose storage it may exchange. */
+void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index);
+
+/* One model's verdict before basecast__decide(), once the series has its pick. */
+basecast_verdict basecast__series_verdict(const bc_series_evidence *evidence, int64_t model);
+
+#endif
