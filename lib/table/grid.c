@@ -3,21 +3,17 @@
  * The step is the greatest common divisor of the distances within each series, so a row's slot is
  * offsets[series] + (time - starts[series]) / step. Distances are unsigned: any two times have one.
  */
+#include "table/grid.h"
+
 #include "base/abi.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "table/civil.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 
-typedef struct rows {
-    const int32_t *series;
-    const int64_t *times;
-    int64_t count;
-} rows;
-
-static int32_t series_of(const rows *from, int64_t row) {
+static int32_t series_of(const bc_grid_rows *from, int64_t row) {
     return from->series != NULL ? from->series[row] : 0;
 }
 
@@ -48,17 +44,8 @@ static uint64_t quotient(uint64_t number, divisor by) {
     return (product >> by.twos) | (product << ((64 - by.twos) & 63));
 }
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
-    while (b != 0) {
-        const uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Fills the grid in one pass if the rows already are the panel. */
-static bool place_in_order(const rows *from, basecast_grid *grid) {
+static bool place_in_order(const bc_grid_rows *from, basecast_grid *grid) {
     uint64_t step = (uint64_t)grid->step;
     int64_t opened = 0;
     for (int64_t row = 0; row < from->count;) {
@@ -82,6 +69,9 @@ static bool place_in_order(const rows *from, basecast_grid *grid) {
                 step = apart;
             }
         }
+        if (from->end != NULL && from->times[row - 1] != *from->end) {
+            return false;
+        }
     }
     for (; opened < grid->series_count; opened++) {
         grid->starts[opened] = 0;
@@ -93,7 +83,8 @@ static bool place_in_order(const rows *from, basecast_grid *grid) {
 }
 
 /* Leaves each series' first time in `starts`, and its last in `offsets`. */
-static basecast_status find_ends(const rows *from, basecast_grid *grid, basecast_error *error) {
+static basecast_status find_ends(const bc_grid_rows *from, basecast_grid *grid,
+                                 basecast_error *error) {
     for (int64_t series = 0; series < grid->series_count; series++) {
         grid->starts[series] = INT64_MAX;
         grid->offsets[series] = INT64_MIN;
@@ -112,7 +103,7 @@ static basecast_status find_ends(const rows *from, basecast_grid *grid, basecast
     return BASECAST_OK;
 }
 
-static int64_t row_at_time(const rows *from, int64_t series, int64_t time) {
+static int64_t row_at_time(const bc_grid_rows *from, int64_t series, int64_t time) {
     int64_t row = 0;
     while (series_of(from, row) != series || from->times[row] != time) {
         row++;
@@ -129,7 +120,8 @@ static int64_t row_at_slot(const int32_t *slots, int64_t slot) {
 }
 
 /* Finds the step, or checks the one that was given. */
-static basecast_status resolve_step(const rows *from, basecast_grid *grid, basecast_error *error) {
+static basecast_status resolve_step(const bc_grid_rows *from, basecast_grid *grid,
+                                    basecast_error *error) {
     uint64_t step = (uint64_t)grid->step;
     divisor by = step != 0 ? divisor_of(step) : (divisor){.inverse = 1};
     for (int64_t row = 0; row < from->count && step != 1; row++) {
@@ -145,7 +137,7 @@ static basecast_status resolve_step(const rows *from, basecast_grid *grid, basec
                            "row %" PRId64 " is no whole number of steps after row %" PRId64,
                            row + 1, grid->other_row + 1);
         }
-        step = common_divisor(apart, step);
+        step = bc_common_divisor(apart, step);
         by = divisor_of(step);
     }
     if (step > INT64_MAX) {
@@ -156,9 +148,9 @@ static basecast_status resolve_step(const rows *from, basecast_grid *grid, basec
 }
 
 /* Turns the last times into offsets, unless too many slots would be absent. */
-static basecast_status lay_out(const rows *from, basecast_grid *grid, basecast_error *error) {
-    const int64_t most_absent =
-        bc_min(bc_max(BC_MAX_ABSENT, BC_MAX_ABSENT_PER_ROW * from->count), INT32_MAX - from->count);
+static basecast_status lay_out(const bc_grid_rows *from, basecast_grid *grid,
+                               basecast_error *error) {
+    const int64_t most_absent = bc_min(from->max_absent, INT32_MAX - from->count);
     const uint64_t most = (uint64_t)(from->count + most_absent);
     uint64_t total = 0;
     uint64_t longest = 0;
@@ -171,7 +163,8 @@ static basecast_status lay_out(const rows *from, basecast_grid *grid, basecast_e
             grid->starts[series] = 0;
             continue;
         }
-        const uint64_t steps = distance(grid->starts[series], end) / (uint64_t)grid->step;
+        const int64_t last = from->end != NULL ? bc_max(*from->end, end) : end;
+        const uint64_t steps = distance(grid->starts[series], last) / (uint64_t)grid->step;
         if (steps >= longest) {
             longest = steps;
             longest_series = series;
@@ -196,7 +189,7 @@ static bool is_set(const uint8_t *bits, int64_t slot) {
     return (bits[slot >> 3] >> (slot & 7)) & 1;
 }
 
-static basecast_status assign_slots(const rows *from, basecast_grid *grid, int32_t *slots,
+static basecast_status assign_slots(const bc_grid_rows *from, basecast_grid *grid, int32_t *slots,
                                     uint8_t *filled, basecast_error *error) {
     const divisor by = divisor_of((uint64_t)grid->step);
     for (int64_t row = 0; row < from->count; row++) {
@@ -204,7 +197,9 @@ static basecast_status assign_slots(const rows *from, basecast_grid *grid, int32
         const int64_t slot =
             grid->offsets[series] +
             (int64_t)quotient(distance(grid->starts[series], from->times[row]), by);
-        if (is_set(filled, slot)) {
+        if (is_set(filled, slot) && from->allows_repeats) {
+            grid->absent++;
+        } else if (is_set(filled, slot)) {
             grid->row = row;
             grid->other_row = row_at_slot(slots, slot);
             return BC_FAIL(error, BASECAST_REPEATED_TIME,
@@ -217,49 +212,64 @@ static basecast_status assign_slots(const rows *from, basecast_grid *grid, int32
     return BASECAST_OK;
 }
 
-/* Any integers lie on some fine grid. It is theirs only if at least half of the neighbours in time
- * are one step apart; otherwise one stray time would fill the series with holes. */
-static basecast_status check_regular(basecast_grid *grid, const int32_t *slots,
-                                     const uint8_t *filled, basecast_error *error) {
-    int64_t pairs = 0;
-    int64_t close_pairs = 0;
+/* Gaps of 28 to 31 steps count as one size, as months do among days. */
+static int64_t gap_size(int64_t steps) {
+    return steps >= 28 && steps <= 31 ? 30 : steps;
+}
+
+/* Counts the gaps, and those of the size `usual`. Returns the size that over half of them have, if
+ * one does (Boyer and Moore's majority vote). `closest` gets the slots of the closest pair. */
+static int64_t count_gaps(const basecast_grid *grid, const uint8_t *filled, int64_t usual,
+                          bc_gaps *gaps, int64_t closest[2]) {
+    *gaps = (bc_gaps){0};
     int64_t shortest = INT64_MAX;
-    int64_t shortest_end = 0;
+    int64_t leader = 0;
+    int64_t votes = 0;
     for (int64_t series = 0; series < grid->series_count; series++) {
         int64_t previous = grid->offsets[series];
         for (int64_t slot = previous + 1; slot < grid->offsets[series + 1]; slot++) {
             if (is_set(filled, slot)) {
-                pairs++;
-                close_pairs += slot - previous == 1;
+                const int64_t size = gap_size(slot - previous);
+                gaps->pairs++;
+                gaps->close_pairs += size == 1;
+                gaps->usual_pairs += size == usual;
+                leader = votes == 0 ? size : leader;
+                votes += size == leader ? 1 : -1;
                 if (slot - previous < shortest) {
                     shortest = slot - previous;
-                    shortest_end = slot;
+                    closest[0] = previous;
+                    closest[1] = slot;
                 }
                 previous = slot;
             }
         }
     }
-    if (2 * close_pairs >= pairs) {
-        return BASECAST_OK;
-    }
-    grid->row = row_at_slot(slots, shortest_end);
-    grid->other_row = row_at_slot(slots, shortest_end - shortest);
-    return BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
-                   "the times are not evenly spaced: rows %" PRId64 " and %" PRId64
-                   " are closer than most",
-                   grid->other_row + 1, grid->row + 1);
+    return leader;
 }
 
-static basecast_status place(const rows *from, const basecast_host *host, basecast_grid *grid,
-                             int32_t *slots, basecast_error *error) {
+static void measure_gaps(basecast_grid *grid, const int32_t *slots, const uint8_t *filled,
+                         bc_gaps *gaps) {
+    int64_t closest[2] = {0};
+    const int64_t usual = count_gaps(grid, filled, 0, gaps, closest);
+    if (2 * gaps->close_pairs < gaps->pairs) {
+        count_gaps(grid, filled, usual, gaps, closest);
+        grid->other_row = row_at_slot(slots, closest[0]);
+        grid->row = row_at_slot(slots, closest[1]);
+    }
+}
+
+int64_t basecast__max_absent(int64_t row_count) {
+    return bc_max(BC_MAX_ABSENT, BC_MAX_ABSENT_PER_ROW * row_count);
+}
+
+basecast_status basecast__grid_place(const bc_grid_rows *from, const basecast_host *host,
+                                     basecast_grid *grid, int32_t *slots, bc_gaps *gaps,
+                                     basecast_error *error) {
+    *gaps = (bc_gaps){0};
     if (place_in_order(from, grid)) {
-        for (int64_t row = 0; row < from->count; row++) {
-            slots[row] = (int32_t)row;
-        }
         grid->in_order = 1;
         return BASECAST_OK;
     }
-    const bool step_given = grid->step != 0;
     BC_TRY(find_ends(from, grid, error));
     BC_TRY(resolve_step(from, grid, error));
     BC_TRY(lay_out(from, grid, error));
@@ -270,12 +280,32 @@ static basecast_status place(const rows *from, const basecast_host *host, baseca
         return BC_NO_MEMORY(error);
     }
     memset(filled, 0, (size_t)bytes);
-    basecast_status status = assign_slots(from, grid, slots, filled, error);
-    if (status == BASECAST_OK && !step_given && grid->absent > 0) {
-        status = check_regular(grid, slots, filled, error);
+    const basecast_status status = assign_slots(from, grid, slots, filled, error);
+    if (status == BASECAST_OK && grid->absent > 0) {
+        measure_gaps(grid, slots, filled, gaps);
     }
     basecast__release(host, filled);
     return status;
+}
+
+/* Any integers lie on some fine grid. It is theirs only if at least half of the neighbours in time
+ * are one step apart; otherwise one stray time would fill the series with holes. */
+static basecast_status place_regular(const bc_grid_rows *from, const basecast_host *host,
+                                     basecast_grid *grid, int32_t *slots, basecast_error *error) {
+    const bool step_given = grid->step != 0;
+    bc_gaps gaps;
+    BC_TRY(basecast__grid_place(from, host, grid, slots, &gaps, error));
+    for (int64_t row = 0; row < from->count && grid->in_order; row++) {
+        slots[row] = (int32_t)row;
+    }
+    if (step_given || 2 * gaps.close_pairs >= gaps.pairs) {
+        grid->row = grid->other_row = -1;
+        return BASECAST_OK;
+    }
+    return BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
+                   "the times are not evenly spaced: rows %" PRId64 " and %" PRId64
+                   " are closer than most",
+                   grid->other_row + 1, grid->row + 1);
 }
 
 basecast_status basecast_grid_place(const int32_t *series, const int64_t *times, int64_t count,
@@ -306,8 +336,8 @@ basecast_status basecast_grid_place(const int32_t *series, const int64_t *times,
     basecast_grid found = given;
     found.series_count = bc_max(given.series_count, 1);
     found.absent = found.in_order = 0;
-    const basecast_status status =
-        place(&(rows){series, times, count}, &services, &found, slots, error);
+    const bc_grid_rows rows = {series, times, count, .max_absent = basecast__max_absent(count)};
+    const basecast_status status = place_regular(&rows, &services, &found, slots, error);
     given.row = found.row;
     given.other_row = found.other_row;
     BC_TRY(basecast__struct_write(grid, status == BASECAST_OK ? &found : &given, sizeof found,

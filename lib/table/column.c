@@ -1,0 +1,284 @@
+/* Reading the items of a column, whatever their type, stride and alignment. */
+#include "base/text.h"
+#include "table/frame.h"
+
+#define BC_LOAD(type, at) (*(type *)memcpy(&(type){0}, (at), sizeof(type)))
+
+const bc_chunk *basecast__chunk_at(const bc_column *column, int64_t row) {
+    int64_t low = 0;
+    for (int64_t high = column->chunk_count; high - low > 1;) {
+        const int64_t middle = (low + high) / 2;
+        *(column->chunks[middle].first_row <= row ? &low : &high) = middle;
+    }
+    return &column->chunks[low];
+}
+
+static bool may_have_nulls(const bc_chunk *chunk) {
+    return chunk->validity != NULL || chunk->mask != NULL || chunk->type.kind == BC_TYPE_NULL;
+}
+
+const void *basecast__column_array(const bc_column *column) {
+    const bc_chunk *chunk = column->chunks;
+    return column->chunk_count == 1 && !may_have_nulls(chunk) && chunk->dictionary == NULL &&
+                   chunk->stride == 8 && chunk->type.width == 8 && (uintptr_t)chunk->data % 8 == 0
+               ? chunk->data
+               : NULL;
+}
+
+static bool bit_of_chunk(const bc_chunk *chunk, const void *bits, int64_t index) {
+    const int64_t bit = chunk->first_bit + index;
+    return (((const uint8_t *)bits)[bit >> 3] >> (bit & 7)) & 1;
+}
+
+static inline bool is_null_item(const bc_chunk *chunk, int64_t index) {
+    return chunk->type.kind == BC_TYPE_NULL || (chunk->mask != NULL && chunk->mask[index] != 0) ||
+           (chunk->validity != NULL && !bit_of_chunk(chunk, chunk->validity, index));
+}
+
+/* An unsigned number of 64 bits wraps. */
+static inline int64_t integer_item(const bc_chunk *chunk, int64_t index) {
+    const char *at = chunk->data + index * chunk->stride;
+    const bool is_unsigned = chunk->type.kind == BC_TYPE_UNSIGNED;
+    switch (chunk->type.width) {
+    case 8:
+        return BC_LOAD(int64_t, at);
+    case 4:
+        return is_unsigned ? (int64_t)BC_LOAD(uint32_t, at) : BC_LOAD(int32_t, at);
+    case 2:
+        return is_unsigned ? BC_LOAD(uint16_t, at) : BC_LOAD(int16_t, at);
+    case 1:
+        return is_unsigned ? BC_LOAD(uint8_t, at) : BC_LOAD(int8_t, at);
+    default:
+        return bit_of_chunk(chunk, chunk->data, index);
+    }
+}
+
+int64_t basecast__chunk_code(const bc_chunk *chunk, int64_t index) {
+    const int64_t code = is_null_item(chunk, index) ? -1 : integer_item(chunk, index);
+    return code >= 0 && code < chunk->dictionary->length ? code : -1;
+}
+
+/* Follows a dictionary to the item's value. False for a null. */
+static bool find_value(const bc_chunk **chunk, int64_t *index) {
+    if ((*chunk)->dictionary != NULL) {
+        *index = basecast__chunk_code(*chunk, *index);
+        *chunk = (*chunk)->dictionary;
+    }
+    return *index >= 0 && !is_null_item(*chunk, *index);
+}
+
+static double from_half_float(unsigned bits) {
+    const int exponent = (int)(bits >> 10) & 31;
+    const unsigned fraction = bits & 1023;
+    const double size = exponent == 31  ? (fraction != 0 ? NAN : INFINITY)
+                        : exponent == 0 ? ldexp(fraction, -24)
+                                        : ldexp(fraction + 1024, exponent - 25);
+    return bits & 0x8000 ? -size : size;
+}
+
+/* A two's complement integer of 32-bit words in the machine's order, over a power of ten. */
+static double from_decimal(const char *at, bc_type type) {
+    const int64_t words = type.width / 4;
+    double value = 0;
+    for (int64_t i = 0; i < words; i++) {
+        const char *word = at + 4 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? words - 1 - i : i);
+        value = i == 0 ? BC_LOAD(int32_t, word) : value * 0x1p32 + BC_LOAD(uint32_t, word);
+    }
+    return value / pow(10, (double)type.detail);
+}
+
+static double number_item(const bc_chunk *chunk, int64_t index) {
+    if (!find_value(&chunk, &index)) {
+        return NAN;
+    }
+    const char *at = chunk->data + index * chunk->stride;
+    if (chunk->type.kind == BC_TYPE_FLOAT) {
+        return chunk->type.width == 8   ? BC_LOAD(double, at)
+               : chunk->type.width == 4 ? BC_LOAD(float, at)
+                                        : from_half_float(BC_LOAD(uint16_t, at));
+    }
+    if (chunk->type.kind == BC_TYPE_DECIMAL) {
+        return from_decimal(at, chunk->type);
+    }
+    const int64_t value = integer_item(chunk, index);
+    return chunk->type.kind == BC_TYPE_UNSIGNED ? (double)(uint64_t)value : (double)value;
+}
+
+#define BC_CONVERT(type, to)                                                                       \
+    for (int64_t i = 0; i < count; i++) {                                                          \
+        out[i] = (to)BC_LOAD(type, at + i * stride);                                               \
+    }
+
+static void chunk_numbers(const bc_chunk *chunk, int64_t first, int64_t count, double *out) {
+    const int64_t stride = chunk->stride;
+    const char *at = chunk->data + first * stride;
+    const bc_type type = chunk->dictionary == NULL ? chunk->type : (bc_type){0};
+    if (type.kind == BC_TYPE_FLOAT && type.width == 8) {
+        BC_CONVERT(double, double)
+    } else if (type.kind == BC_TYPE_FLOAT && type.width == 4) {
+        BC_CONVERT(float, double)
+    } else if (type.kind == BC_TYPE_SIGNED && type.width == 8) {
+        BC_CONVERT(int64_t, double)
+    } else if (type.kind == BC_TYPE_SIGNED && type.width == 4) {
+        BC_CONVERT(int32_t, double)
+    } else {
+        for (int64_t i = 0; i < count; i++) {
+            out[i] = number_item(chunk, first + i);
+        }
+    }
+    for (int64_t i = 0; may_have_nulls(chunk) && i < count; i++) {
+        out[i] = is_null_item(chunk, first + i) ? NAN : out[i];
+    }
+}
+
+static void chunk_integers(const bc_chunk *chunk, int64_t first, int64_t count, int64_t *out) {
+    const int64_t stride = chunk->stride;
+    const char *at = chunk->data + first * stride;
+    const bool is_plain =
+        chunk->dictionary == NULL && !may_have_nulls(chunk) && chunk->type.kind != BC_TYPE_UNSIGNED;
+    if (is_plain && chunk->type.width == 8) {
+        BC_CONVERT(int64_t, int64_t)
+    } else if (is_plain && chunk->type.width == 4) {
+        BC_CONVERT(int32_t, int64_t)
+    } else {
+        for (int64_t i = 0; i < count; i++) {
+            const bc_chunk *values = chunk;
+            int64_t index = first + i;
+            const int64_t value =
+                find_value(&values, &index) ? integer_item(values, index) : INT64_MIN;
+            out[i] = value < 0 && values->type.kind == BC_TYPE_UNSIGNED ? INT64_MIN : value;
+        }
+    }
+}
+
+void basecast__column_numbers(const bc_column *column, int64_t first, int64_t count, double *out) {
+    for (int64_t done = 0, length = 0; done < count; done += length) {
+        const bc_chunk *chunk = basecast__chunk_at(column, first + done);
+        const int64_t index = first + done - chunk->first_row;
+        length = bc_min(count - done, chunk->length - index);
+        chunk_numbers(chunk, index, length, out + done);
+    }
+}
+
+void basecast__column_integers(const bc_column *column, int64_t first, int64_t count,
+                               int64_t *out) {
+    for (int64_t done = 0, length = 0; done < count; done += length) {
+        const bc_chunk *chunk = basecast__chunk_at(column, first + done);
+        const int64_t index = first + done - chunk->first_row;
+        length = bc_min(count - done, chunk->length - index);
+        chunk_integers(chunk, index, length, out + done);
+    }
+}
+
+static inline int64_t text_offset(const bc_chunk *chunk, int64_t index) {
+    const char *offsets = chunk->offsets;
+    return chunk->type.width == 8 ? BC_LOAD(int64_t, offsets + 8 * index)
+                                  : BC_LOAD(int32_t, offsets + 4 * index);
+}
+
+/* A view holds its length, and then up to 12 bytes, or else 4 bytes, a buffer and an offset. */
+enum { VIEW_INLINE_BYTES = 12 };
+
+static inline bc_cell text_item(const bc_chunk *chunk, int64_t index) {
+    if (chunk->type.kind == BC_TYPE_TEXT) {
+        return (bc_cell){chunk->data + text_offset(chunk, index),
+                         chunk->data + text_offset(chunk, index + 1)};
+    }
+    const char *at = chunk->data + index * chunk->stride;
+    if (chunk->type.kind == BC_TYPE_FIXED_TEXT) {
+        bc_cell text = {at, at + chunk->type.width};
+        while (text.end > at && text.end[-1] == '\0') {
+            text.end--;
+        }
+        return text;
+    }
+    const int32_t length = BC_LOAD(int32_t, at);
+    const void *const *buffers = chunk->offsets;
+    at = length <= VIEW_INLINE_BYTES
+             ? at + 4
+             : (const char *)buffers[BC_LOAD(int32_t, at + 8)] + BC_LOAD(int32_t, at + 12);
+    return (bc_cell){at, at + length};
+}
+
+bc_cell basecast__chunk_text(const bc_chunk *chunk, int64_t index, bc_phrase *buffer) {
+    if (!find_value(&chunk, &index)) {
+        return (bc_cell){NULL, NULL};
+    }
+    if (bc_is_text_type(chunk->type)) {
+        return text_item(chunk, index);
+    }
+    int64_t whole = 0;
+    if (chunk->type.kind == BC_TYPE_FLOAT || chunk->type.kind == BC_TYPE_DECIMAL) {
+        const double value = number_item(chunk, index);
+        if (isnan(value)) {
+            return (bc_cell){NULL, NULL};
+        }
+        if (fabs(value) >= 0x1p62 || value != (double)(int64_t)value) {
+            *buffer = basecast__number_text(value);
+            return bc_cell_of(buffer->text);
+        }
+        whole = (int64_t)value;
+    } else {
+        whole = integer_item(chunk, index);
+    }
+    if (whole >= 0) {
+        return (bc_cell){buffer->text, bc_write_integer(buffer->text, whole)};
+    }
+    *buffer = chunk->type.kind == BC_TYPE_UNSIGNED ? basecast__say("%" PRIu64, (uint64_t)whole)
+                                                   : basecast__say("%" PRId64, whole);
+    return bc_cell_of(buffer->text);
+}
+
+bc_cell basecast__column_text(const bc_column *column, int64_t row, bc_phrase *buffer) {
+    const bc_chunk *chunk = basecast__chunk_at(column, row);
+    return basecast__chunk_text(chunk, row - chunk->first_row, buffer);
+}
+
+static bool are_same_items(const bc_chunk *chunk, int64_t index, int64_t other) {
+    if (is_null_item(chunk, index) || is_null_item(chunk, other)) {
+        return false;
+    }
+    if (bc_is_text_type(chunk->type)) {
+        const bc_cell one = text_item(chunk, index);
+        const bc_cell two = text_item(chunk, other);
+        return bc_cell_length(one) == bc_cell_length(two) &&
+               memcmp(one.at, two.at, bc_cell_length(one)) == 0;
+    }
+    return chunk->type.width <= 8 && integer_item(chunk, index) == integer_item(chunk, other);
+}
+
+/* Packed items are all equal if their bytes equal themselves, shifted by one item. */
+static bool are_all_same(const bc_chunk *chunk, int64_t index, int64_t count) {
+    const char *at = NULL;
+    int64_t width = chunk->type.width;
+    if (chunk->type.kind == BC_TYPE_TEXT) {
+        const int64_t start = text_offset(chunk, index);
+        at = chunk->data + start;
+        width = text_offset(chunk, index + 1) - start;
+        int64_t uneven = 0;
+        for (int64_t i = 2; i <= count; i++) {
+            uneven |= text_offset(chunk, index + i) - start - i * width;
+        }
+        if (uneven != 0) {
+            return false;
+        }
+    } else if (chunk->stride == width && width > 0) {
+        at = chunk->data + index * width;
+    }
+    return at != NULL && memcmp(at, at + width, (size_t)((count - 1) * width)) == 0;
+}
+
+int64_t basecast__chunk_run_end(const bc_chunk *chunk, int64_t index, int64_t end) {
+    int64_t last = index;
+    if (last + 1 < end && are_same_items(chunk, index, last + 1) && !may_have_nulls(chunk)) {
+        for (int64_t stride = 32; stride > 1; stride /= 4) {
+            while (last + stride < end && are_all_same(chunk, last, stride + 1)) {
+                last += stride;
+            }
+        }
+    }
+    while (last + 1 < end && are_same_items(chunk, index, last + 1)) {
+        last++;
+    }
+    return last + 1;
+}

@@ -1,0 +1,67 @@
+/* The facts about a table's times from which its calendar is chosen. The facts of a table's parts
+ * merge into those of the whole, so the choice does not depend on how it was split. */
+#ifndef BC_TABLE_EVIDENCE_H
+#define BC_TABLE_EVIDENCE_H
+
+#include "table/times.h"
+
+enum {
+    BC_WEEK_MINUTES = 7 * 24 * 60,
+    BC_WEEK_WORDS = (BC_WEEK_MINUTES + 63) / 64,
+    BC_LISTED_DAYS = 240
+};
+
+/* Every field is an int64_t. A step is the greatest common divisor of the distances within each
+ * series, or 0 if there are none. */
+typedef struct bc_evidence {
+    bc_notation notation;
+    int64_t rows;
+    int64_t zeros;       /* among the values */
+    int64_t first, last; /* on the local clock */
+    int64_t last_utc;
+    int64_t step, utc_step;
+    int64_t minutes_covered;         /* from first to last row, summed over the series */
+    uint64_t minutes[BC_WEEK_WORDS]; /* a bit for each minute of the week that has a row */
+
+    /* The rest holds only if each series keeps within an hour of one time of day. */
+    int64_t is_within_days;
+    int64_t first_day, last_day;
+    int64_t day_step, month_step;
+    int64_t fewest_days; /* between a row and the one above it in its series */
+    int64_t weekdays;    /* a bit for each that has a row, from Monday */
+    int64_t month_days;  /* likewise, from the first; only if `fewest_days` is a week or more */
+    int64_t day_drift;   /* how far the day of the month moves within a series, at most */
+    int64_t has_week_53;
+    int64_t
+        listed_count; /* the latest days, in order, if they are four whole weeks or more apart */
+    int64_t listed_days[BC_LISTED_DAYS];
+} bc_evidence;
+
+/* What one series adds to the calendar. */
+typedef struct bc_anchor {
+    int64_t start; /* the tick of its first point */
+    int64_t
+        clock;  /* its latest time of day, which may reach an hour into the day before or after */
+    int8_t day; /* of the month; 31 stands for the last */
+    int8_t offset; /* its latest from UTC, in quarters of an hour */
+} bc_anchor;
+
+/* The day of an instant, in a series that keeps to one time of day. */
+static inline int64_t bc_anchored_day(const bc_anchor *anchor, int64_t instant) {
+    return bc_floor_divide(instant - anchor->clock + BC_DAY / 2, BC_DAY);
+}
+
+/* Also fills the anchors, but for their starts. */
+basecast_status basecast__evidence_gather(const bc_time_list *times, int64_t series_count,
+                                          bc_evidence *evidence, bc_anchor *anchors,
+                                          basecast_error *error);
+
+basecast_status basecast__evidence_merge(bc_evidence *into, const bc_evidence *other,
+                                         basecast_error *error);
+
+basecast_status basecast__evidence_save(const bc_evidence *evidence, void *bytes, int64_t capacity,
+                                        int64_t *length, basecast_error *error);
+basecast_status basecast__evidence_load(const void *bytes, int64_t length, bc_evidence *evidence,
+                                        basecast_error *error);
+
+#endif

@@ -1,0 +1,36 @@
+/* The words that people put above, in and below their tables. */
+#ifndef BC_TABLE_HEADINGS_H
+#define BC_TABLE_HEADINGS_H
+
+#include "table/cell.h"
+
+typedef enum bc_heading {
+    BC_HEADING_UNKNOWN,
+    BC_HEADING_ID,    /* surely names the series */
+    BC_HEADING_GROUP, /* may name it */
+    BC_HEADING_VALUE,
+    BC_HEADING_ROW_NUMBER,    /* or another count that is never a series */
+    BC_HEADING_CALENDAR_CODE, /* such as the day of the week */
+    /* The rest are times. */
+    BC_HEADING_TIME,
+    BC_HEADING_DATE,
+    BC_HEADING_YEAR,
+    BC_HEADING_QUARTER,
+    BC_HEADING_MONTH,
+    BC_HEADING_WEEK,
+    BC_HEADING_DAY,
+    BC_HEADING_HOUR
+} bc_heading;
+
+bc_heading basecast__heading_of(bc_cell name);
+
+/* Ignores letter case, spaces, underscores and hyphens. */
+bool basecast__same_heading(bc_cell name, bc_cell other);
+
+/* Whether a cell starts a row of totals or a note about the source. */
+bool basecast__is_closing_label(bc_cell text);
+
+/* Whether a cell is empty, or one of the words that always stand for no value. */
+bool basecast__is_missing_word(bc_cell text);
+
+#endif

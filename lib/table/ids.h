@@ -1,0 +1,24 @@
+/* The series of each row. A series' key is the text of its ids, so that 7, 7.0 and "7" are one id,
+ * whatever the type, the chunk or the dictionary that holds them. */
+#ifndef BC_TABLE_IDS_H
+#define BC_TABLE_IDS_H
+
+#include "table/frame.h"
+
+/* Stands between the ids in a key. */
+#define BC_ID_SEPARATOR '\x1F'
+
+typedef struct bc_ids {
+    bc_names keys;
+    int32_t *series;     /* [row]; NULL without id columns */
+    int64_t *first_rows; /* [series], and then the count of rows */
+    bool are_in_blocks;  /* the rows of each series are together */
+} bc_ids;
+
+/* Numbers the series by their first rows. It takes over a lone column of codes that the frame
+ * owns. Free the ids even if this fails. */
+basecast_status basecast__ids_read(basecast_frame *frame, const char *const *names, int64_t count,
+                                   bc_ids *ids, basecast_error *error);
+void basecast__ids_free(bc_ids *ids);
+
+#endif

@@ -1,0 +1,34 @@
+/* Distinct names, numbered in the order of their first appearance. Zero it and set `host`. */
+#ifndef BC_TABLE_NAMES_H
+#define BC_TABLE_NAMES_H
+
+#include "table/cell.h"
+
+typedef struct bc_names {
+    const basecast_host *host;
+    int32_t count;
+    int32_t latest;
+    char *text;       /* each name and its terminator */
+    int64_t *starts;  /* [count + 1], into `text` */
+    int32_t *buckets; /* a name's number plus one, or 0 */
+    int64_t text_capacity;
+    int64_t bucket_count;
+} bc_names;
+
+/* The number of a name, which is added if it is new; -1 if memory runs out. */
+int32_t basecast__names_add(bc_names *list, bc_cell name);
+
+/* The number of a name, or -1. */
+int32_t basecast__names_find(const bc_names *list, bc_cell name);
+void basecast__names_free(bc_names *list);
+
+static inline const char *bc_name_at(const bc_names *list, int64_t index) {
+    return list->text + list->starts[index];
+}
+
+/* Like realloc with the host's allocator, for `count` items of which `used` are kept. `pointer` is
+ * the address of the array's pointer, which a failure leaves as it is. */
+bool basecast__resize(const basecast_host *host, void *pointer, int64_t used, int64_t count,
+                      size_t size);
+
+#endif

@@ -1,0 +1,215 @@
+/* Integers that spell times: a year and its parts in digits, Unix time, a spreadsheet's days. */
+#include "table/headings.h"
+#include "table/times.h"
+#include "table/wording.h"
+
+enum { SERIAL_OF_1970 = 25569 };
+
+/* What the digits after the year amount to. */
+static const int64_t packed_scales[] = {
+    [BC_PACKED_DAY] = 10000,        [BC_PACKED_MONTH] = 100,
+    [BC_PACKED_WEEK] = 100,         [BC_PACKED_QUARTER] = 10,
+    [BC_PACKED_DAY_OF_YEAR] = 1000, [BC_PACKED_HOUR] = 1000000,
+    [BC_PACKED_MINUTE] = 100000000, [BC_PACKED_SECOND] = INT64_C(10000000000),
+};
+
+static int64_t unix_units_per_second(bc_packing packing) {
+    static const int64_t units[] = {1, 1000, 1000000, 1000000000};
+    return units[packing - BC_PACKED_UNIX];
+}
+
+/* Weeks 0 and 53 pass here; basecast__resolve_week() says what is wrong with them. */
+static bool unpack_digits(int64_t number, bc_packing packing, int64_t *instant) {
+    int64_t part = number % packed_scales[packing];
+    bc_date date = {number / packed_scales[packing], 1, 1};
+    if (date.year < (packing >= BC_PACKED_HOUR ? 1900 : 1700) || date.year > 2200) {
+        return false;
+    }
+    if (packing == BC_PACKED_WEEK) {
+        return part <= 53;
+    }
+    if (packing == BC_PACKED_DAY_OF_YEAR) {
+        *instant = (basecast__days_of(date) + part - 1) * BC_DAY;
+        return part >= 1 && part <= 337 + bc_days_in_month(date.year, 2);
+    }
+    static const int64_t units[] = {BC_HOUR, BC_MINUTE, BC_SECOND};
+    int64_t clock = 0;
+    for (int field = (int)packing - BC_PACKED_HOUR; field >= 0; field--, part /= 100) {
+        clock += part % 100 < 60 ? part % 100 * units[field] : 2 * BC_DAY;
+    }
+    if (packing == BC_PACKED_MONTH || packing == BC_PACKED_QUARTER) {
+        date.month = (int)(packing == BC_PACKED_MONTH ? part : 3 * part - 2);
+    } else {
+        date = (bc_date){date.year, (int)(part / 100), (int)(part % 100)};
+    }
+    if (clock > BC_DAY || date.month < 1 || date.month > 12 || date.day < 1 ||
+        date.day > bc_days_in_month(date.year, date.month)) {
+        return false;
+    }
+    *instant = basecast__days_of(date) * BC_DAY + clock;
+    return true;
+}
+
+/* Serial days run from 1927 to 2119, and Unix time from 1973 to 2103. */
+static bool unpack_time(int64_t number, bc_packing packing, int64_t *instant) {
+    if (packing < BC_PACKED_SERIAL) {
+        return unpack_digits(number, packing, instant);
+    }
+    const int64_t second = packing == BC_PACKED_SERIAL ? 0 : unix_units_per_second(packing);
+    if (second == 0 ? number < 10000 || number > 80000
+                    : number < 100000000 * second || number > INT64_C(4200000000) * second) {
+        return false;
+    }
+    *instant = second == 0          ? (number - SERIAL_OF_1970) * BC_DAY
+               : second > BC_SECOND ? number / 1000
+                                    : number * (BC_SECOND / second);
+    return true;
+}
+
+bool basecast__pack(int64_t instant, bc_packing packing, int64_t *number) {
+    const int64_t day = bc_floor_divide(instant, BC_DAY);
+    if (packing >= BC_PACKED_UNIX) {
+        const int64_t second = unix_units_per_second(packing);
+        *number = instant / bc_max(BC_SECOND / second, 1);
+        return second <= BC_SECOND || !__builtin_mul_overflow(instant, 1000, number);
+    }
+    if (packing == BC_PACKED_SERIAL) {
+        *number = day + SERIAL_OF_1970;
+        return true;
+    }
+    bc_date date = basecast__date_of(day);
+    const int64_t clock = instant - day * BC_DAY;
+    const int64_t seconds = ((date.month * 100 + date.day) * 100 + clock / BC_HOUR) * 10000 +
+                            clock / BC_MINUTE % 60 * 100 + clock / BC_SECOND % 60;
+    const int64_t part = packing == BC_PACKED_WEEK      ? basecast__week_of(day, &date.year)
+                         : packing == BC_PACKED_QUARTER ? (date.month + 2) / 3
+                         : packing == BC_PACKED_DAY_OF_YEAR
+                             ? day - basecast__days_of((bc_date){date.year, 1, 1}) + 1
+                             : seconds / (packed_scales[BC_PACKED_SECOND] / packed_scales[packing]);
+    *number = date.year * packed_scales[packing] + part;
+    return true;
+}
+
+/* Whether no more than `allowed` of the integers fail to spell a time. */
+static bool fits_packing(const bc_time_list *times, bc_packing packing, int64_t allowed) {
+    int64_t instant = 0;
+    for (int64_t row = 0; row < times->count && allowed >= 0; row++) {
+        allowed -= !unpack_time(times->values[row], packing, &instant);
+    }
+    return allowed >= 0;
+}
+
+static bool are_multiples_apart(const bc_time_list *times, int64_t multiple) {
+    int64_t row = 1;
+    while (row < times->count && (times->values[row] - times->values[0]) % multiple == 0) {
+        row++;
+    }
+    return row >= times->count;
+}
+
+static bool are_serial_months(const bc_time_list *times) {
+    const bool starts = basecast__date_of(times->values[0] - SERIAL_OF_1970).day == 1;
+    for (int64_t row = 0; row < times->count; row++) {
+        if (basecast__date_of(times->values[row] - SERIAL_OF_1970 + !starts).day != 1) {
+            return false;
+        }
+    }
+    return times->count > 2;
+}
+
+/* Whether some integer is one of the round numbers that only a plain count passes through. */
+static bool passes_zero(const bc_time_list *times, bc_packing packing) {
+    int64_t smallest = INT64_MAX;
+    int64_t largest = 0;
+    bool has_zero = false;
+    for (int64_t row = 0; row < times->count; row++) {
+        smallest = bc_min(smallest, times->values[row]);
+        largest = bc_max(largest, times->values[row]);
+        has_zero |= times->values[row] % packed_scales[packing] == 0;
+    }
+    return has_zero && largest - smallest < packed_scales[packing];
+}
+
+static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
+    if (heading == BC_HEADING_WEEK && fits_packing(times, BC_PACKED_WEEK, 0)) {
+        return BC_PACKED_WEEK;
+    }
+    for (bc_packing packing = BC_PACKED_DAY; packing < BC_PACKED_SERIAL; packing++) {
+        if (fits_packing(times, packing, 0) && !passes_zero(times, packing)) {
+            return packing;
+        }
+    }
+    for (bc_packing packing = BC_PACKED_UNIX; (int)packing <= BC_PACKED_LAST; packing++) {
+        if (fits_packing(times, packing, 0) &&
+            are_multiples_apart(times, 60 * unix_units_per_second(packing))) {
+            return packing;
+        }
+    }
+    if (fits_packing(times, BC_PACKED_SERIAL, 0) &&
+        (heading == BC_HEADING_DATE || heading == BC_HEADING_MONTH || are_serial_months(times))) {
+        return BC_PACKED_SERIAL;
+    }
+    /* One wrong date among many does not make them a plain count. */
+    for (bc_packing packing = BC_PACKED_DAY; packing <= BC_PACKED_MONTH; packing++) {
+        if (fits_packing(times, packing, bc_min(times->count / 10, 1000)) &&
+            !passes_zero(times, packing)) {
+            return packing;
+        }
+    }
+    return BC_PACKED_NOT;
+}
+
+/* Months such as 11, 12, 1, 2 run across the end of a year, and sorting would shuffle them. Returns
+ * the row where small numbers change direction within a series, or 0. */
+static int64_t row_that_turns_back(const bc_time_list *times) {
+    int64_t direction = 0;
+    int64_t turn = 0;
+    for (int64_t row = 0; row < times->count; row++) {
+        if (times->values[row] < 0 || times->values[row] > 53) {
+            return 0;
+        }
+        if (row > 0 && turn == 0 && bc_series_at(times, row) == bc_series_at(times, row - 1)) {
+            const int64_t step = times->values[row] - times->values[row - 1];
+            turn = step * direction < 0 ? row : 0;
+            direction = step;
+        }
+    }
+    return turn;
+}
+
+static unsigned forms_of_packing(bc_packing packing) {
+    const bool has_clock = packing >= BC_PACKED_HOUR && packing != BC_PACKED_SERIAL;
+    return BC_TIME_DATE | (packing == BC_PACKED_WEEK ? BC_TIME_WEEK : 0) |
+           (packing != BC_PACKED_MONTH && packing != BC_PACKED_QUARTER ? BC_TIME_HAS_DAY : 0) |
+           (has_clock ? BC_TIME_HAS_CLOCK : 0) |
+           (packing >= BC_PACKED_UNIX ? BC_TIME_HAS_OFFSET : 0);
+}
+
+basecast_status basecast__resolve_integers(bc_time_list *times, const bc_notation *known,
+                                           basecast_error *error) {
+    const bc_heading heading = basecast__heading_of(bc_cell_of(times->column->name));
+    const bool is_known = known != NULL && (known->packing != 0 || known->forms == BC_TIME_INTEGER);
+    const bc_packing packing = is_known ? (bc_packing)known->packing : find_packing(times, heading);
+    if (packing == BC_PACKED_NOT) {
+        const int64_t turn = heading >= BC_HEADING_QUARTER ? row_that_turns_back(times) : 0;
+        return turn == 0 ? BASECAST_OK
+                         : BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
+                                   "%s: the times start over, and no column gives their year or "
+                                   "day; add one, or give %s",
+                                   basecast__cite(times->frame, turn).text,
+                                   basecast__wording(times->options)->row_order);
+    }
+    for (int64_t row = 0; row < times->count; row++) {
+        const int64_t number = times->values[row];
+        if (!unpack_time(number, packing, &times->values[row])) {
+            return BC_INVALID(error, "%s: %" PRId64 " is no date, as the other times are",
+                              basecast__cite(times->frame, row).text, number);
+        }
+        if (packing == BC_PACKED_WEEK) {
+            BC_TRY(basecast__resolve_week(times, row, number / 100, number % 100, error));
+        }
+    }
+    times->notation.packing = packing;
+    times->notation.forms = forms_of_packing(packing);
+    return BASECAST_OK;
+}

@@ -1,0 +1,287 @@
+/* From each row's time to its point in the panel. */
+#include "table/place.h"
+
+/* Once the user has said what absent times stand for, a table may have many more of them. */
+enum { MAX_STATED_ABSENT = 20000000, MAX_STATED_ABSENT_PER_ROW = 50 };
+
+/* The table's own calendar or, if it was given one that its times fit, that. */
+static basecast_status choose_calendar(bc_placement *state) {
+    const basecast_table_options *options = &state->table->options;
+    bc_calendar *calendar = &state->table->calendar;
+    const bool fills_closed = options->absent == BASECAST_ABSENT_ZERO;
+    bc_calendar given;
+    given.evidence.rows = 0;
+    if (options->calendar != NULL) {
+        BC_TRY(basecast__evidence_load(options->calendar, options->calendar_length, &given.evidence,
+                                       state->error));
+    }
+    const bool is_given = given.evidence.rows > 0;
+    BC_TRY(basecast__times_resolve(state->times, is_given ? &given.evidence.notation : NULL,
+                                   state->error));
+    BC_TRY(basecast__evidence_gather(state->times, state->series_count, &calendar->evidence,
+                                     state->anchors, state->error));
+    BC_TRY(basecast__check_lone_year(state->times, &calendar->evidence, state->error));
+    if (is_given) {
+        /* The given calendar has counted these rows already. */
+        BC_TRY(basecast__evidence_merge(&calendar->evidence, &given.evidence, state->error));
+        calendar->evidence.rows = given.evidence.rows;
+        calendar->evidence.minutes_covered = given.evidence.minutes_covered;
+        basecast__calendar_choose(&given, fills_closed);
+    }
+    basecast__calendar_choose(calendar, fills_closed);
+    if (is_given && (given.unit != calendar->unit || given.step != calendar->step ||
+                     given.cycle != calendar->cycle)) {
+        return BC_FAIL(state->error, BASECAST_IRREGULAR_TIMES,
+                       "the times do not fit the given calendar, which is %s",
+                       basecast__calendar_words(&given).text);
+    }
+    return BASECAST_OK;
+}
+
+/* Overwrites the times with their ticks. The anchors' starts serve for each series' latest. */
+static void count_ticks(bc_placement *state) {
+    const bc_calendar *calendar = &state->table->calendar;
+    bc_time_list *times = state->times;
+    const bool are_ticks = calendar->unit <= BC_IN_MICROSECONDS && !calendar->is_utc;
+    for (int64_t series = 0; series < state->series_count; series++) {
+        state->anchors[series].start = INT64_MIN;
+    }
+    bool is_ascending = true;
+    for (int64_t row = 0; row < times->count; row++) {
+        bc_anchor *anchor = &state->anchors[bc_series_at(times, row)];
+        if (!are_ticks) {
+            basecast__tick_of(calendar, anchor, times->values[row],
+                              times->offsets != NULL ? times->offsets[row] : 0,
+                              &times->values[row]);
+        }
+        is_ascending &= times->values[row] >= anchor->start;
+        anchor->start = times->values[row];
+    }
+    state->is_ascending = is_ascending;
+}
+
+/* Places the ticks. The grid's arrays and the slots are the caller's. */
+static basecast_status place_ticks(bc_placement *state) {
+    const basecast_table *table = state->table;
+    const basecast_table_options *options = &table->options;
+    const bc_time_list *times = state->times;
+    const int64_t end = basecast__last_tick(&table->calendar);
+    const bc_grid_rows rows = {
+        .series = times->series,
+        .times = times->values,
+        .count = times->count,
+        .max_absent = options->absent == BASECAST_ABSENT_ASK
+                          ? basecast__max_absent(times->count)
+                          : bc_max(MAX_STATED_ABSENT, MAX_STATED_ABSENT_PER_ROW * times->count),
+        .allows_repeats = options->repeats != BASECAST_REPEATS_ASK,
+        .end = options->absent == BASECAST_ABSENT_ZERO && options->time != NULL ? &end : NULL};
+    state->grid.step = table->calendar.step;
+    state->grid.series_count = state->series_count;
+    state->grid.row = state->grid.other_row = -1;
+    bc_gaps gaps;
+    const basecast_status status = basecast__grid_place(&rows, &table->frame->host, &state->grid,
+                                                        state->slots, &gaps, state->error);
+    if (status != BASECAST_OK) {
+        return basecast__refuse_placement(state, status);
+    }
+    for (int64_t series = 0; series < state->series_count; series++) {
+        state->anchors[series].start = state->grid.starts[series];
+    }
+    return basecast__check_gaps(state, gaps);
+}
+
+/* Finds where each series' times stand, byte for byte, among the `count` of `longest`. */
+static bool find_in_longest(const bc_placement *state, const int64_t *longest, int64_t count) {
+    const int64_t *first_rows = state->table->ids.first_rows;
+    const bool must_end = state->table->options.absent == BASECAST_ABSENT_ZERO;
+    int64_t budget = 4 * state->times->count;
+    for (int64_t series = 0; series < state->series_count; series++) {
+        const int64_t *own = state->times->values + first_rows[series];
+        const int64_t length = first_rows[series + 1] - first_rows[series];
+        int64_t place = own[0] == longest[0] && !must_end ? 0 : count - length;
+        for (; place > 0 && longest[place] != own[0] && !must_end && budget > 0; budget--) {
+            place--;
+        }
+        if (own != longest && memcmp(own, longest + place, (size_t)length * sizeof *own) != 0) {
+            return false;
+        }
+        state->grid.starts[series] = place;
+    }
+    return true;
+}
+
+/* Past this many equal steps, more rows tell nothing new about a calendar without a zone. */
+enum { TELLING_ROWS = 1 << 15 };
+
+static int64_t count_telling_rows(const bc_placement *state, const int64_t *values, int64_t count) {
+    const bc_column *column = state->times->column;
+    const bool has_zone = column->type.kind == BC_TYPE_TIMESTAMP && column->format[4] != '\0';
+    const bool are_counts = column->type.kind == BC_TYPE_TIMESTAMP ||
+                            (state->times->notation.forms & (BC_TIME_INTEGER | BC_TIME_DURATION));
+    if (count <= TELLING_ROWS || has_zone || !are_counts || values[count - 1] <= values[0] ||
+        state->table->options.absent == BASECAST_ABSENT_ZERO) {
+        return count;
+    }
+    const uint64_t step = (uint64_t)values[1] - (uint64_t)values[0];
+    uint64_t uneven = 0;
+    for (int64_t row = 1; row < count; row++) {
+        uneven |= ((uint64_t)values[row] - (uint64_t)values[row - 1]) ^ step;
+    }
+    return uneven == 0 ? TELLING_ROWS : count;
+}
+
+/* In most panels each series has its rows together, and its times are a stretch of the longest
+ * series'. If that one is in order with none absent, so are all, and it alone needs the work. */
+static basecast_status place_by_longest(bc_placement *state, bool *is_placed) {
+    basecast_table *table = state->table;
+    const int64_t *first_rows = table->ids.first_rows;
+    int64_t first = 0;
+    int64_t count = 0;
+    for (int64_t series = 0; series < state->series_count; series++) {
+        if (first_rows[series + 1] - first_rows[series] > count) {
+            first = first_rows[series];
+            count = first_rows[series + 1] - first;
+        }
+    }
+    bc_time_list longest = *state->times;
+    longest.values += first;
+    longest.count = count_telling_rows(state, longest.values, count);
+    longest.series = NULL;
+    longest.is_owned = false;
+    if (2 * longest.count > state->times->count || !find_in_longest(state, longest.values, count)) {
+        return BASECAST_OK;
+    }
+    bc_anchor anchor;
+    int64_t start = 0;
+    int64_t offsets[2];
+    bc_placement alone = {table,
+                          &longest,
+                          1,
+                          &anchor,
+                          {.starts = &start, .offsets = offsets},
+                          .slots = basecast__allocate(&table->frame->host, longest.count, 4)};
+    basecast_status status = alone.slots != NULL ? choose_calendar(&alone) : BASECAST_NO_MEMORY;
+    if (status == BASECAST_OK) {
+        count_ticks(&alone);
+        status = place_ticks(&alone);
+    }
+    basecast__release(&table->frame->host, alone.slots);
+    basecast__times_free(&longest);
+    *is_placed = status == BASECAST_OK && alone.grid.in_order;
+    for (int64_t series = 0; series < state->series_count && *is_placed; series++) {
+        state->anchors[series] = anchor;
+        state->anchors[series].start =
+            (int64_t)((uint64_t)start +
+                      (uint64_t)state->grid.starts[series] * (uint64_t)table->calendar.step);
+        state->grid.offsets[series + 1] = first_rows[series + 1];
+    }
+    /* Any other failure comes again from all the rows, with a message that cites the right one. */
+    return status == BASECAST_NO_MEMORY ? BC_NO_MEMORY(state->error) : BASECAST_OK;
+}
+
+/* With no times, each series counts its own rows from 1. */
+static basecast_status number_rows(bc_placement *state) {
+    bc_time_list *times = state->times;
+    times->is_owned = true;
+    times->values = basecast__allocate(&times->frame->host, times->count, sizeof(int64_t));
+    if (times->values == NULL) {
+        return BC_NO_MEMORY(state->error);
+    }
+    for (int64_t row = 0; row < times->count; row++) {
+        times->values[row] = ++state->anchors[bc_series_at(times, row)].start;
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status place_rows(bc_placement *state) {
+    basecast_table *table = state->table;
+    bc_time_list *times = state->times;
+    if (times->column == NULL && table->ids.are_in_blocks) {
+        for (int64_t series = 0; series < state->series_count; series++) {
+            state->anchors[series].start = 1;
+            state->grid.offsets[series + 1] = table->ids.first_rows[series + 1];
+        }
+        return BASECAST_OK;
+    }
+    if (times->column == NULL) {
+        BC_TRY(number_rows(state));
+    } else {
+        bool is_placed = false;
+        if (table->ids.are_in_blocks && times->offsets == NULL && times->count > 0) {
+            BC_TRY(place_by_longest(state, &is_placed));
+        }
+        if (is_placed) {
+            return BASECAST_OK;
+        }
+        BC_TRY(choose_calendar(state));
+        count_ticks(state);
+    }
+    if (times->count == 0) {
+        return BASECAST_OK;
+    }
+    /* The slots take the place of the series. */
+    table->slots = table->ids.series != NULL
+                       ? table->ids.series
+                       : basecast__allocate(&table->frame->host, times->count, sizeof(int32_t));
+    table->ids.series = NULL;
+    state->slots = table->slots;
+    BC_TRY(table->slots != NULL ? place_ticks(state) : BC_NO_MEMORY(state->error));
+    table->info.absent_count = state->grid.absent;
+    table->repeat_count =
+        times->count + state->grid.absent - state->grid.offsets[state->series_count];
+    if (state->grid.in_order) {
+        basecast__release(&table->frame->host, table->slots);
+        table->slots = NULL;
+    }
+    return BASECAST_OK;
+}
+
+/* Makes room for the grid, and loads the times. Free those even if this fails. */
+static basecast_status start_placement(basecast_table *table, bc_time_list *times,
+                                       bc_placement *state, basecast_error *error) {
+    basecast_frame *frame = table->frame;
+    const int64_t count = table->id_columns != NULL ? table->ids.keys.count : 1;
+    *times = (bc_time_list){.frame = frame, .count = frame->row_count};
+    *state = (bc_placement){table, times, count, .error = error};
+    table->grid_series = count;
+    table->anchors = state->anchors = BC_TAKE(&frame->arena, bc_anchor, count + 1);
+    table->grid_offsets = state->grid.offsets = BC_TAKE(&frame->arena, int64_t, count + 1);
+    state->grid.starts = BC_TAKE(&frame->arena, int64_t, count + 1);
+    if (table->anchors == NULL || table->grid_offsets == NULL || state->grid.starts == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    memset(table->anchors, 0, (size_t)count * sizeof(bc_anchor));
+    memset(table->grid_offsets, 0, (size_t)(count + 1) * sizeof(int64_t));
+    table->calendar.step = table->calendar.period = 1;
+    if (table->options.time != NULL) {
+        bc_column *column = NULL;
+        BC_TRY(basecast__frame_column(frame, table->options.time, &column, error));
+        table->time_type = column->type;
+        table->info.time_format = column->format;
+        BC_TRY(basecast__times_load(frame, column, &table->options, times, error));
+    }
+    times->series = table->ids.series;
+    return BASECAST_OK;
+}
+
+basecast_status basecast__place_rows(basecast_table *table, basecast_error *error) {
+    bc_time_list times;
+    bc_placement state;
+    basecast_status status = start_placement(table, &times, &state, error);
+    status = status == BASECAST_OK ? place_rows(&state) : status;
+    basecast__times_free(&times);
+    basecast__release(&table->frame->host, table->ids.series);
+    table->ids.series = NULL;
+    return status;
+}
+
+basecast_status basecast__table_gather(basecast_table *table, basecast_error *error) {
+    bc_time_list times;
+    bc_placement state;
+    basecast_status status = start_placement(table, &times, &state, error);
+    if (status == BASECAST_OK && times.column != NULL) {
+        status = choose_calendar(&state);
+    }
+    basecast__times_free(&times);
+    return status;
+}

@@ -1,0 +1,186 @@
+#include "table/times.h"
+
+#include "table/wording.h"
+
+void basecast__times_free(bc_time_list *times) {
+    if (times->frame != NULL) {
+        basecast__release(&times->frame->host, times->is_owned ? times->values : NULL);
+        basecast__release(&times->frame->host, times->offsets);
+    }
+    times->values = NULL;
+    times->offsets = NULL;
+}
+
+static basecast_status refuse_null_time(const bc_time_list *times, int64_t row,
+                                        basecast_error *error) {
+    return BC_INVALID(error, "\"%.60s\" is missing in %s", times->column->name,
+                      basecast__cite(times->frame, row).text);
+}
+
+static basecast_status allocate_offsets(bc_time_list *times, basecast_error *error) {
+    times->offsets = basecast__allocate(&times->frame->host, times->count, 1);
+    return times->offsets != NULL ? BASECAST_OK : BC_NO_MEMORY(error);
+}
+
+/* Text, and numbers with fractions, go through the parser. */
+static basecast_status parse_times(bc_time_list *times, basecast_error *error) {
+    const bool year_first = times->options->dates == BASECAST_DATES_YMD;
+    unsigned forms = 0;
+    for (int64_t row = 0; row < times->count; row++) {
+        bc_phrase buffer;
+        const bc_cell text = basecast__column_text(times->column, row, &buffer);
+        if (text.at == NULL || bc_is_empty(text)) {
+            return refuse_null_time(times, row, error);
+        }
+        bc_stamp time;
+        const char *fault = basecast__read_time(bc_trimmed(text), year_first, &time)
+                                ? bc_append_time(times->values, row, &forms, time)
+                                : "is not a time; a time is a date or a whole number";
+        if (fault != NULL) {
+            return BC_INVALID(error, "%s of \"%.60s\": \"%.*s\" %s",
+                              basecast__cite(times->frame, row).text, times->column->name,
+                              BC_CELL(text), fault);
+        }
+        if (forms & BC_TIME_HAS_OFFSET) {
+            BC_TRY(row == 0 ? allocate_offsets(times, error) : BASECAST_OK);
+            times->offsets[row] = time.offset;
+        }
+    }
+    times->notation.forms = forms;
+    return BASECAST_OK;
+}
+
+static bool is_parsed(bc_type type) {
+    return type.kind != BC_TYPE_SIGNED && type.kind != BC_TYPE_UNSIGNED && type.kind < BC_TYPE_DATE;
+}
+
+basecast_status basecast__times_load(basecast_frame *frame, bc_column *column,
+                                     const basecast_table_options *options, bc_time_list *times,
+                                     basecast_error *error) {
+    *times =
+        (bc_time_list){frame, column, options, frame->row_count, .notation.order = options->dates};
+    const bc_type type = column->type;
+    if (type.kind == BC_TYPE_BOOLEAN) {
+        return BC_INVALID(error, "\"%.60s\" holds booleans, not times", column->name);
+    }
+    times->values = is_parsed(type) ? NULL : (int64_t *)basecast__column_array(column);
+    if (times->values == NULL) {
+        times->is_owned = true;
+        times->values = basecast__allocate(&frame->host, times->count, sizeof(int64_t));
+        if (times->values == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        if (is_parsed(type)) {
+            return parse_times(times, error);
+        }
+        basecast__column_integers(column, 0, times->count, times->values);
+    } else if (column->owned != NULL) {
+        times->is_owned = true;
+        column->owned = NULL;
+        column->is_spent = true;
+    }
+    times->notation.forms = type.kind == BC_TYPE_WRITTEN    ? type.detail
+                            : type.kind == BC_TYPE_DURATION ? BC_TIME_DURATION
+                            : type.kind < BC_TYPE_DATE      ? BC_TIME_INTEGER
+                                                            : BC_TIME_DATE | BC_TIME_HAS_DAY;
+    if (type.kind == BC_TYPE_WRITTEN && (type.detail & BC_TIME_HAS_OFFSET)) {
+        BC_TRY(allocate_offsets(times, error));
+        memcpy(times->offsets, column->chunks->offsets, (size_t)times->count);
+    }
+    return BASECAST_OK;
+}
+
+/* Asks the host for each row's offset, a block at a time, and moves the times to the local clock.
+ */
+static basecast_status move_to_zone(bc_time_list *times, const char *zone, basecast_error *error) {
+    const basecast_frame *frame = times->frame;
+    BC_TRY(allocate_offsets(times, error));
+    memset(times->offsets, 0, (size_t)times->count);
+    times->notation.forms |= BC_TIME_HAS_OFFSET | BC_TIME_HAS_CLOCK;
+    if (frame->options.utc_offsets == NULL) {
+        return BASECAST_OK;
+    }
+    const int64_t block = bc_min(times->count, 1 << 18);
+    int64_t *seconds = basecast__allocate(&frame->host, block, sizeof(int64_t) + sizeof(int32_t));
+    if (seconds == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    int32_t *offsets = (int32_t *)(seconds + block);
+    basecast_status status = BASECAST_OK;
+    for (int64_t first = 0; first < times->count && status == BASECAST_OK; first += block) {
+        const int64_t count = bc_min(block, times->count - first);
+        for (int64_t i = 0; i < count; i++) {
+            seconds[i] = bc_floor_divide(times->values[first + i], BC_SECOND);
+        }
+        status = frame->options.utc_offsets(frame->options.context, zone, seconds, count, offsets);
+        for (int64_t i = 0; i < count && status == BASECAST_OK; i++) {
+            times->offsets[first + i] = (int8_t)bc_floor_divide(offsets[i] + INT64_C(450), 900);
+            times->values[first + i] += times->offsets[first + i] * BC_QUARTER_HOUR;
+        }
+    }
+    basecast__release(&frame->host, seconds);
+    return status == BASECAST_OK
+               ? status
+               : BC_FAIL(error, status, "the offsets of the zone \"%.60s\" are not known", zone);
+}
+
+/* Dates, timestamps and durations. Times that are finer than a microsecond stay mere integers. */
+static basecast_status resolve_temporal(bc_time_list *times, basecast_error *error) {
+    const bc_type type = times->column->type;
+    int64_t *values = times->values;
+    if (type.detail == 1) {
+        bool is_finer = false;
+        for (int64_t row = 0; row < times->count; row++) {
+            is_finer |= values[row] % 1000 != 0;
+        }
+        if (is_finer) {
+            times->notation.forms = BC_TIME_INTEGER;
+            return BASECAST_OK;
+        }
+    }
+    const int64_t factor = bc_max(type.detail / 1000, 1);
+    const int64_t limit = BC_MAX_DAYS * BC_DAY / factor;
+    bool has_clock = false;
+    for (int64_t row = 0; row < times->count; row++) {
+        const int64_t value = type.detail == 1 ? values[row] / 1000 : values[row];
+        if (value > limit || value < -limit) {
+            return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                           "%s of \"%.60s\" is more than 27,000 years from 1970",
+                           basecast__cite(times->frame, row).text, times->column->name);
+        }
+        values[row] = value * factor;
+        has_clock = has_clock || values[row] % BC_DAY != 0;
+    }
+    times->notation.forms |= has_clock ? BC_TIME_HAS_CLOCK : 0;
+    const char *zone = type.kind == BC_TYPE_TIMESTAMP ? times->column->format + 4 : "";
+    return *zone != '\0' ? move_to_zone(times, zone, error) : BASECAST_OK;
+}
+
+basecast_status basecast__times_resolve(bc_time_list *times, const bc_notation *known,
+                                        basecast_error *error) {
+    const bc_type type = times->column->type;
+    if (!times->is_owned) {
+        int64_t *copy = basecast__allocate(&times->frame->host, times->count, sizeof *copy);
+        if (copy == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        times->values = memcpy(copy, times->values, (size_t)times->count * sizeof *copy);
+        times->is_owned = true;
+    }
+    if (times->count == 0) {
+        return BASECAST_OK;
+    }
+    for (int64_t row = 0; row < times->count && !is_parsed(type); row++) {
+        if (times->values[row] == INT64_MIN) {
+            return refuse_null_time(times, row, error);
+        }
+    }
+    if (known != NULL && times->notation.order == BASECAST_DATES_FIND) {
+        times->notation.order = known->order;
+    }
+    if (times->notation.forms & BC_TIME_INTEGER) {
+        return basecast__resolve_integers(times, known, error);
+    }
+    return is_parsed(type) || type.kind == BC_TYPE_WRITTEN ? basecast__resolve_written(times, error)
+                                                           : resolve_temporal(times, error);
+}

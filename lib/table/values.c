@@ -1,0 +1,345 @@
+/* A table's values: marks that stand for none, and the way from rows to the panel's points. */
+#include "base/text.h"
+#include "table/headings.h"
+#include "table/table.h"
+#include "table/wording.h"
+
+static basecast_status read_text_value(const basecast_table *table, const bc_column *column,
+                                       int64_t row, double *value, basecast_error *error) {
+    bc_phrase buffer;
+    const bc_cell text = basecast__column_text(column, row, &buffer);
+    *value = NAN;
+    if (text.at == NULL) {
+        return BASECAST_OK;
+    }
+    const bc_cell word = bc_trimmed(text);
+    bool is_missing = basecast__is_missing_word(word);
+    for (int64_t i = 0; i < table->marks.count; i++) {
+        is_missing |= bc_is_word(word, table->marks.words[i]);
+    }
+    if (is_missing || basecast__text_number((bc_text){word.at, word.end - word.at}, value)) {
+        return BASECAST_OK;
+    }
+    const bc_wording *wording = basecast__wording(&table->options);
+    return BC_INVALID(error,
+                      "%s of \"%.40s\": \"%.*s\" is not a number; if it stands for no value, give "
+                      "%s%.*s%s",
+                      basecast__cite(table->frame, row).text, column->name, BC_CELL(word),
+                      wording->before_mark, BC_CELL(word), wording->after_mark);
+}
+
+basecast_status basecast__values_read(const basecast_table *table, const bc_column *column,
+                                      int64_t first, int64_t count, double *out,
+                                      basecast_error *error) {
+    if (column->type.kind >= BC_TYPE_DATE) {
+        return BC_INVALID(error, "\"%.60s\" holds times, not numbers", column->name);
+    }
+    if (!bc_is_text_type(column->type)) {
+        basecast__column_numbers(column, first, count, out);
+    }
+    for (int64_t i = 0; i < count && bc_is_text_type(column->type); i++) {
+        BC_TRY(read_text_value(table, column, first + i, &out[i], error));
+    }
+    const bool is_single = column->type.kind == BC_TYPE_FLOAT && column->type.width == 4;
+    for (int64_t mark = 0; mark < table->marks.count; mark++) {
+        const double given = table->marks.numbers[mark];
+        const double number = is_single && fabs(given) < 3e38 ? (float)given : given;
+        for (int64_t i = 0; i < count; i++) {
+            out[i] = out[i] == number ? NAN : out[i];
+        }
+    }
+    return BASECAST_OK;
+}
+
+/* The column's own memory, if it can serve as it is. */
+static const double *values_in_place(const basecast_table *table, const bc_column *column) {
+    return column->type.kind == BC_TYPE_FLOAT && table->marks.count == 0
+               ? basecast__column_array(column)
+               : NULL;
+}
+
+typedef struct value_block {
+    int64_t first, count;
+    const double *values;
+    basecast_status status;
+    double buffer[BC_ROW_BLOCK];
+} value_block;
+
+static void start_blocks(value_block *block) {
+    block->first = block->count = 0;
+    block->status = BASECAST_OK;
+}
+
+/* False at the end of the column, or on a failure, which is left in `status`. */
+static bool next_block(const basecast_table *table, const bc_column *column, value_block *block,
+                       basecast_error *error) {
+    block->first += block->count;
+    block->count = bc_min(BC_ROW_BLOCK, table->frame->row_count - block->first);
+    const double *own = values_in_place(table, column);
+    block->values = own != NULL ? own + block->first : block->buffer;
+    if (own == NULL) {
+        block->status =
+            basecast__values_read(table, column, block->first, block->count, block->buffer, error);
+    }
+    return block->count > 0 && block->status == BASECAST_OK;
+}
+
+/* The least and the greatest value, in several chains that do not wait for each other. */
+static void widen_range(const double *values, int64_t count, double range[2]) {
+    double lows[4] = {range[0], range[0], range[0], range[0]};
+    double highs[4] = {range[1], range[1], range[1], range[1]};
+    int64_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        for (int lane = 0; lane < 4; lane++) {
+            lows[lane] = values[i + lane] < lows[lane] ? values[i + lane] : lows[lane];
+            highs[lane] = values[i + lane] > highs[lane] ? values[i + lane] : highs[lane];
+        }
+    }
+    for (int lane = 0; lane < 4; lane++) {
+        const double value = i + lane < count ? values[i + lane] : NAN;
+        range[0] = fmin(range[0], fmin(lows[lane], value));
+        range[1] = fmax(range[1], fmax(highs[lane], value));
+    }
+}
+
+/* The number as text, if it is of the kind that loggers write for no value: all nines, or a limit
+ * of 16 bits. A positive one needs three digits before its point, as 99.99 is a price. */
+static bc_phrase as_likely_mark(double value) {
+    const double size = fabs(value);
+    for (int whole = value < 0 ? 2 : 3; whole <= 9 && size >= 99; whole++) {
+        for (int decimals = 0; decimals <= 4; decimals++) {
+            const double nines = (pow(10, whole + decimals) - 1) / pow(10, decimals);
+            if (size == nines || size == (float)nines) {
+                return basecast__number_text(copysign(nines, value));
+            }
+        }
+    }
+    const bool is_limit = value == -32768 || value == -32767 || value == 32767 || value == -8888;
+    return is_limit ? basecast__number_text(value) : (bc_phrase){""};
+}
+
+/* A likely mark is one if it is the only negative value, or lies far outside the rest. */
+static basecast_status check_extreme(const basecast_table *table, const bc_column *column,
+                                     double extreme, basecast_error *error) {
+    const bc_phrase mark = as_likely_mark(extreme);
+    if (mark.text[0] == '\0') {
+        return BASECAST_OK;
+    }
+    double low = INFINITY;
+    double high = -INFINITY;
+    int64_t row = -1;
+    value_block block;
+    for (start_blocks(&block); next_block(table, column, &block, error);) {
+        for (int64_t i = 0; i < block.count; i++) {
+            const double value = block.values[i];
+            if (value == extreme) {
+                row = row < 0 ? block.first + i : row;
+            } else if (isfinite(value) && !(fabs(value) >= 99 && value < 0 && value < low &&
+                                            as_likely_mark(value).text[0] != '\0')) {
+                low = fmin(low, value);
+                high = fmax(high, value);
+            }
+        }
+    }
+    const bool stands_out = extreme < 0 ? low >= 0 || low - extreme > (high - low) / 2
+                                        : extreme - high > fmax(3 * (high - low), high / 2);
+    if (low > high || !stands_out) {
+        return BASECAST_OK;
+    }
+    const bc_wording *wording = basecast__wording(&table->options);
+    return BC_INVALID(error,
+                      "%s: %s in \"%.40s\" looks like a mark for no value; give %s%s%s if it is, "
+                      "or %s if it is data",
+                      basecast__cite(table->frame, row).text, mark.text, column->name,
+                      wording->before_mark, mark.text, wording->after_mark, wording->no_marks);
+}
+
+static basecast_status check_for_marks(const basecast_table *table, const bc_column *column,
+                                       basecast_error *error) {
+    double range[2] = {INFINITY, -INFINITY};
+    value_block block;
+    for (start_blocks(&block); next_block(table, column, &block, error);) {
+        widen_range(block.values, block.count, range);
+    }
+    BC_TRY(block.status);
+    BC_TRY(range[0] < 0 ? check_extreme(table, column, range[0], error) : BASECAST_OK);
+    return range[1] > 0 ? check_extreme(table, column, range[1], error) : BASECAST_OK;
+}
+
+static basecast_status read_marks(basecast_table *table, basecast_error *error) {
+    const basecast_table_options *options = &table->options;
+    bc_marks *marks = &table->marks;
+    marks->words = BC_TAKE(&table->frame->arena, const char *, options->missing_count + 1);
+    marks->numbers = BC_TAKE(&table->frame->arena, double, options->missing_count + 1);
+    if (marks->words == NULL || marks->numbers == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    for (int64_t i = 0; i < options->missing_count; i++) {
+        BC_NEED(options->missing[i], error);
+        if (strcmp(options->missing[i], "none") == 0) {
+            marks->are_all_data = true;
+            continue;
+        }
+        const char *word = basecast__frame_copy(table->frame, options->missing[i]);
+        if (word == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        double number = NAN;
+        marks->words[marks->count] = word;
+        marks->numbers[marks->count++] =
+            basecast__text_number(bc_text_of(word), &number) ? number : NAN;
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__values_check(basecast_table *table, basecast_error *error) {
+    const basecast_table_options *options = &table->options;
+    BC_TRY(read_marks(table, error));
+    table->value_columns = BC_TAKE(&table->frame->arena, const bc_column *, options->value_count);
+    if (table->value_columns == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    for (int64_t i = 0; i < options->value_count; i++) {
+        bc_column *column = NULL;
+        BC_TRY(basecast__frame_column(table->frame, options->values[i], &column, error));
+        if (options->time != NULL && strcmp(options->time, column->name) == 0) {
+            return BC_INVALID(error, "the column \"%.60s\" is asked for twice", column->name);
+        }
+        table->value_columns[i] = column;
+        BC_TRY(table->marks.are_all_data ? BASECAST_OK : check_for_marks(table, column, error));
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__values_count_zeros(const basecast_table *table, int64_t *zeros,
+                                             basecast_error *error) {
+    *zeros = 0;
+    for (int64_t column = 0; column < table->options.value_count; column++) {
+        value_block block;
+        for (start_blocks(&block);
+             next_block(table, table->value_columns[column], &block, error);) {
+            for (int64_t i = 0; i < block.count; i++) {
+                *zeros += block.values[i] == 0;
+            }
+        }
+        BC_TRY(block.status);
+    }
+    return BASECAST_OK;
+}
+
+/* `counts`, which is needed for a mean, has the values so far at each slot. */
+static void combine_repeats(const value_block *block, const int32_t *slots, int64_t repeats,
+                            int32_t *counts, double *out) {
+    for (int64_t i = 0; i < block->count; i++) {
+        const int32_t slot = slots[block->first + i];
+        if (!isnan(block->values[i])) {
+            const bool replaces = repeats == BASECAST_REPEATS_LAST || isnan(out[slot]);
+            out[slot] = replaces ? block->values[i] : out[slot] + block->values[i];
+            if (counts != NULL) {
+                counts[slot]++;
+            }
+        }
+    }
+}
+
+basecast_status basecast__values_spread(const basecast_table *table, const bc_column *column,
+                                        double absent, double *out, basecast_error *error) {
+    const int32_t *slots = table->slots;
+    const int64_t rows = table->frame->row_count;
+    const int64_t total = table->grid_offsets[table->grid_series];
+    if (slots == NULL) {
+        return basecast__values_read(table, column, 0, rows, out, error);
+    }
+    int32_t *counts = NULL;
+    if (table->repeat_count > 0 && table->options.repeats == BASECAST_REPEATS_MEAN) {
+        counts = basecast__allocate(&table->frame->host, total, sizeof *counts);
+        if (counts == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        memset(counts, 0, (size_t)total * sizeof *counts);
+    }
+    for (int64_t slot = 0; slot < total && total > rows - table->repeat_count; slot++) {
+        out[slot] = absent;
+    }
+    for (int64_t row = 0; row < rows && table->repeat_count > 0; row++) {
+        out[slots[row]] = NAN;
+    }
+    value_block block;
+    for (start_blocks(&block); next_block(table, column, &block, error);) {
+        if (table->repeat_count > 0) {
+            combine_repeats(&block, slots, table->options.repeats, counts, out);
+            continue;
+        }
+        for (int64_t i = 0; i < block.count; i++) {
+            out[slots[block.first + i]] = block.values[i];
+        }
+    }
+    for (int64_t slot = 0; slot < total && counts != NULL; slot++) {
+        out[slot] /= counts[slot] > 1 ? counts[slot] : 1;
+    }
+    basecast__release(&table->frame->host, counts);
+    return block.status;
+}
+
+/* Each column is a series, which runs from its first number to its last. */
+static basecast_status place_columns(basecast_table *table, double absent, basecast_error *error) {
+    const int64_t count = table->options.value_count;
+    const int64_t length = table->grid_offsets[1];
+    int64_t *offsets = BC_TAKE(&table->frame->arena, int64_t, 2 * count + 1);
+    bc_anchor *anchors = BC_TAKE(&table->frame->arena, bc_anchor, count);
+    if (offsets == NULL || anchors == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    int64_t *indices = offsets + count + 1;
+    offsets[0] = 0;
+    for (int64_t series = 0; series < count; series++) {
+        double *own = table->owned_values + offsets[series];
+        const bc_column *column = table->value_columns[series];
+        BC_TRY(basecast__values_spread(table, column, NAN, own, error));
+        int64_t first = 0;
+        int64_t end = length;
+        for (; first < end && isnan(own[first]); first++) {
+        }
+        for (; end > first && isnan(own[end - 1]); end--) {
+        }
+        BC_TRY(absent == 0 ? basecast__values_spread(table, column, 0, own, error) : BASECAST_OK);
+        memmove(own, own + first, (size_t)(end - first) * sizeof *own);
+        offsets[series + 1] = offsets[series] + end - first;
+        indices[series] = series;
+        anchors[series] = table->anchors[0];
+        anchors[series].start = (int64_t)((uint64_t)anchors[series].start +
+                                          (uint64_t)first * (uint64_t)table->calendar.step);
+    }
+    table->anchors = anchors;
+    table->info.series_count = count;
+    table->info.offsets = offsets;
+    table->info.first_rows = indices;
+    return BASECAST_OK;
+}
+
+basecast_status basecast__values_place(basecast_table *table, basecast_error *error) {
+    basecast_table_info *info = &table->info;
+    const int64_t count = table->options.value_count;
+    info->series_count = table->grid_series;
+    info->offsets = table->grid_offsets;
+    info->first_rows = table->ids.first_rows;
+    if (count == 1 && table->slots == NULL && table->frame->row_count > 0) {
+        info->values = values_in_place(table, table->value_columns[0]);
+        if (info->values != NULL) {
+            return BASECAST_OK;
+        }
+    }
+    const int64_t total = bc_times(table->grid_offsets[table->grid_series], count);
+    if (bc_times(info->absent_count, count) > INT32_MAX) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT, "the absent times are over the limit");
+    }
+    info->values = table->owned_values =
+        basecast__allocate(&table->frame->host, total, sizeof(double));
+    if (info->values == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    const double absent = table->options.absent == BASECAST_ABSENT_ZERO ? 0 : NAN;
+    return count > 1 ? place_columns(table, absent, error)
+                     : basecast__values_spread(table, table->value_columns[0], absent,
+                                               table->owned_values, error);
+}
