@@ -289,32 +289,32 @@ static bc_phrase step_words(bc_tick_unit unit, int64_t step) {
     for (int i = 0; i < BC_COUNT(steps); i++) {
         if (steps[i].unit == unit && step % steps[i].size == 0) {
             const int64_t count = step / steps[i].size;
-            return count == 1 ? basecast__say("%s", steps[i].one)
-                              : basecast__say("every %" PRId64 " %s", count, steps[i].many);
+            return count == 1 ? basecast__phrase("%s", steps[i].one)
+                              : basecast__phrase("every %" PRId64 " %s", count, steps[i].many);
         }
     }
-    return basecast__say("in steps of %" PRId64, step);
+    return basecast__phrase("in steps of %" PRId64, step);
 }
 
 bc_phrase basecast__calendar_words(const bc_calendar *calendar) {
     switch (calendar->unit) {
     case BC_IN_ROWS:
-        return basecast__say("in the order of the rows");
+        return basecast__phrase("in the order of the rows");
     case BC_IN_OPEN_HOURS:
-        return basecast__say("%s in opening hours",
-                             step_words(BC_IN_MICROSECONDS, calendar->evidence.step).text);
+        return basecast__phrase("%s in opening hours",
+                                step_words(BC_IN_MICROSECONDS, calendar->evidence.step).text);
     case BC_IN_DAYS:
         return step_words(BC_IN_MICROSECONDS, calendar->step * BC_DAY);
     case BC_IN_OPEN_DAYS:
         return calendar->open[0] == MONDAY_TO_FRIDAY
-                   ? basecast__say("on weekdays")
-                   : basecast__say("on %" PRId64 " days of each week", calendar->cycle);
+                   ? basecast__phrase("on weekdays")
+                   : basecast__phrase("on %" PRId64 " days of each week", calendar->cycle);
     case BC_IN_52_WEEKS:
-        return basecast__say("weekly in years of 52 weeks");
+        return basecast__phrase("weekly in years of 52 weeks");
     case BC_IN_MONTH_PARTS:
-        return basecast__say("%s a month", calendar->cycle == 2 ? "twice" : "three times");
+        return basecast__phrase("%s a month", calendar->cycle == 2 ? "twice" : "three times");
     case BC_IN_FISCAL_MONTHS:
-        return basecast__say("%s in whole weeks", step_words(BC_IN_MONTHS, calendar->step).text);
+        return basecast__phrase("%s in whole weeks", step_words(BC_IN_MONTHS, calendar->step).text);
     default:
         return step_words(calendar->unit, calendar->step);
     }

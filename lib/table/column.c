@@ -224,8 +224,8 @@ bc_cell basecast__chunk_text(const bc_chunk *chunk, int64_t index, bc_phrase *bu
     if (whole >= 0) {
         return (bc_cell){buffer->text, bc_write_integer(buffer->text, whole)};
     }
-    *buffer = chunk->type.kind == BC_TYPE_UNSIGNED ? basecast__say("%" PRIu64, (uint64_t)whole)
-                                                   : basecast__say("%" PRId64, whole);
+    *buffer = chunk->type.kind == BC_TYPE_UNSIGNED ? basecast__phrase("%" PRIu64, (uint64_t)whole)
+                                                   : basecast__phrase("%" PRId64, whole);
     return bc_cell_of(buffer->text);
 }
 

@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bc_phrase basecast__say(const char *format, ...) {
+bc_phrase basecast__phrase(const char *format, ...) {
     bc_phrase words;
     va_list arguments;
     va_start(arguments, format);
@@ -18,15 +18,16 @@ bc_phrase basecast__say(const char *format, ...) {
 
 bc_phrase basecast__cite(const basecast_frame *frame, int64_t row) {
     const basecast_frame_options *from = &frame->options;
-    return from->line_of != NULL ? basecast__say("line %" PRId64, from->line_of(from->context, row))
-                                 : basecast__say("row %" PRId64, row + 1);
+    return from->line_of != NULL
+               ? basecast__phrase("line %" PRId64, from->line_of(from->context, row))
+               : basecast__phrase("row %" PRId64, row + 1);
 }
 
 bc_phrase basecast__number_text(double value) {
     bc_phrase shown = {""};
     double read = NAN;
     for (int digits = 15; digits <= 17 && read != value; digits++) {
-        shown = basecast__say("%.*g", digits, value);
+        shown = basecast__phrase("%.*g", digits, value);
         char *mark = shown.text + strspn(shown.text, "-0123456789");
         if (isfinite(value) && *mark != '\0' && *mark != 'e') {
             const char *decimals = mark + strcspn(mark, "0123456789");
@@ -175,8 +176,8 @@ basecast_status basecast__frame_column(const basecast_frame *frame, const char *
     if (index < 0) {
         bc_phrase others = {""};
         for (int32_t i = 0; i < frame->names.count && i < 20; i++) {
-            others =
-                basecast__say("%s%s\"%s\"", others.text, i > 0 ? ", " : "", frame->columns[i].name);
+            others = basecast__phrase("%s%s\"%s\"", others.text, i > 0 ? ", " : "",
+                                      frame->columns[i].name);
         }
         return BC_FAIL(error, BASECAST_UNKNOWN_NAME, "the frame has no column \"%.60s\" among %s",
                        name, others.text);

@@ -93,7 +93,7 @@ typedef struct bc_phrase {
     char text[96];
 } bc_phrase;
 
-bc_phrase basecast__say(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
+bc_phrase basecast__phrase(const char *format, ...) __attribute__((format(printf, 1, 2), cold));
 
 /* "line 7" or "row 6". */
 bc_phrase basecast__cite(const basecast_frame *frame, int64_t row);

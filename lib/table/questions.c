@@ -62,12 +62,12 @@ static row_pair cite_pair(const bc_placement *state, int64_t series) {
     const int64_t second = bc_max(state->grid.row, state->grid.other_row);
     const bc_anchor *anchor = &state->anchors[series];
     return (row_pair){
-        basecast__say("%s and %s", basecast__cite(table->frame, first).text,
-                      basecast__cite(table->frame, second).text),
+        basecast__phrase("%s and %s", basecast__cite(table->frame, first).text,
+                         basecast__cite(table->frame, second).text),
         basecast__tick_text(&table->calendar, anchor, state->times->values[first]),
         basecast__tick_text(&table->calendar, anchor, state->times->values[second]),
         table->id_columns != NULL
-            ? basecast__say(" of \"%.30s\"", basecast_table_series_name(table, series))
+            ? basecast__phrase(" of \"%.30s\"", basecast_table_series_name(table, series))
             : (bc_phrase){""}};
 }
 
@@ -138,7 +138,7 @@ static basecast_status check_regular_times(const bc_placement *state, bc_gaps ga
     const row_pair pair =
         cite_pair(state, basecast__series_at_slot(state->grid.offsets, state->series_count,
                                                   state->slots[state->grid.row]));
-    const bc_phrase ignore = basecast__say(", or %s", wording->row_order);
+    const bc_phrase ignore = basecast__phrase(", or %s", wording->row_order);
     return BC_FAIL(state->error, BASECAST_IRREGULAR_TIMES,
                    "the times are %s: %s (%s and %s) are closer than most; %s%s%s",
                    may_be_sparse ? "sparse or irregular" : "irregular", pair.rows.text,

@@ -115,7 +115,7 @@ static basecast_status finish_info(basecast_table *table, basecast_error *error)
     info->calendar = basecast__frame_copy(frame, basecast__calendar_words(calendar).text);
     if (kind >= BC_TYPE_DATE && kind <= BC_TYPE_DURATION) {
         info->time_format =
-            basecast__frame_copy(frame, basecast__say("%.4s", info->time_format).text);
+            basecast__frame_copy(frame, basecast__phrase("%.4s", info->time_format).text);
     } else {
         info->time_format =
             calendar->unit <= BC_IN_INTEGERS || notation->packing != 0 ? "l" : "tsu:";
