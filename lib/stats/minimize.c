@@ -1,12 +1,14 @@
 #include "stats/minimize.h"
 
 #include <math.h>
+#include <stdint.h>
 
-enum { MAX_ROUNDS = 40, MAX_SWEEPS = 200 };
+enum { MAX_ROUNDS = 40, MAX_SWEEPS = 24 };
 
 #define SPACING 0x1p-13 /* of finite differences */
 #define SMALL_GAIN 1e-8 /* as a share of the value */
 #define SMALL_STEP 1e-2
+#define FIRST_RADIUS 0.2
 
 /* A trust-region descent. Near `best` the function is taken to be
  * value + gradient . step + step . curvature . step / 2, for steps within `radius` on each axis. */
@@ -42,51 +44,107 @@ static int lay_grid(const bc_search *search, bc_point *points) {
     return count;
 }
 
-/* A plateau counts once, at its first point. */
-static int is_local_minimum(const bc_search *search, const bc_point *point, const double *value) {
-    int is_least = 1;
+/* Whether a point of the grid is a local minimum; a plateau counts once, at its first point. If
+ * so, `start` is near it, at the floor of the parabola through its neighbours on the first axis. */
+static int is_local_minimum(const bc_search *search, const double *grid, int index,
+                            bc_point *start) {
+    const double *value = grid + index;
+    *start = (bc_point){{0}};
     for (int axis = 0, stride = 1; axis < search->axes; stride *= search->sides[axis++]) {
-        is_least &= point->at[axis] == 0 || *value < value[-stride];
-        is_least &= point->at[axis] == 1 || *value <= value[stride];
+        const int last = search->sides[axis] - 1;
+        const int place = index % (last + 1);
+        const double before = place == 0 ? INFINITY : value[-stride] - *value;
+        const double after = place == last ? INFINITY : value[stride] - *value;
+        if (!(before > 0 && after >= 0)) {
+            return 0;
+        }
+        const double shift =
+            axis > 0 || place == 0 || place == last ? 0 : 0.5 - after / (before + after);
+        start->at[axis] = (place + shift) / last;
+        index /= last + 1;
     }
-    return is_least;
+    return 1;
+}
+
+static double least_of(const double *values, int count) {
+    double least[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
+    for (int i = 0; i < count; i += 4) {
+        for (int k = 0; k < 4; k++) {
+            const double value = values[i + k < count ? i + k : i];
+            least[k] = value < least[k] ? value : least[k];
+        }
+    }
+    return clamp(clamp(least[0], 0, least[1]), 0, clamp(least[2], 0, least[3]));
 }
 
 /* Starts a descent at each of the lowest local minima, best first, and returns how many. */
-static int start_descents(const bc_search *search, const bc_point *points, const double *values,
-                          int count, descent *descents) {
-    int minima[BC_MAX_TRIALS];
+static int start_descents(const bc_search *search, const double *grid, double margin,
+                          descent *descents) {
+    int count = 1;
+    for (int axis = 0; axis < search->axes; axis++) {
+        count *= search->sides[axis];
+    }
+    const double limit = least_of(grid, count) * (1 + margin);
+
+    /* Few points pass this first test, which has no branch to mispredict. */
+    uint8_t passed[BC_MAX_TRIALS] = {0};
+    int passed_count = 0;
+    for (int i = 0, place = 0; i < count; i++) {
+        const int is_first = place == 0, is_last = place == search->sides[0] - 1;
+        passed[passed_count] = (uint8_t)i;
+        passed_count +=
+            !(grid[i] > limit) & (grid[i] <= grid[i - !is_first]) & (grid[i] <= grid[i + !is_last]);
+        place = is_last ? 0 : place + 1;
+    }
+    struct {
+        bc_point start;
+        double value;
+    } minima[BC_MAX_DESCENTS + 1];
     int found = 0;
-    for (int i = 0; i < count; i++) {
-        if (is_local_minimum(search, &points[i], &values[i])) {
-            int rank = found++;
-            for (; rank > 0 && values[i] < values[minima[rank - 1]]; rank--) {
+    for (int p = 0; p < passed_count; p++) {
+        bc_point start;
+        if (is_local_minimum(search, grid, passed[p], &start)) {
+            int rank = found;
+            for (; rank > 0 && grid[passed[p]] < minima[rank - 1].value; rank--) {
                 minima[rank] = minima[rank - 1];
             }
-            minima[rank] = i;
+            minima[rank].start = start;
+            minima[rank].value = grid[passed[p]];
+            found += found < search->descents;
         }
     }
-    int k = 0;
-    for (; k < found && k < search->descents; k++) {
-        const bc_point start = points[minima[k]];
-        descents[k] = (descent){
-            .best = start, .trial = start, .value = INFINITY, .radius = 1.0 / search->sides[0]};
+    for (int k = 0; k < found && k < BC_MAX_DESCENTS; k++) {
+        descents[k] = (descent){.best = minima[k].start,
+                                .trial = minima[k].start,
+                                .value = INFINITY,
+                                .radius = FIRST_RADIUS};
     }
-    return k;
+    return found;
 }
 
-/* The centre; then, for each axis, a point on either side and one towards each earlier axis. */
-static bc_point *lay_stencil(bc_point centre, int axes, bc_point *next) {
-    *next++ = centre;
+/* Whether the model has a term for two axes together. It has none for an axis at a wall, where most
+ * descents end: the stencil of three axes then fills one vector of 8, not two. */
+static int are_coupled(const bc_point *centre, int i, int j) {
+    return centre->at[i] > 0 && centre->at[i] < 1 && centre->at[j] > 0 && centre->at[j] < 1;
+}
+
+/* The centre; then, for each axis, a point on either side and one towards each earlier axis that it
+ * is coupled with. */
+static bc_point *lay_stencil(const bc_point *centre, int axes, bc_point *next) {
+    *next++ = *centre;
     for (int i = 0; i < axes; i++) {
-        for (int k = 0; k < i + 2; k++) {
-            next[k] = centre;
-            next[k].at[i] = centre.at[i] + (k == 1 ? -SPACING : SPACING);
-            if (k >= 2) {
-                next[k].at[k - 2] = centre.at[k - 2] + SPACING;
+        next[0] = next[1] = *centre;
+        next[0].at[i] = centre->at[i] + SPACING;
+        next[1].at[i] = centre->at[i] - SPACING;
+        next += 2;
+        for (int j = 0; j < i; j++) {
+            if (are_coupled(centre, i, j)) {
+                *next = *centre;
+                next->at[i] = centre->at[i] + SPACING;
+                next->at[j] = centre->at[j] + SPACING;
+                next++;
             }
         }
-        next += i + 2;
     }
     return next;
 }
@@ -95,52 +153,93 @@ static void read_stencil(descent *down, int axes, const double *values) {
     double rise[BC_MAX_AXES];
     down->value = *values++;
     for (int i = 0; i < axes; i++) {
-        rise[i] = values[0] - down->value;
-        const double fall = down->value - values[1];
+        rise[i] = *values++ - down->value;
+        const double fall = down->value - *values++;
         down->gradient[i] = (rise[i] + fall) / (2 * SPACING);
         down->curvature[i][i] = (rise[i] - fall) / (SPACING * SPACING);
         for (int j = 0; j < i; j++) {
-            const double twist = values[2 + j] - down->value - rise[i] - rise[j];
+            const double twist =
+                are_coupled(&down->best, i, j) ? *values++ - down->value - rise[i] - rise[j] : 0;
             down->curvature[i][j] = down->curvature[j][i] = twist / (SPACING * SPACING);
         }
-        values += i + 2;
     }
+}
+
+/* A step within its bounds, and the model's slope there. */
+typedef struct proposal {
+    double step[BC_MAX_AXES], low[BC_MAX_AXES], high[BC_MAX_AXES], slope[BC_MAX_AXES];
+} proposal;
+
+/* Goes on in the direction of `moves` while the model falls, and returns the gain. With two free
+ * axes that ends at the floor, to which steps along the axes would only zigzag. */
+static double extrapolate(const descent *down, int axes, const double *moves, proposal *next) {
+    double turn[BC_MAX_AXES] = {0};
+    double slope = 0, curvature = 0, length = INFINITY;
+    for (int i = 0; i < axes; i++) {
+        for (int j = 0; j < axes; j++) {
+            turn[i] += down->curvature[i][j] * moves[j];
+        }
+        slope += next->slope[i] * moves[i];
+        curvature += turn[i] * moves[i];
+        if (moves[i] != 0) {
+            const double wall = moves[i] > 0 ? next->high[i] : next->low[i];
+            length = clamp((wall - next->step[i]) / moves[i], 0, length);
+        }
+    }
+    if (!(slope < 0 && length < INFINITY)) {
+        return 0;
+    }
+    length = curvature > 0 ? clamp(-slope / curvature, 0, length) : length;
+    for (int i = 0; i < axes; i++) {
+        next->step[i] = clamp(next->step[i] + length * moves[i], next->low[i], next->high[i]);
+        next->slope[i] += length * turn[i];
+    }
+    return -length * (slope + length * curvature / 2);
 }
 
 /* Minimises the model one axis at a time, which needs no special case for the walls of the box
  * or for curvature that is not positive. */
 static void propose(descent *down, int axes) {
-    double step[BC_MAX_AXES] = {0};
-    double low[BC_MAX_AXES], high[BC_MAX_AXES], slope[BC_MAX_AXES], inverse[BC_MAX_AXES];
+    proposal next;
+    double inverse[BC_MAX_AXES], moves[BC_MAX_AXES];
+    int is_coupled = 0;
     for (int i = 0; i < axes; i++) {
-        low[i] = clamp(-down->best.at[i], -down->radius, 0);
-        high[i] = clamp(1 - down->best.at[i], 0, down->radius);
-        slope[i] = down->gradient[i];
+        next.step[i] = 0;
+        next.low[i] = clamp(-down->best.at[i], -down->radius, 0);
+        next.high[i] = clamp(1 - down->best.at[i], 0, down->radius);
+        next.slope[i] = down->gradient[i];
         inverse[i] = down->curvature[i][i] > 0 ? 1 / down->curvature[i][i] : 0;
+        for (int j = 0; j < i; j++) {
+            is_coupled |= down->curvature[i][j] != 0;
+        }
     }
     down->promised = 0;
     for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
         double gain = 0;
         for (int i = 0; i < axes; i++) {
-            const double downhill = slope[i] > 0 ? low[i] : slope[i] < 0 ? high[i] : step[i];
-            const double to =
-                inverse[i] > 0 ? clamp(step[i] - slope[i] * inverse[i], low[i], high[i]) : downhill;
-            const double move = to - step[i];
-            gain -= move * (slope[i] + move * down->curvature[i][i] / 2);
-            step[i] = to;
+            const double from = next.step[i], slope = next.slope[i];
+            const double downhill = slope > 0 ? next.low[i] : slope < 0 ? next.high[i] : from;
+            next.step[i] = inverse[i] > 0
+                               ? clamp(from - slope * inverse[i], next.low[i], next.high[i])
+                               : downhill;
+            moves[i] = next.step[i] - from;
+            gain -= moves[i] * (slope + moves[i] * down->curvature[i][i] / 2);
             for (int j = 0; j < axes; j++) {
-                slope[j] += move * down->curvature[i][j];
+                next.slope[j] += moves[i] * down->curvature[i][j];
             }
         }
         down->promised += gain;
-        if (axes == 1 || gain <= 1e-5 * down->promised) {
+        if (!is_coupled || !(gain > 1e-5 * down->promised)) {
             break;
+        }
+        if (sweep % 2 == 1) {
+            down->promised += extrapolate(down, axes, moves, &next);
         }
     }
     down->stride = 0;
     for (int i = 0; i < axes; i++) {
-        down->trial.at[i] = clamp(down->best.at[i] + step[i], 0, 1);
-        down->stride = clamp(fabs(step[i]), down->stride, 1);
+        down->trial.at[i] = clamp(down->best.at[i] + next.step[i], 0, 1);
+        down->stride = clamp(fabs(next.step[i]), down->stride, 1);
     }
 }
 
@@ -166,39 +265,54 @@ static void descend(descent *down, int axes, const double *values) {
     }
 }
 
-bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {
+/* A descent has no more to give once it has come within a cell of the leader, or has found the
+ * floor of its basin well above it. */
+static int is_futile(const bc_search *search, const descent *down, const descent *leader) {
+    double apart = 0;
+    for (int i = 0; i < search->axes; i++) {
+        apart = clamp(fabs(down->trial.at[i] - leader->trial.at[i]), apart, 1);
+    }
+    return apart * search->sides[0] < 1 ||
+           (down->stride < down->radius / 2 && down->value - 8 * down->promised > leader->value);
+}
+
+bc_point basecast__descend(const bc_search *search, const double *grid, double margin,
+                           bc_objective *objective, void *context) {
     bc_point points[BC_MAX_TRIALS];
     double values[BC_MAX_TRIALS];
     descent descents[BC_MAX_DESCENTS];
     const int axes = search->axes;
-    const int grid_size = lay_grid(search, points);
-    objective(context, points, grid_size, values);
-    const int count = start_descents(search, points, values, grid_size, descents);
+    const int count = start_descents(search, grid, margin, descents);
 
     int leader = 0;
     for (int round = 0; round < MAX_ROUNDS; round++) {
         bc_point *end = points;
+        const double *stencils[BC_MAX_DESCENTS];
         for (int k = 0; k < count; k++) {
-            end = descents[k].is_done ? end : lay_stencil(descents[k].trial, axes, end);
+            stencils[k] = values + (end - points);
+            end = descents[k].is_done ? end : lay_stencil(&descents[k].trial, axes, end);
         }
         if (end == points) {
             break;
         }
         objective(context, points, (int)(end - points), values);
-        const double *stencil = values;
         for (int k = 0; k < count; k++) {
             if (!descents[k].is_done) {
-                descend(&descents[k], axes, stencil);
-                stencil += (axes + 1) * (axes + 2) / 2;
+                descend(&descents[k], axes, stencils[k]);
             }
             leader = descents[k].value < descents[leader].value ? k : leader;
         }
-        /* One that has found the floor of its basin, well above the leader, has no more to give. */
         for (int k = 0; k < count; k++) {
-            descent *down = &descents[k];
-            down->is_done |= down->stride < down->radius / 2 &&
-                             down->value - 8 * down->promised > descents[leader].value;
+            descents[k].is_done |=
+                k != leader && is_futile(search, &descents[k], &descents[leader]);
         }
     }
     return count > 0 ? descents[leader].best : (bc_point){{0}};
+}
+
+bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {
+    bc_point points[BC_MAX_TRIALS];
+    double grid[BC_MAX_TRIALS];
+    objective(context, points, lay_grid(search, points), grid);
+    return basecast__descend(search, grid, INFINITY, objective, context);
 }

@@ -22,4 +22,10 @@ typedef void bc_objective(void *context, const bc_point *points, int count, doub
  * than about 1e-8 of the value. Of equal values, the one nearest the origin wins. */
 bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context);
 
+/* The same, from the `grid`'s values, or rough numbers in proportion to them, with the first axis
+ * running fastest. A local minimum that is more than the share `margin` above the least is left
+ * alone. `grid` is read before `objective` is first called. */
+bc_point basecast__descend(const bc_search *search, const double *grid, double margin,
+                           bc_objective *objective, void *context);
+
 #endif

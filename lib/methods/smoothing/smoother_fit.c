@@ -7,23 +7,28 @@
 #define MIN_WEIGHT 0.0001
 #define MAX_WEIGHT 0.9999
 
+/* A row of the grid, which runs along alpha, is one group of candidates. */
+enum { ROW = BC_ROUGH_CANDIDATE_GROUP };
+
 static const struct {
     bc_search search;
     int estimates; /* the degrees of freedom that the fit uses up */
 } forms[] = {
     [BC_FORM_NAIVE] = {{0}, 1},
-    [BC_FORM_SES] = {{1, {16}, 2}, 2},
-    [BC_FORM_HOLT] = {{2, {12, 8}, 5}, 4},
-    [BC_FORM_DAMPED] = {{3, {10, 5, 3}, 4}, 5},
-    [BC_FORM_THETA] = {{1, {16}, 2}, 2},
-    [BC_FORM_DEMAND] = {{1, {16}, 2}, 2},
+    [BC_FORM_SES] = {{1, {ROW, 1, 1}, 2}, 2},
+    [BC_FORM_HOLT] = {{2, {ROW, 6, 1}, 5}, 4},
+    [BC_FORM_DAMPED] = {{3, {ROW, 3, 3}, 4}, 5},
+    [BC_FORM_THETA] = {{1, {ROW, 1, 1}, 2}, 2},
+    [BC_FORM_DEMAND] = {{1, {ROW, 1, 1}, 2}, 2},
 };
 
 typedef struct problem {
     bc_form form;
-    const double *values;
+    const bc_smoother_kernels *kernels;
+    const double *numbers; /* the changes; or, across holes, the values */
     int64_t count;
-    bc_try_candidates *try_candidates;
+    int is_across_holes;
+    int tried; /* how many of the candidates have their exact results */
     bc_candidates candidates;
 } problem;
 
@@ -32,78 +37,171 @@ static double bend(double x) {
     return x * (1 + x * (19 + x * 44)) / 64;
 }
 
-static void set_weights(bc_form form, const bc_point *point, bc_candidates *candidates, int i) {
-    /* alpha runs downwards, so that a history that cannot tell gets one that is quick to learn. */
-    const double share = 1 - point->at[0];
-    const double alpha = form == BC_FORM_DEMAND
-                             ? 0.1 + 0.2 * share
-                             : MIN_WEIGHT + (MAX_WEIGHT - MIN_WEIGHT) * bend(share);
-    const double beta = MIN_WEIGHT + (alpha - MIN_WEIGHT) * bend(point->at[1]);
-    candidates->keep[i] = 1 - alpha;
-    candidates->beta[i] = forms[form].search.axes > 1 ? beta : 0;
-    candidates->phi[i] = form == BC_FORM_DAMPED ? 0.98 - 0.18 * bend(point->at[2]) : 1;
+/* alpha runs downwards, so that a history that cannot tell gets one that is quick to learn. */
+static double alpha_at(bc_form form, double x) {
+    return form == BC_FORM_DEMAND ? 0.1 + 0.2 * (1 - x)
+                                  : MIN_WEIGHT + (MAX_WEIGHT - MIN_WEIGHT) * bend(1 - x);
 }
 
-static void score(void *context, const bc_point *points, int count, double *values) {
-    problem *posed = context;
-    for (int i = 0; i < bc_round_up(count, BC_CANDIDATE_GROUP); i++) {
-        set_weights(posed->form, &points[i < count ? i : 0], &posed->candidates, i);
+static double beta_at(bc_form form, double alpha, double x) {
+    return form == BC_FORM_HOLT || form == BC_FORM_DAMPED
+               ? MIN_WEIGHT + (alpha - MIN_WEIGHT) * bend(x)
+               : 0;
+}
+
+static double phi_at(bc_form form, double x) {
+    return form == BC_FORM_DAMPED ? 0.98 - 0.18 * bend(x) : 1;
+}
+
+static inline bc_smoother weights_at(bc_form form, const bc_point *point) {
+    const double alpha = alpha_at(form, point->at[0]);
+    return (bc_smoother){.keep = 1 - alpha,
+                         .beta = beta_at(form, alpha, point->at[1]),
+                         .phi = phi_at(form, point->at[2])};
+}
+
+static void try_exactly(problem *posed, int count) {
+    if (posed->is_across_holes) {
+        posed->kernels->across_holes(posed->numbers, posed->count, &posed->candidates, count);
+    } else {
+        posed->kernels->exact(posed->form, posed->numbers, posed->count, &posed->candidates, count);
     }
-    posed->try_candidates(posed->values, posed->count, &posed->candidates, count);
-    memcpy(values, posed->candidates.sse, (size_t)count * sizeof(double));
+    posed->tried = count;
+}
+
+static void try_points(void *context, const bc_point *points, int count, double *values) {
+    problem *posed = context;
+    bc_candidates *candidates = &posed->candidates;
+    bc_smoother weights = {0};
+    for (int i = 0; i < bc_round_up(count, BC_CANDIDATE_GROUP); i++) {
+        if (i < count) {
+            weights = weights_at(posed->form, &points[i]);
+        }
+        candidates->keep[i] = weights.keep;
+        candidates->beta[i] = weights.beta;
+        candidates->phi[i] = weights.phi;
+    }
+    try_exactly(posed, count);
+    memcpy(values, candidates->sse, (size_t)count * sizeof(double));
+}
+
+/* Leaves the sums of squares, or numbers in proportion to them, in the candidates. */
+static void try_grid(problem *posed, const basecast_host *host) {
+    const bc_form form = posed->form;
+    const int *sides = forms[form].search.sides;
+    bc_candidates *candidates = &posed->candidates;
+    double alphas[ROW];
+    for (int i = 0; i < ROW; i++) {
+        alphas[i] = alpha_at(form, i * (1.0 / (ROW - 1)));
+    }
+    int count = 0;
+    for (int layer = 0; layer < sides[2]; layer++) {
+        const double phi = phi_at(form, layer == 0 ? 0 : (double)layer / (sides[2] - 1));
+        for (int row = 0; row < sides[1]; row++, count += ROW) {
+            const double x = row == 0 ? 0 : (double)row / (sides[1] - 1);
+            for (int i = 0; i < ROW; i++) {
+                candidates->keep[count + i] = 1 - alphas[i];
+                candidates->beta[count + i] = beta_at(form, alphas[i], x);
+                candidates->phi[count + i] = phi;
+            }
+        }
+    }
+    if (posed->is_across_holes) {
+        try_exactly(posed, count);
+        return;
+    }
+    const double scale = bc_scale_for(bc_scan_values(host, posed->numbers, posed->count).largest);
+    posed->kernels->rough(form, posed->numbers, posed->count, scale, candidates, count);
+}
+
+/* Returns the index of the best candidate. */
+static int search(problem *posed, const basecast_host *host) {
+    const bc_candidates *candidates = &posed->candidates;
+    posed->tried = 0;
+    try_grid(posed, host);
+    /* The shorter the series, the narrower and deeper a valley between the grid's points can be. */
+    const double length = (double)posed->count + 1;
+    const double margin = 0.002 + 4 / length + 200 / (length * length);
+    const bc_point best =
+        basecast__descend(&forms[posed->form].search, candidates->sse, margin, try_points, posed);
+    const bc_smoother weights = weights_at(posed->form, &best);
+    for (int i = 0; i < posed->tried; i++) {
+        if (candidates->keep[i] == weights.keep && candidates->beta[i] == weights.beta &&
+            candidates->phi[i] == weights.phi) {
+            return i;
+        }
+    }
+    try_points(posed, &best, 1, &(double){0});
+    return 0;
 }
 
 typedef struct line {
-    double start; /* one step before the first value */
+    double start; /* one step before the first value, and measured from that value */
     double slope;
 } line;
 
-static line least_squares_line(const double *values, int64_t count) {
-    double observed = 0, times = 0, squares = 0, total = 0, moment = 0;
-    const double middle = (double)(count - 1) / 2;
+/* Of the values times `scale`. Centring keeps a large offset from swamping the sums. */
+static line least_squares_line(const double *values, int64_t count, double scale) {
+    double observed = (double)count, times = 0, total = 0, moment = 0;
+    double squares = observed * (observed * observed - 1) / 12;
+    const double middle = (observed - 1) / 2;
+    const double centre = values[0] * scale;
+    double time = -middle;
     for (int64_t t = 0; t < count; t++) {
-        if (!isnan(values[t])) {
-            const double time = (double)t - middle;
-            observed += 1;
-            times += time;
-            squares += time * time;
-            total += values[t];
-            moment += time * values[t];
+        const double value = values[t] * scale - centre;
+        if (__builtin_expect(isnan(value), 0)) {
+            observed -= 1;
+            times -= time;
+            squares -= time * time;
+        } else {
+            total += value;
+            moment += time * value;
         }
+        time += 1;
     }
     const double slope = (moment - times * total / observed) / (squares - times * times / observed);
     return (line){(total - slope * times) / observed - slope * (middle + 1), slope};
 }
 
-/* Finds the weights and the initial state for `values`, which it may change. */
-static bc_smoother search(bc_form form, double *values, int64_t count, double drift, int has_holes,
-                          const basecast_host *host) {
-    for (int64_t t = 0; drift != 0 && t < count; t++) {
-        values[t] -= drift * (double)t;
+/* Rounds what is below 2^-150 to zero. */
+static double without_tiny(double x) {
+    return (x + 0x1p-97) - 0x1p-97;
+}
+
+/* Writes what the kernel takes, for the values times `scale` less a line of slope `drift`, and
+ * returns how many numbers. Without a slope, a missing value is simply left out. */
+static int64_t write_numbers(const problem *posed, const double *values, int64_t count,
+                             int has_holes, double scale, double drift, double *restrict numbers) {
+    if (posed->is_across_holes) {
+        for (int64_t t = 0; t < count; t++) {
+            numbers[t] = without_tiny(values[t] * scale - values[0] * scale - drift * (double)t);
+        }
+        return count;
     }
-    const bc_smoother_kernels *kernels = BC_KERNELS(basecast__smoothers, host->instruction_set);
-    problem posed;
-    posed.form = form;
-    posed.values = values;
-    posed.count = count;
-    posed.try_candidates = form == BC_FORM_DEMAND         ? kernels->from_zero
-                           : forms[form].search.axes == 1 ? kernels->with_level
-                           : has_holes                    ? kernels->across_holes
-                           : form == BC_FORM_HOLT         ? kernels->with_slope
-                                                          : kernels->with_damping;
-    const bc_point best = basecast__minimize(&forms[form].search, score, &posed);
-    const bc_candidates *found = &posed.candidates;
-    if (form == BC_FORM_DEMAND) {
-        set_weights(form, &best, &posed.candidates, 0);
-        return (bc_smoother){.keep = found->keep[0], .phi = 1};
+    if (!has_holes) {
+        for (int64_t t = 1; t < count; t++) {
+            numbers[t - 1] = without_tiny(values[t] * scale - values[t - 1] * scale - drift);
+        }
+        return count - 1;
     }
-    double sse = 0;
-    score(&posed, &best, 1, &sse);
-    return (bc_smoother){.level = found->first_level[0] - drift,
-                         .slope = found->first_slope[0] + drift,
-                         .keep = found->keep[0],
-                         .beta = found->beta[0],
-                         .phi = found->phi[0]};
+    int64_t written = 0;
+    for (int64_t t = 1, last = 0; t < count; t++) {
+        if (!isnan(values[t])) {
+            numbers[written++] =
+                without_tiny(values[t] * scale - values[last] * scale - drift * (double)(t - last));
+            last = t;
+        }
+    }
+    return written;
+}
+
+/* Holt's method gives the same errors with any line taken out, and sums that cancel less. */
+static double chord_slope(const double *values, int64_t count, double scale) {
+    int64_t last = count - 1;
+    while (isnan(values[last])) {
+        last--;
+    }
+    return (values[last] * scale - values[0] * scale) / (double)last;
 }
 
 bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
@@ -113,30 +211,41 @@ bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t cou
     count -= from;
     const bc_scan scan = bc_scan_values(host, values, count);
     const double scale = bc_scale_for(scan.largest);
+    const line trend = form == BC_FORM_THETA ? least_squares_line(values, count, scale) : (line){0};
+    const double drift = form == BC_FORM_HOLT ? chord_slope(values, count, scale) : trend.slope / 2;
 
-    bc_smoother start = {.phi = 1};
-    line trend = {0, 0};
+    bc_fitted fitted = {{.phi = 1}, values[0], 0, 0, bc_undefined(BASECAST_TOO_FEW_POINTS)};
+    bc_smoother *smoother = &fitted.smoother;
+    bc_smoother_errors errors = {0, 0};
+    double level = 0;
     if (form != BC_FORM_NAIVE) {
-        /* Centring keeps a large offset from swamping the sums; the 2^-97 flushes tiny values. */
-        const double centre = values[0] * scale;
-        for (int64_t t = 0; t < count; t++) {
-            scratch[t] = (values[t] * scale - centre + 0x1p-97) - 0x1p-97;
-        }
-        /* Holt's method gives the same errors with any line taken out, and sums that cancel less.
-         */
-        if (form == BC_FORM_HOLT || form == BC_FORM_THETA) {
-            trend = least_squares_line(scratch, count);
-        }
-        start = search(form, scratch, count, trend.slope / (form == BC_FORM_THETA ? 2 : 1),
-                       scan.missing > 0, host);
-    }
-    const double level = start.level;
-    start.level = values[0] + level / scale;
-    start.slope /= scale;
+        problem posed;
+        posed.form = form;
+        posed.kernels = BC_KERNELS(basecast__smoothers, host->instruction_set);
+        posed.is_across_holes = scan.missing > 0 && forms[form].search.axes > 1;
+        posed.numbers = scratch;
+        posed.count = write_numbers(&posed, values, count, scan.missing > 0, scale, drift, scratch);
+        const bc_candidates *found = &posed.candidates;
+        const int best = search(&posed, host);
+        *smoother = (bc_smoother){
+            .keep = found->keep[best], .beta = found->beta[best], .phi = found->phi[best]};
+        level = found->first_level[best] - drift;
+        fitted.first_level += level / scale;
+        fitted.first_slope = (found->first_slope[best] + drift) / scale;
 
-    bc_fitted fitted = {start, start.level, start.slope, 0, bc_undefined(BASECAST_TOO_FEW_POINTS)};
-    const bc_smoother_errors errors =
-        basecast__smoother_run(&fitted.smoother, values, count, scale);
+        /* The search has the last state too, unless its sums cancelled too far. */
+        if (scan.missing == 0 && found->sse[best] > found->zero_state_sse[best] * 0x1p-10) {
+            errors = (bc_smoother_errors){found->sse[best], found->sse[best]};
+            smoother->level =
+                (values[count - 1] * scale - smoother->keep * found->last_error[best]) / scale;
+            smoother->slope = (found->last_slope[best] + drift) / scale;
+        }
+    }
+    if (errors.squares == 0) {
+        smoother->level = fitted.first_level;
+        smoother->slope = fitted.first_slope;
+        errors = basecast__smoother_run(smoother, values, count, scale);
+    }
     const int64_t freedom = count - scan.missing - forms[form].estimates;
     fitted.root_sse = sqrt(errors.squares) / scale;
     if (freedom > 0) {

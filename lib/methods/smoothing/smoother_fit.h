@@ -36,18 +36,27 @@ typedef struct bc_candidates {
     _Alignas(64) double keep[BC_MAX_TRIALS];
     double beta[BC_MAX_TRIALS], phi[BC_MAX_TRIALS];
     double sse[BC_MAX_TRIALS], first_level[BC_MAX_TRIALS], first_slope[BC_MAX_TRIALS];
+    /* From `exact` alone: the sum of squares from a zero state, which bounds the rounding of
+     * `sse`; the last error; and the slope after it. */
+    double zero_state_sse[BC_MAX_TRIALS], last_error[BC_MAX_TRIALS], last_slope[BC_MAX_TRIALS];
 } bc_candidates;
 
 /* A kernel reads and writes whole groups of this many candidates. */
-enum { BC_CANDIDATE_GROUP = 2 * BC_MAX_LANES };
+enum { BC_CANDIDATE_GROUP = BC_MAX_LANES, BC_ROUGH_CANDIDATE_GROUP = 2 * BC_MAX_LANES };
 
-/* The values are near 1 or below in magnitude, and the first is 0. Each lane works alone and
- * without fused operations, so every instruction set gives the same bits. */
-typedef void bc_try_candidates(const double *values, int64_t length, bc_candidates *candidates,
-                               int count);
-
+/* The series is taken to start at 0. Each lane works alone and without fused operations, so every
+ * instruction set gives the same bits. */
 typedef struct bc_smoother_kernels {
-    bc_try_candidates *from_zero, *with_level, *with_slope, *with_damping, *across_holes;
+    /* From the `length` changes between the values, which are not above 4 or so in magnitude. */
+    void (*exact)(bc_form form, const double *changes, int64_t length, bc_candidates *candidates,
+                  int count);
+    /* The same in floats, for `sse` alone, which is that of the changes times `scale`. That must
+     * bring the largest of them near 1. */
+    void (*rough)(bc_form form, const double *changes, int64_t length, double scale,
+                  bc_candidates *candidates, int count);
+    /* For a form with a slope, from values near 1 or below that may be missing. */
+    void (*across_holes)(const double *values, int64_t length, bc_candidates *candidates,
+                         int count);
 } bc_smoother_kernels;
 BC_DECLARE_KERNELS(bc_smoother_kernels, basecast__smoothers);
 
