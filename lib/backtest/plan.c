@@ -8,7 +8,12 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_FITS = 32 };
+enum { MAX_DEFAULT_FITS = 32, MAX_DEFAULT_PICK_FITS = 6 };
+
+/* Estimates go stale as the history grows. On real series, a fit at every growth of 1/64 keeps the
+ * mean score within 0.5% of a fit at every origin, and from some hundreds of points on, fewer do.
+ * Past LONG_HISTORY the spacing stops growing, as the smoothers look no further back. */
+enum { GROWTH_BETWEEN_FITS = 64, SETTLED_HISTORY = 320, LONG_HISTORY = 16384 };
 
 static inline basecast_status check_count(int64_t count, const char *name, int64_t limit,
                                           basecast_error *error) {
@@ -106,9 +111,20 @@ int64_t basecast__test_for_verdict(const basecast_options *options, int64_t leng
     return bc_max(usual_test(options, length), needed <= most ? test : 0);
 }
 
+static int64_t usual_refit(const basecast_options *options, int64_t first_origin, int64_t count,
+                           int64_t step) {
+    const int64_t longest = options->window > 0 ? options->window : LONG_HISTORY;
+    const int64_t history = bc_min(bc_min(first_origin, longest), LONG_HISTORY);
+    const int64_t points =
+        history / GROWTH_BETWEEN_FITS + history * history / SETTLED_HISTORY / SETTLED_HISTORY;
+    const int64_t origins = 1 + (step == 1 ? points : points / step);
+    return bc_min(bc_max(origins, bc_ceil_div(count, MAX_DEFAULT_FITS)), count);
+}
+
 static basecast_plan plan_from(const basecast_options *options, int64_t test, int64_t first_origin,
                                int64_t count, int64_t step) {
-    const int64_t refit = options->refit > 0 ? options->refit : bc_ceil_div(count, DEFAULT_FITS);
+    const int64_t refit =
+        options->refit > 0 ? options->refit : usual_refit(options, first_origin, count, step);
     return (basecast_plan){.size = sizeof(basecast_plan),
                            .test = test,
                            .first_origin = first_origin,
@@ -153,6 +169,20 @@ basecast_status basecast__plan_of_list(const basecast_options *options, int64_t 
     const int64_t step =
         count == 1 ? 1 : (origins[count - 1] - origins[0] + (count - 1) / 2) / (count - 1);
     *plan = plan_from(options, length - origins[0], origins[0], count, step);
+    return BASECAST_OK;
+}
+
+/* The pick only ranks the methods, and its scores are not shown, so it can do with fewer fits. */
+basecast_status basecast__plan_of_pick(const basecast_options *options, const basecast_plan *outer,
+                                       int64_t length, basecast_plan *plan) {
+    const int64_t test = bc_max(bc_min(outer->test, length / 2), outer->gap + outer->horizon);
+    basecast_options own = *options;
+    own.step = outer->step;
+    BC_TRY(basecast__plan_make(&own, length, test, plan, NULL));
+    if (options->refit == 0) {
+        plan->refit = bc_max(plan->refit, bc_ceil_div(plan->origin_count, MAX_DEFAULT_PICK_FITS));
+        plan->fit_count = bc_ceil_div(plan->origin_count, plan->refit);
+    }
     return BASECAST_OK;
 }
 

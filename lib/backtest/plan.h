@@ -24,4 +24,9 @@ basecast_status basecast__plan_of_list(const basecast_options *options, int64_t 
 /* One origin, at the end. */
 basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);
 
+/* The plan of the honest pick: like `outer` on the `length` points before its test span, holding
+ * back as many, or half at most. */
+basecast_status basecast__plan_of_pick(const basecast_options *options, const basecast_plan *outer,
+                                       int64_t length, basecast_plan *plan);
+
 #endif

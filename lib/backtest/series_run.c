@@ -151,19 +151,14 @@ basecast_status basecast__series_walk_naive(const bc_series_run *run, double *er
     return basecast__walk_run(&walk, run->work);
 }
 
-/* The same sweep on the points before the test span, holding back as many, or half at most. */
 basecast_status basecast__series_pick(const bc_series_run *run) {
     const bc_job *job = run->job;
     if (run->result->picks == NULL) {
         return BASECAST_OK;
     }
     const int64_t length = run->series.length - run->plan.test;
-    const int64_t test =
-        bc_max(bc_min(run->plan.test, length / 2), run->plan.gap + run->plan.horizon);
     basecast_plan plan;
-    basecast_options options = job->options;
-    options.step = run->plan.step;
-    if (basecast__plan_make(&options, length, test, &plan, NULL) != BASECAST_OK) {
+    if (basecast__plan_of_pick(&job->options, &run->plan, length, &plan) != BASECAST_OK) {
         return BASECAST_OK;
     }
     /* The second metric decides where the first is undefined for every method, as a scale can be.

@@ -153,7 +153,22 @@ TEST(the_default_plan_holds_back_whole_periods) {
     basecast_plan plan = {.size = sizeof plan};
     assert_ok(basecast_plan_origins(1000, OPTIONS(.test = 100, .gap = 2, .horizon = 3, .step = 2),
                                     &plan, ERR));
-    assert_same(&plan, (&(basecast_plan){sizeof plan, 100, 901, 48, 2, 2, 3, 2, 24}), 1);
+    assert_same(&plan, (&(basecast_plan){sizeof plan, 100, 901, 48, 2, 2, 3, 11, 5}), 1);
+}
+
+TEST(the_default_refit_follows_the_growth_of_the_history) {
+    const int64_t cases[][5] = {/* length, test, window, refit, fits */
+                                {84, 24, 0, 1, 24},          {748, 168, 0, 13, 13},
+                                {1913, 385, 0, 46, 9},       {1913, 385, 100, 13, 30},
+                                {1000, 960, 0, 30, 32},      {1000, 3, 0, 3, 1},
+                                {1000000, 10000, 0, 2878, 4}};
+    for (int64_t i = 0; i < COUNT(cases); i++) {
+        basecast_plan plan = {.size = sizeof plan};
+        assert_ok(basecast_plan_origins(
+            cases[i][0], OPTIONS(.test = cases[i][1], .window = cases[i][2]), &plan, ERR));
+        assert_int_equal(plan.refit, cases[i][3]);
+        assert_int_equal(plan.fit_count, cases[i][4]);
+    }
 }
 
 TEST(a_scale_comes_from_the_past_alone) {
@@ -266,6 +281,7 @@ int main(void) {
         cmocka_unit_test(an_interval_with_no_residuals_is_undefined),
         cmocka_unit_test(origins_go_back_from_the_last),
         cmocka_unit_test(the_default_plan_holds_back_whole_periods),
+        cmocka_unit_test(the_default_refit_follows_the_growth_of_the_history),
         cmocka_unit_test(a_scale_comes_from_the_past_alone),
         cmocka_unit_test(zeros_leave_percentages_undefined),
         cmocka_unit_test(a_forecast_that_is_left_out_is_a_failure),
