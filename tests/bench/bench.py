@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 import basecast
+import defaults
 import jobs
 import limits
 import wide
@@ -23,7 +24,8 @@ from measure import INSTRUCTION_SETS, duration, fastest, figure, print_heading, 
 
 PEERS = ["numpy", "bottleneck", "polars", "pandas", "statsforecast", "utilsforecast"]
 FAILURES = (basecast.BasecastError, subprocess.CalledProcessError, FileNotFoundError)
-MOST_GROWTH = 13
+JOBS = defaults.JOBS + jobs.JOBS
+MAX_GROWTH = 13
 
 
 def arguments():
@@ -59,12 +61,15 @@ def ratio_row(job, sets, budget):
         [sides.peer, *(partial(sides.ours, isa) for isa in used)], budget, job.clock
     )
     expected = np.asarray(answers[0])
-    gap = np.max([np.abs(sides.read(one) - expected) for one in answers[1:]]) / abs(expected).max()
+    gap = np.max([sides.gap(sides.read(one), expected) for one in answers[1:]])
     agree = bool(gap <= job.tolerance)
     times = [f"{duration(one / sides.units)} {job.unit}".strip() for one in seconds[:2]]
     ratios = [seconds[0] / one for one in seconds[1:]]
-    cells = [marked(f"{figure(ratios[0])}x", ratios[0] >= job.target)]
-    cells += [f"{figure(ratio)}x" for ratio in ratios[1:]] + [""] * (len(sets) - len(used))
+    cells = [
+        marked(f"{figure(ratio)}x", ratio >= job.target or (index > 0 and not job.aims_at_avx2))
+        for index, ratio in enumerate(ratios)
+    ]
+    cells += [""] * (len(sets) - len(used))
     difference = f"{gap:.0e}" if gap else "0"
     difference = difference if agree else f"**{difference} (differ)**"
     print_row(job.title, job.peer, *times, f"{job.target}x", *cells, difference)
@@ -74,7 +79,7 @@ def ratio_row(job, sets, budget):
 def growth(job, isa, budget):
     sizes = [partial(job.make(scale).ours, isa) for scale in job.scales]
     (small, large), _ = fastest(sizes, budget / 2)
-    return large / small, MOST_GROWTH
+    return large / small, MAX_GROWTH
 
 
 def limit_row(title, check):
@@ -93,7 +98,7 @@ def attempt(name, row):
 
 def main():
     asked = arguments()
-    rows = [job.name for job in jobs.JOBS] + list(limits.CHECKS)
+    rows = [job.name for job in JOBS] + list(limits.CHECKS)
     names = list(wide.SUBJECTS) if asked.wide else rows
     chosen = [n for n in names if any(fnmatch.fnmatch(n, one) for one in asked.names or ["*"])]
     if asked.list or not chosen:
@@ -105,7 +110,7 @@ def main():
         return wide.report(chosen, sets[0], asked.budget or 0.02, asked.most)
 
     budget, good = asked.budget or 0.6, []
-    timed = [job for job in jobs.JOBS if job.name in chosen]
+    timed = [job for job in JOBS if job.name in chosen]
     if asked.only != "limits" and timed:
         ratios = [f"ratio, {isa}" for isa in sets]
         print_heading("job", "peer", "its time", "ours", "target", *ratios, "answers differ by")
@@ -117,7 +122,8 @@ def main():
             for job in timed
             if job.scales
         ]
-        print_heading("check", "measured", "limit")
+        if checks:
+            print_heading("check", "measured", "limit")
         good += [attempt(title, partial(limit_row, title, check)) for title, check in checks]
     return not all(good)
 

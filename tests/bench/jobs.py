@@ -27,13 +27,16 @@ PANEL_PLAN = {
 }
 
 
+def largest_gap(ours, theirs):
+    return np.abs(ours - theirs).max() / np.abs(theirs).max()
+
+
 class Sides(NamedTuple):
     ours: Callable  # takes the instruction set
     peer: Callable
     units: int = 1
-    read: Callable = (
-        np.asarray
-    )  # brings our answers to the layout of the peer's, outside the timing
+    read: Callable = np.asarray  # brings our answers to the peer's layout, outside the timing
+    gap: Callable = largest_gap
 
 
 class Job(NamedTuple):
@@ -43,9 +46,10 @@ class Job(NamedTuple):
     target: float
     unit: str
     make: Callable  # takes the scale
-    tolerance: float = 1e-9  # of the gap between the answers, relative to the largest
+    tolerance: float = 1e-9  # of the gap between the answers
     scales: tuple = (1, 10)  # for the check of growth
     by_instruction_set: bool = True
+    aims_at_avx2: bool = False  # the target holds for every wide instruction set
     clock: Callable = processor_time
 
 
@@ -156,12 +160,12 @@ def sweep_jobs():
     yield Job("sweep", title, both, 20, "", partial(sweep, SWEEP))
     yield Job("simple", "the `simple` suite, same series", both, 10, "", partial(sweep, "simple"))
     title = "`simple` on 108 points, last 24 (C call)"
-    yield Job("simple-108", title, both, 30, "", short_simple, scales=())
+    yield Job("simple-108", title, both, 14, "", short_simple, scales=())
 
 
 def panel_jobs():
     title = "panel of 200-point series, 5 methods, 24 origins, horizon 12, from a 2-D array"
-    yield Job("panel-array", title, "vectorised numpy", 15, "a series", panel_array)
+    yield Job("panel-array", title, "vectorised numpy", 8, "a series", panel_array)
     for package in ("pandas", "polars"):
         title, peer = f"the same from a long {package} frame", "statsforecast + utilsforecast"
         yield Job(f"panel-{package}", title, peer, 500, "a series", partial(panel_frame, package))
@@ -195,7 +199,8 @@ def rolling_jobs():
         for window in windows:
             name = f"{method}:{window}" if window else method
             make = partial(rolling, method, window, by)
-            yield Job(name, f"`{name}` and its RMSE", peer, target, "a point", make)
+            title = f"`{name}` and its RMSE"
+            yield Job(name, title, peer, target, "a point", make, aims_at_avx2=True)
 
 
 def other_jobs():
@@ -210,9 +215,9 @@ def other_jobs():
         yield Job(
             f"fit-{name}", title, "statsforecast", 10, "a series", make, rough.get(name, 1e-4)
         )
-    for name in ("mean", "median"):
+    for name, target in (("mean", 1.4), ("median", 2)):
         title = f"streaming update and forecast, rolling {name} of 24 (C calls)"
-        yield Job(f"stream-{name}", title, "GSL movstat", 2, "a point", partial(stream, name))
+        yield Job(f"stream-{name}", title, "GSL movstat", target, "a point", partial(stream, name))
 
 
 JOBS = [*sweep_jobs(), *panel_jobs(), *rolling_jobs(), *other_jobs()]

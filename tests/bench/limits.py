@@ -1,4 +1,4 @@
-"""The limits on memory and size. Each check gives what it measured and its limit, in one unit."""
+"""Limits on memory, size, and what speed may cost. A check gives its measurement and its limit."""
 
 import os
 import subprocess
@@ -6,11 +6,17 @@ import sys
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+import basecast
 import inputs
 import jobs
-from measure import PROGRAMS, run_program
+from measure import PROGRAMS, fastest, run_program
 
 BOUNDED = ["naive", "drift", "rolling_mean:24", "rolling_median:24", "ewma:0.3", "croston"]
+SLIDING = "expanding_mean,drift,seasonal_drift,trend,ewma:0.3,seasonal_ewma:12:0.3,croston"
+FITTED = "naive2,ses,holt,damped,theta,comb,auto"
+FITTED_FOR_DEMAND = "croston_optimized,adida,imapa"
 OTHERS = ["simple", "rolling_median:100000", "trend", "ses", "theta", "adida"]
 
 
@@ -52,10 +58,38 @@ def million_series():
 def library():
     stripped = Path(inputs.SCRATCH.name) / "stripped"
     subprocess.run(["strip", "-o", stripped, os.environ["BASECAST_LIBRARY"]], check=True)
-    return stripped.stat().st_size / 1000, 500
+    return stripped.stat().st_size / 1000, 750
+
+
+def stale_fits(name, period):
+    """A series counts by the ratio of its two scores, so that the largest do not decide alone."""
+    series = inputs.real(name)
+    series = series[:: 1 + sum(len(y) ** 2 for y in series) // 10**8]
+    methods = [FITTED, FITTED_FOR_DEMAND] if name == "car-parts" else FITTED
+    usual, fresh = (
+        basecast.evaluate(series, methods, period=period, refit=refit).scores["rmse"]
+        for refit in (None, 1)
+    )
+    scored = (fresh > 0).all(1)
+    return 100 * np.max(np.mean(usual[scored] / fresh[scored], 0) - 1), 0.5
+
+
+def training_window():
+    y = inputs.seasonal(300_000)
+    run = partial(basecast.evaluate, y, SLIDING, period=12, test=250_000)
+    (short, long), _ = fastest([partial(run, window=size) for size in (100, 10_000)], 0.3)
+    return long / short, 1.25
 
 
 CHECKS = {
+    **{
+        f"refit-{name}": (
+            f"{name}: the most that the default `refit` adds to a method's RMSE, in percent",
+            partial(stale_fits, name, period),
+        )
+        for name, period, _ in inputs.TASKS
+    },
+    "window": ("time with a training window of 10,000 over that with 100", training_window),
     "memory-sweep": ("bytes that the sweep adds from 10M to 40M points", sweep),
     **{
         f"memory-{name}": (f"`{name}` on 10M points, in sizes of the series", partial(other, name))

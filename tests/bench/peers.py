@@ -10,6 +10,7 @@ from utilsforecast.evaluation import evaluate
 
 WINDOWS = range(1, 25)
 PERIOD, ORIGINS, HORIZON = 12, 24, 12
+RIDGE_PENALTIES = np.logspace(-3, 1, 5)[:, None]
 
 
 def rmse(actual, forecast, out=None):
@@ -92,17 +93,27 @@ def numpy_panel(panel, block=256):
     return scores
 
 
-def statsforecast_panel(frame):
-    """[metric, series, method]"""
-    five = [
+def five_simplest(period):
+    return [
         models.Naive(),
-        models.SeasonalNaive(PERIOD),
+        models.SeasonalNaive(period),
         models.RandomWalkWithDrift(),
         models.HistoricAverage(),
-        models.WindowAverage(PERIOD),
+        models.WindowAverage(period),
     ]
+
+
+def statsforecast_one_step(frame, period, test):
+    """The RMSE as [series, method], from a polars frame whose ids and times are integers."""
+    runner = StatsForecast(five_simplest(period), freq=1, n_jobs=1)
+    folds = runner.cross_validation(df=frame, h=1, n_windows=test, step_size=1).drop("cutoff")
+    return evaluate(folds, [losses.rmse]).sort("unique_id").drop("unique_id", "metric").to_numpy()
+
+
+def statsforecast_panel(frame):
+    """[metric, series, method]"""
     in_polars = isinstance(frame, pl.DataFrame)
-    runner = StatsForecast(five, freq="1mo" if in_polars else "MS", n_jobs=1)
+    runner = StatsForecast(five_simplest(PERIOD), freq="1mo" if in_polars else "MS", n_jobs=1)
     folds = runner.cross_validation(df=frame, h=HORIZON, n_windows=ORIGINS, step_size=1)
     folds = folds.drop("cutoff") if in_polars else folds.drop(columns="cutoff")
     scores = evaluate(folds, [losses.rmse, losses.mae])
@@ -125,3 +136,41 @@ FITTED = {
 def statsforecast_fit(method, panel):
     model = FITTED[method]()
     return [model.forecast(series, HORIZON)["mean"] for series in panel]
+
+
+def auto_ets(histories, period, horizon, levels):
+    model = models.AutoETS(period)
+    return [model.forecast(y, horizon, level=levels)["mean"] for y in histories]
+
+
+def holt_winters(histories, period, horizon):
+    model = models.HoltWinters(period)
+    return [model.forecast(y, horizon)["mean"] for y in histories]
+
+
+def mstl(histories, period, horizon):
+    model = models.MSTL(period)
+    return [model.forecast(y, horizon)["mean"] for y in histories]
+
+
+def _ridge(y, lags, horizon):
+    rows = sliding_window_view(y, lags.max() + horizon)
+    last = rows[:, lags.max() - 1 : lags.max()]
+    inputs, targets = rows[:, lags.max() - lags] - last, rows[:, lags.max() :] - last
+    squares, axes = np.linalg.eigh(inputs.T @ inputs)
+    rotated = inputs @ axes
+    moments, leverages = rotated.T @ targets, rotated * rotated
+
+    def left_out_error(shrink):
+        errors = targets - (rotated * shrink) @ moments
+        return np.einsum("ij,ij->i", errors, errors) @ (1 - leverages @ shrink) ** -2
+
+    shrink = min(1 / (squares + squares.mean() * RIDGE_PENALTIES), key=left_out_error)
+    return y[-1] + ((y[-lags] - y[-1]) @ axes * shrink) @ moments
+
+
+def numpy_ridge(histories, period, horizon):
+    """From the recent lags and those around two cycles to every step, centred on the last value,
+    with the penalty of least leave-one-out error."""
+    lags = np.union1d(np.arange(2, period + 2), 2 * period + np.arange(-1, 2))
+    return [_ridge(y, lags, horizon) for y in histories]
