@@ -15,8 +15,8 @@ from pathlib import Path
 LIB = Path(__file__).resolve().parent
 PUBLIC_HEADER = LIB.parent / "include" / "basecast.h"
 VECTOR_HEADER = LIB / "simd" / "vector.h"
-SOURCES = sorted(LIB.glob("*/**/*.c"))
-HEADERS = sorted(LIB.glob("*/**/*.h"))
+SOURCES = sorted(file for file in LIB.glob("*/**/*.c") if file.parent.name != "csv")
+HEADERS = sorted(file for file in LIB.glob("*/**/*.h") if file.parent.name != "csv")
 
 INCLUDE = re.compile(r'^#include (?:"(.+)"|<basecast\.h>).*\n', re.MULTILINE)
 DIRECTIVE = re.compile(r"^#(?:.*\\\n)*.*", re.MULTILINE)
