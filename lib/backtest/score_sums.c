@@ -28,21 +28,25 @@ int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
         walk->series.origins != NULL
             ? 1
             : bc_min(plan->origin_count * plan->step / POINTS_PER_PART, MAX_PARTS);
-    *sums = (bc_score_sums){.walk = walk,
-                            .parts = bc_max(bc_min(parts, plan->origin_count), 1),
-                            .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon};
-    int is_scaled = 0;
+    unsigned terms = 0;
+    int has_losses = 0, has_medians = 0, is_scaled = 0;
     for (int64_t i = 0; i < walk->metric_count; i++) {
         const bc_metric_kind kind = walk->metrics[i].kind;
-        sums->terms |= basecast__metric_terms(kind);
-        sums->has_losses |= kind >= BC_PINBALL;
-        sums->has_medians |= kind == BC_MDAE;
+        terms |= basecast__metric_terms(kind);
+        has_losses |= kind >= BC_PINBALL;
+        has_medians |= kind == BC_MDAE;
         is_scaled |= bc_metric_is_scaled(kind);
     }
     /* One of these two shows whether a forecast was left out. */
-    if (sums->terms != 0 && !(sums->terms & BC_BIT(BC_TERM_SQUARE))) {
-        sums->terms |= BC_BIT(BC_TERM_ABSOLUTE);
+    if (terms != 0 && !(terms & BC_BIT(BC_TERM_SQUARE))) {
+        terms |= BC_BIT(BC_TERM_ABSOLUTE);
     }
+    *sums = (bc_score_sums){.walk = walk,
+                            .parts = bc_max(bc_min(parts, plan->origin_count), 1),
+                            .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon,
+                            .terms = terms,
+                            .has_losses = has_losses,
+                            .has_medians = has_medians};
     if (sums->terms & BC_BIT(BC_TERM_SHIFTED)) {
         sums->shift = first_actual(walk);
     }

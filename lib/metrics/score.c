@@ -32,7 +32,7 @@ static inline double root_of(const bc_totals *totals, bc_term term) {
     return bc_squares_root(bc_totals_squares(totals, term), (double)totals->count);
 }
 
-bc_scale basecast__scale_of(const basecast_host *host, const double *history, int64_t length,
+__attribute__((noinline)) static bc_scale careful_scale(const basecast_host *host, const double *history, int64_t length,
                             int64_t period, int has_holes) {
     bc_totals totals = {0};
     if (length > period) {
@@ -49,6 +49,20 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
         return (bc_scale){none, none};
     }
     return (bc_scale){mean_of(&totals, BC_TERM_ABSOLUTE), root_of(&totals, BC_TERM_SQUARE)};
+}
+
+/* Most histories are short and of ordinary size, and need no compensation or rescaling. */
+bc_scale basecast__scale_of(const basecast_host *host, const double *history, int64_t length,
+                            int64_t period, int has_holes) {
+    if (length > period && length - period <= BC_MAX_PLAIN_SUM) {
+        const bc_change_sums sums = BC_KERNELS(basecast__totalling, host->instruction_set)
+                                        ->changes(history, history + period, length - period, has_holes);
+        if (sums.squares >= BC_SQUARES_MIN && sums.squares <= BC_SQUARES_MAX) {
+            const double count = (double)sums.count;
+            return (bc_scale){sums.absolute / count, sqrt(sums.squares / count)};
+        }
+    }
+    return careful_scale(host, history, length, period, has_holes);
 }
 
 /* Winkler's score of an interval that misses a share A is 2 / A times the pinball losses of its

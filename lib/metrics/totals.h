@@ -52,6 +52,15 @@ typedef struct bc_targets {
     int skips_unforecast; /* leave out a point with no forecast, instead of giving NaN */
 } bc_targets;
 
+/* Plain sums over the changes whose two values are both observed. */
+typedef struct bc_change_sums {
+    double absolute, squares;
+    int64_t count;
+} bc_change_sums;
+
+/* Plain sums stay this short; the totals then take them with compensation. */
+enum { BC_MAX_PLAIN_SUM = 2048 };
+
 typedef struct bc_totals_kernels {
     /* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
      * their own, leave the count as it is. */
@@ -59,6 +68,9 @@ typedef struct bc_totals_kernels {
                 unsigned terms, bc_totals *totals);
     /* The sum of one term that is not a square. */
     double (*sum)(const bc_targets *targets, const bc_forecast_block *track, bc_term term);
+    /* Of later[i] - earlier[i]. */
+    bc_change_sums (*changes)(const double *earlier, const double *later, int64_t count,
+                              int has_holes);
 } bc_totals_kernels;
 BC_DECLARE_KERNELS(bc_totals_kernels, basecast__totalling);
 

@@ -4,9 +4,6 @@
 #include "base/memory.h"
 #include "simd/vector.h"
 
-/* Plain sums stay this short; the totals then take them with compensation. */
-enum { ORIGINS_A_BLOCK = 2048 };
-
 /* Independent sums hide the latency of adding. Over several steps each vector also holds a level
  * and a slope, and three such fill AVX2's registers. */
 enum { CHAINS = 4, ABREAST = 3 };
@@ -212,8 +209,8 @@ BC_INLINE void keep(bc_totals *totals, int term, double sum, const bc_targets *t
 /* One term of every track. `counts` says that this pass is the one to count the points. */
 BC_INLINE void add_term(recipe how, int counts, const bc_targets *targets,
                         const bc_forecast_block *tracks, int64_t count, bc_totals *totals) {
-    for (int64_t from = 0; from < targets->count; from += ORIGINS_A_BLOCK) {
-        const int64_t to = bc_min(from + ORIGINS_A_BLOCK, targets->count);
+    for (int64_t from = 0; from < targets->count; from += BC_MAX_PLAIN_SUM) {
+        const int64_t to = bc_min(from + BC_MAX_PLAIN_SUM, targets->count);
         for (int64_t r = 0; r < count; r++) {
             const outcome got = how.is_general
                                     ? general_pass(how.term, 1, targets, &tracks[r], from, to)
@@ -269,11 +266,37 @@ static void add(const bc_targets *targets, const bc_forecast_block *tracks, int6
 
 static double sum(const bc_targets *targets, const bc_forecast_block *track, bc_term term) {
     bc_sum total = {0};
-    for (int64_t from = 0; from < targets->count; from += ORIGINS_A_BLOCK) {
-        const int64_t to = bc_min(from + ORIGINS_A_BLOCK, targets->count);
+    for (int64_t from = 0; from < targets->count; from += BC_MAX_PLAIN_SUM) {
+        const int64_t to = bc_min(from + BC_MAX_PLAIN_SUM, targets->count);
         bc_sum_add(&total, general_pass(term, 1, targets, track, from, to).term);
     }
     return bc_sum_value(total);
 }
 
-const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add, sum};
+BC_INLINE lanes add_change(lanes sums, bc_vec change, int has_holes, int64_t *count) {
+    if (has_holes) {
+        *count -= bc_count(bc_not(bc_present(change)));
+        change = bc_keep(bc_present(change), change);
+    }
+    return (lanes){bc_mul_add(change, change, sums.term), sums.absolute + bc_abs(change)};
+}
+
+static bc_change_sums changes(const double *earlier, const double *later, int64_t count,
+                              int has_holes) {
+    lanes even = {{0}, {0}}, odd = even;
+    int64_t observed = count, i = 0;
+    for (; i + 2 * BC_LANES <= count; i += 2 * BC_LANES) {
+        even = add_change(even, bc_load(later + i) - bc_load(earlier + i), has_holes, &observed);
+        odd = add_change(odd, bc_load(later + i + BC_LANES) - bc_load(earlier + i + BC_LANES),
+                         has_holes, &observed);
+    }
+    for (; i < count; i += BC_LANES) {
+        const bc_vec change =
+            bc_load_rest(later + i, count - i) - bc_load_rest(earlier + i, count - i);
+        even = add_change(even, change, has_holes, &observed);
+    }
+    even = join(even, odd);
+    return (bc_change_sums){bc_total(even.absolute), bc_total(even.term), observed};
+}
+
+const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add, sum, changes};

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "simd/vector.h"
 
-enum { LONGEST_WALK = 12, MAX_TAPS = 6, CHAINS = 3, SHORT_ROW = 64 };
+enum { LONGEST_WALK = 12, MAX_TAPS = 12, CHAINS = 3, SHORT_ROW = 64 };
 
 /* With fused multiply-adds, one correction gives the rounded quotient (Markstein, 1990). */
 BC_INLINE bc_vec divide(bc_vec sum, double count, double reciprocal) {
@@ -26,35 +26,59 @@ BC_INLINE void store_some(double *to, bc_vec v, int64_t lanes) {
     }
 }
 
+/* Running sums of `count` vectors, `stride` apart, on top of `earlier`. With `adds`, each is added to
+ * what `out` holds. Returns the last. Taking two at a time halves the wait for the sum. */
+BC_INLINE bc_vec write_running_sums(const double *from, int64_t stride, int64_t count,
+                                    bc_vec earlier, int adds, int64_t lanes, double *out) {
+    bc_vec sum = {0};
+    bc_vec total = earlier;
+    for (; count >= 2; count -= 2, from += 2 * stride, out += 2 * stride) {
+        const bc_vec first = bc_load(from);
+        const bc_vec halfway = total + first;
+        sum += first + bc_load(from + stride);
+        total = earlier + sum;
+        store_some(out, adds ? bc_load(out) + halfway : halfway, lanes);
+        store_some(out + stride, adds ? bc_load(out + stride) + total : total, lanes);
+    }
+    if (count > 0) {
+        total += bc_load(from);
+        store_some(out, adds ? bc_load(out) + total : total, lanes);
+    }
+    return total;
+}
+
+BC_INLINE bc_vec sum_of(const double *from, int64_t stride, int64_t count) {
+    bc_vec sum = {0};
+    for (; count >= 4; count -= 4, from += 4 * stride) {
+        sum += (bc_load(from) + bc_load(from + stride)) +
+               (bc_load(from + 2 * stride) + bc_load(from + 3 * stride));
+    }
+    for (; count > 0; count--, from += stride) {
+        sum += bc_load(from);
+    }
+    return sum;
+}
+
 /* For m below `count`: out[m * stride] = the sum of from[(m + j) * stride] over j below `terms`,
  * in each of `lanes` adjacent columns. */
 BC_INLINE void sum_columns(const double *from, int64_t stride, int64_t terms, int64_t count,
                            int64_t lanes, double *out) {
     for (int64_t start = 0; start < count; start += terms) {
-        bc_vec earlier = {0};
-        for (int64_t end = start + terms; end > start; end -= BC_PLAIN_TERMS) {
-            const int64_t first = bc_max(start, end - BC_PLAIN_TERMS);
-            bc_vec sum = {0};
-            int64_t m = end - 1;
-            for (; m >= bc_max(first, count); m--) {
-                sum += bc_load(from + m * stride);
-            }
-            for (; m >= first; m--) {
-                sum += bc_load(from + m * stride);
-                store_some(out + m * stride, earlier + sum, lanes);
-            }
-            earlier += sum;
+        const int64_t end = bc_min(start + terms, count);
+        bc_vec total = {0};
+        for (int64_t m = end; m < start + terms; m += BC_PLAIN_TERMS) {
+            total += sum_of(from + m * stride, stride, bc_min(start + terms - m, BC_PLAIN_TERMS));
         }
-        earlier = (bc_vec){0};
-        const int64_t last = bc_min(start + terms, count);
-        for (int64_t first = start + 1; first < last; first += BC_PLAIN_TERMS) {
-            const int64_t end = bc_min(last, first + BC_PLAIN_TERMS);
-            bc_vec sum = {0};
-            for (int64_t m = first; m < end; m++) {
-                sum += bc_load(from + (m + terms - 1) * stride);
-                store_some(out + m * stride, bc_load(out + m * stride) + (earlier + sum), lanes);
-            }
-            earlier += sum;
+        for (int64_t m = end - 1; m >= start; m -= BC_PLAIN_TERMS) {
+            total = write_running_sums(from + m * stride, -stride,
+                                       bc_min(m + 1 - start, BC_PLAIN_TERMS), total, 0, lanes,
+                                       out + m * stride);
+        }
+        total = (bc_vec){0};
+        for (int64_t m = start + 1; m < end; m += BC_PLAIN_TERMS) {
+            total = write_running_sums(from + (m + terms - 1) * stride, stride,
+                                       bc_min(end - m, BC_PLAIN_TERMS), total, 1, lanes,
+                                       out + m * stride);
         }
     }
 }
@@ -103,17 +127,38 @@ static void start_wide(walk *some, int64_t length) {
     some->is_across = 1;
 }
 
-/* `before` carries the last vector of each stage to the next call. */
-BC_INLINE void start_sums(const walk *some, int64_t i, int chains, bc_vec *sums, bc_vec before[3]) {
+/* Three neighbouring sums have all but two of their taps in common. */
+BC_INLINE void add_taps(const double *from, int64_t taps, int chains, bc_vec *sums) {
+    if (chains == 3 && taps >= 3) {
+        bc_vec shared = bc_load(from + 2 * BC_LANES);
+        for (int64_t j = 3; j < taps; j++) {
+            shared += bc_load(from + j * BC_LANES);
+        }
+        const bc_vec second = bc_load(from + BC_LANES) + shared;
+        const bc_vec next = bc_load(from + taps * BC_LANES);
+        sums[0] = bc_load(from) + second;
+        sums[1] = second + next;
+        sums[2] = shared + (next + bc_load(from + (taps + 1) * BC_LANES));
+        return;
+    }
     BC_UNROLL
     for (int c = 0; c < chains; c++) {
-        sums[c] = some->taps == 0 ? (bc_vec){0} : bc_load(some->start + i + c * BC_LANES);
+        sums[c] = bc_load(from + c * BC_LANES);
+        for (int64_t j = 1; j < taps; j++) {
+            sums[c] += bc_load(from + (j + c) * BC_LANES);
+        }
     }
-    for (int64_t j = 1; j < some->taps; j++) {
+}
+
+/* `before` carries the last vector of each stage to the next call. */
+BC_INLINE void start_sums(const walk *some, int64_t i, int chains, bc_vec *sums, bc_vec before[3]) {
+    if (some->taps == 0) {
         BC_UNROLL
         for (int c = 0; c < chains; c++) {
-            sums[c] += bc_load(some->start + i + (j + c) * BC_LANES);
+            sums[c] = (bc_vec){0};
         }
+    } else {
+        add_taps(some->start + i, some->taps, chains, sums);
     }
     if (!some->is_across) {
         return;
@@ -152,20 +197,39 @@ BC_INLINE void walk_back(const walk *some, int64_t i, int chains, bc_vec before[
     }
 }
 
-/* The same loop for one long row, with all that does not change held in registers. */
-__attribute__((noinline)) static int64_t walk_alone(walk some, int64_t length, bc_vec *carried) {
-    const int64_t window = some.windows[0];
-    double *const row = some.rows[0];
-    const double reciprocal = some.reciprocals[0];
-    const walk alone = {some.at,     1,           &window,    &row,      1,
-                        &reciprocal, some.summed, some.start, some.taps, 1};
-    bc_vec before[3] = {carried[0], carried[1], carried[2]};
+BC_INLINE int64_t walk_one_row(const walk *some, int64_t taps, int64_t extra, int64_t length,
+                               bc_vec before[3]) {
+    const walk first = {.start = some->start, .taps = taps, .is_across = 1};
+    const double *oldest = some->at - some->windows[0];
+    double *const row = some->rows[0];
+    const double window = (double)some->windows[0], reciprocal = some->reciprocals[0];
     int64_t i = 0;
     for (; i + (CHAINS - 1) * BC_LANES < length; i += CHAINS * BC_LANES) {
-        walk_back(&alone, i, CHAINS, before);
+        bc_vec sums[CHAINS];
+        start_sums(&first, i, CHAINS, sums, before);
+        for (int64_t k = extra - 1; k >= 0; k--) {
+            BC_UNROLL
+            for (int c = 0; c < CHAINS; c++) {
+                sums[c] += bc_load(oldest + k + i + c * BC_LANES);
+            }
+        }
+        BC_UNROLL
+        for (int c = 0; c < CHAINS; c++) {
+            bc_store(row + i + c * BC_LANES, divide(sums[c], window, reciprocal));
+        }
     }
-    memcpy(carried, before, sizeof before);
     return i;
+}
+
+/* walk_back() for one long row, with all that does not change held in registers. */
+__attribute__((noinline)) static int64_t walk_alone(walk some, int64_t length, bc_vec *carried) {
+    const int64_t extra = some.windows[0] - some.summed;
+    bc_vec before[3] = {carried[0], carried[1], carried[2]};
+    const int64_t done = some.taps == 1  ? walk_one_row(&some, 1, extra, length, before)
+                         : some.taps > 2 ? walk_one_row(&some, some.taps, extra, length, before)
+                                         : walk_one_row(&some, 2, extra, length, before);
+    memcpy(carried, before, sizeof before);
+    return done;
 }
 
 static void sum_windows(const bc_window_block *block, const double *at, double *const *rows,
