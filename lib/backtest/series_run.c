@@ -131,7 +131,8 @@ basecast_status basecast__series_fall_back(const bc_series_run *run) {
     for (int64_t i = 0; i < job->metric_count; i++) {
         fallbacks[i * result->series_count] = job->naive < 0 ? 0 : scores[i * places + job->naive];
         if (job->naive < 0) {
-            is_needed |= bc_scan_values(&job->host, scores + i * places, job->baseline_count).missing > 0;
+            is_needed |=
+                bc_scan_values(&job->host, scores + i * places, job->baseline_count).missing > 0;
         }
     }
     if (!is_needed) {

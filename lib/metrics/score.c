@@ -32,8 +32,9 @@ static inline double root_of(const bc_totals *totals, bc_term term) {
     return bc_squares_root(bc_totals_squares(totals, term), (double)totals->count);
 }
 
-__attribute__((noinline)) static bc_scale careful_scale(const basecast_host *host, const double *history, int64_t length,
-                            int64_t period, int has_holes) {
+__attribute__((noinline)) static bc_scale careful_scale(const basecast_host *host,
+                                                        const double *history, int64_t length,
+                                                        int64_t period, int has_holes) {
     bc_totals totals = {0};
     if (length > period) {
         const bc_targets targets = {.actual = history + period,
@@ -55,8 +56,9 @@ __attribute__((noinline)) static bc_scale careful_scale(const basecast_host *hos
 bc_scale basecast__scale_of(const basecast_host *host, const double *history, int64_t length,
                             int64_t period, int has_holes) {
     if (length > period && length - period <= BC_MAX_PLAIN_SUM) {
-        const bc_change_sums sums = BC_KERNELS(basecast__totalling, host->instruction_set)
-                                        ->changes(history, history + period, length - period, has_holes);
+        const bc_change_sums sums =
+            BC_KERNELS(basecast__totalling, host->instruction_set)
+                ->changes(history, history + period, length - period, has_holes);
         if (sums.squares >= BC_SQUARES_MIN && sums.squares <= BC_SQUARES_MAX) {
             const double count = (double)sums.count;
             return (bc_scale){sums.absolute / count, sqrt(sums.squares / count)};

@@ -47,6 +47,7 @@ def with_holes(share, y):
 VALUES = {
     "1% missing": partial(with_holes, 0.01),
     "30% missing": partial(with_holes, 0.3),
+    "long holes": lambda y: np.where(np.arange(y.shape[-1]) % 400 >= 300, np.nan, y),
     "constant": np.ones_like,
     "sorted": np.sort,
     "reversed": lambda y: -np.sort(-y),
@@ -97,6 +98,9 @@ def walk_cases(settings, points, longest):
     for horizon in (12, 1000):
         yield f"horizon {horizon}", case(long if horizon > 100 else plain, horizon=horizon)
     yield "period 365", case(long, period=365)
+    minutes = panel_of(points, 14_400)
+    yield "period 1,440", case(minutes, period=1440, test=2880)
+    yield "period 1,440, window 5,000", case(minutes, period=1440, test=2880, window=5000)
     for name, value in (("step", 7), ("gap", 5), ("window", 100)):
         yield f"{name} {value}", case(plain, **{name: value})
     yield "window 2,500", case(long, window=2500)
@@ -125,6 +129,16 @@ def windows(family, isa):
         )
     run, units = case(y[:, :40_000], methods=f"{family}:1..400")
     yield "sweep of 1..400", (run, 400 * units)
+
+
+def many_series(methods, isa):
+    def case(count):
+        panel = inputs.seasonal(count, 20)
+        run = partial(basecast.evaluate, panel, methods, keep="picks", instruction_set=isa)
+        return lambda: run(period=4).summary(), panel.size
+
+    yield "plain", case(2000)
+    yield "200,000 series", case(200_000)
 
 
 def on_arrays(function, _isa):
@@ -182,6 +196,8 @@ def subjects():
         partial(walk, settings | {"methods": "naive", "intervals": "empirical"}),
     )
     yield "picks", partial(walk, {"methods": "simple", "keep": "picks"})
+    for name in ("standard", "naive,drift"):
+        yield f"many-series-{name}", partial(many_series, name)
     yield "errors", partial(walk, {"methods": "naive,drift", "keep": "forecasts,errors"})
     tests = {
         "diebold_mariano": basecast.diebold_mariano,

@@ -26,8 +26,8 @@ BC_INLINE void store_some(double *to, bc_vec v, int64_t lanes) {
     }
 }
 
-/* Running sums of `count` vectors, `stride` apart, on top of `earlier`. With `adds`, each is added to
- * what `out` holds. Returns the last. Taking two at a time halves the wait for the sum. */
+/* Running sums of `count` vectors, `stride` apart, on top of `earlier`. With `adds`, each is added
+ * to what `out` holds. Returns the last. Taking two at a time halves the wait for the sum. */
 BC_INLINE bc_vec write_running_sums(const double *from, int64_t stride, int64_t count,
                                     bc_vec earlier, int adds, int64_t lanes, double *out) {
     bc_vec sum = {0};
