@@ -94,6 +94,31 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
     return BASECAST_OK;
 }
 
+basecast_status basecast__method_skip(const bc_method *method, void *state, int64_t count,
+                                      bc_work *work) {
+    enum { BLOCK = 256 };
+    double missing[BLOCK];
+    BC_TRY(bc_method_reserve(method, state, BLOCK, work));
+    count = method->family->skip == NULL ? count : method->family->skip(method, state, count);
+    bc_repeat_forecast(NAN, bc_min(count, BLOCK), missing);
+    for (; count > 0; count -= BLOCK) {
+        BC_TRY(method->family->advance(method, state, missing, bc_min(count, BLOCK), work));
+    }
+    return BASECAST_OK;
+}
+
+int64_t basecast__skip_all(const bc_method *method, void *state, int64_t count) {
+    (void)method, (void)state, (void)count;
+    return 0;
+}
+
+/* Once the windows are empty, each further round of them leaves the state as it was. */
+int64_t basecast__skip_empty_windows(const bc_method *method, void *state, int64_t count) {
+    (void)state;
+    const int64_t round = method->period * method->window;
+    return bc_min(count, 2 * round + count % round);
+}
+
 int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted) {
     int64_t from = count <= wanted ? 0 : count;
     for (; from > 0 && wanted > 0; from--) {

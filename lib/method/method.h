@@ -159,6 +159,10 @@ struct bc_family {
     /* Takes one value and returns the next forecast, NaN if there is none. It cannot fail. */
     double (*step)(const bc_method *method, void *state, double value);
 
+    /* Passes some of `count` missing values at once, and returns how many are left for `advance`.
+     */
+    int64_t (*skip)(const bc_method *method, void *state, int64_t count);
+
     /* Gives the sink the forecasts from every origin of the span, in order and in blocks of its own
      * choice, for `count` adjacent methods that all have this `sweep`. */
     basecast_status (*sweep)(const bc_method *methods, int64_t count, const bc_span *span,
@@ -225,6 +229,15 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
                                            int64_t steps, double *points,
                                            const bc_probabilities *wanted, double *rows,
                                            int64_t stride, bc_work *work);
+
+/* Moves a built-in method past `count` missing values. Only making room can fail. */
+basecast_status basecast__method_skip(const bc_method *method, void *state, int64_t count,
+                                      bc_work *work);
+
+/* A `skip` for a method that ignores missing values, and one for a method that keeps a `window` of
+ * values for each phase. */
+int64_t basecast__skip_all(const bc_method *method, void *state, int64_t count);
+int64_t basecast__skip_empty_windows(const bc_method *method, void *state, int64_t count);
 
 /* Where the latest `wanted` observed values start, or the first observed one; `count` if none. */
 int64_t basecast__latest_observed(const double *values, int64_t count, int64_t wanted);

@@ -180,7 +180,8 @@ static void aggregate_describe(const bc_method *method, const void *state, bc_vi
 #define AGGREGATE_SLOTS(tiers)                                                                     \
     .traits = BC_ESTIMATES, .min_history = 1, .size = sizeof(aggregate) + (tiers) * sizeof(tier),  \
     .fit = aggregate_fit, .is_cached = 1, .advance = aggregate_advance,                            \
-    .predict = aggregate_predict, .serialize = aggregate_serialize, .describe = aggregate_describe
+    .skip = basecast__skip_all, .predict = aggregate_predict, .serialize = aggregate_serialize,    \
+    .describe = aggregate_describe
 
 const bc_family basecast__adida = {
     .signature = "adida",

@@ -177,7 +177,7 @@ static bc_segment_ops croston_segments(const bc_method *method) {
 
 #define CROSTON_SLOTS(name)                                                                        \
     .min_history = 1, .size = sizeof(croston), .initial = &no_demand,                              \
-    .advance = croston_advance_by_demands, .predict = name##_predict,                              \
+    .advance = croston_advance_by_demands, .skip = basecast__skip_all, .predict = name##_predict,  \
     .serialize = croston_serialize, .step = name##_step
 
 const bc_family basecast__croston = {

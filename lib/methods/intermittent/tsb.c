@@ -73,5 +73,6 @@ const bc_family basecast__tsb = {
     .size = sizeof(tsb_state),
     .initial = &(const tsb_state){NAN, NAN},
     BC_BULK_SLOTS(tsb),
+    .skip = basecast__skip_all,
     .segments = tsb_segments,
 };

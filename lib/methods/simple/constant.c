@@ -17,4 +17,5 @@ const bc_family basecast__constant = {
     .summary = "always V",
     .traits = BC_LOCAL,
     BC_BULK_SLOTS(constant),
+    .skip = basecast__skip_all,
 };

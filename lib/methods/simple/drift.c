@@ -84,6 +84,15 @@ static inline void drift_take(const bc_method *method, void *state, double value
     *level = value;
 }
 
+static int64_t drift_skip(const bc_method *method, void *state, int64_t count) {
+    /* A whole cycle is left to `advance`, which sets each level from its age. */
+    const int64_t cycles = bc_max(count / method->period - 1, 0);
+    for (int64_t p = 0; p < method->period; p++) {
+        phases_of(method, state)[p].age += (double)cycles;
+    }
+    return count - cycles * method->period;
+}
+
 BC_BULK_FORMS(drift, drift_take, bc_cycle_level, drift_slope)
 
 static double drift_standard_errors(const bc_method *method, const void *state, int64_t first,
@@ -216,9 +225,9 @@ static bc_segment_ops drift_segments(const bc_method *method) {
 
 #define DRIFT_SLOTS                                                                                \
     .traits = BC_QUANTILES, .resolve = drift_resolve, .open = drift_open,                          \
-    .advance = drift_advance, .predict = drift_predict, .standard_errors = drift_standard_errors,  \
-    .serialize = drift_serialize, .step = drift_step, .sweep = drift_sweep_in_lanes,               \
-    .segments = drift_segments
+    .advance = drift_advance, .skip = drift_skip, .predict = drift_predict,                        \
+    .standard_errors = drift_standard_errors, .serialize = drift_serialize, .step = drift_step,    \
+    .sweep = drift_sweep_in_lanes, .segments = drift_segments
 
 const bc_family basecast__drift = {
     .signature = "drift", .summary = "the line from the first value to the last", DRIFT_SLOTS};

@@ -50,6 +50,12 @@ static inline double mean_level(const bc_method *method, const void *state, int6
     return mean->observed == 0 ? NAN : bc_sum_value(mean->sum) / mean->observed;
 }
 
+static int64_t mean_skip(const bc_method *method, void *state, int64_t count) {
+    (void)method;
+    ((mean_state *)state)->seen += (double)count;
+    return 0;
+}
+
 BC_BULK_FORMS(mean, mean_take, mean_level, NULL)
 
 static double mean_standard_errors(const bc_method *method, const void *state, int64_t first,
@@ -85,6 +91,7 @@ const bc_family basecast__expanding_mean = {
     .min_history = 1,
     .size = sizeof(mean_state),
     .advance = mean_advance,
+    .skip = mean_skip,
     .predict = mean_predict,
     .standard_errors = mean_standard_errors,
     .step = mean_step,

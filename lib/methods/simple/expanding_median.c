@@ -185,6 +185,7 @@ const bc_family basecast__expanding_median = {
     .close = expanding_median_close,
     .reserve = expanding_median_reserve,
     .advance = expanding_median_advance,
+    .skip = basecast__skip_all,
     .predict = expanding_median_predict,
     .serialize = expanding_median_serialize,
     .step = expanding_median_step,

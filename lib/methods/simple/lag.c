@@ -38,6 +38,14 @@ static inline void lag_take(const bc_method *method, void *state, double value) 
     cycle->phase = bc_next_phase(cycle->phase, method->period);
 }
 
+static int64_t lag_skip(const bc_method *method, void *state, int64_t count) {
+    lag_changes *seen = bc_cycle_rest(method, state);
+    for (int64_t p = 0; method->with_intervals && p < method->period; p++) {
+        seen->missed[p] += count / method->period;
+    }
+    return count % method->period;
+}
+
 BC_BULK_FORMS(lag, lag_take, bc_cycle_level, NULL)
 
 static double lag_standard_errors(const bc_method *method, const void *state, int64_t first,
@@ -170,9 +178,9 @@ static bc_segment_ops lag_segments(const bc_method *method) {
 
 #define LAG_SLOTS                                                                                  \
     .traits = BC_LOCAL | BC_QUANTILES, .resolve = lag_resolve, .open = basecast__cycle_open,       \
-    .advance = lag_advance, .predict = lag_predict, .standard_errors = lag_standard_errors,        \
-    .serialize = lag_serialize, .step = lag_step, .sweep = lag_sweep_in_place,                     \
-    .segments = lag_segments
+    .advance = lag_advance, .skip = lag_skip, .predict = lag_predict,                              \
+    .standard_errors = lag_standard_errors, .serialize = lag_serialize, .step = lag_step,          \
+    .sweep = lag_sweep_in_place, .segments = lag_segments
 
 const bc_family basecast__naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
 const bc_family basecast__lag = {.signature = "lag:P",

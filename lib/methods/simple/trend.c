@@ -86,6 +86,12 @@ static inline double trend_level(const bc_method *method, const void *state, int
     return line->mean_value + trend_slope(method, state) * (line->seen - 1 - line->mean_time);
 }
 
+static int64_t trend_skip(const bc_method *method, void *state, int64_t count) {
+    (void)method;
+    ((trend_state *)state)->seen += (double)count;
+    return 0;
+}
+
 BC_BULK_FORMS(trend, trend_take, trend_level, trend_slope)
 
 static double trend_standard_errors(const bc_method *method, const void *state, int64_t first,
@@ -118,6 +124,7 @@ const bc_family basecast__trend = {
     .min_history = 2,
     .size = sizeof(trend_state),
     BC_BULK_SLOTS(trend),
+    .skip = trend_skip,
     .standard_errors = trend_standard_errors,
     .segments = trend_segments,
 };

@@ -39,6 +39,13 @@ static inline void ewma_take(const bc_method *method, void *state, double value)
     cycle->phase = bc_next_phase(cycle->phase, method->period);
 }
 
+static int64_t ewma_skip(const bc_method *method, void *state, int64_t count) {
+    if (method->with_intervals) {
+        ((ewma_errors *)bc_cycle_rest(method, state))->missed += count - count % method->period;
+    }
+    return count % method->period;
+}
+
 BC_BULK_FORMS(ewma, ewma_take, bc_cycle_level, NULL)
 
 static double ewma_standard_errors(const bc_method *method, const void *state, int64_t first,
@@ -127,7 +134,7 @@ static bc_segment_ops ewma_segments(const bc_method *method) {
 }
 
 #define EWMA_SLOTS                                                                                 \
-    .resolve = ewma_resolve, .open = basecast__cycle_open, BC_BULK_SLOTS(ewma),                    \
+    .resolve = ewma_resolve, .open = basecast__cycle_open, BC_BULK_SLOTS(ewma), .skip = ewma_skip, \
     .serialize = ewma_serialize, .segments = ewma_segments
 
 const bc_family basecast__ewma = {

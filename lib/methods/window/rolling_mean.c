@@ -156,8 +156,9 @@ static basecast_status rolling_mean_sweep(const bc_method *methods, int64_t coun
 
 #define MEAN_SLOTS                                                                                 \
     .traits = BC_LOCAL, .resolve = rolling_mean_resolve, .open = rolling_mean_open,                \
-    .advance = seasonal_mean_advance, .predict = seasonal_mean_predict,                            \
-    .serialize = rolling_mean_serialize, .sweep = rolling_mean_sweep
+    .advance = seasonal_mean_advance, .skip = basecast__skip_empty_windows,                        \
+    .predict = seasonal_mean_predict, .serialize = rolling_mean_serialize,                         \
+    .sweep = rolling_mean_sweep
 
 const bc_family basecast__rolling_mean = {.signature = "rolling_mean:W",
                                           .summary = "the mean of the last W values",

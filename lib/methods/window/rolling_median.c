@@ -264,9 +264,9 @@ static basecast_status rolling_median_sweep(const bc_method *methods, int64_t co
 
 #define MEDIAN_SLOTS                                                                               \
     .traits = BC_LOCAL, .resolve = rolling_median_resolve, .open = rolling_median_open,            \
-    .advance = rolling_median_advance, .predict = seasonal_median_predict,                         \
-    .serialize = rolling_median_serialize, .step = rolling_median_step,                            \
-    .sweep = rolling_median_sweep
+    .advance = rolling_median_advance, .skip = basecast__skip_empty_windows,                       \
+    .predict = seasonal_median_predict, .serialize = rolling_median_serialize,                     \
+    .step = rolling_median_step, .sweep = rolling_median_sweep
 
 const bc_family basecast__rolling_median = {
     .signature = "rolling_median:W",
