@@ -1,5 +1,5 @@
-/* Follows a sensor with a rolling median, across a restart, and keeps its running score. */
-#include <basecast.h>
+/* Watches a live model of a sensor, across a restart, until the model goes stale. */
+#include <basecast_monitor.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,37 +13,43 @@ static void check(basecast_status status) {
     }
 }
 
-/* A slow wave, with a spike now and then and a reading that never arrives. */
-static double sensor(int time) {
-    return time % 97 == 0 ? NAN : 20 + sin(time / 50.0) + (time % 41 == 0 ? 5 : 0);
+/* The temperature of a room follows the day, and a heater whose schedule only the model knows. */
+static double daily(int hour) {
+    return 20 + 3 * sin(hour * 6.2832 / 24);
 }
 
-static double follow(basecast_forecaster *stream, int from, int to) {
-    double next = NAN;
-    for (int time = from; time < to; time++) {
-        check(basecast_forecaster_step(stream, sensor(time), &next, &error));
+static double heater(int hour) {
+    return sin(hour * hour) > 0;
+}
+
+/* One reading in a hundred never arrives. From hour 1500 on, the heater is out of order. */
+static double sensor(int hour) {
+    const double noise = 0.3 * cos(2.0 * hour * hour);
+    return hour % 100 == 99 ? NAN : daily(hour) + (hour < 1500 ? heater(hour) : 0) + noise;
+}
+
+static void watch(basecast_monitor *monitor, int from, int to) {
+    for (int hour = from; hour < to; hour++) {
+        check(basecast_monitor_observe(monitor, sensor(hour), daily(hour) + heater(hour), &error));
     }
-    return next;
+    char sentence[BASECAST_TEXT_CAPACITY];
+    check(basecast_monitor_sentence(monitor, sentence, sizeof sentence, &error));
+    printf("hour %d: %s\n", to, sentence);
 }
 
 int main(void) {
-    const basecast_options options = {.size = sizeof options, .metrics = "mae"};
-    basecast_forecaster *stream = NULL;
-    check(basecast_forecaster_create("rolling_median:5", &options, &stream, &error));
-    follow(stream, 0, 1000);
+    const basecast_options options = {.size = sizeof options, .period = 24};
+    basecast_monitor *monitor = NULL;
+    check(basecast_monitor_create(NULL, 0, &options, &monitor, &error));
+    watch(monitor, 0, 1000);
 
-    unsigned char snapshot[4096];
+    static unsigned char snapshot[32768];
     int64_t length = 0;
-    check(basecast_forecaster_save(stream, snapshot, sizeof snapshot, &length, &error));
-    basecast_forecaster_destroy(stream);
+    check(basecast_monitor_save(monitor, snapshot, sizeof snapshot, &length, &error));
+    basecast_monitor_destroy(monitor);
 
-    check(basecast_forecaster_load(snapshot, length, NULL, &stream, &error));
-    const double next = follow(stream, 1000, 2000);
-
-    double mae = 0;
-    int64_t count = 0;
-    check(basecast_forecaster_score(stream, "mae", &mae, &count, &error));
-    printf("next %.3f; mae %.3f over %ld readings\n", next, mae, (long)count);
-    basecast_forecaster_destroy(stream);
+    check(basecast_monitor_load(snapshot, length, NULL, &monitor, &error));
+    watch(monitor, 1000, 1700);
+    basecast_monitor_destroy(monitor);
     return 0;
 }

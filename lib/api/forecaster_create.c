@@ -1,4 +1,6 @@
 /* The entry points that make a forecaster from a name or from a snapshot. */
+#include "api/forecaster_create.h"
+
 #include "api/registry.h"
 #include "api/wrap.h"
 #include "backtest/plan.h"
@@ -6,6 +8,7 @@
 #include "base/traps.h"
 #include "compose/model.h"
 #include "method/name.h"
+#include "stream/running_scores.h"
 
 #include <inttypes.h>
 
@@ -14,6 +17,7 @@ typedef struct forecaster_parts {
     basecast_options options;
     basecast_host host;
     bc_recipe recipe;
+    int is_points_only; /* nobody will ask it for a formula's intervals */
     basecast_model model;
     bc_method method;
     bc_method inside[BC_MAX_LAYERS - 1];
@@ -58,7 +62,8 @@ static basecast_status choose_method(forecaster_parts *made, basecast_error *err
     }
     made->method.horizon = recipe->horizon;
     bc_method_resolve(&made->method);
-    const bc_wrapping how = {recipe->window, recipe->horizon, recipe->intervals, 1};
+    const bc_wrapping how = {recipe->window, recipe->horizon, recipe->intervals,
+                             !made->is_points_only};
     BC_TRY(basecast__method_wrap(&made->method, &how, made->inside, error));
     if (made->method.min_history == BC_NEVER) {
         return BC_INVALID(error, "%s needs more history than the window of %" PRId64, recipe->name,
@@ -67,12 +72,37 @@ static basecast_status choose_method(forecaster_parts *made, basecast_error *err
     return BASECAST_OK;
 }
 
-static basecast_status check_metrics(const char *list, basecast_error *error) {
-    for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
+static basecast_status add_coverage_level(bc_recipe *recipe, double level, basecast_error *error) {
+    for (int64_t i = 0; i < recipe->coverage_count; i++) {
+        if (recipe->coverage_levels[i] == level) {
+            return BASECAST_OK;
+        }
+    }
+    if (recipe->coverage_count == BC_MAX_COVERAGES) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                       "a stream keeps its coverage at %d levels at most", BC_MAX_COVERAGES);
+    }
+    recipe->coverage_levels[recipe->coverage_count++] = level;
+    return BASECAST_OK;
+}
+
+/* Checks the metrics. As in a backtest, a plain "coverage" stands for each of the `levels`. */
+static basecast_status read_metrics(const basecast_options *options, bc_recipe *recipe,
+                                    basecast_error *error) {
+    for (bc_text rest = bc_text_of(options->metrics); rest.at != NULL;) {
         const bc_text name = basecast__text_next(&rest, ',');
         bc_metric metric;
         BC_TRY(basecast__metric_parse(name.at, name.length, &metric, error));
-        BC_TRY(basecast__check_running_metric(metric.kind, error));
+        if (metric.kind != BC_COVERAGE) {
+            BC_TRY(basecast__check_running_metric(metric.kind, error));
+        } else if (metric.parameter != 0 || options->level_count == 0) {
+            BC_TRY(add_coverage_level(
+                recipe, metric.parameter != 0 ? metric.parameter : BC_DEFAULT_LEVEL, error));
+        } else {
+            for (int64_t i = 0; i < options->level_count; i++) {
+                BC_TRY(add_coverage_level(recipe, options->levels[i], error));
+            }
+        }
     }
     return BASECAST_OK;
 }
@@ -87,16 +117,19 @@ static basecast_status parts_from_name(forecaster_parts *made, const char *metho
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "the method's name is over %d bytes",
                        BC_MAX_NAME);
     }
-    const int is_asked = options->level_count + options->quantile_count + options->intervals > 0;
-    made->recipe = (bc_recipe){
-        .period = options->period,
-        .window = options->window,
-        .horizon = options->horizon,
-        .intervals = is_asked ? BC_INTERVALS_ASKED + options->intervals : BC_NO_INTERVALS_ASKED,
-        .keeps_scores = options->metrics != NULL && options->metrics[0] != '\0'};
+    made->recipe =
+        (bc_recipe){.period = options->period,
+                    .window = options->window,
+                    .horizon = options->horizon,
+                    .keeps_scores = options->metrics != NULL && options->metrics[0] != '\0'};
     memcpy(made->recipe.name, method, length);
     if (options->metrics != NULL && made->recipe.keeps_scores) {
-        BC_TRY(check_metrics(options->metrics, error));
+        BC_TRY(read_metrics(options, &made->recipe, error));
+    }
+    if (options->level_count + options->quantile_count + options->intervals +
+            made->recipe.coverage_count >
+        0) {
+        made->recipe.intervals = BC_INTERVALS_ASKED + options->intervals;
     }
     BC_TRY(find_model(made, method, &made->recipe.is_model, error));
     bc_name_pattern built_in;
@@ -115,13 +148,21 @@ static basecast_status open_from_parts(const forecaster_parts *made,
                                      error);
 }
 
+basecast_status basecast__forecaster_from_recipe(const bc_recipe *recipe, const basecast_host *host,
+                                                 basecast_forecaster **forecaster,
+                                                 basecast_error *error) {
+    forecaster_parts made = {.host = *host, .recipe = *recipe, .is_points_only = 1};
+    BC_TRY(choose_method(&made, error));
+    return open_from_parts(&made, forecaster, error);
+}
+
 basecast_status basecast_forecaster_create(const char *method, const basecast_options *options,
                                            basecast_forecaster **forecaster,
                                            basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
-    forecaster_parts made;
+    forecaster_parts made = {0};
     BC_TRY(parts_from_name(&made, method, options, error));
     return open_from_parts(&made, forecaster, error);
 }
@@ -130,9 +171,32 @@ basecast_status basecast_forecaster_size(const char *method, const basecast_opti
                                          int64_t *bytes, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(bytes, error);
-    forecaster_parts made;
+    forecaster_parts made = {0};
     BC_TRY(parts_from_name(&made, method, options, error));
     *bytes = basecast__forecaster_bytes(&made.recipe, &made.method);
+    return BASECAST_OK;
+}
+
+/* Leaves `codec` after the recipe. */
+static basecast_status parts_from_snapshot(forecaster_parts *made, const void *bytes,
+                                           int64_t length, const basecast_options *options,
+                                           bc_codec *codec, basecast_error *error) {
+    BC_TRY(basecast__options_read(options, &made->options, &made->host, error));
+    BC_TRY(basecast__snapshot_open(bytes, length, &made->host, codec, &made->recipe, error));
+    int64_t has_model = 0;
+    if (made->recipe.is_model) {
+        BC_TRY(find_model(made, made->recipe.name, &has_model, error));
+    }
+    if (made->recipe.is_model && !has_model) {
+        return BC_FAIL(error, BASECAST_UNKNOWN_NAME,
+                       "the snapshot is of the model %s, which is not in options->models",
+                       made->recipe.name);
+    }
+    basecast_error cause;
+    if (choose_method(made, &cause) != BASECAST_OK) {
+        return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s",
+                       cause.message);
+    }
     return BASECAST_OK;
 }
 
@@ -142,24 +206,21 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
-    forecaster_parts made;
+    forecaster_parts made = {0};
     bc_codec codec;
-    BC_TRY(basecast__options_read(options, &made.options, &made.host, error));
-    BC_TRY(basecast__snapshot_open(bytes, length, &made.host, &codec, &made.recipe, error));
-    int64_t has_model = 0;
-    if (made.recipe.is_model) {
-        BC_TRY(find_model(&made, made.recipe.name, &has_model, error));
-    }
-    if (made.recipe.is_model && !has_model) {
-        return BC_FAIL(error, BASECAST_UNKNOWN_NAME,
-                       "the snapshot is of the model %s, which is not in options->models",
-                       made.recipe.name);
-    }
-    basecast_error cause;
-    if (choose_method(&made, &cause) != BASECAST_OK) {
-        return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s",
-                       cause.message);
-    }
+    BC_TRY(parts_from_snapshot(&made, bytes, length, options, &codec, error));
     BC_TRY(open_from_parts(&made, forecaster, error));
     return basecast__snapshot_restore(&codec, forecaster, error);
+}
+
+basecast_status basecast_forecaster_load_size(const void *bytes, int64_t length,
+                                              const basecast_options *options, int64_t *size,
+                                              basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(size, error);
+    forecaster_parts made = {0};
+    bc_codec codec;
+    BC_TRY(parts_from_snapshot(&made, bytes, length, options, &codec, error));
+    *size = basecast__forecaster_bytes(&made.recipe, &made.method);
+    return BASECAST_OK;
 }

@@ -1,5 +1,6 @@
-/* What a forecaster can be asked: forecasts, quantiles, running scores and its parameters. */
+/* What a forecaster can be asked: forecasts, quantiles, its parameters and what it is. */
 #include "base/traps.h"
+#include "metrics/metric.h"
 #include "stats/distributions.h"
 #include "stream/forecaster.h"
 
@@ -103,29 +104,6 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
     return BASECAST_OK;
 }
 
-basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster, const char *metric,
-                                          double *score, int64_t *count, basecast_error *error) {
-    BC_HOLD_TRAPS;
-    BC_NEED(forecaster, error);
-    BC_NEED(metric, error);
-    BC_NEED(score, error);
-    bc_metric asked;
-    BC_TRY(basecast__metric_parse(metric, (int64_t)strlen(metric), &asked, error));
-    BC_TRY(basecast__check_running_metric(asked.kind, error));
-    if (!forecaster->recipe.keeps_scores) {
-        return BC_FAIL(error, BASECAST_UNSUPPORTED,
-                       "this forecaster keeps no scores: create it with `metrics`");
-    }
-    const bc_running_scores *running = bc_forecaster_running(forecaster);
-    const bc_totals totals = basecast__running_totals(running, &forecaster->host);
-    *score = running->has_failed ? bc_undefined(BASECAST_FAILED)
-                                 : basecast__metric_value(asked.kind, &totals, 0, &running->scale);
-    if (count != NULL) {
-        *count = totals.count;
-    }
-    return BASECAST_OK;
-}
-
 basecast_status basecast_forecaster_describe(const basecast_forecaster *forecaster,
                                              void (*visit)(void *context, const char *name,
                                                            double value),
@@ -139,4 +117,20 @@ basecast_status basecast_forecaster_describe(const basecast_forecaster *forecast
     }
     bc_method_describe(method, bc_forecaster_state(forecaster), visit, context);
     return BASECAST_OK;
+}
+
+const char *basecast_forecaster_method(const basecast_forecaster *forecaster) {
+    return forecaster == NULL ? NULL : forecaster->recipe.name;
+}
+
+int64_t basecast_forecaster_period(const basecast_forecaster *forecaster) {
+    return forecaster == NULL ? 0 : forecaster->recipe.period;
+}
+
+int64_t basecast_forecaster_seen(const basecast_forecaster *forecaster) {
+    return forecaster == NULL ? 0 : forecaster->earlier + forecaster->seen;
+}
+
+int32_t basecast_forecaster_is_fitted(const basecast_forecaster *forecaster) {
+    return forecaster != NULL && forecaster->is_fitted;
 }

@@ -4,12 +4,12 @@
 #include "base/error.h"
 #include "base/traps.h"
 #include "stats/scan.h"
+#include "stream/forecaster_scores.h"
 
 #include <inttypes.h>
 
 int64_t basecast__forecaster_bytes(const bc_recipe *recipe, const bc_method *method) {
-    return (int64_t)sizeof(basecast_forecaster) + method->size +
-           (recipe->keeps_scores ? (int64_t)sizeof(bc_running_scores) : 0);
+    return (int64_t)sizeof(basecast_forecaster) + method->size + bc_scores_size(recipe);
 }
 
 void basecast__forecaster_choose_step(basecast_forecaster *forecaster) {
@@ -66,7 +66,7 @@ basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_meth
         return status;
     }
     if (recipe->keeps_scores) {
-        basecast__running_start(bc_forecaster_running(made), host, NULL, 0, recipe->period);
+        basecast__scores_start(made, NULL, 0);
     }
     *forecaster = made;
     return BASECAST_OK;
@@ -107,8 +107,8 @@ static basecast_status fit_state(const bc_method *method, void *state, const dou
     return status;
 }
 
-basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const double *history,
-                                        int64_t length, basecast_error *error) {
+static basecast_status fit_forecaster(basecast_forecaster *forecaster, const double *history,
+                                      int64_t length, int is_refit, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     bc_scan scan;
@@ -121,16 +121,26 @@ basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const d
                   &(bc_work){&forecaster->host, &arena, error, NULL});
     basecast__arena_close(&arena);
     BC_TRY(status);
+    forecaster->earlier = is_refit ? bc_max(basecast_forecaster_seen(forecaster) - length, 0) : 0;
     forecaster->seen = length;
     forecaster->is_fitted = 1;
     forecaster->has_next = 0;
     forecaster->has_huge = scan.largest > BC_HUGE;
     if (forecaster->recipe.keeps_scores) {
-        basecast__running_start(bc_forecaster_running(forecaster), &forecaster->host, history,
-                                length, forecaster->recipe.period);
+        (is_refit ? basecast__scores_resume : basecast__scores_start)(forecaster, history, length);
     }
     basecast__forecaster_choose_step(forecaster);
     return BASECAST_OK;
+}
+
+basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const double *history,
+                                        int64_t length, basecast_error *error) {
+    return fit_forecaster(forecaster, history, length, 0, error);
+}
+
+basecast_status basecast_forecaster_refit(basecast_forecaster *forecaster, const double *history,
+                                          int64_t length, basecast_error *error) {
+    return fit_forecaster(forecaster, history, length, 1, error);
 }
 
 /* Sets `next`: NaN while there is too little history or if a model fails, as the stream goes on. */
@@ -157,28 +167,35 @@ static int takes_singly(const basecast_forecaster *forecaster) {
     return forecaster->recipe.keeps_scores || (forecaster->layers[0].traits & BC_LEARNS_ERRORS);
 }
 
+static basecast_status need_fitted(const basecast_forecaster *forecaster, basecast_error *error) {
+    return forecaster->is_fitted
+               ? BASECAST_OK
+               : BC_INVALID(error, "%s has parameters to estimate, so fit it first",
+                            forecaster->recipe.name);
+}
+
 static basecast_status take(basecast_forecaster *forecaster, const double *values, int64_t count,
                             double largest, bc_work *work) {
     const bc_method *method = forecaster->layers;
     void *state = bc_forecaster_state(forecaster);
-    if (!forecaster->is_fitted) {
-        return BC_INVALID(work->error, "%s has parameters to estimate, so fit it first",
-                          forecaster->recipe.name);
-    }
+    BC_TRY(need_fitted(forecaster, work->error));
     BC_TRY(bc_method_reserve(method, state, count, work));
     const int keeps_scores = forecaster->recipe.keeps_scores != 0;
     const int64_t each = takes_singly(forecaster) ? 1 : count;
     for (int64_t t = 0; t < count; t += each) {
+        double bounds[2 * BC_MAX_COVERAGES];
         if (keeps_scores) {
             BC_TRY(forecast_next(forecaster, work->error));
+        }
+        if (forecaster->recipe.coverage_count > 0) {
+            BC_TRY(basecast__scores_bounds(forecaster, bounds, work->error));
         }
         BC_TRY(method->family->advance(method, state, values + t, each, work));
         forecaster->seen += each;
         forecaster->has_next = 0;
         if (keeps_scores) {
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the scan refused a NULL
-            basecast__running_add(bc_forecaster_running(forecaster), work->host, values[t],
-                                  forecaster->next);
+            basecast__scores_add(forecaster, values[t], bounds);
         }
     }
     forecaster->has_huge |= largest > BC_HUGE;
@@ -204,9 +221,9 @@ static basecast_status take_all_or_none(basecast_forecaster *forecaster, const d
         return BC_NO_MEMORY(work->error);
     }
     const int64_t seen = forecaster->seen;
-    bc_running_scores scores;
+    bc_forecaster_scores scores;
     if (forecaster->recipe.keeps_scores) {
-        scores = *bc_forecaster_running(forecaster);
+        scores = *bc_scores_of(forecaster);
     }
     const basecast_status status = take(forecaster, values, count, largest, work);
     if (status != BASECAST_OK && forecaster->seen != seen) {
@@ -215,10 +232,10 @@ static basecast_status take_all_or_none(basecast_forecaster *forecaster, const d
         forecaster->is_fitted = copy != NULL;
         if (copy != NULL) {
             swap_bytes(bc_forecaster_state(forecaster), bc_forecaster_state(copy),
-                       forecaster->layers[0].size);
+                       forecaster->layers[0].size + bc_scores_size(&forecaster->recipe));
         }
         if (forecaster->recipe.keeps_scores) {
-            *bc_forecaster_running(forecaster) = scores;
+            *bc_scores_of(forecaster) = scores;
         }
     }
     basecast_forecaster_destroy(copy);
@@ -239,6 +256,50 @@ basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, cons
         forecaster, values, count, scan.largest, &(bc_work){&forecaster->host, NULL, error, NULL});
 }
 
+basecast_status basecast__check_skip(int64_t count, basecast_error *error) {
+    if (count < 0 || count > BC_MAX_WINDOW) {
+        return BC_FAIL(error, count < 0 ? BASECAST_INVALID_ARGUMENT : BASECAST_OVER_LIMIT,
+                       "count is %" PRId64 "; it must be from 0 to %d", count, BC_MAX_WINDOW);
+    }
+    return BASECAST_OK;
+}
+
+/* A user's model gets one update, which it takes wholly or not at all. */
+static basecast_status skip_model(basecast_forecaster *forecaster, int64_t count,
+                                  basecast_error *error) {
+    double *absent = basecast__allocate(&forecaster->host, count, sizeof(double));
+    if (absent == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    bc_repeat_forecast(NAN, count, absent);
+    const basecast_status status = basecast_forecaster_update(forecaster, absent, count, error);
+    basecast__release(&forecaster->host, absent);
+    return status;
+}
+
+basecast_status basecast_forecaster_skip(basecast_forecaster *forecaster, int64_t count,
+                                         basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(forecaster, error);
+    BC_TRY(basecast__check_skip(count, error));
+    BC_TRY(need_fitted(forecaster, error));
+    if (count == 0) {
+        return BASECAST_OK;
+    }
+    if (forecaster->recipe.is_model) {
+        return skip_model(forecaster, count, error);
+    }
+    BC_TRY(basecast__method_skip(forecaster->layers, bc_forecaster_state(forecaster), count,
+                                 &(bc_work){&forecaster->host, NULL, error, NULL}));
+    forecaster->seen += count;
+    forecaster->has_next = 0;
+    if (forecaster->recipe.keeps_scores) {
+        bc_scores_of(forecaster)->running.last = NAN;
+    }
+    basecast__forecaster_choose_step(forecaster);
+    return BASECAST_OK;
+}
+
 __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaster *forecaster,
                                                               double value, double *forecast,
                                                               basecast_error *error) {
@@ -247,7 +308,7 @@ __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaste
     BC_NEED(forecast, error);
     if (isinf(value)) {
         return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the stream is infinite",
-                       forecaster->seen + 1);
+                       basecast_forecaster_seen(forecaster) + 1);
     }
     bc_work work = {&forecaster->host, NULL, error, NULL};
     BC_TRY(take(forecaster, &value, 1, fabs(value), &work));

@@ -2,12 +2,14 @@
 #ifndef BC_STREAM_FORECASTER_H
 #define BC_STREAM_FORECASTER_H
 
+#include "../include/basecast_monitor.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "method/method.h"
-#include "stream/running_scores.h"
 
 enum { BC_NO_INTERVALS_ASKED, BC_INTERVALS_ASKED, BC_EMPIRICAL_INTERVALS_ASKED };
+
+enum { BC_SNAPSHOT_VERSION = 2, BC_MAX_COVERAGES = 8 };
 
 /* All that decides what a forecaster is. It opens a snapshot. */
 typedef struct bc_recipe {
@@ -18,6 +20,8 @@ typedef struct bc_recipe {
     int64_t horizon;
     int64_t intervals;
     int64_t keeps_scores;
+    int64_t coverage_count; /* of levels at which it scores its intervals */
+    double coverage_levels[BC_MAX_COVERAGES];
 } bc_recipe;
 
 /* A method inside its wrappers: the training window, and empirical intervals. */
@@ -27,7 +31,8 @@ enum { BC_MAX_LAYERS = 3 };
 struct basecast_forecaster {
     /* The method's `step`, while nothing else is needed to take a value. */
     double (*quick_step)(const bc_method *method, void *state, double value);
-    int64_t seen;
+    int64_t seen;    /* by its state: the last history that was fitted, and all since */
+    int64_t earlier; /* points before that history, which a refit keeps count of */
     int64_t is_fitted;
     int64_t has_huge;                /* it has seen a value above BC_HUGE */
     bc_method layers[BC_MAX_LAYERS]; /* outermost first */
@@ -43,11 +48,6 @@ static inline void *bc_forecaster_state(const basecast_forecaster *forecaster) {
     return (void *)(forecaster + 1);
 }
 
-static inline bc_running_scores *bc_forecaster_running(const basecast_forecaster *forecaster) {
-    return (bc_running_scores *)((char *)bc_forecaster_state(forecaster) +
-                                 forecaster->layers[0].size);
-}
-
 static inline double bc_forecaster_explain(const basecast_forecaster *forecaster, double forecast) {
     return bc_with_reason(forecast,
                           forecaster->has_huge ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT);
@@ -61,8 +61,14 @@ basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_meth
                                           int64_t memory_size, basecast_forecaster **forecaster,
                                           basecast_error *error);
 
+/* Refuses a count of points to skip that is negative or over the limit. */
+basecast_status basecast__check_skip(int64_t count, basecast_error *error);
+
 /* Sets `quick_step` after the state was replaced. */
 void basecast__forecaster_choose_step(basecast_forecaster *forecaster);
+
+/* All of a snapshot that follows the recipe. */
+void basecast__progress_serialize(bc_codec *codec, basecast_forecaster *forecaster);
 
 /* Checks a snapshot and reads its recipe. Then a forecaster opened from that reads the rest, and
  * is destroyed and set to NULL if it cannot. */

@@ -1,8 +1,8 @@
 /* Snapshots, as docs/snapshots.md describes them, and copies made through them. */
 #include "base/traps.h"
-#include "stream/forecaster.h"
+#include "stream/forecaster_scores.h"
 
-static const bc_format format = {"BASECAST", 2, "snapshot"};
+static const bc_format format = {"BASECAST", BC_SNAPSHOT_VERSION, "snapshot"};
 
 static void serialize_recipe(bc_codec *codec, bc_recipe *recipe) {
     basecast__codec_text(codec, recipe->name, sizeof recipe->name);
@@ -12,26 +12,43 @@ static void serialize_recipe(bc_codec *codec, bc_recipe *recipe) {
     basecast__codec_integer(codec, &recipe->horizon, 1, BC_MAX_HORIZON);
     basecast__codec_integer(codec, &recipe->intervals, 0, BC_EMPIRICAL_INTERVALS_ASKED);
     basecast__codec_integer(codec, &recipe->keeps_scores, 0, 1);
+    if (codec->version >= 2) {
+        const int can_cover = recipe->keeps_scores && recipe->intervals != BC_NO_INTERVALS_ASKED;
+        basecast__codec_integer(codec, &recipe->coverage_count, 0,
+                                can_cover ? BC_MAX_COVERAGES : 0);
+        basecast__codec_numbers(codec, recipe->coverage_levels, recipe->coverage_count);
+    }
+    for (int64_t i = 0; i < recipe->coverage_count; i++) {
+        if (basecast__check_level(recipe->coverage_levels[i], NULL) != BASECAST_OK) {
+            basecast__codec_fail(codec, BASECAST_BAD_SNAPSHOT);
+        }
+    }
 }
 
-static void serialize_progress(bc_codec *codec, basecast_forecaster *forecaster) {
+void basecast__progress_serialize(bc_codec *codec, basecast_forecaster *forecaster) {
     const bc_method *method = forecaster->layers;
     basecast__codec_integer(codec, &forecaster->seen, 0, BC_MAX_SEEN);
+    if (codec->version >= 2) {
+        basecast__codec_integer(codec, &forecaster->earlier, 0, BC_MAX_SEEN);
+    }
     basecast__codec_integer(codec, &forecaster->is_fitted, !(method->traits & BC_ESTIMATES), 1);
     basecast__codec_integer(codec, &forecaster->has_huge, 0, 1);
     if (forecaster->recipe.keeps_scores) {
-        basecast__running_serialize(codec, bc_forecaster_running(forecaster));
+        basecast__scores_serialize(codec, forecaster);
     }
     if (forecaster->is_fitted) {
         codec->seen = forecaster->seen;
         basecast__method_serialize(method, bc_forecaster_state(forecaster), codec);
+    }
+    if (codec->is_reading) {
+        basecast__forecaster_choose_step(forecaster);
     }
 }
 
 static void serialize(bc_codec *codec, void *object) {
     basecast_forecaster *forecaster = object;
     serialize_recipe(codec, &forecaster->recipe);
-    serialize_progress(codec, forecaster);
+    basecast__progress_serialize(codec, forecaster);
 }
 
 basecast_status basecast_forecaster_save(const basecast_forecaster *forecaster, void *bytes,
@@ -56,8 +73,7 @@ basecast_status basecast__snapshot_open(const void *bytes, int64_t length,
 
 basecast_status basecast__snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
                                            basecast_error *error) {
-    serialize_progress(codec, *forecaster);
-    basecast__forecaster_choose_step(*forecaster);
+    basecast__progress_serialize(codec, *forecaster);
     const basecast_status status = basecast__codec_close(&format, codec, error);
     if (status != BASECAST_OK) {
         basecast_forecaster_destroy(*forecaster);

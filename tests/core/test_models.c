@@ -233,7 +233,7 @@ TEST(a_model_that_cannot_be_created_saved_or_loaded_says_so) {
                  "cannot follow a stream");
 }
 
-TEST(a_stream_outlives_a_models_failure_but_its_score_does_not) {
+TEST(a_stream_and_its_score_outlive_a_models_failure) {
     model_log log = {0};
     const basecast_model model = function_model("mine", &log);
     basecast_forecaster *stream =
@@ -246,7 +246,7 @@ TEST(a_stream_outlives_a_models_failure_but_its_score_does_not) {
     assert_ok(basecast_forecaster_step(stream, 7, &next, ERR));
     assert_near(next, 4, 0);
     assert_ok(basecast_forecaster_score(stream, "mae", &next, NULL, ERR));
-    assert_int_equal(basecast_reason(next), BASECAST_FAILED);
+    assert_near(next, 2, 0); /* naive stood in for both values */
     basecast_forecaster_destroy(stream);
 }
 
@@ -278,7 +278,7 @@ int main(void) {
         cmocka_unit_test(a_badly_made_model_is_refused),
         cmocka_unit_test(a_model_is_a_forecaster_too),
         cmocka_unit_test(a_model_that_cannot_be_created_saved_or_loaded_says_so),
-        cmocka_unit_test(a_stream_outlives_a_models_failure_but_its_score_does_not),
+        cmocka_unit_test(a_stream_and_its_score_outlive_a_models_failure),
         cmocka_unit_test(intervals_do_not_ask_a_model_about_the_first_few_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

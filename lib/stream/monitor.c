@@ -1,0 +1,235 @@
+/* A monitor's life: made, fed, refitted and released. */
+#include "stream/monitor.h"
+
+#include "base/traps.h"
+
+/* The latest losses cover this many points, periods or leads, whichever is the most. */
+enum { RECENT_POINTS = 128, RECENT_PERIODS = 4, RECENT_LEADS = 16 };
+
+basecast_status basecast__monitor_open(const bc_monitor_settings *settings,
+                                       const basecast_host *host, basecast_monitor **monitor,
+                                       basecast_error *error) {
+    const size_t bytes =
+        sizeof(basecast_monitor) + (size_t)settings->baseline_count * sizeof(basecast_forecaster *);
+    basecast_monitor *made = basecast__allocate(host, 1, bytes);
+    if (made == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    memset(made, 0, bytes);
+    made->settings = *settings;
+    made->host = *host;
+    made->bytes = (int64_t)bytes;
+    *monitor = made;
+    return BASECAST_OK;
+}
+
+basecast_status basecast__monitor_make_room(basecast_monitor *monitor, basecast_error *error) {
+    const bc_monitor_settings *settings = &monitor->settings;
+    const int64_t methods = settings->baseline_count + 1;
+    const int64_t test_room = bc_loss_bins_room(methods) + settings->baseline_count;
+    const int64_t numbers = test_room + settings->capacity + settings->lead * methods;
+    const int64_t bytes = methods * (int64_t)sizeof(bc_running_totals) +
+                          numbers * (int64_t)sizeof(double) + bc_stand_in_size(settings->period);
+    monitor->totals = basecast__allocate(&monitor->host, bytes, 1);
+    if (monitor->totals == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    double *room = (double *)(monitor->totals + methods);
+    monitor->history = room + test_room;
+    monitor->pending = monitor->history + settings->capacity;
+    monitor->stand_in = (bc_stand_in *)(room + numbers);
+    basecast__loss_bins_open(&monitor->losses, methods,
+                             settings->loss == BASECAST_LOSS_SQUARED ? 2 : 1,
+                             bc_max(RECENT_POINTS, bc_max(RECENT_PERIODS * settings->period,
+                                                          RECENT_LEADS * settings->lead)),
+                             room);
+    const double untested = bc_undefined(BASECAST_TOO_FEW_POINTS);
+    monitor->findings = (bc_findings){.p_beats = untested,
+                                      .p_loses = untested,
+                                      .lately_loses_to = -1,
+                                      .margins = room + bc_loss_bins_room(methods)};
+    bc_repeat_forecast(untested, settings->baseline_count, monitor->findings.margins);
+    bc_repeat_forecast(NAN, settings->lead * methods, monitor->pending);
+    bc_stand_in_start(monitor->stand_in, settings->period, NULL, 0);
+    basecast__running_start(&monitor->running, monitor->totals, methods, (bc_scale){NAN, NAN});
+    monitor->bytes += bytes;
+    for (int64_t b = 0; b < settings->baseline_count; b++) {
+        const basecast_forecaster *baseline = monitor->baselines[b];
+        monitor->bytes += basecast__forecaster_bytes(&baseline->recipe, baseline->layers);
+    }
+    return BASECAST_OK;
+}
+
+void basecast_monitor_destroy(basecast_monitor *monitor) {
+    if (monitor == NULL) {
+        return;
+    }
+    const basecast_host host = monitor->host;
+    for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
+        basecast_forecaster_destroy(monitor->baselines[b]);
+    }
+    basecast__release(&host, monitor->totals);
+    basecast__release(&host, monitor);
+}
+
+/* While there is little to learn from, the next fit comes when there is half as much again. */
+static void schedule_refit(basecast_monitor *monitor, const double *values, int64_t count) {
+    const bc_monitor_settings *settings = &monitor->settings;
+    int64_t observed = 0;
+    for (int64_t t = 0; t < count; t++) {
+        observed += !isnan(values[t]);
+    }
+    const int is_full = count >= settings->capacity && 2 * observed > settings->capacity;
+    monitor->refit_wait = monitor->until_refit =
+        is_full ? settings->refit : bc_min(settings->refit, bc_max(observed / 2, 1));
+}
+
+/* A baseline that cannot be fitted to these values stays as it was. */
+static basecast_status fit_baselines(basecast_monitor *monitor, const double *values, int64_t count,
+                                     int is_first) {
+    for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
+        basecast_forecaster *baseline = monitor->baselines[b];
+        if ((is_first || (baseline->layers[0].traits & BC_ESTIMATES)) &&
+            basecast_forecaster_fit(baseline, values, count, NULL) == BASECAST_NO_MEMORY) {
+            return BASECAST_NO_MEMORY;
+        }
+    }
+    schedule_refit(monitor, values, count);
+    return BASECAST_OK;
+}
+
+static void refit_baselines(basecast_monitor *monitor) {
+    double *values = basecast__allocate(&monitor->host, monitor->kept, sizeof(double));
+    if (values != NULL) {
+        const int64_t older = monitor->kept - monitor->next_slot;
+        memcpy(values, monitor->history + monitor->next_slot, (size_t)older * sizeof(double));
+        memcpy(values + older, monitor->history, (size_t)monitor->next_slot * sizeof(double));
+    }
+    monitor->failed_refits +=
+        values == NULL || fit_baselines(monitor, values, monitor->kept, 0) != BASECAST_OK;
+    basecast__release(&monitor->host, values);
+}
+
+static void keep_value(basecast_monitor *monitor, double value) {
+    monitor->history[monitor->next_slot++] = value;
+    monitor->kept = bc_max(monitor->kept, monitor->next_slot);
+    monitor->next_slot = monitor->next_slot == monitor->settings.capacity ? 0 : monitor->next_slot;
+}
+
+/* A long hole empties the history, so the old fit must serve until it has filled again. */
+static void count_missing(basecast_monitor *monitor, int64_t count) {
+    monitor->missing = bc_min(monitor->missing + count, monitor->settings.capacity);
+    if (2 * monitor->missing > monitor->settings.capacity) {
+        monitor->until_refit = monitor->refit_wait;
+    }
+}
+
+/* Writes the forecasts for the value that is `lead` ahead. Nothing is scored until every baseline
+ * has the history that it needs. After that, one without a forecast gets the stand-in's. */
+static void forecast_ahead(basecast_monitor *monitor, double *row) {
+    const int64_t count = monitor->settings.baseline_count;
+    const int64_t lead = monitor->settings.lead;
+    bc_work work = {.host = &monitor->host};
+    row[count] = bc_stand_in_forecast(monitor->stand_in, lead);
+    for (int64_t b = 0; b < count; b++) {
+        const basecast_forecaster *baseline = monitor->baselines[b];
+        const bc_method *method = baseline->layers;
+        if (!baseline->is_fitted || baseline->seen < method->min_history) {
+            bc_repeat_forecast(NAN, count + 1, row);
+            return;
+        }
+        (void)method->family->predict(method, bc_forecaster_state(baseline), lead - 1, 1, &row[b],
+                                      &work);
+        row[b] = isfinite(row[b]) ? row[b] : row[count];
+    }
+}
+
+static int score_point(basecast_monitor *monitor, double actual, double forecast, double *row) {
+    const int64_t model = monitor->settings.baseline_count;
+    actual = isnan(row[model]) ? NAN : actual;
+    if (!isnan(actual)) {
+        monitor->running.missed += isnan(forecast) != 0;
+        row[model] = isnan(forecast) ? row[model] : forecast;
+        basecast__loss_bins_add(&monitor->losses, actual, row);
+    }
+    basecast__running_add(&monitor->running, monitor->totals, model + 1, actual, row,
+                          &monitor->host);
+    return !isnan(actual);
+}
+
+int basecast__monitor_take(basecast_monitor *monitor, double actual, double forecast) {
+    double *row = bc_pending_row(monitor, monitor->next_row);
+    const int is_scored = score_point(monitor, actual, forecast, row);
+    monitor->seen++;
+    bc_stand_in_take(monitor->stand_in, actual);
+    bc_work work = {.host = &monitor->host};
+    for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
+        basecast_forecaster *baseline = monitor->baselines[b];
+        if (baseline->is_fitted) {
+            const bc_method *method = baseline->layers;
+            (void)method->family->advance(method, bc_forecaster_state(baseline), &actual, 1, &work);
+            baseline->seen++;
+        }
+    }
+    if (monitor->settings.capacity > 0) {
+        keep_value(monitor, actual);
+        if (isnan(actual)) {
+            count_missing(monitor, 1);
+        } else {
+            monitor->missing = 0;
+            monitor->until_refit -= monitor->until_refit > 0;
+            if (monitor->until_refit == 0) {
+                refit_baselines(monitor);
+            }
+        }
+    }
+    forecast_ahead(monitor, row);
+    monitor->next_row = monitor->next_row + 1 == monitor->settings.lead ? 0 : monitor->next_row + 1;
+    return is_scored;
+}
+
+/* The last lead - 1 values are taken one by one, so that the very next actual has its forecasts. */
+basecast_status basecast__monitor_start(basecast_monitor *monitor, const double *history,
+                                        int64_t length, basecast_error *error) {
+    const bc_monitor_settings *settings = &monitor->settings;
+    const int64_t fitted = bc_max(length - (settings->lead - 1), 0);
+    if (fit_baselines(monitor, history, fitted, 1) != BASECAST_OK) {
+        return BC_NO_MEMORY(error);
+    }
+    monitor->seen = fitted;
+    monitor->running.scale =
+        basecast__scale_of(&monitor->host, history, length, settings->period, 1);
+    bc_stand_in_start(monitor->stand_in, settings->period, history, fitted);
+    for (int64_t t = bc_max(fitted - settings->capacity, 0); t < fitted; t++) {
+        keep_value(monitor, history[t]);
+    }
+    forecast_ahead(monitor, bc_pending_row(monitor, settings->lead - 1));
+    for (int64_t t = fitted; t < length; t++) {
+        basecast__monitor_take(monitor, history[t], NAN);
+    }
+    return monitor->failed_refits == 0 ? BASECAST_OK : BC_NO_MEMORY(error);
+}
+
+/* The last `lead` points are taken one by one, which replaces every pending forecast. */
+basecast_status basecast_monitor_skip(basecast_monitor *monitor, int64_t count,
+                                      basecast_error *error) {
+    BC_HOLD_TRAPS;
+    BC_NEED(monitor, error);
+    BC_TRY(basecast__check_skip(count, error));
+    const int64_t at_once = bc_max(count - monitor->settings.lead, 0);
+    for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
+        if (monitor->baselines[b]->is_fitted) {
+            (void)basecast_forecaster_skip(monitor->baselines[b], at_once, NULL);
+        }
+    }
+    monitor->seen += at_once;
+    bc_stand_in_skip(monitor->stand_in, at_once);
+    for (int64_t t = 0; t < bc_min(at_once, monitor->settings.capacity); t++) {
+        keep_value(monitor, NAN);
+    }
+    count_missing(monitor, at_once);
+    for (int64_t t = at_once; t < count; t++) {
+        basecast__monitor_take(monitor, NAN, NAN);
+    }
+    return BASECAST_OK;
+}

@@ -1,0 +1,468 @@
+/* The monitor: its scores against a backtest's, its verdicts, its snapshots and its memory. */
+#include "support/runs.h"
+#include "support/seal.h"
+#include "support/shared.h"
+#include "support/spoil.h"
+
+#include <basecast_monitor.h>
+
+enum { LENGTH = 3000, PERIOD = 24 };
+
+/* A daily cycle with noise of size 1, and forecasts that foresee half of the noise. */
+static double values[LENGTH], forecasts[LENGTH];
+
+static int set_up(void **state) {
+    (void)state;
+    uint64_t seed = 1901;
+    for (int64_t t = 0; t < LENGTH; t++) {
+        const double noise = random_normal(&seed);
+        forecasts[t] = 50 + 8 * sin((double)t * 6.283185307179586 / PERIOD) + noise / 2;
+        values[t] = forecasts[t] + noise / 2;
+    }
+    return 0;
+}
+
+static basecast_monitor *monitor_of(const double *history, int64_t length,
+                                    const basecast_options *options) {
+    basecast_monitor *monitor = NULL;
+    assert_ok(basecast_monitor_create(history, length, options, &monitor, ERR));
+    return monitor;
+}
+
+static void feed(basecast_monitor *monitor, int64_t from, int64_t to) {
+    assert_ok(basecast_monitor_update(monitor, values + from, forecasts + from, to - from, ERR));
+}
+
+static basecast_verdict verdict_of(const basecast_monitor *monitor) {
+    basecast_verdict verdict = {.size = sizeof verdict};
+    assert_ok(basecast_monitor_verdict(monitor, &verdict, ERR));
+    return verdict;
+}
+
+static basecast_monitor_info info_of(const basecast_monitor *monitor) {
+    basecast_monitor_info info = {.size = sizeof info};
+    assert_ok(basecast_monitor_describe(monitor, &info, ERR));
+    return info;
+}
+
+static double score_of(const basecast_monitor *monitor, int64_t method, const char *metric) {
+    double score = 0;
+    assert_ok(basecast_monitor_score(monitor, method, metric, &score, ERR));
+    return score;
+}
+
+static void assert_says(const basecast_monitor *monitor, const char *words) {
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_ok(basecast_monitor_sentence(monitor, text, sizeof text, ERR));
+    if (strstr(text, words) == NULL) {
+        fail_msg("\"%s\" lacks \"%s\"", text, words);
+    }
+}
+
+static unsigned char *bytes_of(const basecast_monitor *monitor, int64_t *length) {
+    assert_ok(basecast_monitor_save(monitor, NULL, 0, length, ERR));
+    unsigned char *bytes = malloc((size_t)*length);
+    assert_ok(basecast_monitor_save(monitor, bytes, *length, length, ERR));
+    return bytes;
+}
+
+static basecast_monitor *copy_of(const basecast_monitor *monitor) {
+    int64_t length = 0;
+    unsigned char *bytes = bytes_of(monitor, &length);
+    basecast_monitor *copy = NULL;
+    assert_ok(basecast_monitor_load(bytes, length, NULL, &copy, ERR));
+    free(bytes);
+    return copy;
+}
+
+/* Destroys both. */
+static void assert_twins(basecast_monitor *a, basecast_monitor *b) {
+    int64_t lengths[2];
+    unsigned char *bytes[2] = {bytes_of(a, &lengths[0]), bytes_of(b, &lengths[1])};
+    assert_int_equal(lengths[0], lengths[1]);
+    assert_same(bytes[0], bytes[1], lengths[0]);
+    const basecast_verdict verdicts[2] = {verdict_of(a), verdict_of(b)};
+    assert_same(&verdicts[0], &verdicts[1], 1);
+    free(bytes[0]);
+    free(bytes[1]);
+    basecast_monitor_destroy(a);
+    basecast_monitor_destroy(b);
+}
+
+TEST(scores_are_those_of_a_backtest_at_the_same_lead) {
+    enum { START = 200, END = 500 };
+    static const char *const metrics[] = {"rmse", "mae", "smape", "r2"};
+    double holey[END];
+    for (int64_t t = 0; t < END; t++) {
+        holey[t] = t % 17 == 3 ? NAN : values[t];
+    }
+    for (int64_t lead = 1; lead < 40; lead += 14) {
+        const basecast_options *options =
+            OPTIONS(.methods = "naive,seasonal_naive,drift,rolling_median:3..5,ses",
+                    .metrics = "rmse,mae,smape,r2", .period = PERIOD, .gap = lead - 1,
+                    .test = END - START + lead - 1, .refit = LENGTH, .window = 100);
+        basecast_result *result = evaluated(holey, END, options);
+        basecast_monitor *monitor = monitor_of(holey, START, options);
+        assert_ok(
+            basecast_monitor_update(monitor, holey + START, forecasts + START, END - START, ERR));
+        assert_int_equal(verdict_of(monitor).count, basecast_result_counts(result)[0]);
+        assert_int_equal(verdict_of(monitor).last, lead);
+        assert_int_equal(info_of(monitor).seen, END);
+        for (int64_t m = 0; m < 7; m++) {
+            assert_string_equal(basecast_monitor_method_name(monitor, m),
+                                basecast_result_method_name(result, m));
+            for (int64_t i = 0; i < COUNT(metrics); i++) {
+                assert_close(score_of(monitor, m, metrics[i]), basecast_result_scores(result, i)[m],
+                             1e-9);
+            }
+        }
+        double expected = 0;
+        assert_ok(basecast_score("rmse", holey + START, forecasts + START, END - START, NULL,
+                                 &expected, ERR));
+        assert_close(score_of(monitor, 7, "rmse"), expected, 1e-12);
+        assert_string_equal(basecast_monitor_method_name(monitor, 7), "model");
+        assert_null(basecast_monitor_method_name(monitor, 8));
+        basecast_monitor_destroy(monitor);
+        basecast_result_destroy(result);
+    }
+}
+
+TEST(from_nothing_it_waits_for_the_baselines_and_then_finds_the_win) {
+    basecast_monitor *monitor = monitor_of(NULL, 0, OPTIONS(.period = PERIOD));
+    assert_string_equal(basecast_monitor_method_name(monitor, 2), "auto");
+    feed(monitor, 0, PERIOD);
+    assert_int_equal(verdict_of(monitor).reason, BASECAST_TOO_SHORT);
+    assert_says(monitor, "scoring starts when");
+    feed(monitor, PERIOD, PERIOD + 31);
+    assert_int_equal(verdict_of(monitor).count, 31);
+    assert_int_equal(verdict_of(monitor).reason, BASECAST_TOO_FEW_POINTS);
+    assert_says(monitor, "the first test comes after 32");
+    feed(monitor, PERIOD + 31, LENGTH);
+    const basecast_verdict verdict = verdict_of(monitor);
+    assert_int_equal(verdict.outcome, BASECAST_VERDICT_BEATS);
+    assert_int_equal(verdict.baseline, 2);
+    /* No baseline can do better than the noise, and auto comes near it only if it is refitted. */
+    assert_near(verdict.baseline_score, 1.1, 0.12);
+    assert_true(verdict.skill_low < verdict.skill && verdict.skill < verdict.skill_high);
+    assert_says(monitor, "The model beats every baseline. Over 2976 points at lead time 1");
+    assert_int_equal(info_of(monitor).next_test, 4096);
+    basecast_monitor_destroy(monitor);
+}
+
+TEST(a_missed_forecast_takes_the_reference_and_many_rule_out_a_win) {
+    for (int every = 10; every <= 25; every += 15) {
+        const basecast_options *options =
+            OPTIONS(.methods = "naive", .period = PERIOD, .horizon = 2);
+        basecast_monitor *missing = monitor_of(values, 100, options);
+        basecast_monitor *filled = monitor_of(values, 100, options);
+        for (int64_t t = 100; t < 600; t++) {
+            const int is_missed = t % every == 0;
+            assert_ok(
+                basecast_monitor_observe(missing, values[t], is_missed ? NAN : forecasts[t], ERR));
+            assert_ok(basecast_monitor_observe(filled, values[t],
+                                               is_missed ? values[t - PERIOD] : forecasts[t], ERR));
+        }
+        assert_ok(basecast_monitor_observe(missing, NAN, NAN, ERR));
+        const basecast_verdict verdict = verdict_of(missing);
+        assert_near(verdict.score, verdict_of(filled).score, 0);
+        assert_int_equal(verdict.filled_count, 500 / every);
+        assert_int_equal(verdict_of(filled).outcome, BASECAST_VERDICT_BEATS);
+        assert_int_equal(verdict.outcome == BASECAST_VERDICT_BEATS, every == 25);
+        assert_int_equal(info_of(missing).has_won, every == 25);
+        assert_says(missing, every == 25 ? "It missed 20 of them" : "more than 5%");
+        basecast_monitor_destroy(missing);
+        basecast_monitor_destroy(filled);
+    }
+}
+
+TEST(a_winner_that_begins_to_lose_is_reported_until_it_recovers) {
+    basecast_monitor *monitor =
+        monitor_of(values, 100, OPTIONS(.methods = "naive,seasonal_naive", .period = PERIOD));
+    feed(monitor, 100, 2200);
+    assert_int_equal(info_of(monitor).lately_loses_to, -1);
+    for (int64_t t = 2200; t < 2400; t++) {
+        assert_ok(basecast_monitor_observe(monitor, values[t], forecasts[t] + 2.5, ERR));
+    }
+    assert_int_equal(info_of(monitor).lately_loses_to, 1);
+    assert_true(info_of(monitor).recent_skill < -0.4 && verdict_of(monitor).skill > 0.2);
+    assert_int_equal(verdict_of(monitor).outcome, BASECAST_VERDICT_INCONCLUSIVE);
+    assert_says(monitor, "was winning, but has lately begun to lose to seasonal_naive");
+    feed(monitor, 2400, 2600);
+    assert_int_equal(info_of(monitor).lately_loses_to, -1);
+    assert_int_equal(verdict_of(monitor).outcome, BASECAST_VERDICT_BEATS);
+    basecast_monitor_destroy(monitor);
+}
+
+TEST(a_bad_model_loses_and_a_copy_of_a_baseline_ties) {
+    const basecast_options *options = OPTIONS(.methods = "naive,seasonal_naive", .period = PERIOD,
+                                              .loss = BASECAST_LOSS_ABSOLUTE);
+    basecast_monitor *bad = monitor_of(values, 100, options);
+    basecast_monitor *copy = monitor_of(values, 100, options);
+    for (int64_t t = 100; t < 400; t++) {
+        assert_ok(basecast_monitor_observe(bad, values[t], values[t - 1], ERR));
+        assert_ok(basecast_monitor_observe(copy, values[t], values[t - PERIOD], ERR));
+    }
+    assert_int_equal(verdict_of(bad).loses_to, 1);
+    assert_says(bad, "loses: it is significantly worse than seasonal_naive");
+    assert_near(verdict_of(bad).score, score_of(bad, 2, "mae"), 0);
+    assert_int_equal(verdict_of(copy).outcome, BASECAST_VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict_of(copy).reason, BASECAST_SAME_LOSSES);
+    basecast_monitor_destroy(bad);
+    basecast_monitor_destroy(copy);
+}
+
+TEST(the_verdict_is_the_same_at_any_magnitude) {
+    double p_values[3];
+    for (int i = 0; i < 3; i++) {
+        basecast_monitor *monitor = monitor_of(NULL, 0, OPTIONS(.methods = "naive"));
+        for (int64_t t = 0; t < 300; t++) {
+            /* The first errors are far smaller than the rest. */
+            const int exponent = 500 * i - 400 - (t < 4 ? 500 : 0);
+            assert_ok(basecast_monitor_observe(
+                monitor, ldexp(t < 4 ? values[t] : values[t] - 50, exponent),
+                ldexp(t < 4 ? forecasts[t] : forecasts[t] - 50, exponent), ERR));
+        }
+        assert_int_equal(verdict_of(monitor).outcome, BASECAST_VERDICT_BEATS);
+        p_values[i] = verdict_of(monitor).p_value;
+        assert_close(p_values[i], p_values[0], 1e-9);
+        basecast_monitor_destroy(monitor);
+    }
+}
+
+TEST(a_restored_monitor_continues_bit_for_bit) {
+    static const int64_t cuts[] = {0, 1, 23, 56, 88, 89, 700, 1024, 1500};
+    for (int64_t i = 0; i < 2 * COUNT(cuts); i++) {
+        basecast_monitor *monitor =
+            monitor_of(NULL, 0, OPTIONS(.period = PERIOD, .horizon = i % 2 ? 5 : 1));
+        feed(monitor, 0, cuts[i / 2]);
+        basecast_monitor *copy = copy_of(monitor);
+        feed(monitor, cuts[i / 2], LENGTH);
+        feed(copy, cuts[i / 2], LENGTH);
+        assert_twins(monitor, copy);
+    }
+}
+
+TEST(every_method_can_be_a_baseline) {
+    for (int64_t m = 0; m < every_method_count; m++) {
+        basecast_monitor *monitor = monitor_of(
+            NULL, 0, OPTIONS(.methods = every_method[m], .period = 4, .horizon = 2, .window = 60));
+        feed(monitor, 0, 150);
+        basecast_monitor *copy = copy_of(monitor);
+        feed(monitor, 150, 300);
+        feed(copy, 150, 300);
+        assert_true(verdict_of(monitor).count > 200 && verdict_of(monitor).skill > 0);
+        assert_twins(monitor, copy);
+    }
+}
+
+TEST(skipping_is_observing_nothing) {
+    static const int64_t counts[] = {0, 1, 3, 4, 100, 700, 5000};
+    for (int64_t i = 0; i < COUNT(counts); i++) {
+        basecast_monitor *monitor =
+            monitor_of(values, 1200, OPTIONS(.period = PERIOD, .horizon = 3));
+        feed(monitor, 1200, 1300);
+        basecast_monitor *copy = copy_of(monitor);
+        assert_ok(basecast_monitor_skip(monitor, counts[i], ERR));
+        for (int64_t t = 0; t < counts[i]; t++) {
+            assert_ok(basecast_monitor_observe(copy, NAN, 1, ERR));
+        }
+        feed(monitor, 1300, 2400);
+        feed(copy, 1300, 2400);
+        assert_twins(monitor, copy);
+    }
+}
+
+TEST(a_long_outage_does_not_cost_a_baseline_its_fit) {
+    const basecast_options *options = OPTIONS(.methods = "ses", .period = PERIOD);
+    basecast_monitor *monitor = monitor_of(values, 1200, options);
+    feed(monitor, 1200, 2220); /* a refit is due in 4 points */
+    const double before = score_of(monitor, 0, "rmse");
+    assert_ok(basecast_monitor_skip(monitor, INT64_C(100) * PERIOD, ERR));
+    feed(monitor, 2220, LENGTH);
+    assert_close(score_of(monitor, 0, "rmse"), before, 0.04);
+    basecast_monitor_destroy(monitor);
+}
+
+TEST(spoiled_real_series_get_scores_and_a_sentence) {
+    table from = table_open("data/daily-min-temperatures.csv");
+    uint64_t seed = 1902;
+    for (int kind = 0; kind < FLAWS; kind++) {
+        double series[1500];
+        for (int64_t t = 0; t < COUNT(series); t++) {
+            series[t] = table_number(&from, t, from.cells[1]);
+        }
+        const int64_t length = spoil(&seed, (flaw)kind, series, COUNT(series), 7);
+        basecast_monitor *monitor = monitor_of(NULL, 0, OPTIONS(.period = 7));
+        int64_t observed = 0, scored = 0;
+        for (int64_t t = 0; t < length; t++) {
+            scored += t >= 7 && observed > 0 && !isnan(series[t]);
+            observed += !isnan(series[t]);
+            assert_ok(basecast_monitor_observe(monitor, series[t], NAN, ERR));
+        }
+        assert_int_equal(verdict_of(monitor).filled_count, scored);
+        assert_int_not_equal(verdict_of(monitor).outcome, BASECAST_VERDICT_BEATS);
+        for (int64_t m = 0; m < 4; m++) {
+            assert_int_equal(isfinite(score_of(monitor, m, "rmse")) != 0, scored > 0);
+        }
+        assert_near_or_nan(score_of(monitor, 3, "rmse"), score_of(monitor, 1, "rmse"), 0);
+        assert_says(monitor, "he model");
+        basecast_monitor_destroy(monitor);
+    }
+    table_close(&from);
+}
+
+TEST(bad_input_is_refused_and_changes_nothing) {
+    basecast_monitor *monitor = NULL;
+    assert_fails(
+        basecast_monitor_create(NULL, 0, OPTIONS(.methods = "expanding_median"), &monitor, ERR),
+        BASECAST_UNSUPPORTED, "set a window");
+    assert_fails(basecast_monitor_create(NULL, 0, OPTIONS(.methods = "arima"), &monitor, ERR),
+                 BASECAST_UNKNOWN_NAME, "arima");
+    assert_fails(basecast_monitor_create(NULL, 0, OPTIONS(.methods = ""), &monitor, ERR),
+                 BASECAST_INVALID_ARGUMENT, "no method");
+    assert_fails(
+        basecast_monitor_create(NULL, 0, OPTIONS(.loss = BASECAST_LOSS_PINBALL), &monitor, ERR),
+        BASECAST_UNSUPPORTED, "point forecasts");
+    assert_fails(basecast_monitor_create(SERIES(1, INFINITY), NULL, &monitor, ERR),
+                 BASECAST_INFINITE, "history");
+    assert_null(monitor);
+    monitor = monitor_of(values, 50, NULL);
+    basecast_monitor *copy = copy_of(monitor);
+    double score = 0;
+    assert_fails(basecast_monitor_observe(monitor, 1, -INFINITY, ERR), BASECAST_INFINITE,
+                 "forecast of point 51");
+    assert_fails(basecast_monitor_update(monitor, (double[]){1, INFINITY}, forecasts, 2, ERR),
+                 BASECAST_INFINITE, "actuals");
+    assert_fails(basecast_monitor_skip(monitor, -1, ERR), BASECAST_INVALID_ARGUMENT, "count");
+    assert_fails(basecast_monitor_skip(monitor, INT64_MAX, ERR), BASECAST_OVER_LIMIT, "count");
+    assert_fails(basecast_monitor_score(monitor, 3, "mae", &score, ERR), BASECAST_INVALID_ARGUMENT,
+                 "from 0 to 2");
+    assert_fails(basecast_monitor_score(monitor, 0, "mdae", &score, ERR), BASECAST_UNSUPPORTED,
+                 "mdae");
+    assert_twins(monitor, copy);
+}
+
+/* Each field in turn gets an extreme value. What still opens must be safe to use. */
+TEST(a_damaged_snapshot_is_refused_or_safe) {
+    static const int64_t extremes[] = {-1, INT64_MAX, INT64_C(0x7FEFFFFFFFFFFFFF), 0};
+    basecast_monitor *monitor =
+        monitor_of(NULL, 0, OPTIONS(.methods = "ses", .period = 2, .horizon = 2, .window = 20));
+    feed(monitor, 0, 70);
+    int64_t length = 0, opened = 0;
+    unsigned char *good = bytes_of(monitor, &length), *bytes = bytes_of(monitor, &length);
+    basecast_monitor_destroy(monitor);
+    assert_fails(basecast_monitor_load(good, length - 1, NULL, &monitor, ERR),
+                 BASECAST_BAD_SNAPSHOT, "bytes");
+    for (int64_t i = 0; i < (length / 8 - 4) * COUNT(extremes); i++) {
+        const int64_t at = 24 + 8 * (i / COUNT(extremes));
+        memcpy(bytes, good, (size_t)length);
+        memcpy(bytes + at + (at < 96 ? 0 : length % 8), &extremes[i % COUNT(extremes)], 8);
+        seal(bytes, length);
+        const basecast_status status = basecast_monitor_load(bytes, length, NULL, &monitor, NULL);
+        assert_true(status == BASECAST_OK || status == BASECAST_BAD_SNAPSHOT);
+        if (status == BASECAST_OK) {
+            opened++;
+            feed(monitor, 70, 140);
+            assert_says(monitor, "he model");
+            basecast_monitor_destroy(monitor);
+        }
+    }
+    assert_true(opened > 100);
+    free(good);
+    free(bytes);
+}
+
+static struct { long made, alive, fail_at; } heap;
+
+static void *allocate(void *context, size_t bytes) {
+    (void)context;
+    if (++heap.made == heap.fail_at) {
+        return NULL;
+    }
+    heap.alive++;
+    return malloc(bytes);
+}
+
+static void release(void *context, void *memory) {
+    (void)context;
+    heap.alive--;
+    free(memory);
+}
+
+static const basecast_host host = {.size = sizeof host, .allocate = allocate, .release = release};
+
+TEST(creating_and_loading_fail_cleanly_at_every_allocation) {
+    basecast_monitor *monitor = monitor_of(values, 200, OPTIONS(.period = PERIOD));
+    int64_t length = 0;
+    unsigned char *bytes = bytes_of(monitor, &length);
+    basecast_monitor_destroy(monitor);
+    for (int is_load = 0; is_load < 2; is_load++) {
+        basecast_status status = BASECAST_NO_MEMORY;
+        for (heap.fail_at = 1; status != BASECAST_OK; heap.fail_at++) {
+            heap.made = 0;
+            status = is_load
+                         ? basecast_monitor_load(bytes, length, &host, &monitor, ERR)
+                         : basecast_monitor_create(
+                               values, 60, OPTIONS(.period = PERIOD, .horizon = 30, .host = &host),
+                               &monitor, ERR);
+            assert_int_equal(status, heap.made < heap.fail_at ? BASECAST_OK : BASECAST_NO_MEMORY);
+            assert_int_equal(monitor != NULL, status == BASECAST_OK);
+            basecast_monitor_destroy(monitor);
+            assert_int_equal(heap.alive, 0);
+        }
+        assert_true(heap.fail_at > 5);
+    }
+    heap.fail_at = 0;
+    free(bytes);
+}
+
+TEST(only_a_refit_allocates_and_a_failed_one_loses_nothing) {
+    enum { START = 1100, REFIT = START + 1024 };
+    double scores[4];
+    long refit_allocations = 1;
+    for (long failing = 0; failing <= refit_allocations; failing++) {
+        basecast_monitor *monitor =
+            monitor_of(values, START, OPTIONS(.period = PERIOD, .host = &host));
+        const long alive = heap.alive;
+        heap.made = 0;
+        feed(monitor, START, REFIT - 1);
+        assert_says(monitor, "beats");
+        assert_int_equal(heap.made, 0);
+        heap.fail_at = failing;
+        feed(monitor, REFIT - 1, REFIT);
+        refit_allocations = failing == 0 ? heap.made : refit_allocations;
+        heap.fail_at = heap.made = 0;
+        feed(monitor, REFIT, REFIT + 100);
+        assert_int_equal(heap.made > 0, failing > 0);
+        assert_int_equal(heap.alive, alive);
+        assert_int_equal(info_of(monitor).failed_refits, failing > 0);
+        assert_int_equal(verdict_of(monitor).count, REFIT + 100 - START);
+        for (int64_t m = 0; m < 4; m++) {
+            scores[m] = failing == 0 ? score_of(monitor, m, "rmse") : scores[m];
+            assert_close(score_of(monitor, m, "rmse"), scores[m], m == 2 ? 0.01 : 0);
+        }
+        basecast_monitor_destroy(monitor);
+    }
+    assert_true(refit_allocations > 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scores_are_those_of_a_backtest_at_the_same_lead),
+        cmocka_unit_test(from_nothing_it_waits_for_the_baselines_and_then_finds_the_win),
+        cmocka_unit_test(a_missed_forecast_takes_the_reference_and_many_rule_out_a_win),
+        cmocka_unit_test(a_winner_that_begins_to_lose_is_reported_until_it_recovers),
+        cmocka_unit_test(a_bad_model_loses_and_a_copy_of_a_baseline_ties),
+        cmocka_unit_test(the_verdict_is_the_same_at_any_magnitude),
+        cmocka_unit_test(a_restored_monitor_continues_bit_for_bit),
+        cmocka_unit_test(every_method_can_be_a_baseline),
+        cmocka_unit_test(skipping_is_observing_nothing),
+        cmocka_unit_test(a_long_outage_does_not_cost_a_baseline_its_fit),
+        cmocka_unit_test(spoiled_real_series_get_scores_and_a_sentence),
+        cmocka_unit_test(bad_input_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_damaged_snapshot_is_refused_or_safe),
+        cmocka_unit_test(creating_and_loading_fail_cleanly_at_every_allocation),
+        cmocka_unit_test(only_a_refit_allocates_and_a_failed_one_loses_nothing),
+    };
+    return cmocka_run_group_tests(tests, set_up, NULL);
+}
