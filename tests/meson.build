@@ -31,6 +31,7 @@ endif
 slow_tests = [
   'test_auto',
   'test_holes',
+  'test_monitor_rates',
   'test_smoothing_reference',
   'test_spoiled',
   'test_summary',

@@ -7,6 +7,9 @@ executable(
   dependencies: [cmocka_dep, lib_deps],
 )
 
+# What streams and monitors cost. A few monitors are enough to check that they restore.
+test('monitors', executable('monitors', 'monitors.c', dependencies: [basecast_dep, m_dep]), args: '20', suite: 'slow', timeout: 300)
+
 # The C side of the benchmark. tests/bench/run builds the target `bench`, and does the timing.
 gsl_dep = dependency('gsl', required: false)
 if not gsl_dep.found() or host_machine.system() != 'linux'

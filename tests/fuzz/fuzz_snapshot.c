@@ -1,7 +1,9 @@
-/* Snapshots and saved summaries whose checksum is right: whatever opens must be safe to use. */
+/* Snapshots of forecasters and monitors, and saved summaries whose checksum is right: whatever
+ * opens must be safe to use. */
 #include "fuzz/fuzz.h"
 #include "support/seal.h"
 
+#include <basecast_monitor.h>
 #include <float.h>
 
 static void ignore(void *context, const char *name, double value) {
@@ -23,10 +25,25 @@ static void use_forecaster(basecast_forecaster *stream) {
         }
         (void)basecast_forecaster_quantiles(stream, 1 + round, (double[]){0.9}, 1, points, NULL);
         (void)basecast_forecaster_score(stream, "r2", points, NULL, NULL);
+        (void)basecast_forecaster_score(stream, "coverage", points, NULL, NULL);
+        (void)basecast_forecaster_skip(stream, 9, NULL);
         (void)basecast_forecaster_describe(stream, ignore, &letters, NULL);
         (void)basecast_forecaster_step(stream, round, points, NULL);
         (void)(round == 2 ? basecast_forecaster_fit : basecast_forecaster_update)(stream, values,
                                                                                   16, NULL);
+    }
+}
+
+static void use_monitor(basecast_monitor *monitor) {
+    char text[BASECAST_TEXT_CAPACITY];
+    basecast_monitor_info info = {.size = sizeof info};
+    for (int t = 0; t < 80; t++) {
+        REQUIRE(basecast_monitor_observe(monitor, t % 7, t % 9 ? 3 : NAN, NULL) == BASECAST_OK);
+        if (t % 20 == 0) {
+            REQUIRE(basecast_monitor_sentence(monitor, text, sizeof text, NULL) == BASECAST_OK);
+            REQUIRE(basecast_monitor_describe(monitor, &info, NULL) == BASECAST_OK);
+            REQUIRE(basecast_monitor_skip(monitor, t, NULL) == BASECAST_OK);
+        }
     }
 }
 
@@ -71,13 +88,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     seal(bytes, length);
     const basecast_options options = {.size = sizeof options, .host = &capped_host};
     basecast_forecaster *stream = NULL;
+    basecast_monitor *monitor = NULL;
     basecast_summary *summary = NULL;
     if (basecast_forecaster_load(bytes, length, &options, &stream, NULL) == BASECAST_OK) {
         use_forecaster(stream);
+    } else if (basecast_monitor_load(bytes, length, &capped_host, &monitor, NULL) == BASECAST_OK) {
+        use_monitor(monitor);
     } else if (basecast_summary_load(bytes, length, &capped_host, &summary, NULL) == BASECAST_OK) {
         use_summary(summary);
     }
     basecast_forecaster_destroy(stream);
+    basecast_monitor_destroy(monitor);
     basecast_summary_destroy(summary);
     free(bytes);
     return 0;
