@@ -2,7 +2,7 @@ if not get_option('fuzz')
   subdir_done()
 endif
 
-foreach source : ['fuzz_calls.c', 'fuzz_names.c', 'fuzz_snapshot.c', 'fuzz_table.c']
+foreach source : ['fuzz_backtest.c', 'fuzz_calls.c', 'fuzz_names.c', 'fuzz_snapshot.c', 'fuzz_table.c']
   name = fs.stem(source)
   if name == 'fuzz_table'
     linked = declare_dependency(sources: tool_reader_sources, dependencies: tool_dep)

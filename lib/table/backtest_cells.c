@@ -1,0 +1,254 @@
+/* From a backtest's rows to its origins, and to its forecasts as [origin][step]. */
+#include "table/backtest.h"
+#include "table/wording.h"
+
+/* Every origin takes room for the whole horizon, so a few far leads could take far more memory
+ * than the rows do. A backtest may have this many numbers, or else this many cells for each row. */
+enum { MAX_BACKTEST_NUMBERS = 1 << 24, MAX_CELLS_PER_ROW = 64 };
+
+static basecast_status lay_out_model(basecast_backtest *backtest, const bc_model_columns *columns,
+                                     int64_t cell_count, basecast_model *model,
+                                     basecast_error *error) {
+    const int64_t count = cell_count * (1 + columns->probability_count);
+    const size_t length = bc_cell_length(columns->name);
+    char *name = BC_TAKE(&backtest->arena, char, (int64_t)length + 1);
+    double *cells = BC_TAKE(&backtest->arena, double, count + 1);
+    if (name == NULL || cells == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    memcpy(name, columns->name.at, length);
+    name[length] = '\0';
+    for (int64_t i = 0; i < count; i++) {
+        cells[i] = NAN;
+    }
+    const bool has_quantiles = columns->probability_count > 0;
+    *model = (basecast_model){.size = sizeof *model,
+                              .flags = BASECAST_MODEL_THREAD_SAFE,
+                              .name = name,
+                              .forecasts = cells,
+                              .forecast_offsets = backtest->forecast_offsets,
+                              .forecast_count = cell_count,
+                              .quantiles = has_quantiles ? cells + cell_count : NULL,
+                              .probabilities = has_quantiles ? columns->probabilities : NULL,
+                              .probability_count = columns->probability_count};
+    return BASECAST_OK;
+}
+
+basecast_status basecast__backtest_lay_out(basecast_backtest *backtest,
+                                           const bc_backtest_columns *columns,
+                                           const int64_t *origin_offsets, int64_t row_count,
+                                           basecast_error *error) {
+    basecast_backtest_info *info = &backtest->info;
+    bc_arena *arena = &backtest->arena;
+    const int64_t series_count = backtest->history->info.series_count;
+    const int64_t origin_count = origin_offsets[series_count];
+    const int64_t cell_count = bc_times(origin_count, info->horizon);
+    if (bc_times(cell_count, columns->forecast_count) > MAX_BACKTEST_NUMBERS &&
+        cell_count > MAX_CELLS_PER_ROW * row_count) {
+        return BC_FAIL(
+            error, BASECAST_OVER_LIMIT,
+            "the backtest's %" PRId64 " rows spread over %" PRId64 " cutoffs and %" PRId64
+            " lead times, past the limit of %d pairs for each row; judge the near and the far lead "
+            "times apart",
+            row_count, origin_count, info->horizon, MAX_CELLS_PER_ROW);
+    }
+    const basecast_model **models = BC_TAKE(arena, const basecast_model *, columns->model_count);
+    uint8_t *is_scored = BC_TAKE(arena, uint8_t, cell_count + 1);
+    info->origins = BC_TAKE(arena, int64_t, origin_count + 1);
+    backtest->forecast_offsets = BC_TAKE(arena, int64_t, series_count + 1);
+    backtest->models = BC_TAKE(arena, basecast_model, 2 * columns->model_count);
+    if (models == NULL || is_scored == NULL || info->origins == NULL ||
+        backtest->forecast_offsets == NULL || backtest->models == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    backtest->batch = backtest->models + columns->model_count;
+    info->origin_offsets = origin_offsets;
+    info->is_scored = memset(is_scored, 0, (size_t)cell_count);
+    info->models = models;
+    info->model_count = columns->model_count;
+    for (int64_t series = 0; series <= series_count; series++) {
+        backtest->forecast_offsets[series] = origin_offsets[series] * info->horizon;
+    }
+    for (int64_t m = 0; m < columns->model_count; m++) {
+        models[m] = &backtest->models[m];
+        BC_TRY(
+            lay_out_model(backtest, &columns->models[m], cell_count, &backtest->models[m], error));
+    }
+    return BASECAST_OK;
+}
+
+typedef struct cell_filler {
+    basecast_backtest *backtest;
+    const basecast_frame *frame;
+    bc_backtest_row *rows;
+    int32_t *counts; /* [cell]: the numbers that a mean has taken so far; else NULL */
+    basecast_error *error;
+} cell_filler;
+
+/* Lists the origins, and turns each row's point into its cell. `numbers` has an item for each point
+ * of the history, which numbers the origin that follows it. */
+static basecast_status list_origins(cell_filler *filler, const bc_backtest_columns *columns,
+                                    int32_t *numbers) {
+    basecast_backtest *backtest = filler->backtest;
+    basecast_backtest_info *info = &backtest->info;
+    const int64_t series_count = backtest->history->info.series_count;
+    const int64_t *offsets = backtest->history->info.offsets;
+    const int64_t row_count = filler->frame->row_count;
+    int64_t *origin_offsets = BC_TAKE(&backtest->arena, int64_t, series_count + 1);
+    if (origin_offsets == NULL) {
+        return BC_NO_MEMORY(filler->error);
+    }
+    memset(numbers, 0, (size_t)offsets[series_count] * sizeof *numbers);
+    for (const bc_backtest_row *row = filler->rows; row < filler->rows + row_count; row++) {
+        if (row->series >= 0) {
+            numbers[offsets[row->series] + row->point - row->lead] = 1;
+        }
+    }
+    int32_t count = 0;
+    origin_offsets[0] = 0;
+    for (int64_t series = 0; series < series_count; series++) {
+        for (int64_t at = offsets[series]; at < offsets[series + 1]; at++) {
+            const int32_t is_origin = numbers[at];
+            numbers[at] = count;
+            count += is_origin;
+        }
+        origin_offsets[series + 1] = count;
+    }
+    BC_TRY(basecast__backtest_lay_out(backtest, columns, origin_offsets, row_count, filler->error));
+    for (bc_backtest_row *row = filler->rows; row < filler->rows + row_count; row++) {
+        if (row->series >= 0) {
+            const int64_t origin = numbers[offsets[row->series] + row->point - row->lead];
+            ((int64_t *)info->origins)[origin] = row->point - row->lead + 1;
+            row->point = origin * info->horizon + row->lead - 1 - info->gap;
+            info->repeat_count += info->is_scored[row->point];
+            info->scored_count += !info->is_scored[row->point];
+            ((uint8_t *)info->is_scored)[row->point] = 1;
+        }
+    }
+    return BASECAST_OK;
+}
+
+static int64_t point_of_row(const basecast_backtest_info *info, const bc_backtest_row *row) {
+    return info->origins[row->point / info->horizon] + row->lead - 1;
+}
+
+static bc_phrase place_of_row(const cell_filler *filler, int64_t row) {
+    const bc_backtest_row *own = &filler->rows[row];
+    return basecast__backtest_place(filler->backtest, own->series,
+                                    point_of_row(&filler->backtest->info, own));
+}
+
+/* Takes a number for a cell that has one, by the history's `repeats`. */
+static basecast_status take_repeat(const cell_filler *filler, const bc_column *column, int64_t row,
+                                   double number, bool is_quantile, double *cell) {
+    const basecast_table_options *options = &filler->backtest->history->options;
+    if (options->repeats == BASECAST_REPEATS_ASK && number != *cell) {
+        return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
+                       "%s of the backtest has a second \"%.30s\" for %s from the same cutoff; "
+                       "drop one, or give %s",
+                       basecast__cite(filler->frame, row).text, column->name,
+                       place_of_row(filler, row).text, basecast__wording(options)->repeats);
+    }
+    if (options->repeats == BASECAST_REPEATS_SUM && is_quantile) {
+        return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
+                       "%s of the backtest has a second \"%.30s\" for %s from the same cutoff, and "
+                       "quantiles do not add up; drop that column",
+                       basecast__cite(filler->frame, row).text, column->name,
+                       place_of_row(filler, row).text);
+    }
+    *cell = options->repeats == BASECAST_REPEATS_SUM ? *cell + number
+            : options->repeats == BASECAST_REPEATS_MEAN
+                ? *cell + (number - *cell) / ++filler->counts[filler->rows[row].point]
+                : number;
+    return BASECAST_OK;
+}
+
+static basecast_status fill_column(const cell_filler *filler, const bc_column *column,
+                                   bool is_quantile, double *cells) {
+    const int64_t row_count = filler->frame->row_count;
+    double block[BC_ROW_BLOCK];
+    for (int64_t row = 0; row < row_count; row++) {
+        if (row % BC_ROW_BLOCK == 0) {
+            BC_TRY(basecast__backtest_read(filler->backtest, filler->frame, column, row, block,
+                                           filler->error));
+        }
+        const double number = block[row % BC_ROW_BLOCK];
+        const bc_backtest_row *own = &filler->rows[row];
+        if (own->series < 0 || isnan(number)) {
+            continue;
+        }
+        if (isinf(number)) {
+            return BC_FAIL(filler->error, BASECAST_INFINITE,
+                           "%s of the backtest: \"%.40s\" is infinite for %s",
+                           basecast__cite(filler->frame, row).text, column->name,
+                           place_of_row(filler, row).text);
+        }
+        if (!isnan(cells[own->point])) {
+            BC_TRY(take_repeat(filler, column, row, number, is_quantile, &cells[own->point]));
+            continue;
+        }
+        cells[own->point] = number;
+        if (filler->counts != NULL) {
+            filler->counts[own->point] = 1;
+        }
+    }
+    return BASECAST_OK;
+}
+
+/* Libraries keep actuals as floats of 32 bits, so seven digits are all that must agree. */
+static basecast_status check_actuals(const cell_filler *filler, const bc_column *column,
+                                     double *cells) {
+    const basecast_backtest_info *info = &filler->backtest->info;
+    const basecast_table_info *panel = &filler->backtest->history->info;
+    for (int64_t i = 0; i < info->models[0]->forecast_count; i++) {
+        cells[i] = NAN;
+    }
+    BC_TRY(fill_column(filler, column, false, cells));
+    for (int64_t row = 0; row < filler->frame->row_count; row++) {
+        const bc_backtest_row *own = &filler->rows[row];
+        if (own->series < 0) {
+            continue;
+        }
+        const double actual = panel->values[panel->offsets[own->series] + point_of_row(info, own)];
+        if (fabs(cells[own->point] - actual) > 1e-6 * fabs(actual) + 1e-12) {
+            return BC_INVALID(filler->error,
+                              "%s of the backtest: \"%.30s\" is %.24s for %s, but the history has "
+                              "%.24s",
+                              basecast__cite(filler->frame, row).text, column->name,
+                              basecast__number_text(cells[own->point]).text,
+                              place_of_row(filler, row).text, basecast__number_text(actual).text);
+        }
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basecast_frame *frame,
+                                              const bc_backtest_columns *columns,
+                                              bc_backtest_row *rows, basecast_error *error) {
+    const basecast_table *history = backtest->history;
+    cell_filler filler = {backtest, frame, rows, .error = error};
+    const int64_t point_count = history->info.offsets[history->info.series_count];
+    int32_t *numbers = basecast__allocate(&frame->host, point_count, sizeof *numbers);
+    const basecast_status status =
+        numbers != NULL ? list_origins(&filler, columns, numbers) : BC_NO_MEMORY(error);
+    basecast__release(&frame->host, numbers);
+    BC_TRY(status);
+    const int64_t cell_count = backtest->models[0].forecast_count;
+    if (history->options.repeats == BASECAST_REPEATS_MEAN) {
+        filler.counts = BC_TAKE(&frame->arena, int32_t, cell_count + 1);
+        BC_TRY(filler.counts != NULL ? BASECAST_OK : BC_NO_MEMORY(error));
+    }
+    if (columns->actual != NULL) {
+        double *actuals = BC_TAKE(&frame->arena, double, cell_count + 1);
+        BC_TRY(actuals != NULL ? check_actuals(&filler, columns->actual, actuals)
+                               : BC_NO_MEMORY(error));
+    }
+    for (int64_t m = 0; m < columns->model_count; m++) {
+        const bc_model_columns *model = &columns->models[m];
+        for (int64_t i = 0; i <= model->probability_count; i++) {
+            BC_TRY(fill_column(&filler, model->columns[i], i > 0,
+                               bc_model_cells(&backtest->models[m], i)));
+        }
+    }
+    return BASECAST_OK;
+}
