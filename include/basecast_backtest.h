@@ -7,7 +7,7 @@
 #ifndef BASECAST_BACKTEST_H
 #define BASECAST_BACKTEST_H
 
-#include "basecast_table.h"
+#include "../include/basecast_table.h"
 
 #ifdef __cplusplus
 extern "C" {
