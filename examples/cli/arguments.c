@@ -1,42 +1,49 @@
 #include "arguments.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <stddef.h>
+#include <unistd.h>
 
 enum { ANY = EVALUATE | FORECAST | COMPARE, SCORING = EVALUATE | COMPARE };
 
-typedef struct option option;
-struct option {
+typedef struct flag flag;
+struct flag {
     const char *name;
     int commands;
-    bool (*take)(const option *self, const char *text, request *asked);
+    bool (*take)(const flag *self, const char *text, request *asked);
     size_t field;        /* its place in a request */
     const char *choices; /* such as "a|b" */
+    const char *values;  /* a byte for each choice */
 };
 
-static void *field_of(const option *self, request *asked) {
+static void *field_of(const flag *self, request *asked) {
     return (char *)asked + self->field;
 }
 
-static bool take_flag(const option *self, const char *text, request *asked) {
+static bool take_switch(const flag *self, const char *text, request *asked) {
     (void)text;
-    *(bool *)field_of(self, asked) = true;
+    *(int64_t *)field_of(self, asked) = 1;
     return true;
 }
 
-static bool take_text(const option *self, const char *text, request *asked) {
+static bool take_text(const flag *self, const char *text, request *asked) {
     *(const char **)field_of(self, asked) = text;
     return true;
 }
 
-static bool take_column(const option *self, const char *text, request *asked) {
-    word_list *list = field_of(self, asked);
+/* In the reader's options, a list's count follows it. */
+static bool take_word(const flag *self, const char *text, request *asked) {
+    struct __attribute__((may_alias)) {
+        const char **words;
+        int64_t count;
+    } *list = field_of(self, asked);
     list->words = resize(list->words, list->count + 1, sizeof(char *));
     list->words[list->count++] = text;
     return true;
 }
 
-static bool take_name(const option *self, const char *text, request *asked) {
+static bool take_name(const flag *self, const char *text, request *asked) {
     char **list = field_of(self, asked);
     const size_t used = *list != NULL ? strlen(*list) : 0;
     const size_t added = strlen(text) + 2;
@@ -45,133 +52,120 @@ static bool take_name(const option *self, const char *text, request *asked) {
     return true;
 }
 
-static bool take_count(const option *self, const char *text, request *asked) {
-    const int least = strcmp(self->name, "--gap") == 0 ? 0 : 1;
+static bool take_count(const flag *self, const char *text, request *asked) {
+    const int least = strcmp(self->name, "gap") == 0 ? 0 : 1;
     char *end = NULL;
     errno = 0;
     const long long count = strtoll(text, &end, 10);
     *(int64_t *)field_of(self, asked) = count;
     return (*end == '\0' && errno == 0 && count >= least) ||
-           FAIL("%s needs a whole number from %d up, not \"%s\"", self->name, least, text);
+           FAIL("--%s needs a whole number from %d up, not \"%s\"", self->name, least, text);
 }
 
-static bool take_levels(const option *self, const char *text, request *asked) {
+static bool take_levels(const flag *self, const char *text, request *asked) {
     for (char *end = NULL; end == NULL || *end == ',';) {
         const double level = strtod(end != NULL ? end + 1 : text, &end);
         if (!(level >= 1 && level < 100) || (*end != ',' && *end != '\0')) {
-            return FAIL("%s needs percentages from 1 to below 100, like 80,95, not \"%s\"",
+            return FAIL("--%s needs percentages from 1 to below 100, like 80,95, not \"%s\"",
                         self->name, text);
         }
-        asked->levels = resize(asked->levels, asked->options.level_count + 1, sizeof(double));
-        asked->levels[asked->options.level_count++] = level;
+        double *levels =
+            resize((void *)asked->options.levels, asked->options.level_count + 1, sizeof level);
+        levels[asked->options.level_count++] = level;
+        asked->options.levels = levels;
     }
     return true;
 }
 
-static bool take_significance(const option *self, const char *text, request *asked) {
+static bool take_significance(const flag *self, const char *text, request *asked) {
     char *end = NULL;
     const double level = asked->options.significance = strtod(text, &end);
     return (*end == '\0' && level > 0 && level <= 0.5) ||
-           FAIL("%s needs a number above 0 and at most 0.5, not \"%s\"", self->name, text);
+           FAIL("--%s needs a number above 0 and at most 0.5, not \"%s\"", self->name, text);
 }
 
-static bool choose(const option *self, const char *text, int *index) {
-    *index = 0;
-    for (const char *at = self->choices; *at != '\0'; ++*index) {
+static bool take_choice(const flag *self, const char *text, request *asked) {
+    const char *value = self->values;
+    for (const char *at = self->choices; *at != '\0'; value++) {
         const size_t length = strcspn(at, "|");
         if (length == strlen(text) && strncmp(at, text, length) == 0) {
+            *(int64_t *)field_of(self, asked) = (unsigned char)*value;
             return true;
         }
         at += length + (at[length] == '|');
     }
-    return FAIL("%s takes %s, not \"%s\"", self->name, self->choices, text);
+    return FAIL("--%s takes %s, not \"%s\"", self->name, self->choices, text);
 }
 
-static bool take_choice(const option *self, const char *text, request *asked) {
-    int index = 0;
-    if (!choose(self, text, &index)) {
-        return false;
-    }
-    switch (self->field) {
-    case offsetof(request, csv):
-        asked->csv = index == 1;
-        break;
-    case offsetof(request, must_beat):
-        asked->must_beat = true;
-        break;
-    case offsetof(request, options.intervals):
-        asked->options.intervals = index;
-        break;
-    case offsetof(request, options.loss):
-        asked->options.loss = index;
-        break;
-    case offsetof(request, hints.dates):
-        asked->hints.dates = (date_order)(DAY_FIRST + index);
-        break;
-    case offsetof(request, hints.decimal):
-        asked->hints.decimal = ".,"[index];
-        break;
-    default:
-        asked->hints.separator = ",;\t| \n"[index];
-    }
-    return true;
-}
-
-#define AT(member) offsetof(request, member)
-static const option known_options[] = {
-    {"--method", ANY, take_name, AT(methods), NULL},
-    {"--metric", SCORING, take_name, AT(metrics), NULL},
-    {"--period", ANY, take_count, AT(options.period), NULL},
-    {"--test", EVALUATE, take_count, AT(options.test), NULL},
-    {"--horizon", EVALUATE | FORECAST, take_count, AT(options.horizon), NULL},
-    {"--step", EVALUATE, take_count, AT(options.step), NULL},
-    {"--gap", EVALUATE, take_count, AT(options.gap), NULL},
-    {"--window", ANY, take_count, AT(options.window), NULL},
-    {"--refit", SCORING, take_count, AT(options.refit), NULL},
-    {"--threads", ANY, take_count, AT(options.threads), NULL},
-    {"--level", EVALUATE | FORECAST, take_levels, 0, NULL},
-    {"--intervals", EVALUATE | FORECAST, take_choice, AT(options.intervals), "default|empirical"},
-    {"--forecast", COMPARE, take_column, AT(hints.forecasts), NULL},
-    {"--require", COMPARE, take_choice, AT(must_beat), "beats"},
-    {"--loss", COMPARE, take_choice, AT(options.loss), "squared|absolute"},
-    {"--significance", COMPARE, take_significance, 0, NULL},
-    {"--id", ANY, take_column, AT(hints.ids), NULL},
-    {"--time", ANY, take_column, AT(hints.times), NULL},
-    {"--value", ANY, take_column, AT(hints.values), NULL},
-    {"--dates", ANY, take_choice, AT(hints.dates), "dmy|mdy|ymd"},
-    {"--decimal", ANY, take_choice, AT(hints.decimal), "point|comma"},
-    {"--separator", ANY, take_choice, AT(hints.separator), "comma|semicolon|tab|pipe|space|none"},
-    {"--row-order", ANY, take_flag, AT(hints.row_order), NULL},
-    {"--format", ANY, take_choice, AT(csv), "table|csv"},
-    {"--all", SCORING, take_flag, AT(all), NULL},
-    {"--report", SCORING, take_text, AT(report), NULL},
+#define AT(member) .field = offsetof(request, member)
+static const flag flags[] = {
+    {"method", ANY, take_name, AT(options.methods)},
+    {"metric", SCORING, take_name, AT(options.metrics)},
+    {"period", ANY, take_count, AT(options.period)},
+    {"test", EVALUATE, take_count, AT(options.test)},
+    {"horizon", EVALUATE | FORECAST, take_count, AT(options.horizon)},
+    {"step", EVALUATE, take_count, AT(options.step)},
+    {"gap", EVALUATE, take_count, AT(options.gap)},
+    {"window", ANY, take_count, AT(options.window)},
+    {"refit", SCORING, take_count, AT(options.refit)},
+    {"threads", ANY, take_count, AT(options.threads)},
+    {"level", EVALUATE | FORECAST, take_levels, AT(options.levels)},
+    {"intervals", EVALUATE | FORECAST, take_choice, AT(options.intervals), "default|empirical",
+     "\0\1"},
+    {"forecast", COMPARE, take_word, AT(reading.numbers)},
+    {"require", COMPARE, take_choice, AT(must_beat), "beats", "\1"},
+    {"loss", COMPARE, take_choice, AT(options.loss), "squared|absolute", "\0\1"},
+    {"significance", COMPARE, take_significance, AT(options.significance)},
+    {"id", ANY, take_word, AT(reading.ids)},
+    {"time", ANY, take_word, AT(reading.times)},
+    {"value", ANY, take_word, AT(reading.values)},
+    {"repeats", ANY, take_choice, AT(reading.repeats), "sum|mean|last", "\1\2\3"},
+    {"absent", ANY, take_choice, AT(reading.absent), "zero|missing", "\1\2"},
+    {"missing", ANY, take_word, AT(reading.missing)},
+    {"encoding", ANY, take_text, AT(reading.encoding)},
+    {"dates", ANY, take_choice, AT(reading.dates), "dmy|mdy|ymd", "\1\2\3"},
+    {"decimal", ANY, take_choice, AT(reading.decimal_mark), "point|comma", ".,"},
+    {"separator", ANY, take_choice, AT(reading.separator), "comma|semicolon|tab|pipe|space|none",
+     ",;\t| \n"},
+    {"row-order", ANY, take_switch, AT(reading.row_order)},
+    {"format", ANY, take_choice, AT(csv), "table|csv", "\0\1"},
+    {"all", SCORING, take_switch, AT(all)},
+    {"report", SCORING, take_text, AT(report)},
 };
 
-/* Takes `--name value` or `--name=value` at `*at`, and moves past it. */
-static bool take_option(char ***at, const char *command_name, request *asked) {
-    const char *word = *(*at)++;
-    const int length = (int)strcspn(word, "=");
-    for (const option *each = known_options; each < known_options + COUNT(known_options); each++) {
-        if (strncmp(word, each->name, (size_t)length) != 0 || each->name[length] != '\0') {
-            continue;
-        }
-        if (!(each->commands & (int)asked->command)) {
-            return FAIL("%s is no option of %s; see basecast --help", each->name, command_name);
-        }
-        if (each->take == take_flag) {
-            return word[length] == '\0' ? take_flag(each, NULL, asked)
-                                        : FAIL("%s takes no value", each->name);
-        }
-        const char *text = word[length] == '=' ? word + length + 1 : *(*at)++;
-        const bool given = text != NULL && *text != '\0' && strncmp(text, "--", 2) != 0;
-        return given ? each->take(each, text, asked) : FAIL("%s needs a value", each->name);
+/* What getopt_long() returns for a file and, from FIRST_FLAG on, for each flag. */
+enum { A_FILE = 1, FIRST_FLAG = 256 };
+
+static bool take_found(int found, char **arguments, request *asked) {
+    if (found == A_FILE) {
+        const char *earlier = asked->file;
+        asked->file = optarg;
+        return earlier == NULL ||
+               FAIL("%s reads one file, but got \"%s\" and \"%s\"", arguments[0], earlier, optarg);
     }
-    return FAIL("unknown option %.*s; see basecast --help", length, word);
+    const int index = (found >= FIRST_FLAG ? found : optopt) - FIRST_FLAG;
+    if (index < 0) {
+        const char *word = optopt != 0 ? (char[]){'-', (char)optopt, '\0'} : arguments[optind - 1];
+        return FAIL("unknown option %.*s; see basecast --help", (int)strcspn(word, "="), word);
+    }
+    const flag *given = &flags[index];
+    if (!(given->commands & (int)asked->command)) {
+        return FAIL("--%s is no option of %s; see basecast --help", given->name, arguments[0]);
+    }
+    if (given->take == take_switch) {
+        return found >= FIRST_FLAG ? take_switch(given, NULL, asked)
+                                   : FAIL("--%s takes no value", given->name);
+    }
+    const bool has_value = found >= FIRST_FLAG && *optarg != '\0' &&
+                           (strncmp(optarg, "--", 2) != 0 || optarg[2] == '\0');
+    return has_value ? given->take(given, optarg, asked) : FAIL("--%s needs a value", given->name);
 }
 
-bool request_parse(char **arguments, request *asked) {
+bool request_parse(int count, char **arguments, request *asked) {
     const char *name = arguments[0];
-    *asked = (request){.options.size = sizeof(basecast_options)};
+    *asked = (request){.options.size = sizeof asked->options,
+                       .options.threads = smaller(larger(sysconf(_SC_NPROCESSORS_ONLN), 1), 1024),
+                       .reading.size = sizeof asked->reading};
     asked->command = strcmp(name, "evaluate") == 0   ? EVALUATE
                      : strcmp(name, "forecast") == 0 ? FORECAST
                                                      : COMPARE;
@@ -179,36 +173,38 @@ bool request_parse(char **arguments, request *asked) {
         return FAIL("unknown command \"%s\"; it is one of evaluate, forecast, compare and methods",
                     name);
     }
-    for (char **at = arguments + 1; *at != NULL;) {
-        if ((*at)[0] == '-' && (*at)[1] != '\0') {
-            if (!take_option(&at, name, asked)) {
-                return false;
-            }
-        } else if (asked->file != NULL) {
-            return FAIL("%s reads one file, but got \"%s\" and \"%s\"", name, asked->file, *at);
-        } else {
-            asked->file = *at++;
+    struct option options[COUNT(flags) + 1] = {{0}};
+    for (int i = 0; i < COUNT(flags); i++) {
+        options[i] =
+            (struct option){flags[i].name, flags[i].take != take_switch, NULL, FIRST_FLAG + i};
+    }
+    for (int found = 0; (found = getopt_long(count, arguments, "-:", options, NULL)) != -1;) {
+        if (!take_found(found, arguments, asked)) {
+            return false;
         }
     }
-    asked->options.methods = asked->methods;
-    asked->options.metrics = asked->metrics;
-    asked->options.levels = asked->levels;
+    /* What follows `--` is a file, whatever it starts with. */
+    for (; optind < count; optind++) {
+        optarg = arguments[optind];
+        if (!take_found(A_FILE, arguments, asked)) {
+            return false;
+        }
+    }
     if (asked->file == NULL) {
         return FAIL("%s needs a file, or - for standard input", name);
     }
     if (asked->command == FORECAST && asked->options.horizon == 0) {
         return FAIL("forecast needs --horizon, the number of steps to forecast");
     }
-    return asked->command != COMPARE || asked->hints.forecasts.count > 0 ||
+    return asked->command != COMPARE || asked->reading.number_count > 0 ||
            FAIL("compare needs --forecast, the column that holds your model's forecasts");
 }
 
 void request_free(request *asked) {
-    free(asked->hints.ids.words);
-    free(asked->hints.times.words);
-    free(asked->hints.values.words);
-    free(asked->hints.forecasts.words);
-    free(asked->methods);
-    free(asked->metrics);
-    free(asked->levels);
+    const void *owned[] = {asked->reading.ids,     asked->reading.times,   asked->reading.values,
+                           asked->reading.numbers, asked->reading.missing, asked->options.methods,
+                           asked->options.metrics, asked->options.levels};
+    for (int i = 0; i < COUNT(owned); i++) {
+        free((void *)owned[i]);
+    }
 }

@@ -2,7 +2,9 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "read/hints.h"
+#include "common.h"
+
+#include <basecast_csv.h>
 
 typedef enum command { EVALUATE = 1, FORECAST = 2, COMPARE = 4 } command;
 
@@ -10,17 +12,13 @@ typedef struct request {
     command command;
     const char *file;
     const char *report;
-    hints hints;
+    basecast_csv_options reading;
     basecast_options options; /* as far as the command line gives them */
-    bool csv;
-    bool all;
-    bool must_beat;
-    char *methods, *metrics; /* what `options` points to */
-    double *levels;
+    int64_t csv, all, must_beat;
 } request;
 
-/* `arguments` start with the command and end with NULL. Free the request even if this fails. */
-bool request_parse(char **arguments, request *asked);
+/* `arguments` start with the command. Free the request even if this fails. */
+bool request_parse(int count, char **arguments, request *asked);
 void request_free(request *asked);
 
 #endif

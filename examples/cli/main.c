@@ -31,13 +31,17 @@ static const char help[] =
     "  --refit K         estimate parameters at every K-th origin\n"
     "  --level 80,95     prediction intervals, in percent\n"
     "  --intervals empirical  from past errors, even where there is a formula\n"
-    "  --threads N       default 1\n"
+    "  --threads N       default one for each core\n"
     "The verdict\n"
     "  --require beats   exit with status 1 unless every model beats the baselines\n"
     "  --loss squared|absolute\n"
     "  --significance P  default 0.05\n"
     "Reading, where the file does not settle it\n"
     "  --id COL, --time COL, --value COL    by name, or by number from 1\n"
+    "  --repeats sum|mean|last   for rows that share a series and a time\n"
+    "  --absent zero|missing     what a time without a row stands for\n"
+    "  --missing MARK    a word or number that stands for no value; none if all are data\n"
+    "  --encoding NAME   such as cp1252 or utf-16; default UTF-8\n"
     "  --dates dmy|mdy|ymd\n"
     "  --decimal point|comma\n"
     "  --separator comma|semicolon|tab|pipe|space|none\n"
@@ -46,7 +50,7 @@ static const char help[] =
     "  --all             every method in the table, not only the best\n"
     "  --format table|csv\n"
     "  --report FILE.html\n"
-    "--method, --metric, --forecast, --id, --time and --value may be repeated.\n"
+    "--method, --metric, --forecast, --id, --time, --value and --missing may be repeated.\n"
     "\n"
     "Examples\n"
     "  basecast evaluate sales.csv --report sales.html\n"
@@ -85,7 +89,7 @@ static bool read_file(const request *asked, panel *data) {
     }
     const bool read = asked->report != NULL && is_same_file(file, asked->report)
                           ? FAIL("--report %s would overwrite the data", asked->report)
-                          : panel_read(file, &asked->hints, data);
+                          : panel_read(file, &asked->reading, data);
     fclose(file);
     return read;
 }
@@ -105,7 +109,7 @@ static int run_and_show(const request *asked, const panel *data, findings *found
     if (asked->report != NULL && !report_write(found, asked->report)) {
         return EXIT_BAD_INPUT;
     }
-    for (int model = 0; asked->must_beat && model < data->models.count; model++) {
+    for (int model = 0; asked->must_beat && model < data->model_count; model++) {
         if (found->verdicts[model].outcome != BASECAST_VERDICT_BEATS) {
             return EXIT_NOT_MET;
         }
@@ -113,7 +117,7 @@ static int run_and_show(const request *asked, const panel *data, findings *found
     return EXIT_SUCCESS;
 }
 
-static int obey(char **arguments) {
+static int obey(int count, char **arguments) {
     if (arguments[0] == NULL) {
         fputs(help, stderr);
         return EXIT_BAD_INPUT;
@@ -134,7 +138,7 @@ static int obey(char **arguments) {
     request asked;
     panel data = {0};
     findings found = {0};
-    const bool ready = request_parse(arguments, &asked) &&
+    const bool ready = request_parse(count, arguments, &asked) &&
                        (asked.report == NULL || report_check_path(asked.report)) &&
                        read_file(&asked, &data);
     const int status = ready ? run_and_show(&asked, &data, &found) : EXIT_BAD_INPUT;
@@ -147,7 +151,7 @@ static int obey(char **arguments) {
 int main(int count, char **arguments) {
     /* A file that grows past its limit is then a failed write like any other. */
     signal(SIGXFSZ, SIG_IGN);
-    const int status = obey(arguments + (count > 0));
+    const int status = obey(count - 1, arguments + (count > 0));
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("cannot write the results: %s", strerror(errno));
         return EXIT_BAD_INPUT;

@@ -48,7 +48,7 @@ static int64_t *from_zero(const int64_t *offsets, int64_t count) {
 static basecast_status call(const panel *data, command kind, basecast_options options,
                             int64_t first, int64_t count, basecast_result **result,
                             basecast_error *error) {
-    const int model_count = data->models.count;
+    const int model_count = data->model_count;
     basecast_model *models = NEW(basecast_model, model_count);
     const basecast_model **listed = NEW(const basecast_model *, model_count);
     int64_t *spans = model_count > 0 ? from_zero(data->forecast_offsets + first, count) : NULL;
@@ -56,7 +56,7 @@ static basecast_status call(const panel *data, command kind, basecast_options op
         models[i] =
             (basecast_model){.size = sizeof(basecast_model),
                              .flags = BASECAST_MODEL_THREAD_SAFE,
-                             .name = name_at(&data->models, i),
+                             .name = model_name(data, i),
                              .forecasts = data->forecasts[i] + data->forecast_offsets[first],
                              .forecast_offsets = count > 1 ? spans : NULL,
                              .forecast_count = spans[count]};
@@ -69,7 +69,7 @@ static basecast_status call(const panel *data, command kind, basecast_options op
     const double *values = data->values + data->offsets[first];
     int64_t *offsets = from_zero(data->offsets + first, count);
     const basecast_status status =
-        data->series.count == 1
+        data->series_count == 1
             ? (kind == EVALUATE   ? basecast_evaluate
                : kind == FORECAST ? basecast_forecast
                                   : basecast_compare)(values, offsets[1], &options, result, error)
@@ -117,7 +117,7 @@ basecast_result *run_closely(const findings *found, int64_t series, const char *
             ? evaluate_drawn_part(found->data, series, &plan, options, &result, &error)
             : call(found->data, EVALUATE, options, series, 1, &result, &error);
     if (status != BASECAST_OK) {
-        note("the report has no forecasts for %s: %s", name_at(&found->data->series, series),
+        note("the report has no forecasts for %s: %s", series_name(found->data, series),
              error.message);
     }
     return result;
@@ -132,7 +132,7 @@ static void count_left_out(findings *found, const batch *part) {
         if (memchr(statuses + series * methods, BASECAST_OK, (size_t)methods) == NULL &&
             found->left_out++ < MOST_TOLD &&
             basecast_result_explain(part->result, series, 0, &why) != BASECAST_OK) {
-            note("no result for \"%s\": %s", name_at(&found->data->series, part->first + series),
+            note("no result for \"%s\": %s", series_name(found->data, part->first + series),
                  why.message);
         }
     }
@@ -188,7 +188,7 @@ static bool summarise(findings *found, const basecast_result *result, basecast_e
 
 static bool absorb(findings *found, const basecast_result *result, int64_t first,
                    batch_writer *write, basecast_error *error) {
-    const int64_t verdict_count = basecast_result_series_count(result) * found->data->models.count;
+    const int64_t verdict_count = basecast_result_series_count(result) * found->data->model_count;
     found->verdicts = resize(found->verdicts, verdict_count, sizeof(basecast_verdict));
     found->verdicts[0].size = sizeof(basecast_verdict);
     if (verdict_count > 0 &&
@@ -209,14 +209,14 @@ static bool absorb(findings *found, const basecast_result *result, int64_t first
     }
     note_statuses(found, result);
     count_picks(found, result);
-    return found->data->series.count == 1 || summarise(found, result, error);
+    return found->data->series_count == 1 || summarise(found, result, error);
 }
 
 phrase data_words(const findings *found) {
     const panel *data = found->data;
-    const int64_t points = data->offsets[data->series.count];
-    return say("%" PRId32 " series, %" PRId64 " point%s, %s, period %" PRId64, data->series.count,
-               points, plural(points), calendar_words(&data->calendar).text, found->options.period);
+    const int64_t points = data->offsets[data->series_count];
+    return say("%" PRId64 " series, %" PRId64 " point%s, %s, period %" PRId64, data->series_count,
+               points, plural(points), data->info.calendar, found->options.period);
 }
 
 static void settle_options(findings *found) {
@@ -225,13 +225,14 @@ static void settle_options(findings *found) {
     basecast_options *options = &found->options;
     *options = asked->options;
     if (options->period == 0) {
-        options->period = calendar_period(&data->calendar);
+        options->period = data->info.period;
     }
     if (asked->command == COMPARE || asked->report != NULL ||
         (asked->command == EVALUATE && !asked->csv)) {
         options->keep = BASECAST_KEEP_PICKS;
     }
-    const bool unknown = asked->options.period == 0 && data->calendar.unit <= IN_INTEGERS;
+    const bool unknown = asked->options.period == 0 && options->period == 1 &&
+                         strcmp(data->info.time_format, "l") == 0;
     note("%s%s", data_words(found).text,
          unknown ? " (if the data is seasonal, give --period)" : "");
 }
@@ -239,7 +240,7 @@ static void settle_options(findings *found) {
 static bool run_batches(findings *found, batch_writer *write, basecast_error *error) {
     const panel *data = found->data;
     const command kind = found->asked->command;
-    const int64_t total = data->series.count;
+    const int64_t total = data->series_count;
     basecast_options options = found->options;
     progress bar = {.started = seconds_now()};
     options.progress = isatty(STDERR_FILENO) ? draw_bar : NULL;
@@ -263,7 +264,7 @@ static bool run_batches(findings *found, batch_writer *write, basecast_error *er
             return false;
         }
     }
-    for (int model = 0; total > 1 && model < data->models.count; model++) {
+    for (int model = 0; total > 1 && model < data->model_count; model++) {
         found->verdicts[model].size = sizeof(basecast_verdict);
         if (basecast_summary_verdict(found->summary, model, &found->verdicts[model], error) !=
             BASECAST_OK) {
@@ -280,13 +281,13 @@ bool run(const request *asked, const panel *data, batch_writer *write, findings 
     if (!run_batches(found, write, &error) || ferror(stdout)) {
         return FAIL("%s", error.message);
     }
-    if (data->series.count > 1 && found->left_out == data->series.count) {
-        return FAIL("none of the %" PRId32 " series gave a result", data->series.count);
+    if (data->series_count > 1 && found->left_out == data->series_count) {
+        return FAIL("none of the %" PRId64 " series gave a result", data->series_count);
     }
-    if (data->series.count > 1 && found->left_out > 0) {
-        note("%" PRId64 " of %" PRId32
+    if (data->series_count > 1 && found->left_out > 0) {
+        note("%" PRId64 " of %" PRId64
              " series gave no result; --format csv has the status of each",
-             found->left_out, data->series.count);
+             found->left_out, data->series_count);
     }
     return true;
 }

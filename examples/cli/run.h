@@ -4,7 +4,7 @@
 #define CLI_RUN_H
 
 #include "arguments.h"
-#include "read/panel.h"
+#include "data.h"
 
 typedef struct findings {
     const request *asked;

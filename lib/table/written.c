@@ -120,7 +120,7 @@ static bool resolve_numbered_parts(bc_time_list *times) {
     for (int64_t row = 0; row < times->count; row++) {
         const bc_written_date date = bc_as_written(times->values[row]);
         is_padded = is_padded || (date.day == 2 && (int64_t)date.clock < BC_WHOLE_YEAR / 10);
-        years_differ = years_differ || date.year != bc_as_written(times->values[0]).year;
+        years_differ = years_differ || (int)date.year != (int)bc_as_written(times->values[0]).year;
     }
     for (int64_t row = 0; row < times->count; row++) {
         const int part = numbered_part(bc_as_written(times->values[row]), is_padded);

@@ -7,17 +7,29 @@ test(
   executable(
     'test_fast_paths',
     'test_fast_paths.c',
-    objects: basecast_tool.extract_objects(tool_reader_sources, tool_digits_source),
-    include_directories: test_includes,
-    link_with: support,
-    dependencies: [tool_dep, cmocka_dep],
+    objects: basecast_tool.extract_objects(tool_digits_sources),
+    include_directories: [test_includes, private_includes],
+    link_with: [support, static_basecast_csv, static_basecast],
+    dependencies: [tool_dep, cmocka_dep, lib_deps],
   ),
   suite: 'cli',
   timeout: 300,
 )
 
+test(
+  'test_csv_library',
+  executable(
+    'test_csv_library',
+    'test_csv_library.c',
+    include_directories: test_includes,
+    link_with: support,
+    dependencies: [tool_dep, cmocka_dep],
+  ),
+  suite: 'cli',
+)
+
 if has_pytest
-  foreach name : ['test_tables', 'test_times', 'test_commands', 'test_report', 'test_panels']
+  foreach name : ['test_tables', 'test_times', 'test_commands', 'test_report', 'test_panels', 'test_cases']
     test(
       name,
       python,

@@ -155,9 +155,10 @@ def test_require_is_a_gate(names):
     run("compare", backtest(names), "--forecast bad --require beats --format csv", status=1)
 
 
-def test_a_hole_in_the_forecasts_names_its_line():
+def test_a_hole_in_the_forecasts_names_its_series_and_time():
     text = re.sub(r"(?m)^(s,150,[^,]*),[^,]*", r"\1,", backtest())
-    assert 'line 152: "good" has no forecast' in run("compare", text, "--forecast good", 2).stderr
+    done = run("compare", text, "--forecast good", 2)
+    assert '"good" has no forecast for "s" at 150' in done.stderr
 
 
 def test_forecasts_of_the_future_and_absent_rows_are_not_scored():
@@ -229,8 +230,9 @@ def test_version_and_methods():
 
 def test_every_option_is_in_the_help_and_the_manuals():
     root = Path(__file__).parents[2]
-    options = re.findall(r'\{"(--[a-z-]+)"', (root / "examples/cli/arguments.c").read_text())
-    assert "--method" in options
+    names = re.findall(r'\{"([a-z-]+)", [A-Z]', (root / "examples/cli/arguments.c").read_text())
+    options = [f"--{name}" for name in names]
+    assert {"--method", "--separator", "--absent"} <= set(options)
     man_page = (root / "examples/cli/basecast.1").read_text().replace("\\-", "-")
     for text in (printed("--help"), man_page, (root / "docs/tool.md").read_text("utf-8")):
         assert [option for option in options if option not in text] == []

@@ -1,8 +1,8 @@
 /* The tool's fast paths against slow, obvious twins. */
-#include "read/numbers.h"
-#include "read/records.h"
-#include "read/times.h"
+#include "csv/numbers.h"
+#include "csv/records.h"
 #include "show/digits.h"
+#include "table/civil.h"
 
 #undef COUNT
 #include "support/check.h"
@@ -15,9 +15,9 @@ static double random_double(uint64_t *seed) {
 }
 
 static void assert_read_like_strtod(const char *text) {
-    numeral found;
+    bc_numeral found;
     const double want = strtod(text, NULL);
-    assert_int_equal(read_number(cell_of(text), &found), NUMBER_FOUND);
+    assert_int_equal(basecast__read_number(bc_cell_of(text), &found), BC_NUMBER_FOUND);
     if (found.value != want) {
         fail_msg("%s was read as %.17g", text, found.value);
     }
@@ -75,23 +75,23 @@ TEST(numbers_are_written_to_read_back) {
 }
 
 TEST(days_count_through_the_calendar) {
-    assert_int_equal(days_of((civil_date){1970, 1, 1}), 0);
-    assert_int_equal(days_of((civil_date){2000, 3, 1}), 11017);
-    int64_t days = days_of((civil_date){0, 1, 1});
+    assert_int_equal(basecast__days_of((bc_date){1970, 1, 1}), 0);
+    assert_int_equal(basecast__days_of((bc_date){2000, 3, 1}), 11017);
+    int64_t days = basecast__days_of((bc_date){0, 1, 1});
     for (int64_t year = 0; year <= 2800; year++) {
         for (int month = 1; month <= 12; month++) {
-            for (int day = 1; day <= days_in_month(year, month); day++, days++) {
-                const civil_date date = date_of(days);
+            for (int day = 1; day <= bc_days_in_month(year, month); day++, days++) {
+                const bc_date date = basecast__date_of(days);
                 assert_true(date.year == year && date.month == month && date.day == day);
-                assert_true(days_of(date) == days);
+                assert_true(basecast__days_of(date) == days);
             }
         }
     }
 }
 
 static void log_cell(void *text, size_t length, void *log) {
-    const cell inside = trimmed((cell){text, (char *)text + length});
-    fprintf(log, "[%.*s]", (int)cell_length(inside), inside.at);
+    const bc_cell inside = bc_trimmed((bc_cell){text, (char *)text + length});
+    fprintf(log, "[%.*s]", (int)bc_cell_length(inside), inside.at);
 }
 
 static void log_record(int terminator, void *log) {
@@ -126,18 +126,18 @@ TEST(records_are_those_that_libcsv_alone_finds) {
     csv_fini(&parser, log_cell, log_record, files[1]);
     csv_free(&parser);
 
-    records from;
+    bc_records from;
     FILE *file = fmemopen(texts[0], lengths[0], "r");
-    assert_true(records_open(&from, file));
-    for (records_restart(&from, ';', false); records_next(&from);) {
-        if (from.quoted || from.count > 1 || !is_empty(from.cells[0])) {
+    assert_true(basecast__records_open(&from, file, NULL, &(basecast_host){0}));
+    for (basecast__records_restart(&from, ';', false); basecast__records_next(&from);) {
+        if (from.quoted || from.count > 1 || !bc_is_empty(from.cells[0])) {
             for (int i = 0; i < from.count; i++) {
-                log_cell((char *)from.cells[i].at, cell_length(from.cells[i]), files[2]);
+                log_cell((char *)from.cells[i].at, bc_cell_length(from.cells[i]), files[2]);
             }
             log_record(0, files[2]);
         }
     }
-    records_close(&from);
+    basecast__records_close(&from);
     fclose(file);
     fclose(files[1]);
     fclose(files[2]);

@@ -5,7 +5,12 @@ endif
 foreach source : ['fuzz_backtest.c', 'fuzz_calls.c', 'fuzz_names.c', 'fuzz_snapshot.c', 'fuzz_table.c']
   name = fs.stem(source)
   if name == 'fuzz_table'
-    linked = declare_dependency(sources: tool_reader_sources, dependencies: tool_dep)
+    linked = declare_dependency(
+      compile_args: '-D_XOPEN_SOURCE=700',
+      link_with: [static_basecast_csv, static_basecast],
+      include_directories: public_includes,
+      dependencies: lib_deps,
+    )
   else
     linked = declare_dependency(
       link_with: [support, libbasecast.get_static_lib()],

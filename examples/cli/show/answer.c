@@ -49,9 +49,9 @@ ranking ranking_of(const findings *found, int64_t series) {
     const int count = (int)basecast_result_method_count(found->head);
     const int metrics = (int)basecast_result_metric_count(found->head);
     ranking ranks = {.found = found,
-                     .series = found->data->series.count == 1 ? 0 : series,
+                     .series = found->data->series_count == 1 ? 0 : series,
                      .count = count,
-                     .baselines = count - found->data->models.count,
+                     .baselines = count - found->data->model_count,
                      .metrics = metrics,
                      .order = NEW(int32_t, count),
                      .scores = NEW(double, count *metrics),
@@ -133,9 +133,9 @@ static phrase outcome_words(const basecast_verdict *verdict, const char *name, b
 
 phrase verdict_words(const findings *found, int model) {
     const basecast_verdict *verdict = &found->verdicts[model];
-    const bool alone = found->data->series.count == 1;
+    const bool alone = found->data->series_count == 1;
     phrase words =
-        outcome_words(verdict, name_at(&found->data->models, model),
+        outcome_words(verdict, model_name(found->data, model),
                       alone ? basecast_result_picks(found->head)[0] >= 0 : found->picked > 0);
     if (verdict->baseline >= 0 && !isnan(verdict->skill)) {
         const double significance = found->options.significance;
@@ -187,7 +187,7 @@ static void describe_span(const ranking *ranks, headline *line) {
                      : say("%" PRId64 " to %" PRId64 " steps ahead", gap + 1, gap + horizon);
     basecast_plan plan = {.size = sizeof plan};
     if (ranks->series == WHOLE_PANEL) {
-        line->figure = say("%" PRId64 " series", found->data->series.count - found->left_out);
+        line->figure = say("%" PRId64 " series", found->data->series_count - found->left_out);
         line->detail = found->options.test > 0 ? say("the last %" PRId64 " points of each, %s",
                                                      found->options.test, ahead.text)
                                                : say("the end of each, %s", ahead.text);

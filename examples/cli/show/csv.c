@@ -49,8 +49,7 @@ static void put_name(output *out, const char *name) {
     end_field(out, at + formula + written);
 }
 
-static void put_own_name(output *out, const names *list, int64_t index) {
-    const char *name = name_at(list, index);
+static void put_own_name(output *out, const char *name) {
     put_name(out, out->to_terminal ? printable(name).text : name);
 }
 
@@ -74,7 +73,7 @@ static void end_row(output *out) {
 static void start_row(output *out, const findings *found, const batch *part, int64_t series,
                       int64_t method) {
     const int64_t index = series * basecast_result_method_count(part->result) + method;
-    put_own_name(out, &found->data->series, part->first + series);
+    put_own_name(out, series_name(found->data, part->first + series));
     put_plain(out, basecast_result_method_name(part->result, method));
     put_plain(out, basecast_status_name(basecast_result_statuses(part->result)[index]));
 }
@@ -128,12 +127,12 @@ static void write_forecasts(output *out, const findings *found, const batch *par
 }
 
 static void write_verdicts(output *out, const findings *found, const batch *part, int64_t series) {
-    const names *models = &found->data->models;
-    for (int model = 0; model < models->count; model++) {
-        const basecast_verdict *verdict = &part->verdicts[series * models->count + model];
+    const int models = found->data->model_count;
+    for (int model = 0; model < models; model++) {
+        const basecast_verdict *verdict = &part->verdicts[series * models + model];
         const char *baseline = basecast_result_method_name(part->result, verdict->baseline);
-        put_own_name(out, &found->data->series, part->first + series);
-        put_own_name(out, models, model);
+        put_own_name(out, series_name(found->data, part->first + series));
+        put_own_name(out, model_name(found->data, model));
         put_plain(out, basecast_verdict_name(verdict->outcome));
         put_plain(out, baseline != NULL ? baseline : "");
         put_number(out, (double)verdict->count);

@@ -27,10 +27,10 @@ static trace points_from(const ranking *ranks, int64_t first) {
 static chart open_over_time(FILE *out, const ranking *ranks, trace actual, range y, int height) {
     const panel *data = ranks->found->data;
     const range x = {actual.start - 0.5, actual.start + (double)actual.count - 0.5};
-    const chart plot =
-        chart_open(out, WIDE, height, x, y, data->calendar.unit == IN_ROWS ? "row" : "time",
-                   name_at(&data->series, ranks->series));
-    const bool has_clock = (data->calendar.forms & TIME_HAS_CLOCK) != 0;
+    const chart plot = chart_open(out, WIDE, height, x, y,
+                                  strstr(data->info.calendar, "rows") != NULL ? "row" : "time",
+                                  series_name(data, ranks->series));
+    const bool has_clock = strchr(time_of(data, ranks->series, 0).text, 'T') != NULL;
     const int64_t distance = tick_distance(x, has_clock ? 5 : 10, ranks->found->options.period);
     const int64_t first = ((int64_t)actual.start + distance - 1) / distance * distance;
     for (int64_t point = first; (double)point < x.high; point += distance) {

@@ -104,8 +104,7 @@ static void put_sample_series(FILE *out, const findings *found) {
     for (int64_t series = 0, shown = 0; series < count && shown < SAMPLE_SERIES; series++) {
         ranking ranks = ranking_of(found, series);
         if (ranks.best >= 0) {
-            put_element(out, "h2", NULL,
-                        say("Series %s", name_at(&found->data->series, series)).text);
+            put_element(out, "h2", NULL, say("Series %s", series_name(found->data, series)).text);
             put_section(out, &ranks, false);
             shown++;
         }
@@ -128,7 +127,7 @@ static void put_page(FILE *out, const findings *found) {
     put_element(out, "h1", NULL, title.text);
     put_element(out, "p", NULL, data_words(found).text);
     fputs("</header>\n", out);
-    for (int model = 0; model < data->models.count; model++) {
+    for (int model = 0; model < data->model_count; model++) {
         const char *outcome = basecast_verdict_name(found->verdicts[model].outcome);
         put_element(out, "p", say("verdict %s", outcome).text, verdict_words(found, model).text);
     }
@@ -138,7 +137,7 @@ static void put_page(FILE *out, const findings *found) {
     put_table(out, &ranks, true);
     fputs("</details>\n", out);
     ranking_free(&ranks);
-    if (data->series.count > 1) {
+    if (data->series_count > 1) {
         put_sample_series(out, found);
     }
     fprintf(

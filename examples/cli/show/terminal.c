@@ -4,13 +4,13 @@
 #include "show/digits.h"
 
 void terminal_note_verdicts(const findings *found) {
-    for (int model = 0; model < found->data->models.count; model++) {
+    for (int model = 0; model < found->data->model_count; model++) {
         note("%s", verdict_words(found, model).text);
     }
 }
 
 void terminal_write_answer(const findings *found) {
-    for (int model = 0; model < found->data->models.count; model++) {
+    for (int model = 0; model < found->data->model_count; model++) {
         printf("%s\n\n", printable(verdict_words(found, model).text).text);
     }
     ranking ranks = ranking_of(found, WHOLE_PANEL);
@@ -75,7 +75,7 @@ void terminal_write_forecasts(const findings *found, const batch *part) {
         }
         const int64_t series = i / methods;
         printf("%s%s by %s\n", part->first + i > 0 ? "\n" : "",
-               printable(name_at(&found->data->series, part->first + series)).text,
+               printable(series_name(found->data, part->first + series)).text,
                basecast_result_method_name(part->result, i % methods));
         basecast_error why;
         if (basecast_result_explain(part->result, series, i % methods, &why) == BASECAST_OK) {

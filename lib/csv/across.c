@@ -1,0 +1,317 @@
+/* Tables whose times run across the columns: a row for each series, or for each year or day. */
+#include "csv/reader.h"
+
+/* What a column's heading could be. */
+typedef enum heading_kind {
+    NO_TIME,
+    A_DATE,
+    A_YEAR,    /* 2015, X2015 or 2015 [YR2015] */
+    A_MONTH,   /* Jan */
+    A_QUARTER, /* Q1 */
+    A_CLOCK,   /* 13:00 */
+    A_COUNT,   /* 7, V7 or d_7 */
+    HEADING_KINDS
+} heading_kind;
+
+typedef struct time_heading {
+    heading_kind kind;
+    int64_t number;
+    bc_cell prefix; /* of a count */
+} time_heading;
+
+static time_heading read_heading(bc_cell name) {
+    bc_stamp time;
+    bc_cell rest = name;
+    bc_take_suffix(&rest, ".");
+    if (basecast__month_named(rest) != 0) {
+        return (time_heading){A_MONTH, basecast__month_named(rest), name};
+    }
+    if (basecast__read_time(name, false, &time) && (time.form & BC_TIME_DATE) &&
+        !(time.form & BC_TIME_DECIMAL)) {
+        return (time_heading){A_DATE, 0, name};
+    }
+    for (rest = name; !bc_is_empty(rest) && !bc_is_digit(*rest.at);) {
+        rest.at++;
+    }
+    const bc_cell prefix = {name.at, rest.at};
+    uint64_t number = 0;
+    const int digits = bc_take_digits(&rest, &number);
+    const bool is_year =
+        digits == 4 && number >= 1700 && number <= 2200 &&
+        (bc_is_empty(prefix) || bc_is_word(prefix, "X") || bc_is_word(prefix, "Y") ||
+         bc_is_word(prefix, "YR") || bc_is_word(prefix, "F") || bc_is_word(prefix, "FY"));
+    heading_kind kind = NO_TIME;
+    if (is_year && (bc_is_empty(rest) || bc_take_prefix(&rest, " ["))) {
+        kind = A_YEAR;
+    } else if (bc_is_empty(prefix) && digits <= 2 && bc_first_of(rest) == ':') {
+        kind = A_CLOCK;
+    } else if (digits >= 1 && digits <= 9 && bc_is_empty(rest)) {
+        const bool is_quarter = bc_is_word(prefix, "Q") || bc_is_word(prefix, "Qtr");
+        kind = is_quarter && number >= 1 && number <= 4 ? A_QUARTER : A_COUNT;
+    }
+    return (time_heading){kind, (int64_t)number, prefix};
+}
+
+bool basecast__csv_heads_times(const bc_records *from) {
+    bc_stamp time;
+    const bc_cell first = from->cells[0];
+    bc_numeral number;
+    const bool starts_row = basecast__read_number(first, &number) == BC_NUMBER_FOUND ||
+                            basecast__read_time(first, false, &time);
+    if (from->count < 4) {
+        return false;
+    }
+    const bool is_known = basecast__heading_of(first) != BC_HEADING_UNKNOWN;
+    time_heading start = {0};
+    time_heading previous = {0};
+    int64_t step = 0;
+    for (int i = 0, run = 0; i < from->count; i++) {
+        const time_heading heading = read_heading(from->cells[i]);
+        const int64_t apart = heading.number - previous.number;
+        const bool is_step =
+            apart == 1 || (heading.kind == A_YEAR && (apart == -1 || apart == 5 || apart == 10));
+        run = heading.kind == previous.kind && is_step && (run == 1 || apart == step) ? run + 1 : 1;
+        start = run == 1 ? heading : start;
+        step = apart;
+        previous = heading;
+        if (starts_row && run <= i) {
+            return false;
+        }
+        if ((heading.kind == A_YEAR && run >= 3 + starts_row) ||
+            (heading.kind == A_COUNT && !starts_row && bc_is_empty(heading.prefix) &&
+             run >= (is_known ? 4 : 8) && (start.number <= 1 || is_known))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool may_hold_values(const bc_column_facts *each) {
+    return !each->is_taken && (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING);
+}
+
+/* Without a header, the columns after the first count from 1. */
+static time_heading heading_at(const bc_csv *csv, int index) {
+    const bc_column_facts *each = &csv->layout.columns[index];
+    if (!may_hold_values(each) || (csv->layout.header_line > 0 && !each->named)) {
+        return (time_heading){NO_TIME, 0, {NULL, NULL}};
+    }
+    return csv->layout.header_line > 0 ? read_heading(bc_cell_of(each->name))
+                                       : (time_heading){A_COUNT, index, bc_cell_of("")};
+}
+
+/* The kind of time that heads most of the columns of numbers, and three at least. Counts must
+ * share their prefix and have no gap. `first` gets the heading with the lowest number. */
+static heading_kind usual_kind(const bc_csv *csv, int *count, time_heading *first) {
+    int counts[HEADING_KINDS] = {0};
+    int numeric = 0;
+    heading_kind usual = A_DATE;
+    for (int i = 0; i < csv->layout.width; i++) {
+        const heading_kind kind = heading_at(csv, i).kind;
+        numeric += may_hold_values(&csv->layout.columns[i]) && csv->layout.columns[i].heading == 0;
+        usual = ++counts[kind] > counts[usual] && kind != NO_TIME ? kind : usual;
+    }
+    *count = 0;
+    int64_t highest = 0;
+    for (int i = 0; i < csv->layout.width; i++) {
+        const time_heading heading = heading_at(csv, i);
+        if (heading.kind == usual) {
+            if ((*count)++ > 0 && usual == A_COUNT &&
+                !basecast__same_heading(heading.prefix, first->prefix)) {
+                return NO_TIME;
+            }
+            *first = *count == 1 || heading.number < first->number ? heading : *first;
+            highest = bc_max(highest, heading.number);
+        }
+    }
+    const bool has_gap = usual == A_COUNT && highest - first->number + 1 != *count;
+    return *count >= 3 && 2 * *count > numeric && !has_gap ? usual : NO_TIME;
+}
+
+static bool has_prefix_among(bc_cell prefix, const char *const *words) {
+    while (*words != NULL && !basecast__same_heading(prefix, bc_cell_of(*words))) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+/* The first free column of dates, or with a time's name; -1 if there is none. */
+static int column_of_times(const bc_csv *csv) {
+    for (int i = 0; i < csv->layout.width; i++) {
+        const bc_column_facts *each = &csv->layout.columns[i];
+        if (!each->is_taken && each->holds != BC_HOLDS_NOTHING &&
+            (each->holds == BC_HOLDS_DATE || each->heading >= BC_HEADING_TIME)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+/* Takes the columns that say which year or day a row is, if the headings complete that. Returns
+ * the letter that then goes before a heading's number, a space for none, or 0. */
+static char take_row_times(bc_csv *csv, heading_kind kind, int count, time_heading first) {
+    static const char *const hours[] = {"", "h", "he", "hr", "hour", NULL};
+    static const char *const parts[] = {"", "m", "month", "w", "wk", "week", "d", "day", NULL};
+    bc_column_list *times = &csv->roles.times;
+    const int index = times->count > 0 ? times->indices[0] : column_of_times(csv);
+    if (index < 0 || kind == A_DATE) {
+        return 0;
+    }
+    const bc_column_facts *column = &csv->layout.columns[index];
+    const bool has_years = column->heading == BC_HEADING_YEAR;
+    const bool counts_parts =
+        kind == A_COUNT && first.number == 1 && has_prefix_among(first.prefix, parts);
+    bool has_months = false;
+    for (int i = 0; i < csv->layout.width; i++) {
+        has_months |= csv->layout.columns[i].heading == BC_HEADING_MONTH;
+    }
+    char letter = 0;
+    if (has_years && has_months) {
+        letter = counts_parts && count == 31 ? ' ' : '\0';
+    } else if (has_years) {
+        letter = (char)(kind == A_MONTH || (counts_parts && count == 12)    ? 'M'
+                        : kind == A_QUARTER || (counts_parts && count == 4) ? 'Q'
+                        : counts_parts && (count == 52 || count == 53)      ? 'W'
+                                                                            : 0);
+    } else if (column->holds == BC_HOLDS_DATE) {
+        const bool counts_hours = kind == A_COUNT && count == 24 && first.number <= 1 &&
+                                  has_prefix_among(first.prefix, hours);
+        letter = kind == A_CLOCK || counts_hours ? ' ' : '\0';
+    } else if (kind == A_YEAR && column->heading >= BC_HEADING_QUARTER &&
+               column->heading <= BC_HEADING_WEEK) {
+        csv->roles.heading_leads = true;
+        letter = ' ';
+    }
+    if (letter != 0 && times->count == 0) {
+        basecast__csv_take_column(csv, times, index);
+        (void)(has_years && basecast__csv_take_headed(csv, times, BC_HEADING_MONTH));
+    }
+    return letter;
+}
+
+/* Whether a column has another text in each of the first rows. */
+static bool tells_rows_apart(bc_csv *csv, int index, bool *does) {
+    bc_records *from = &csv->records;
+    bc_names seen = {.host = &csv->host};
+    int32_t number = 0;
+    *does = true;
+    basecast__records_restart(from, csv->layout.separator, true);
+    while (*does && number >= 0 && basecast__records_next(from)) {
+        if (from->line >= csv->layout.first_line && bc_filled_width(from) > 1) {
+            const int32_t known = seen.count;
+            number = basecast__names_add(&seen, bc_cell_at(from, index));
+            *does = number == known && !bc_is_empty(bc_cell_at(from, index));
+        }
+    }
+    basecast__names_free(&seen);
+    return number >= 0 || basecast__csv_no_memory(csv);
+}
+
+/* A column that tells the rows apart: one named as an id, or the first label before the values. Or
+ * else all those labels together. */
+static bool guess_row_names(bc_csv *csv, int first_value) {
+    bc_column_list *ids = &csv->roles.ids;
+    bool is_enough = ids->count > 0;
+    if (!is_enough && basecast__csv_take_headed(csv, ids, BC_HEADING_ID)) {
+        if (!tells_rows_apart(csv, ids->indices[0], &is_enough)) {
+            return false;
+        }
+        csv->layout.columns[ids->indices[0]].is_taken = is_enough;
+        ids->count = is_enough;
+    }
+    const int end = first_value > 0 ? first_value : csv->layout.width;
+    for (int i = 0; i < end && !is_enough; i++) {
+        const bc_column_facts *each = &csv->layout.columns[i];
+        const bool is_label = each->holds == BC_HOLDS_TEXT || each->heading == BC_HEADING_GROUP ||
+                              each->heading == BC_HEADING_ID;
+        if (!each->is_taken && (is_label || (i == first_value - 1 && ids->count == 0))) {
+            basecast__csv_take_column(csv, ids, i);
+            if (ids->count == 1 && !tells_rows_apart(csv, i, &is_enough)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Plain numbers and V1, V2 may as well name series, unless a label names each row. */
+static bool are_rows_series(const bc_csv *csv, heading_kind kind, int count, time_heading first) {
+    static const char *const steps[] = {"t",    "d", "day",   "w",      "wk",
+                                        "week", "m", "month", "period", NULL};
+    const int times = column_of_times(csv);
+    const bc_column_facts *leading = &csv->layout.columns[0];
+    const bc_column_facts *last = &csv->layout.columns[csv->layout.width - 1];
+    if (csv->roles.times.count > 0 || kind == A_CLOCK || (times >= 0 && kind != A_DATE)) {
+        return false;
+    }
+    const bool is_labelled = csv->roles.ids.count > 0 || leading->holds == BC_HOLDS_TEXT ||
+                             leading->heading == BC_HEADING_ID ||
+                             (last->holds == BC_HOLDS_TEXT && last->counts[BC_HOLDS_NOTHING] == 0 &&
+                              heading_at(csv, 0).number > first.number);
+    return kind != A_COUNT ||
+           (csv->layout.header_line == 0
+                ? is_labelled && count >= 8
+                : is_labelled ||
+                      (leading->heading == BC_HEADING_GROUP &&
+                       (bc_is_empty(first.prefix) || has_prefix_among(first.prefix, steps))));
+}
+
+static bool take_across(bc_csv *csv, heading_kind kind, int count, time_heading first,
+                        char letter) {
+    bc_roles *chosen = &csv->roles;
+    chosen->across = basecast__csv_take(csv, count, sizeof *chosen->across);
+    /* M4's first value is in V2, after the name in V1. */
+    const bool counts_columns = kind == A_COUNT && letter == 0 && bc_is_word(first.prefix, "V");
+    int64_t previous = 0;
+    int years_later = 0;
+    for (int i = 0; i < csv->layout.width && chosen->across != NULL; i++) {
+        const time_heading heading = heading_at(csv, i);
+        if (heading.kind != kind) {
+            continue;
+        }
+        bc_time_heading *out = &chosen->across[chosen->values.count];
+        const bool is_part = kind == A_MONTH || kind == A_QUARTER;
+        years_later += is_part && previous == (kind == A_MONTH ? 12 : 4) && heading.number == 1;
+        previous = heading.number;
+        out->years_later = years_later;
+        const int64_t number =
+            heading.number + (counts_columns ? 1 - first.number
+                              : letter == 0  ? years_later * (kind == A_MONTH ? 12 : 4)
+                                             : 0);
+        const char mark[] = {(char)(letter != ' ' ? letter : 0), '\0'};
+        (void)(kind == A_DATE || kind == A_CLOCK
+                   ? snprintf(out->text, sizeof out->text, "%s", csv->layout.columns[i].name)
+                   : snprintf(out->text, sizeof out->text, "%s%" PRId64, mark, number));
+        basecast__csv_take_column(csv, &chosen->values, i);
+    }
+    if (csv->layout.header_line == 0) {
+        csv->layout.most_cells = csv->layout.width;
+    }
+    if (years_later > 0 && letter != 0) {
+        basecast__csv_note(csv, "each row is taken to start in its year, and to end in the next");
+    }
+    return chosen->across != NULL;
+}
+
+bool basecast__csv_find_across(bc_csv *csv) {
+    int count = 0;
+    time_heading first = {0};
+    const heading_kind kind = usual_kind(csv, &count, &first);
+    if (kind == NO_TIME || csv->roles.numbers.count > 0) {
+        return true;
+    }
+    const char letter = take_row_times(csv, kind, count, first);
+    if (letter != 0) {
+        return take_across(csv, kind, count, first, letter);
+    }
+    if (are_rows_series(csv, kind, count, first)) {
+        return take_across(csv, kind, count, first, 0) &&
+               guess_row_names(csv, csv->roles.values.indices[0]);
+    }
+    const int times =
+        csv->roles.times.count > 0 ? csv->roles.times.indices[0] : column_of_times(csv);
+    return kind == A_COUNT || (times >= 0 && csv->layout.columns[times].holds == BC_HOLDS_DATE) ||
+           BC_REFUSE(csv,
+                     "times run across the columns, and down the rows as well; choose a column "
+                     "with --value, or give the file a row for each time");
+}

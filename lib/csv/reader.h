@@ -1,0 +1,174 @@
+/* The state of reading one file. The steps, in their order:
+ *
+ *     records.c   bytes as records of cells
+ *     sniff.c     where is the table, and what does each column hold?
+ *     roles.c     what is each column for? With across.c, for times that run across the columns
+ *     rows.c      the whole file as ids, times and numbers. With decimal_mark.c
+ *     ids.c       do the guessed ids name series?
+ *     columns.c   those rows as a frame, from which libbasecast makes the table */
+#ifndef BC_CSV_READER_H
+#define BC_CSV_READER_H
+
+#include "base/error.h"
+#include "csv/numbers.h"
+#include "csv/records.h"
+#include "table/headings.h"
+#include "table/names.h"
+#include "table/time_text.h"
+
+#include <basecast_csv.h>
+#include <inttypes.h>
+
+typedef enum bc_content {
+    BC_HOLDS_NOTHING,
+    BC_HOLDS_TEXT,
+    BC_HOLDS_NUMBER,
+    BC_HOLDS_DATE,
+    BC_CONTENTS
+} bc_content;
+
+/* One column, judged by the first rows. */
+typedef struct bc_column_facts {
+    char *name; /* "column 3" where the header has none */
+    bool named;
+    bool is_taken; /* it has a role */
+    bc_heading heading;
+    bc_content holds; /* in most rows */
+    int counts[BC_CONTENTS];
+    bool has_clock;
+    int integers;
+    int even_steps; /* integers that follow the one above by 1, or by the same step as it did */
+    int64_t first, last, largest; /* of the integers */
+    uint64_t last_step;
+} bc_column_facts;
+
+typedef struct bc_layout {
+    char separator;
+    bc_column_facts *columns;
+    int width;
+    int capacity;
+    int most_cells;      /* in a row; more of them, if filled, mean a stray separator */
+    int rows;            /* that hold a number or a date */
+    int64_t header_line; /* or 0 */
+    int64_t first_line;  /* of data */
+    int skipped;         /* lines above it that are neither blank nor the header */
+} bc_layout;
+
+typedef struct bc_column_list {
+    int *indices;
+    int count;
+} bc_column_list;
+
+/* A column of values whose heading is a time, or the part of one that its row lacks. */
+typedef struct bc_time_heading {
+    char text[40];
+    int years_later; /* 1 from January on, in a year that starts in another month */
+} bc_time_heading;
+
+typedef struct bc_roles {
+    bc_column_list ids, times; /* several of either are joined into one */
+    bc_column_list values, numbers, labels;
+    bool ids_guessed; /* then they count only if times repeat */
+    bool values_guessed;
+    bc_time_heading *across; /* [values], if the times run across the columns; else NULL */
+    bool heading_leads;      /* it comes before the row's part of the time */
+} bc_roles;
+
+/* Rows from `row` on are on every stride-th line from `line`. */
+typedef struct bc_line_run {
+    int64_t row, line, stride;
+} bc_line_run;
+
+/* A column of text. */
+typedef struct bc_coded_text {
+    bc_names names;
+    int32_t *codes; /* [row] */
+} bc_coded_text;
+
+/* Stands between the cells of an id. */
+#define BC_CELL_SEPARATOR '\x1F'
+
+typedef struct bc_rows {
+    int64_t count;
+    bc_coded_text ids;     /* no codes without ids */
+    bc_coded_text *labels; /* [labels] */
+    int64_t unnamed_line;  /* the first with an empty id, or 0 */
+    int64_t *times;        /* [row], of bc_time_value; NULL without times */
+    int8_t *offsets;       /* [row], from UTC; unset unless the times have them */
+    unsigned forms;        /* every BC_TIME_* that a time has */
+    double *numbers;       /* [row][width]: the values, then the other numbers */
+    int width;
+    bool *filled;                        /* [width]: whether the column has a number */
+    int64_t infinite_line, infinite_row; /* of the first infinite value; the line is 0 if none is */
+    bc_line_run *runs;
+    int64_t run_count;
+} bc_rows;
+
+typedef struct bc_csv {
+    basecast_csv_options options;
+    basecast_host host;
+    bc_arena arena;
+    basecast_error error;
+    bool is_plain_frame; /* for basecast_csv_read_frame() */
+    bc_records records;
+    bc_layout layout;
+    bc_roles roles;
+    bc_rows rows;
+    char notes[4096];
+} bc_csv;
+
+/* The steps return false after they fill the reader's error. */
+#define BC_REFUSE(csv, ...)                                                                        \
+    (basecast__describe(&(csv)->error, BASECAST_INVALID_ARGUMENT, __VA_ARGS__), false)
+bool basecast__csv_no_memory(bc_csv *csv);
+
+/* Fails with the problem of the records. */
+bool basecast__csv_unreadable(bc_csv *csv);
+
+/* Cleared memory that lives as long as the reader; NULL after a failure. */
+void *basecast__csv_take(bc_csv *csv, int64_t count, size_t size);
+
+void basecast__csv_note(bc_csv *csv, const char *format, ...)
+    __attribute__((format(printf, 2, 3), cold));
+
+/* Such as `"store", "item"`; a long list is cut short. */
+typedef struct bc_list_text {
+    char text[640];
+} bc_list_text;
+bc_list_text basecast__csv_names(const bc_csv *csv, bc_column_list list, int most_shown);
+
+/* Whether a cell that is no number is one of the options' `missing`. */
+bool basecast__csv_is_marked(const bc_csv *csv, bc_cell text);
+
+/* Whether a cell is a lone dash or the like, which may mean zero as well as no value. */
+bool basecast__csv_is_dash(bc_cell text);
+
+bool basecast__csv_sniff(bc_csv *csv);
+bool basecast__csv_choose_roles(bc_csv *csv);
+bool basecast__csv_choose_plain_roles(bc_csv *csv);
+
+/* Gives every role if the times run across the columns, and else leaves them as they are. */
+bool basecast__csv_find_across(bc_csv *csv);
+
+/* Whether a record is a header of years or counts, which look like data. */
+bool basecast__csv_heads_times(const bc_records *from);
+
+void basecast__csv_take_column(bc_csv *csv, bc_column_list *list, int index);
+
+/* Takes the first free column with this heading, if there is one. */
+bool basecast__csv_take_headed(bc_csv *csv, bc_column_list *list, bc_heading wanted);
+
+bool basecast__csv_read_rows(bc_csv *csv);
+int64_t basecast__csv_line_of(const bc_rows *rows, int64_t row);
+
+/* Drops guessed ids that the whole file does not bear out, and refuses ids that look like slips. */
+bool basecast__csv_confirm_ids(bc_csv *csv);
+
+/* Copies text with plain spaces for no-break ones and none at its ends, and returns its end. */
+char *basecast__csv_tidy(bc_cell text, char *to);
+
+/* The frame owns the reader from then on. `options`, unless it is NULL, gets the columns' roles. */
+bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options, basecast_frame **made);
+void basecast__csv_destroy(void *context);
+
+#endif

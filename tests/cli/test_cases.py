@@ -1,0 +1,192 @@
+"""Files that people have: the shared cases, and other files of the same kinds."""
+
+import csv
+from datetime import date, timedelta
+
+import pytest
+from tool import last_values, parsed, refusal, rows, run, shared
+
+
+def test_the_shared_cases():
+    folder = shared("cases")
+    with (folder / "cases.csv").open(encoding="utf-8") as file:
+        cases = list(csv.DictReader(file))
+    assert len(cases) >= 34
+    for case in cases:
+        options = case["options"] + ("" if "--method" in case["options"] else " --method naive")
+        path = folder / case["file"]
+        if case["message"]:
+            assert case["message"] in refusal(path, case["options"]), case
+            continue
+        found = rows("forecast", path, f"--horizon 1 {options}")
+        assert len(found) == int(case["series"]), case
+        assert found[0]["time"].startswith(case["time"]), case
+        assert float(found[0]["forecast"]) == pytest.approx(float(case["forecast"])), case
+
+
+def test_an_export_of_sales_is_forecast_from_one_date():
+    path = shared("data/online-retail.csv")
+    assert "--absent zero" in refusal(path)
+    done = run("forecast", path, "--horizon 14 --absent zero --method naive --format csv")
+    firsts = [row["time"] for row in parsed(done) if row["step"] == "1"]
+    assert (len(firsts), set(firsts)) == (699, {"2011-12-05"})
+    assert "daily, period 7" in done.stderr
+
+
+def across(headings, *lines):
+    return "\n".join([headings, *lines]) + "\n"
+
+
+def counted(pattern, first, count):
+    return ",".join(pattern.format(i) for i in range(first, first + count))
+
+
+MONTHS = "Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec"
+WORLD_BANK = (
+    '"Data Source","Indicators",\n\n"Last Updated Date","2024-03-28",\n\n'
+    '"Country Name","Country Code","Indicator Name","1960","1961","1962","1963",\n'
+    '"A","AAA","People","","1","2","",\n"None","NON","People","","","","",\n'
+    '"B","BBB","People","3","4","5","6",\n'
+)
+
+# A file, and each series' last two values with the time that follows.
+LAYOUTS = {
+    "world bank": (WORLD_BANK, {"A": (1, 2, "1963"), "B": (5, 6, "1964")}),
+    "data bank": (
+        across("Name," + counted("{0} [YR{0}]", 2020, 3), "A,..,1,2", "Source: the bank"),
+        {"A": (1, 2, "2023")},
+    ),
+    "newest year first": (
+        across("shop,2022,2021,2020", "A,3,2,1", "Total,3,2,1"),
+        {"A": (2, 3, "2023")},
+    ),
+    "dates, two labels": (
+        across("State,Country,Lat,1/30/20,1/31/20,2/1/20", ",X,1.5,1,2,3", "N,Y,2.5,4,5,6"),
+        {"/X": (2, 3, "2020-02-02"), "N/Y": (5, 6, "2020-02-02")},
+    ),
+    "months": (across("sku,2020-11,2020-12,2021-01", "7,1,2,3"), {"7": (2, 3, "2021-02")}),
+    "m4": (
+        across(counted('"V{}"', 1, 5), '"Y1",1,2,3,', '"Y2",4,5,6,7'),
+        {"Y1": (2, 3, "4"), "Y2": (6, 7, "5")},
+    ),
+    "labels last": (across("2023,2022,2021,2020,name", "4,3,2,1,A"), {"A": (3, 4, "2024")}),
+    "m4 backwards": (
+        across("V4,V3,V2,V1", "3,2,1,A", "6,5,4,B"),
+        {"A": (2, 3, "4"), "B": (5, 6, "4")},
+    ),
+    "m4, trailing commas": (across("V1,V2,V3,V4,", "A,1,2,3,"), {"A": (2, 3, "4")}),
+    "years with a point": (
+        across("year,month,y", "2022.0,11.0,1", "2022.0,12.0,2"),
+        {"y": (1, 2, "2023-01")},
+    ),
+    "m5": (
+        across("id,item_id,store_id,d_7,d_8,d_9", "a1,a,s1,1,0,3", "a2,a,s2,4,5,0"),
+        {"a1": (0, 3, "10"), "a2": (5, 0, "10")},
+    ),
+    "no header": (
+        across("a,5,1,4,1,5,9,2,6", "b,2,7,1,8,2,8,1,8,3"),
+        {"a": (2, 6, "9"), "b": (8, 3, "10")},
+    ),
+    "year by month": (
+        across(
+            f"Year,{MONTHS},J-D,DJF",
+            "2022," + counted("{}", 1, 12) + ",6.5,***",
+            "2023,13,14" + ",***" * 12,
+        ),
+        {"value": (13, 14, "2023-03")},
+    ),
+    "year by numbered month": (
+        across("year," + counted("{}", 1, 12), "2023," + counted("{}", 21, 12)),
+        {"value": (31, 32, "2024-01")},
+    ),
+    "year by quarter, by shop": (
+        across("store,year,Q1,Q2,Q3,Q4,Total", "a,2023,1,2,3,4,10", "b,2023,5,6,7,,18"),
+        {"a": (3, 4, "2024-01"), "b": (6, 7, "2023-10")},
+    ),
+    "month by year": (
+        across(
+            "Month,2021,2022,2023", *(f"{m},{i},{i},{i}" for i, m in enumerate(MONTHS.split(",")))
+        ),
+        {"value": (10, 11, "2024-01")},
+    ),
+    "fiscal year": (
+        across("Year,Oct,Nov,Dec,Jan,Feb", "2022/23,1,2,3,4,5"),
+        {"value": (4, 5, "2023-03")},
+    ),
+    "day by hour": (
+        across("date," + counted("{:02}:00", 0, 24), "2024-01-01," + counted("{}", 0, 24)),
+        {"value": (22, 23, "2024-01-02T00:00:00")},
+    ),
+    "yearly averages": (
+        across("year,period,value", "2022,M11,1", "2022,M12,2", "2022,M13,9", "2023,M01,3"),
+        {"value": (2, 3, "2023-02")},
+    ),
+    "a counter before the dates": (
+        across("n,day,dow,cnt", "1,2024-01-01,0,8", "2,2024-01-02,1,5", "3,2024-01-03,2,7"),
+        {"cnt": (5, 7, "2024-01-04")},
+    ),
+    "numbered sensors": (
+        across("date,s1,s2,s3", "2024-01-01,1,2,3", "2024-01-02,4,5,6"),
+        {f"s{i}": (i, i + 3, "2024-01-03") for i in (1, 2, 3)},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_layouts(name):
+    text, wanted = LAYOUTS[name]
+    found = rows("forecast", text, "--method lag:2 --horizon 2")
+    assert {
+        first["series"]: (float(first["forecast"]), float(second["forecast"]), first["time"])
+        for first, second in zip(found[::2], found[1::2], strict=True)
+    } == wanted
+
+
+def days(values):
+    return "date,y\n" + "".join(
+        f"{date(2024, 1, 1) + timedelta(day)},{value}\n" for day, value in enumerate(values)
+    )
+
+
+@pytest.mark.parametrize("mark", ["-", "?", "-999", "-9999.0", "9999", "-99.9", "closed"])
+def test_the_advice_about_a_mark_gives_the_right_values(mark):
+    text = days([10, 20, 30, mark])
+    advice = refusal(text).partition("--missing ")[2].split()[0].strip("'")
+    assert last_values(text, 2, f"--missing {advice}") == {"y": [30, 20]}
+
+
+@pytest.mark.parametrize("mark", [".", "..", "***"])
+def test_marks_that_are_always_missing(mark):
+    assert last_values(days([10, 20, 30, mark]), 2) == {"y": [30, 20]}
+
+
+def test_a_series_that_starts_with_dashes_is_not_lost():
+    text = "t,a,b\n" + "".join(f"{t},{t},-\n" for t in range(1500)) + "1500,8,9\n"
+    assert "--missing" in refusal(text)
+    assert last_values(text, 1, "--missing -") == {"a": [8], "b": [9]}
+
+
+def test_orders_with_their_own_numbers_are_repeats_and_not_series():
+    text = "order,date,amount\n" + "".join(f"A{i},2024-05-0{1 + i // 3},{i}\n" for i in range(12))
+    assert "--repeats" in refusal(text)
+    assert last_values(text, 2, "--repeats sum") == {"amount": [21, 30]}
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "shift_jis"])
+def test_an_encoding_is_named_and_never_guessed(encoding):
+    name = "売上" if encoding == "shift_jis" else "Café"
+    text = "unique_id,ds,y\n" + "".join(f"a,{t},1\n" for t in range(30000))
+    text += "".join(f"{name},{t},{t}\n" for t in range(30000))
+    message = refusal(text.encode(encoding))
+    assert "--encoding" in message
+    assert encoding == "utf-16" or "line 30002" in message
+    found = last_values(text.encode(encoding), 1, f"--encoding {encoding}")
+    assert found == last_values(text, 1) == {"a": [1], name: [29999]}
+
+
+def test_an_unknown_encoding_is_refused():
+    assert "iconv" in refusal("y\n1\n", "--encoding no-such")
+
+
+def test_row_order_is_not_advised_for_rows_out_of_order():
+    assert "--row-order" not in refusal("t,y\n31,1\n30,2\n9,3\n7,4\n0,5\n")
