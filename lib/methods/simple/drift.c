@@ -9,7 +9,7 @@
 #include "method/cycle.h"
 #include "method/segment.h"
 #include "methods/simple/expanding.h"
-#include "stats/sum.h"
+#include "stats/scan.h"
 
 /* The state is a cycle, a drift_line, and a drift_phase for each phase. */
 typedef struct drift_line {
@@ -94,6 +94,34 @@ static int64_t drift_skip(const bc_method *method, void *state, int64_t count) {
 }
 
 BC_BULK_FORMS(drift, drift_take, bc_cycle_level, drift_slope)
+
+/* Without holes or intervals, only the first and the last value of each phase matter. */
+static basecast_status drift_advance_by_cycles(const bc_method *method, void *state,
+                                               const double *values, int64_t count, bc_work *work) {
+    const int64_t period = method->period;
+    if (period == 1 || count < 2 * period || method->with_intervals ||
+        bc_scan_values(work->host, values, count).missing > 0) {
+        return drift_advance(method, state, values, count, work);
+    }
+    bc_cycle *cycle = state;
+    drift_line line = *line_of(method, state);
+    const int64_t whole = count / period, rest = count % period;
+    for (int64_t i = 0, p = cycle->phase; i < period; i++, p = bc_next_phase(p, period)) {
+        drift_phase *phase = &phases_of(method, state)[p];
+        const int64_t more = whole - (i >= rest);
+        const double last = values[i + more * period];
+        const int is_new = isnan(phase->last);
+        line.first = is_new ? values[i] : line.first;
+        bc_sum_add(&line.rise, last);
+        bc_sum_add(&line.rise, is_new ? -values[i] : -phase->last);
+        line.cycles += (double)more + (is_new ? 0 : phase->age + 1);
+        *phase = (drift_phase){last, 0};
+        cycle->levels[p] = last;
+    }
+    *line_of(method, state) = line;
+    cycle->phase = (cycle->phase + rest) % period;
+    return BASECAST_OK;
+}
 
 static double drift_standard_errors(const bc_method *method, const void *state, int64_t first,
                                     int64_t steps, double *deviations) {
@@ -225,7 +253,7 @@ static bc_segment_ops drift_segments(const bc_method *method) {
 
 #define DRIFT_SLOTS                                                                                \
     .traits = BC_QUANTILES, .resolve = drift_resolve, .open = drift_open,                          \
-    .advance = drift_advance, .skip = drift_skip, .predict = drift_predict,                        \
+    .advance = drift_advance_by_cycles, .skip = drift_skip, .predict = drift_predict,                        \
     .standard_errors = drift_standard_errors, .serialize = drift_serialize, .step = drift_step,    \
     .sweep = drift_sweep_in_lanes, .segments = drift_segments
 

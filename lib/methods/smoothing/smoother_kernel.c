@@ -235,6 +235,7 @@ BC_INLINE bc_vec flushed(bc_vec v) {
 
 /* Across holes the gains change, so there are runs from a unit level and from a unit slope. */
 enum { DATA, UNIT_LEVEL, UNIT_SLOPE, RUNS };
+enum { FILTERS = 2 };
 
 typedef struct filter {
     bc_vec keep, beta, phi;
@@ -275,6 +276,57 @@ BC_INLINE void correct(filter *lanes, double value) {
     }
 }
 
+BC_INLINE void flush(filter *lanes) {
+    BC_UNROLL
+    for (int r = 0; r < RUNS; r++) {
+        lanes->runs[r].level = flushed(lanes->runs[r].level);
+        lanes->runs[r].slope = flushed(lanes->runs[r].slope);
+    }
+    lanes->covariance.level = flushed(lanes->covariance.level);
+    lanes->covariance.both = flushed(lanes->covariance.both);
+    lanes->covariance.slope = flushed(lanes->covariance.slope);
+}
+
+/* Tries `chains` vectors of candidates side by side. The gains are the weights before `first_gap`. */
+BC_INLINE void run_filters(const double *values, int64_t length, int64_t first_gap,
+                           bc_candidates *candidates, int first, int chains) {
+    filter all[FILTERS];
+    for (int c = 0, at = first; c < chains; c++, at += BC_LANES) {
+        all[c] = (filter){.keep = bc_load(candidates->keep + at),
+                          .beta = bc_load(candidates->beta + at),
+                          .phi = bc_load(candidates->phi + at),
+                          .runs[UNIT_LEVEL].level = bc_splat(1),
+                          .runs[UNIT_SLOPE].slope = bc_splat(1)};
+        all[c].gains.keep = all[c].keep;
+        all[c].gains.beta = all[c].beta;
+    }
+    for (int64_t t = 0; t < length;) {
+        for (const int64_t end = bc_min(length, t + STEPS_BETWEEN_FLUSHES); t < end; t++) {
+            for (int c = 0; c < chains; c++) {
+                BC_UNROLL
+                for (int r = 0; r < RUNS; r++) {
+                    BC_PROJECT(all[c].runs[r], all[c]);
+                }
+                if (t >= first_gap) {
+                    find_gains(&all[c], values, t);
+                }
+                if (__builtin_expect(!isnan(values[t]), 1)) {
+                    correct(&all[c], values[t]);
+                }
+            }
+        }
+        for (int c = 0; c < chains; c++) {
+            flush(&all[c]);
+        }
+    }
+    for (int c = 0, at = first; c < chains; c++, at += BC_LANES) {
+        const regression fit = solve(all[c].sums, 2, 0x1p-46, 0);
+        bc_store(candidates->sse + at, fit.sse);
+        bc_store(candidates->first_level + at, fit.of_u);
+        bc_store(candidates->first_slope + at, fit.of_v);
+    }
+}
+
 static void across_holes(const double *values, int64_t length, bc_candidates *candidates,
                          int count) {
     /* The covariance is zero until two values in a row are missing. */
@@ -282,40 +334,13 @@ static void across_holes(const double *values, int64_t length, bc_candidates *ca
     while (first_gap < length && !(isnan(values[first_gap]) && isnan(values[first_gap - 1]))) {
         first_gap++;
     }
-    for (int at = 0; at < count; at += BC_LANES) {
-        filter lanes = {.keep = bc_load(candidates->keep + at),
-                        .beta = bc_load(candidates->beta + at),
-                        .phi = bc_load(candidates->phi + at),
-                        .runs[UNIT_LEVEL].level = bc_splat(1),
-                        .runs[UNIT_SLOPE].slope = bc_splat(1)};
-        lanes.gains.keep = lanes.keep;
-        lanes.gains.beta = lanes.beta;
-        for (int64_t t = 0; t < length;) {
-            for (const int64_t end = bc_min(length, t + STEPS_BETWEEN_FLUSHES); t < end; t++) {
-                BC_UNROLL
-                for (int r = 0; r < RUNS; r++) {
-                    BC_PROJECT(lanes.runs[r], lanes);
-                }
-                if (t >= first_gap) {
-                    find_gains(&lanes, values, t);
-                }
-                if (__builtin_expect(!isnan(values[t]), 1)) {
-                    correct(&lanes, values[t]);
-                }
-            }
-            BC_UNROLL
-            for (int r = 0; r < RUNS; r++) {
-                lanes.runs[r].level = flushed(lanes.runs[r].level);
-                lanes.runs[r].slope = flushed(lanes.runs[r].slope);
-            }
-            lanes.covariance.level = flushed(lanes.covariance.level);
-            lanes.covariance.both = flushed(lanes.covariance.both);
-            lanes.covariance.slope = flushed(lanes.covariance.slope);
-        }
-        const regression fit = solve(lanes.sums, 2, 0x1p-46, 0);
-        bc_store(candidates->sse + at, fit.sse);
-        bc_store(candidates->first_level + at, fit.of_u);
-        bc_store(candidates->first_slope + at, fit.of_v);
+    /* From then on each step waits for a division, and other filters can use that time. */
+    int at = 0;
+    for (; first_gap < length / 2 && at + (FILTERS - 1) * BC_LANES < count; at += FILTERS * BC_LANES) {
+        run_filters(values, length, first_gap, candidates, at, FILTERS);
+    }
+    for (; at < count; at += BC_LANES) {
+        run_filters(values, length, first_gap, candidates, at, 1);
     }
 }
 
