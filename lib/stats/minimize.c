@@ -66,6 +66,15 @@ static int is_local_minimum(const bc_search *search, const double *grid, int ind
     return 1;
 }
 
+/* How low the function may go near a point of the grid. A cube has few layers, so where it is steep
+ * across them, a valley between two may be much deeper than either. */
+static double deepest_near(const bc_search *search, const double *grid, int index, int count) {
+    const int layer = search->axes < 3 ? count : search->sides[0] * search->sides[1];
+    const double before = index < layer ? 0 : grid[index - layer] - grid[index];
+    const double after = index + layer >= count ? 0 : grid[index + layer] - grid[index];
+    return grid[index] - clamp(before, after, INFINITY);
+}
+
 static double least_of(const double *values, int count) {
     double least[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
     for (int i = 0; i < count; i += 4) {
@@ -92,8 +101,7 @@ static int start_descents(const bc_search *search, const double *grid, double ma
     for (int i = 0, place = 0; i < count; i++) {
         const int is_first = place == 0, is_last = place == search->sides[0] - 1;
         passed[passed_count] = (uint8_t)i;
-        passed_count +=
-            !(grid[i] > limit) & (grid[i] <= grid[i - !is_first]) & (grid[i] <= grid[i + !is_last]);
+        passed_count += (grid[i] <= grid[i - !is_first]) & (grid[i] <= grid[i + !is_last]);
         place = is_last ? 0 : place + 1;
     }
     struct {
@@ -103,7 +111,8 @@ static int start_descents(const bc_search *search, const double *grid, double ma
     int found = 0;
     for (int p = 0; p < passed_count; p++) {
         bc_point start;
-        if (is_local_minimum(search, grid, passed[p], &start)) {
+        if (!(deepest_near(search, grid, passed[p], count) > limit) &&
+            is_local_minimum(search, grid, passed[p], &start)) {
             int rank = found;
             for (; rank > 0 && grid[passed[p]] < minima[rank - 1].value; rank--) {
                 minima[rank] = minima[rank - 1];

@@ -23,7 +23,7 @@ typedef void bc_objective(void *context, const bc_point *points, int count, doub
 bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context);
 
 /* The same, from the `grid`'s values, or rough numbers in proportion to them, with the first axis
- * running fastest. A local minimum that is more than the share `margin` above the least is left
+ * running fastest. A local minimum that cannot come within the share `margin` of the least is left
  * alone. `grid` is read before `objective` is first called. */
 bc_point basecast__descend(const bc_search *search, const double *grid, double margin,
                            bc_objective *objective, void *context);

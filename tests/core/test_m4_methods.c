@@ -170,6 +170,42 @@ TEST(no_weights_in_range_fit_better) {
     }
 }
 
+/* The search runs in blocks and hands over its last state; these lengths straddle the blocks. */
+TEST(a_long_fit_ends_where_its_estimates_lead) {
+    enum { MAX_LENGTH = 1300 };
+    static const int64_t lengths[] = {255, 256, 257, 258, 513, 514, MAX_LENGTH};
+    uint64_t seed = 11;
+    for (int round = 0; round < 3 * COUNT(lengths); round++) {
+        double y[MAX_LENGTH], point = 0;
+        const int64_t n = lengths[round / 3];
+        random_series(&seed, y, n, 0);
+        basecast_forecaster *forecaster = fitted_on(NULL, methods[1 + round % 3], 1, y, n);
+        holt model = described(forecaster);
+        const double least = least_sse(model, y, n), sse = run(&model, y, n);
+        assert_close(estimate_or(forecaster, "sse", NAN), sse, 1e-9);
+        assert_true(sse <= least * (1 + 1e-9));
+        assert_ok(basecast_forecaster_predict(forecaster, 1, &point, ERR));
+        assert_near(point, model.level + model.phi * model.slope, 1e-9 * (1 + fabs(point)));
+        basecast_forecaster_destroy(forecaster);
+    }
+}
+
+/* Its valley is so narrow that every point of the grid is far above it. */
+TEST(damped_finds_a_curve_that_levels_off) {
+    uint64_t seed = 12;
+    for (int round = 0; round < 200; round++) {
+        double y[LONGEST];
+        const int64_t n = random_between(&seed, 12, LONGEST);
+        const holt curve = {.alpha = 1e-4, .beta = 1e-4, .phi = 0.8 + 0.18 * random_uniform(&seed)};
+        for (int64_t t = 0; t < n; t++) {
+            y[t] = 300 * (1 - pow(curve.phi, (double)t)) + random_uniform(&seed);
+        }
+        basecast_forecaster *forecaster = fitted_on(NULL, "damped", 1, y, n);
+        assert_true(estimate_or(forecaster, "sse", NAN) <= least_sse(curve, y, n) * (1 + 1e-7));
+        basecast_forecaster_destroy(forecaster);
+    }
+}
+
 TEST(theta_averages_a_line_and_ses_of_the_doubled_line) {
     uint64_t seed = 3;
     for (int round = 0; round < 100; round++) {
@@ -323,6 +359,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(forecasts_and_intervals_follow_from_the_estimates),
         cmocka_unit_test(no_weights_in_range_fit_better),
+        cmocka_unit_test(a_long_fit_ends_where_its_estimates_lead),
+        cmocka_unit_test(damped_finds_a_curve_that_levels_off),
         cmocka_unit_test(theta_averages_a_line_and_ses_of_the_doubled_line),
         cmocka_unit_test(theta_stops_at_zero_only_while_every_value_is_positive),
         cmocka_unit_test(comb_is_the_mean_of_three),
