@@ -11,7 +11,7 @@ import numpy as np
 import basecast
 import inputs
 import jobs
-from measure import PROGRAMS, fastest, run_program
+from measure import PROGRAMS, fastest, run_program, time_in_c
 
 BOUNDED = ["naive", "drift", "rolling_mean:24", "rolling_median:24", "ewma:0.3", "croston"]
 SLIDING = "expanding_mean,drift,seasonal_drift,trend,ewma:0.3,seasonal_ewma:12:0.3,croston"
@@ -81,6 +81,16 @@ def training_window():
     return long / short, 1.25
 
 
+def monitor_time(isa):
+    y = inputs.seasonal(50_000)
+    (seconds,), _ = fastest([partial(time_in_c, "monitor", y, isa)], 0.2)
+    return 1e9 * seconds / len(y), 1000
+
+
+def monitor_size():
+    return time_in_c("monitor", inputs.seasonal(50_000)).answers[0] / 1024, 32
+
+
 CHECKS = {
     **{
         f"refit-{name}": (
@@ -90,6 +100,14 @@ CHECKS = {
         for name, period, _ in inputs.TASKS
     },
     "window": ("time with a training window of 10,000 over that with 100", training_window),
+    **{
+        f"monitor-{isa}": (
+            f"a default monitor at period 24, ns an observation (C call, {isa})",
+            partial(monitor_time, isa),
+        )
+        for isa in ("best", "avx2")
+    },
+    "memory-monitor": ("the same monitor, KB", monitor_size),
     "memory-sweep": ("bytes that the sweep adds from 10M to 40M points", sweep),
     **{
         f"memory-{name}": (f"`{name}` on 10M points, in sizes of the series", partial(other, name))

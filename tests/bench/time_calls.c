@@ -1,8 +1,10 @@
 /* time_calls JOB INSTRUCTION_SET: times a job from C, and writes its seconds and its answers.
  *
- * JOB is `simple`, a method to stream, or `gsl_mean` or `gsl_median` for the peer's stream. */
+ * JOB is `simple`, `monitor`, a method to stream, or `gsl_mean` or `gsl_median` for the peer's
+ * stream. */
 #include "series.h"
 
+#include <basecast_monitor.h>
 #include <gsl/gsl_movstat.h>
 #include <math.h>
 #include <stdlib.h>
@@ -35,6 +37,24 @@ static void time_simple(series y, const basecast_host *host) {
     series_write(&best, 1);
     series_write(basecast_result_scores(result, 0), basecast_result_method_count(result));
     basecast_result_destroy(result);
+}
+
+/* The model is the last value. The answer is the bytes that the monitor holds at the end. */
+static void time_monitor(series y, const basecast_host *host) {
+    const basecast_options options = {.size = sizeof options, .period = WINDOW, .host = host};
+    basecast_monitor *monitor = NULL;
+    basecast_monitor_info info = {.size = sizeof info};
+    basecast_error error;
+    require(!basecast_monitor_create(NULL, 0, &options, &monitor, &error), error.message);
+    const double start = now();
+    for (int64_t t = 1; t < y.length; t++) {
+        require(!basecast_monitor_observe(monitor, y.values[t], y.values[t - 1], &error),
+                error.message);
+    }
+    const double seconds = now() - start;
+    require(!basecast_monitor_describe(monitor, &info, &error), error.message);
+    series_write((const double[]){seconds, (double)info.bytes}, 2);
+    basecast_monitor_destroy(monitor);
 }
 
 /* The streams replace each value with the forecast that follows it, and return the seconds. */
@@ -75,6 +95,8 @@ int main(int argc, char **argv) {
     const series y = series_read();
     if (strcmp(job, "simple") == 0) {
         time_simple(y, &host);
+    } else if (strcmp(job, "monitor") == 0) {
+        time_monitor(y, &host);
     } else {
         const double seconds = strcmp(job, "gsl_mean") == 0 ? stream_gsl(y, gsl_movstat_accum_mean)
                                : strcmp(job, "gsl_median") == 0
