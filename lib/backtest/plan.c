@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_DEFAULT_FITS = 32, MAX_DEFAULT_PICK_FITS = 6 };
+enum { MAX_DEFAULT_FITS = 32, MAX_DEFAULT_PICK_FITS = 3 };
 
 /* Estimates go stale as the history grows. On real series, a fit at every growth of 1/64 keeps the
  * mean score within 0.5% of a fit at every origin, and from some hundreds of points on, fewer do.
@@ -172,7 +172,9 @@ basecast_status basecast__plan_of_list(const basecast_options *options, int64_t 
     return BASECAST_OK;
 }
 
-/* The pick only ranks the methods, and its scores are not shown, so it can do with fewer fits. */
+/* The pick only ranks the methods, and its scores are not shown, so it can do with fewer fits.
+ * On the real series of the benchmark, its test score is as good with 3 as with one at every
+ * origin. */
 basecast_status basecast__plan_of_pick(const basecast_options *options, const basecast_plan *outer,
                                        int64_t length, basecast_plan *plan) {
     const int64_t test = bc_max(bc_min(outer->test, length / 2), outer->gap + outer->horizon);

@@ -144,10 +144,12 @@ static const double *gather_actuals(const bc_walk *walk, int64_t first, int64_t 
     if (ahead == 0 && (count == 1 || plan->step == plan->horizon)) {
         return from;
     }
-    for (int64_t i = 0; i < count; i++) {
-        for (int64_t s = 0; s < plan->horizon; s++) {
-            to[i * plan->horizon + s] = from[i * plan->step + s];
-        }
+    const int64_t horizon = plan->horizon, step = plan->step;
+    for (int64_t i = 0; horizon == 1 && i < count; i++) {
+        to[i] = from[i * step];
+    }
+    for (int64_t i = 0; horizon > 1 && i < count; i++) {
+        memcpy(to + i * horizon, from + i * step, (size_t)horizon * sizeof *to);
     }
     return to;
 }

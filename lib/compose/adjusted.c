@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "method/fit_cache.h"
 #include "methods/smoothing/smoother_fit.h"
+#include "stats/scan.h"
 #include "stats/signs.h"
 
 #include <inttypes.h>
@@ -55,7 +56,8 @@ basecast_status basecast__adjusted_fit(const bc_method *method, void *state, con
                              work->host);
         id = basecast__fit_cache_write(work->cache, &key, season, season_size(method));
     }
-    values = basecast__season_remove(season, method->period, values, count, room);
+    values =
+        bc_season_remove(season, method->period, values, count, room, work->host->instruction_set);
     return basecast__fit_adjusted(method->inner, bc_adjusted_inner(state),
                                   (bc_fit_input){values, count, id}, work);
 }
@@ -70,8 +72,9 @@ basecast_status basecast__adjusted_advance(const bc_method *method, void *state,
     double room[BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
         const int64_t some = bc_min(BLOCK, count - done);
-        const double *adjusted = basecast__season_remove(bc_adjusted_season(method, state),
-                                                         method->period, values + done, some, room);
+        const double *adjusted =
+            bc_season_remove(bc_adjusted_season(method, state), method->period, values + done, some,
+                             room, work->host->instruction_set);
         BC_TRY(inner->family->advance(inner, bc_adjusted_inner(state), adjusted, some, work));
     }
     return BASECAST_OK;
@@ -81,10 +84,17 @@ basecast_status basecast__adjusted_predict(const bc_method *method, void *state,
                                            int64_t steps, double *points, bc_work *work) {
     const bc_method *inner = method->inner;
     BC_TRY(inner->family->predict(inner, bc_adjusted_inner(state), first, steps, points, work));
-    basecast__season_restore(bc_adjusted_season(method, state), method->period, first, steps,
-                             points);
+    bc_season_restore(bc_adjusted_season(method, state), method->period, first, steps, points,
+                      work->host->instruction_set);
     const int has_floor =
         (inner->traits & BC_STAYS_POSITIVE) && ((bc_adjusted *)state)->is_positive;
+    /* Most long rows need no change, and a scan tells that faster. */
+    if (steps > BC_MAX_LANES && !has_floor) {
+        const bc_scan scan = bc_scan_values(work->host, points, steps);
+        if (scan.missing == 0 && isfinite(scan.largest)) {
+            return BASECAST_OK;
+        }
+    }
     const double lowest = has_floor ? 0 : -INFINITY;
     for (int64_t s = 0; s < steps; s++) {
         points[s] = bc_in_range(points[s] < lowest ? lowest : points[s]);
@@ -99,7 +109,7 @@ double basecast__adjusted_standard_errors(const bc_method *method, const void *s
     const double freedom =
         inner->family->standard_errors(inner, bc_adjusted_inner(state), first, steps, deviations);
     if (season->kind == BC_MULTIPLICATIVE) {
-        basecast__season_restore(season, method->period, first, steps, deviations);
+        bc_season_restore(season, method->period, first, steps, deviations, BASECAST_ISA_BASELINE);
     }
     return freedom;
 }

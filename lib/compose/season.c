@@ -184,42 +184,6 @@ void basecast__season_fit(bc_season *season, int64_t period, int64_t start, cons
     }
 }
 
-const double *basecast__season_remove(bc_season *season, int64_t period, const double *values,
-                                      int64_t count, double *adjusted) {
-    if (season->kind == BC_NOT_SEASONAL) {
-        return values;
-    }
-    const int is_ratio = season->kind == BC_MULTIPLICATIVE;
-    for (int64_t done = 0; done < count;) {
-        const double *indices = season->indices + season->phase;
-        const int64_t run = bc_min(count - done, period - season->phase);
-        for (int64_t i = 0; i < run; i++) {
-            adjusted[done + i] =
-                is_ratio ? values[done + i] / indices[i] : values[done + i] - indices[i];
-        }
-        done += run;
-        season->phase = season->phase + run == period ? 0 : season->phase + run;
-    }
-    return adjusted;
-}
-
-void basecast__season_restore(const bc_season *season, int64_t period, int64_t first, int64_t steps,
-                              double *numbers) {
-    if (season->kind == BC_NOT_SEASONAL) {
-        return;
-    }
-    const int is_ratio = season->kind == BC_MULTIPLICATIVE;
-    int64_t phase = first == 0 ? season->phase : (season->phase + first) % period;
-    for (int64_t done = 0; done < steps; done += period - phase, phase = 0) {
-        const double *indices = season->indices + phase;
-        const int64_t run = bc_min(steps - done, period - phase);
-        for (int64_t i = 0; i < run; i++) {
-            numbers[done + i] =
-                is_ratio ? numbers[done + i] * indices[i] : numbers[done + i] + indices[i];
-        }
-    }
-}
-
 void basecast__season_serialize(bc_codec *codec, bc_season *season, int64_t period) {
     basecast__codec_integer(codec, &season->kind, BC_NOT_SEASONAL, BC_ADDITIVE);
     if (season->kind != BC_NOT_SEASONAL) {

@@ -253,7 +253,7 @@ static bc_segment_ops drift_segments(const bc_method *method) {
 
 #define DRIFT_SLOTS                                                                                \
     .traits = BC_QUANTILES, .resolve = drift_resolve, .open = drift_open,                          \
-    .advance = drift_advance_by_cycles, .skip = drift_skip, .predict = drift_predict,                        \
+    .advance = drift_advance_by_cycles, .skip = drift_skip, .predict = drift_predict,              \
     .standard_errors = drift_standard_errors, .serialize = drift_serialize, .step = drift_step,    \
     .sweep = drift_sweep_in_lanes, .segments = drift_segments
 

@@ -287,7 +287,8 @@ BC_INLINE void flush(filter *lanes) {
     lanes->covariance.slope = flushed(lanes->covariance.slope);
 }
 
-/* Tries `chains` vectors of candidates side by side. The gains are the weights before `first_gap`. */
+/* Tries `chains` vectors of candidates side by side. The gains are the weights before `first_gap`.
+ */
 BC_INLINE void run_filters(const double *values, int64_t length, int64_t first_gap,
                            bc_candidates *candidates, int first, int chains) {
     filter all[FILTERS];
@@ -336,7 +337,8 @@ static void across_holes(const double *values, int64_t length, bc_candidates *ca
     }
     /* From then on each step waits for a division, and other filters can use that time. */
     int at = 0;
-    for (; first_gap < length / 2 && at + (FILTERS - 1) * BC_LANES < count; at += FILTERS * BC_LANES) {
+    for (; first_gap < length / 2 && at + (FILTERS - 1) * BC_LANES < count;
+         at += FILTERS * BC_LANES) {
         run_filters(values, length, first_gap, candidates, at, FILTERS);
     }
     for (; at < count; at += BC_LANES) {
