@@ -9,6 +9,10 @@
 
 #include <fenv.h>
 
+/* For the calls that take no memory. */
+static const basecast_host plain_host = {.instruction_set = BASECAST_ISA_BASELINE};
+static bc_work plain_work = {.host = &plain_host};
+
 static const char *const families[] = {"ewma:0.3",    "seasonal_ewma:4:0.3",
                                        "naive2",      "ses",
                                        "holt",        "damped",
@@ -45,8 +49,8 @@ static void start(const bc_method *method, double *state, const double *history,
 static void go_on(const bc_method *method, double *state, const double *values, int64_t count,
                   double results[2 * STEPS]) {
     memset(results, 0, 2 * STEPS * sizeof(double));
-    assert_ok(method->family->advance(method, state, values, count, NULL));
-    assert_ok(method->family->predict(method, state, 3, STEPS, results, NULL));
+    assert_ok(method->family->advance(method, state, values, count, &plain_work));
+    assert_ok(method->family->predict(method, state, 3, STEPS, results, &plain_work));
     if (method->traits & BC_QUANTILES) {
         method->family->standard_errors(method, state, 3, STEPS, results + STEPS);
     }
@@ -90,7 +94,7 @@ TEST(a_long_run_of_zeros_leaves_nothing_subnormal) {
         double state[STATE_WORDS], results[2 * STEPS];
         start(&method, state, y, COUNT(y));
         feclearexcept(FE_ALL_EXCEPT);
-        assert_ok(method.family->advance(&method, state, y + 5, 100, NULL));
+        assert_ok(method.family->advance(&method, state, y + 5, 100, &plain_work));
         assert_false(fetestexcept(FE_UNDERFLOW));
         go_on(&method, state, y + 5, 0, results);
         assert_int_not_equal(fpclassify(results[0]), FP_SUBNORMAL);

@@ -14,22 +14,22 @@
 
 #define CROSTON_KEEP 0.9 /* 1 - a */
 
-typedef struct croston {
+typedef struct croston_state {
     double size, gap; /* NaN before the first */
     double size_keep, gap_keep;
     int64_t waited; /* observed periods since the last demand */
-} croston;
+} croston_state;
 
 typedef struct demands {
     double *sizes, *gaps;
     int64_t size_count, gap_count;
 } demands;
 
-static const croston no_demand = {NAN, NAN, CROSTON_KEEP, CROSTON_KEEP, 0};
+static const croston_state no_demand = {NAN, NAN, CROSTON_KEEP, CROSTON_KEEP, 0};
 
 static inline void croston_take(const bc_method *method, void *state, double value) {
     (void)method;
-    croston *self = state;
+    croston_state *self = state;
     self->waited += !isnan(value);
     if (fabs(value) > 0) {
         self->gap = bc_smooth_level(self->gap, self->gap_keep, (double)self->waited);
@@ -42,7 +42,7 @@ static inline void croston_take(const bc_method *method, void *state, double val
 
 static inline double croston_level(const bc_method *method, const void *state, int64_t ahead) {
     (void)method, (void)ahead;
-    const croston *self = state;
+    const croston_state *self = state;
     if (isnan(self->size)) {
         return self->waited == 0 && isnan(self->gap) ? bc_undefined(BASECAST_TOO_SHORT) : 0;
     }
@@ -57,7 +57,8 @@ BC_BULK_FORMS(croston, croston_take, croston_level, NULL)
 BC_BULK_FORMS(sba, croston_take, sba_level, NULL)
 
 /* Demand comes at random, so this has no branch on the values to mispredict. */
-static demands gather_demands(croston *self, const double *values, int64_t count, double *room) {
+static demands gather_demands(croston_state *self, const double *values, int64_t count,
+                              double *room) {
     demands found = {room, room + count, 0, 0};
     int64_t waited = self->waited;
     for (int64_t t = 0; t < count; t++) {
@@ -79,7 +80,7 @@ static basecast_status croston_advance_by_demands(const bc_method *method, void 
                                                   bc_work *work) {
     (void)method, (void)work;
     enum { BLOCK = 256 };
-    croston *self = state;
+    croston_state *self = state;
     double room[2 * BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
         const demands found =
@@ -99,7 +100,7 @@ static basecast_status croston_fit(const bc_method *method, void *state, const d
     if (room == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    croston *self = state;
+    croston_state *self = state;
     *self = no_demand;
     const demands found = gather_demands(self, history, length, room);
     room += 2 * length;
@@ -111,7 +112,7 @@ static basecast_status croston_fit(const bc_method *method, void *state, const d
 }
 
 static void croston_serialize(const bc_method *method, void *state, bc_codec *codec) {
-    croston *self = state;
+    croston_state *self = state;
     bc_codec_number(codec, &self->size);
     bc_codec_number(codec, &self->gap);
     basecast__codec_integer(codec, &self->waited, 0, BC_MAX_SEEN);
@@ -124,7 +125,7 @@ static void croston_serialize(const bc_method *method, void *state, bc_codec *co
 static void croston_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
                              void *context) {
     (void)method;
-    const croston *self = state;
+    const croston_state *self = state;
     visit(context, "size.alpha", 1 - self->size_keep);
     visit(context, "gap.alpha", 1 - self->gap_keep);
 }
@@ -166,8 +167,9 @@ static void croston_adopt(const bc_method *method, const void *segments, int64_t
     const croston_segment *whole = segments;
     bc_smoothed gaps = bc_smoothed_start(whole->first_gap > 0, whole->first_gap, CROSTON_KEEP);
     basecast__smoothed_join(&gaps, &whole->gaps, &gaps);
-    *(croston *)state = (croston){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps),
-                                  CROSTON_KEEP, CROSTON_KEEP, (int64_t)whole->waited};
+    *(croston_state *)state =
+        (croston_state){bc_smoothed_level(&whole->sizes), bc_smoothed_level(&gaps), CROSTON_KEEP,
+                        CROSTON_KEEP, (int64_t)whole->waited};
 }
 
 static bc_segment_ops croston_segments(const bc_method *method) {
@@ -176,7 +178,7 @@ static bc_segment_ops croston_segments(const bc_method *method) {
 }
 
 #define CROSTON_SLOTS(name)                                                                        \
-    .min_history = 1, .size = sizeof(croston), .initial = &no_demand,                              \
+    .min_history = 1, .size = sizeof(croston_state), .initial = &no_demand,                        \
     .advance = croston_advance_by_demands, .skip = basecast__skip_all, .predict = name##_predict,  \
     .serialize = croston_serialize, .step = name##_step
 

@@ -57,7 +57,7 @@ BC_INLINE regression solve(const bc_vec *sums, int regressors, double rounding, 
 }
 
 BC_INLINE int regressors_of(bc_form form) {
-    return form == BC_FORM_DEMAND ? 0 : form == BC_FORM_SES ? 1 : 2;
+    return form == BC_FORM_DEMAND ? 0 : form == BC_FORM_HOLT || form == BC_FORM_DAMPED ? 2 : 1;
 }
 
 #define ADD_PRODUCTS(sums, regressors, e, u, v)                                                    \
@@ -71,18 +71,18 @@ BC_INLINE int regressors_of(bc_form form) {
         }                                                                                          \
     } while (0)
 
-/* Defines the struct NAME, the runs of a vector of candidates, and NAME_take(), which moves them
+/* Defines the struct `name`, the runs of a vector of candidates, and take(), which moves them
  * past at most BLOCK changes that hold the noise. Without a slope it takes two steps at once, as
  * one would wait for the last. */
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define DEFINE_RUNS(name, vector, number, noise)                                                   \
+#define DEFINE_RUNS(name, step, take, vector, number, noise)                                       \
     typedef struct name {                                                                          \
         vector carry, gain, phi; /* 1 - alpha - phi * beta, and phi^2 * beta */                    \
         vector e, g;             /* over the data */                                               \
         vector u, v;             /* over zeros */                                                  \
         vector sums[PRODUCTS];                                                                     \
     } name;                                                                                        \
-    BC_INLINE void name##_step(name *r, bc_form form, number change, number zero) {                \
+    BC_INLINE void step(name *r, bc_form form, number change, number zero) {                       \
         const vector e = r->e, u = r->u;                                                           \
         const int has_slope = regressors_of(form) > 1;                                             \
         r->e = has_slope ? (change - r->g) + r->carry * e : change + r->carry * e;                 \
@@ -93,13 +93,13 @@ BC_INLINE int regressors_of(bc_form form) {
         }                                                                                          \
         ADD_PRODUCTS(r->sums, regressors_of(form), r->e, r->u, r->v);                              \
     }                                                                                              \
-    BC_INLINE void name##_take(name *r, bc_form form, const number *changes, int64_t count) {      \
+    BC_INLINE void take(name *r, bc_form form, const number *changes, int64_t count) {             \
         const vector twice = r->carry * r->carry;                                                  \
         for (int64_t t = 0; t + 1 < count; t += 2) {                                               \
             const vector e = r->e, u = r->u;                                                       \
-            name##_step(r, form, changes[t], noise);                                               \
+            step(r, form, changes[t], noise);                                                      \
             if (regressors_of(form) > 1) {                                                         \
-                name##_step(r, form, changes[t + 1], -(noise));                                    \
+                step(r, form, changes[t + 1], -(noise));                                           \
             } else {                                                                               \
                 r->e = (changes[t + 1] + r->carry * changes[t]) + twice * e;                       \
                 r->u = (noise) + twice * u;                                                        \
@@ -107,13 +107,20 @@ BC_INLINE int regressors_of(bc_form form) {
             }                                                                                      \
         }                                                                                          \
         if (count % 2 != 0) {                                                                      \
-            name##_step(r, form, changes[count - 1], noise);                                       \
+            step(r, form, changes[count - 1], noise);                                              \
         }                                                                                          \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
-DEFINE_RUNS(exact_runs, bc_vec, double, DOUBLE_NOISE)
-DEFINE_RUNS(rough_runs, float_lanes, float, FLOAT_NOISE)
+DEFINE_RUNS(exact_runs, exact_step, exact_take, bc_vec, double, DOUBLE_NOISE)
+DEFINE_RUNS(rough_runs, rough_step, rough_take, float_lanes, float, FLOAT_NOISE)
+
+/* Calls take() with `form` as a constant. theta's runs are those of SES. */
+#define TAKE(take, runs, form, changes, count)                                                     \
+    ((form) == BC_FORM_DAMPED   ? take(runs, BC_FORM_DAMPED, changes, count)                       \
+     : (form) == BC_FORM_HOLT   ? take(runs, BC_FORM_HOLT, changes, count)                         \
+     : (form) == BC_FORM_DEMAND ? take(runs, BC_FORM_DEMAND, changes, count)                       \
+                                : take(runs, BC_FORM_SES, changes, count))
 
 /* The runs at the first value. */
 BC_INLINE exact_runs start_runs(const bc_candidates *candidates, int at) {
@@ -131,8 +138,8 @@ BC_INLINE bc_vec alternating(double size) {
     return bc_load(signs) * size;
 }
 
-BC_INLINE void exact_form(bc_form form, const double *changes, int64_t length,
-                          bc_candidates *candidates, int count) {
+static void exact(bc_form form, const double *changes, int64_t length, bc_candidates *candidates,
+                  int count) {
     _Alignas(64) double block[BLOCK];
     for (int at = 0; at < count; at += BC_LANES) {
         exact_runs runs = start_runs(candidates, at);
@@ -142,7 +149,7 @@ BC_INLINE void exact_form(bc_form form, const double *changes, int64_t length,
                 bc_store(block + t,
                          bc_load_rest(changes + from + t, some - t) + alternating(DOUBLE_NOISE));
             }
-            exact_runs_take(&runs, form, block, some);
+            TAKE(exact_take, &runs, form, block, some);
         }
         const regression fit = solve(runs.sums, regressors_of(form), 0x1p-46, 0x1p-400);
         const bc_vec beta = bc_load(candidates->beta + at);
@@ -172,8 +179,8 @@ BC_INLINE float_lanes narrowed(bc_vec low, bc_vec high) {
         .whole;
 }
 
-BC_INLINE void rough_form(bc_form form, const double *changes, int64_t length, double scale,
-                          bc_candidates *candidates, int count) {
+static void rough(bc_form form, const double *changes, int64_t length, double scale,
+                  bc_candidates *candidates, int count) {
     _Alignas(64) float block[BLOCK];
     for (int at = 0; at < count; at += FLOAT_LANES) {
         const exact_runs low = start_runs(candidates, at);
@@ -191,7 +198,7 @@ BC_INLINE void rough_form(bc_form form, const double *changes, int64_t length, d
                     half_float_lanes);
                 memcpy(block + t, &floats, sizeof floats);
             }
-            rough_runs_take(&runs, form, block, some);
+            TAKE(rough_take, &runs, form, block, some);
         }
         float_halves totals[PRODUCTS];
         BC_UNROLL
@@ -208,23 +215,6 @@ BC_INLINE void rough_form(bc_form form, const double *changes, int64_t length, d
                      solve(sums, regressors_of(form), 0x1p-19, 0x1p-40).sse);
         }
     }
-}
-
-/* Calls a function with `form` as a constant. theta's is that of SES. */
-#define FOR_FORM(function, form, ...)                                                              \
-    ((form) == BC_FORM_DAMPED   ? function(BC_FORM_DAMPED, __VA_ARGS__)                            \
-     : (form) == BC_FORM_HOLT   ? function(BC_FORM_HOLT, __VA_ARGS__)                              \
-     : (form) == BC_FORM_DEMAND ? function(BC_FORM_DEMAND, __VA_ARGS__)                            \
-                                : function(BC_FORM_SES, __VA_ARGS__))
-
-static void exact(bc_form form, const double *changes, int64_t length, bc_candidates *candidates,
-                  int count) {
-    FOR_FORM(exact_form, form, changes, length, candidates, count);
-}
-
-static void rough(bc_form form, const double *changes, int64_t length, double scale,
-                  bc_candidates *candidates, int count) {
-    FOR_FORM(rough_form, form, changes, length, scale, candidates, count);
 }
 
 /* Rounds what is below 2^-150 to zero. Between flushes a state shrinks by at most 0.0001 a step,
