@@ -90,11 +90,40 @@ static bool may_hold_values(const bc_column_facts *each) {
     return !each->is_taken && (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING);
 }
 
+static bool name_starts_with(const bc_column_facts *each, const char *prefix) {
+    bc_cell name = bc_cell_of(each->name);
+    return bc_take_prefix(&name, prefix);
+}
+
+/* Twelve months in most European languages are told by their first, ninth and eleventh, and so are
+ * the overlapping seasons of climate indices. Returns the column's month, or 0. */
+static int month_by_place(const bc_layout *layout, int index) {
+    static const char *const starts[][3] = {
+        {"jan", "se", "nov"}, {"ene", "se", "nov"}, {"gen", "se", "nov"}, {"DJF", "ASO", "OND"}};
+    for (int first = (int)bc_max(index - 11, 0); first <= index && first + 12 <= layout->width;
+         first++) {
+        const bc_column_facts *months = &layout->columns[first];
+        for (int i = 0; i < BC_COUNT(starts); i++) {
+            if (name_starts_with(months, starts[i][0]) &&
+                name_starts_with(months + 8, starts[i][1]) &&
+                name_starts_with(months + 10, starts[i][2]) &&
+                strpbrk(months->name, "0123456789") == NULL) {
+                return index - first + 1;
+            }
+        }
+    }
+    return 0;
+}
+
 /* Without a header, the columns after the first count from 1. */
 static time_heading heading_at(const bc_csv *csv, int index) {
     const bc_column_facts *each = &csv->layout.columns[index];
     if (!may_hold_values(each) || (csv->layout.header_line > 0 && !each->named)) {
         return (time_heading){NO_TIME, 0, {NULL, NULL}};
+    }
+    const int month = month_by_place(&csv->layout, index);
+    if (month != 0) {
+        return (time_heading){A_MONTH, month, {NULL, NULL}};
     }
     return csv->layout.header_line > 0 ? read_heading(bc_cell_of(each->name))
                                        : (time_heading){A_COUNT, index, bc_cell_of("")};

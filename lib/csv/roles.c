@@ -124,9 +124,26 @@ static bool take_dates(bc_csv *csv) {
     return true;
 }
 
+/* Gives a column that counts to 4, 12 or 52, and then starts over, the heading that says so. */
+static bool name_part_of_year(bc_column_facts *each) {
+    const int64_t parts = each->largest == 53 ? 52 : each->largest;
+    if (!holds_integers(each) || each->integers <= parts ||
+        (parts != 4 && parts != 12 && parts != 52)) {
+        return false;
+    }
+    each->heading = parts == 4    ? BC_HEADING_QUARTER
+                    : parts == 12 ? BC_HEADING_MONTH
+                                  : BC_HEADING_WEEK;
+    return true;
+}
+
 static bool take_named_times(bc_csv *csv) {
     /* A period such as M01 or Q1 is a part of the year beside it. */
-    const int period = headed(csv, BC_HEADING_TIME);
+    int period = headed(csv, BC_HEADING_TIME);
+    if (period >= 0 && headed(csv, BC_HEADING_YEAR) >= 0 &&
+        name_part_of_year(&csv->layout.columns[period])) {
+        period = -1;
+    }
     if (period >= 0 && csv->layout.columns[period].holds == BC_HOLDS_TEXT &&
         headed(csv, BC_HEADING_MONTH) < 0 && take_time(csv, BC_HEADING_YEAR)) {
         return take_time(csv, BC_HEADING_TIME);

@@ -222,6 +222,9 @@ static bool take_rows_across(bc_row_reader *state) {
     bool is_taken = check_record(state);
     for (int i = 0; i < chosen->values.count && is_taken; i++) {
         const int index = chosen->values.indices[i];
+        if (basecast__csv_is_marked(csv, bc_cell_at(&csv->records, index))) {
+            continue;
+        }
         is_taken =
             (csv->rows.count < state->capacity || make_room(state)) && take_number(state, 0, index);
         if (is_taken && !isnan(csv->rows.numbers[csv->rows.count])) {

@@ -21,50 +21,62 @@ static inline void divide_step(int64_t *step, uint64_t distance) {
     *step = (int64_t)bc_common_divisor((uint64_t)*step, distance);
 }
 
-static inline void note_instant(bc_evidence *found, series_times *series, int64_t time) {
-    const int64_t minute =
-        bc_floor_modulo(bc_floor_divide(time, BC_MINUTE) + 3 * 24 * 60, BC_WEEK_MINUTES);
-    found->minutes[minute / 64] |= UINT64_C(1) << minute % 64;
-    if (found->is_within_days) {
-        const int64_t lead =
-            bc_floor_modulo(time - series->origin + BC_DAY / 2, BC_DAY) - BC_DAY / 2;
-        const uint64_t apart = distance_between(time, series->previous);
-        series->lead = bc_max(series->lead, lead);
-        found->is_within_days =
-            lead >= -BC_HOUR && lead <= BC_HOUR && (apart == 0 || apart > BC_DAY / 2);
+static inline void note_minute(bc_evidence *found, int64_t time) {
+    /* From a Monday before every time, so that the divisions are unsigned. */
+    const uint64_t since_monday = (uint64_t)(time + (7 * (BC_MAX_DAYS / 6) + 3) * BC_DAY);
+    const uint64_t minute = since_monday / BC_MINUTE % BC_WEEK_MINUTES;
+    const uint64_t bit = UINT64_C(1) << minute % 64;
+    if (!(found->minutes[minute / 64] & bit)) {
+        found->minutes[minute / 64] |= bit;
     }
 }
 
-static void gather_distances(const bc_time_list *times, series_times *all, bc_evidence *found,
+/* Whether a row keeps to its series' time of day, and to another day than the row above. */
+static bool keeps_time_of_day(series_times *series, int64_t time, uint64_t apart) {
+    const int64_t lead = bc_floor_modulo(time - series->origin + BC_DAY / 2, BC_DAY) - BC_DAY / 2;
+    series->lead = bc_max(series->lead, lead);
+    return lead >= -BC_HOUR && lead <= BC_HOUR && apart > BC_DAY / 2;
+}
+
+static void gather_distances(const bc_time_list *list, series_times *all, bc_evidence *found,
                              bc_anchor *anchors) {
-    const bool has_dates = (times->notation.forms & BC_TIME_DATE) != 0;
-    found->is_within_days = has_dates;
-    for (int64_t row = 0; row < times->count; row++) {
-        const int32_t index = bc_series_at(times, row);
+    const bc_time_list times = *list;
+    const bool has_dates = (times.notation.forms & BC_TIME_DATE) != 0;
+    bool is_within_days = has_dates;
+    int64_t step = 0;
+    int64_t utc_step = 0;
+    for (int64_t row = 0; row < times.count; row++) {
+        const int32_t index = bc_series_at(&times, row);
         series_times *series = &all[index];
-        const int64_t time = times->values[row];
-        const int8_t offset = (int8_t)(times->offsets != NULL ? times->offsets[row] : 0);
-        const int64_t utc = time - offset * BC_QUARTER_HOUR;
+        const int64_t time = times.values[row];
         if (!series->is_seen) {
-            *series = (series_times){true, 31, 1, 31, 0, time, time, utc, time, time, utc, 0};
+            *series = (series_times){true, 31, 1, 31, 0, time, time, 0, time, time, INT64_MIN, 0};
         }
-        divide_step(&found->step, distance_between(time, series->previous));
-        if (times->offsets != NULL) {
-            divide_step(&found->utc_step, distance_between(utc, series->previous_utc));
-            series->previous_utc = utc;
+        const uint64_t apart = distance_between(time, series->previous);
+        divide_step(&step, apart);
+        if (is_within_days && apart != BC_DAY && apart % BC_DAY != 0) {
+            is_within_days = keeps_time_of_day(series, time, apart);
         }
         if (has_dates) {
-            note_instant(found, series, time);
+            note_minute(found, time);
         }
         series->previous = time;
         series->first = bc_min(series->first, time);
         series->last = bc_max(series->last, time);
-        if (utc >= series->last_utc) {
-            series->last_utc = utc;
-            anchors[index].offset = offset;
+        if (times.offsets != NULL) {
+            const int64_t utc = time - times.offsets[row] * BC_QUARTER_HOUR;
+            const bool is_first = series->last_utc == INT64_MIN;
+            divide_step(&utc_step, is_first ? 0 : distance_between(utc, series->previous_utc));
+            series->previous_utc = utc;
+            if (utc >= series->last_utc) {
+                series->last_utc = utc;
+                anchors[index].offset = times.offsets[row];
+            }
         }
     }
-    found->utc_step = times->offsets != NULL ? found->utc_step : found->step;
+    found->is_within_days = is_within_days;
+    found->step = step;
+    found->utc_step = times.offsets != NULL ? utc_step : step;
 }
 
 static void gather_ends(series_times *all, int64_t count, bc_evidence *found, bc_anchor *anchors) {
@@ -72,30 +84,40 @@ static void gather_ends(series_times *all, int64_t count, bc_evidence *found, bc
         series_times *series = &all[i];
         found->first = bc_min(found->first, series->first);
         found->last = bc_max(found->last, series->last);
-        found->last_utc = bc_max(found->last_utc, series->last_utc);
+        found->last_utc = bc_max(found->last_utc,
+                                 series->last_utc != INT64_MIN ? series->last_utc : series->last);
         if (found->notation.forms & BC_TIME_DATE) {
             found->minutes_covered += (series->last - series->first) / BC_MINUTE;
             /* A midnight that slips into the day before, when the clocks change, keeps its day. */
             anchors[i].clock = bc_floor_modulo(series->origin + series->lead, BC_DAY);
             anchors[i].clock = series->last - bc_anchored_day(&anchors[i], series->last) * BC_DAY;
             series->previous = bc_anchored_day(&anchors[i], series->origin);
+            found->first_day =
+                bc_min(found->first_day, bc_anchored_day(&anchors[i], series->first));
+            found->last_day = bc_max(found->last_day, bc_anchored_day(&anchors[i], series->last));
         }
     }
 }
 
-static void gather_days(const bc_time_list *times, series_times *all, bc_evidence *found,
+static void gather_days(const bc_time_list *list, series_times *all, bc_evidence *found,
                         const bc_anchor *anchors) {
-    for (int64_t row = 0; row < times->count; row++) {
-        const int32_t index = bc_series_at(times, row);
-        const int64_t day = bc_anchored_day(&anchors[index], times->values[row]);
+    const bc_time_list times = *list;
+    int64_t step = 0;
+    int64_t fewest = INT64_MAX;
+    unsigned weekdays = 0;
+    /* After neighbouring days and every weekday, further rows can add nothing. */
+    for (int64_t row = 0; row < times.count && (fewest > 1 || weekdays != 0x7F); row++) {
+        const int32_t index = bc_series_at(&times, row);
+        const int64_t day = bc_anchored_day(&anchors[index], times.values[row]);
         const int64_t apart = (int64_t)distance_between(day, all[index].previous);
         all[index].previous = day;
-        divide_step(&found->day_step, (uint64_t)apart);
-        found->fewest_days = apart > 0 ? bc_min(found->fewest_days, apart) : found->fewest_days;
-        found->weekdays |= 1 << bc_weekday_of(day);
-        found->first_day = bc_min(found->first_day, day);
-        found->last_day = bc_max(found->last_day, day);
+        divide_step(&step, (uint64_t)apart);
+        fewest = apart > 0 ? bc_min(fewest, apart) : fewest;
+        weekdays |= 1U << bc_weekday_of(day);
     }
+    found->day_step = step;
+    found->fewest_days = fewest;
+    found->weekdays = weekdays;
 }
 
 static void list_day(bc_evidence *found, int64_t day) {

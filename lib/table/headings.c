@@ -37,18 +37,16 @@ bc_heading basecast__heading_of(bc_cell name) {
         [BC_HEADING_VALUE] = "y value values target actual actuals observed obsvalue",
         [BC_HEADING_ROW_NUMBER] = ("unnamed:0 index row # no no. rownames rowid rownumber instant "
                                    "decimaldate decimalyear fiscalyear wmyrwk"),
-        [BC_HEADING_CALENDAR_CODE] =
-            ("weekday dayofweek dow wday dayofyear doy yday dayofmonth "
-             "weekofyear weeknumber weeknum isoweek mnth monthnumber monthnum "
-             "season holiday isholiday workingday weekend isweekend"),
+        [BC_HEADING_CALENDAR_CODE] = ("weekday dayofweek dow wday dayofyear doy yday dayofmonth "
+                                      "season holiday isholiday workingday weekend isweekend"),
         [BC_HEADING_TIME] =
             ("ds t time timestamp datetime ts epoch period timeperiod step timestep "
              "timeidx yearmonth zeit"),
         [BC_HEADING_DATE] = "date dates datum fecha",
         [BC_HEADING_YEAR] = "year yr jahr a\u00F1o ann\u00E9e",
         [BC_HEADING_QUARTER] = "quarter qtr quartal",
-        [BC_HEADING_MONTH] = "month monat mes mois",
-        [BC_HEADING_WEEK] = "week woche",
+        [BC_HEADING_MONTH] = "month mnth monthnumber monthnum monat mes mois",
+        [BC_HEADING_WEEK] = "week wk weekofyear weeknumber weeknum isoweek epiweek woche",
         [BC_HEADING_DAY] = "day tag",
         [BC_HEADING_HOUR] = "hour hr",
     };

@@ -53,7 +53,7 @@ static basecast_status series_of_row(id_reader *reader, const bc_chunk *const *c
 static basecast_status read_id_runs(id_reader *reader) {
     bc_ids *ids = reader->ids;
     const bc_chunk *chunks[MAX_ID_COLUMNS];
-    for (int64_t row = 0, chunk_end = 0; row < reader->frame->row_count;) {
+    for (int64_t row = 0, chunk_end = 0, lone_rows = 0; row < reader->frame->row_count;) {
         if (row == chunk_end) {
             for (int64_t i = 0; i < reader->count; i++) {
                 chunks[i] = basecast__chunk_at(reader->columns[i], row);
@@ -63,11 +63,13 @@ static basecast_status read_id_runs(id_reader *reader) {
         int32_t series = 0;
         BC_TRY(series_of_row(reader, chunks, row, &series));
         ids->are_in_blocks &= series == ids->keys.count - 1;
-        int64_t end = chunk_end;
-        for (int64_t i = reader->count - 1; i >= 0; i--) {
+        /* After many runs of one row, look for a longer one only now and then. */
+        int64_t end = lone_rows < 16 || lone_rows % 16 == 0 ? chunk_end : row + 1;
+        for (int64_t i = reader->count - 1; i >= 0 && end > row + 1; i--) {
             const int64_t first = chunks[i]->first_row;
             end = first + basecast__chunk_run_end(chunks[i], row - first, end - first);
         }
+        lone_rows = end > row + 1 ? 0 : lone_rows + 1;
         for (int32_t *out = ids->series; row < end; row++) {
             out[row] = series;
         }

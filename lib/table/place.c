@@ -49,7 +49,9 @@ static void count_ticks(bc_placement *state) {
     bool is_ascending = true;
     for (int64_t row = 0; row < times->count; row++) {
         bc_anchor *anchor = &state->anchors[bc_series_at(times, row)];
-        if (!are_ticks) {
+        if (calendar->unit == BC_IN_DAYS) {
+            times->values[row] = bc_tick_among_days(bc_anchored_day(anchor, times->values[row]));
+        } else if (!are_ticks) {
             basecast__tick_of(calendar, anchor, times->values[row],
                               times->offsets != NULL ? times->offsets[row] : 0,
                               &times->values[row]);

@@ -178,6 +178,11 @@ static basecast_status check_absent_times(const bc_placement *state, bc_gaps gap
 }
 
 basecast_status basecast__check_gaps(const bc_placement *state, bc_gaps gaps) {
+    /* Many days with gaps of all sizes are sparse, and no pair of them is at fault. */
+    if (gaps.pairs >= 100 && 2 * gaps.usual_pairs < gaps.pairs &&
+        state->table->calendar.unit >= BC_IN_DAYS) {
+        BC_TRY(check_absent_times(state, gaps));
+    }
     BC_TRY(check_regular_times(state, gaps));
     return check_absent_times(state, gaps);
 }

@@ -27,7 +27,7 @@ static int64_t open_place(const bc_calendar *calendar, int64_t tick, int64_t per
 
 bool basecast__tick_of_day(const bc_calendar *calendar, int64_t day, int64_t *tick) {
     if (calendar->unit == BC_IN_DAYS) {
-        *tick = day + 3;
+        *tick = bc_tick_among_days(day);
         return true;
     }
     if (calendar->unit == BC_IN_OPEN_DAYS) {

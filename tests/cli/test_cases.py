@@ -26,6 +26,7 @@ def test_the_shared_cases():
 
 def test_an_export_of_sales_is_forecast_from_one_date():
     path = shared("data/online-retail.csv")
+    assert "have no row" in refusal(path)
     assert "--absent zero" in refusal(path)
     done = run("forecast", path, "--horizon 14 --absent zero --method naive --format csv")
     firsts = [row["time"] for row in parsed(done) if row["step"] == "1"]
@@ -78,6 +79,17 @@ LAYOUTS = {
     "years with a point": (
         across("year,month,y", "2022.0,11.0,1", "2022.0,12.0,2"),
         {"y": (1, 2, "2023-01")},
+    ),
+    "German months": (
+        across(
+            "Jahr,Januar,Februar,März,April,Mai,Juni,Juli,August,September,Oktober,November,Dez",
+            "2020," + counted("{}", 1, 12),
+        ),
+        {"value": (11, 12, "2021-01")},
+    ),
+    "numbered periods": (
+        across("year,period,y", *(f"{2022 + i // 4},{i % 4 + 1},{i}" for i in range(6))),
+        {"y": (4, 5, "2023-07")},
     ),
     "m5": (
         across("id,item_id,store_id,d_7,d_8,d_9", "a1,a,s1,1,0,3", "a2,a,s2,4,5,0"),
@@ -158,6 +170,12 @@ def test_the_advice_about_a_mark_gives_the_right_values(mark):
 @pytest.mark.parametrize("mark", [".", "..", "***"])
 def test_marks_that_are_always_missing(mark):
     assert last_values(days([10, 20, 30, mark]), 2) == {"y": [30, 20]}
+
+
+def test_marks_at_the_end_of_a_year_are_no_part_of_the_series():
+    text = across("Year,Jan,Feb,Mar", "2021,4,-99.99,-99.99")
+    found = rows("forecast", text, "--method naive --horizon 1 --missing -99.99")
+    assert (found[0]["time"], found[0]["forecast"]) == ("2021-02", "4")
 
 
 def test_a_series_that_starts_with_dashes_is_not_lost():
