@@ -184,10 +184,8 @@ void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first
     take_cells(scorer, method, &cells, first, count, scorer->sums->terms);
 }
 
-/* A block's forecasts from `count` of the plan's origins, from its `first`. The block starts at
- * the origin `start`. */
-static const double *write_out(const bc_forecast_block *forecasts, const bc_walk *walk,
-                               int64_t start, int64_t first, int64_t count, double *to) {
+const double *basecast__write_forecasts(const bc_forecast_block *forecasts, const bc_walk *walk,
+                                        int64_t start, int64_t first, int64_t count, double *to) {
     const basecast_plan *plan = &walk->plan;
     const int64_t period = forecasts->period;
     const int64_t cycles = plan->gap / period;
@@ -203,6 +201,10 @@ static const double *write_out(const bc_forecast_block *forecasts, const bc_walk
         double *row = to + i * plan->horizon;
         int64_t phase = first_phase;
         int32_t multiple = (int32_t)cycles + 1;
+        if (period == 1 && forecasts->slope == NULL) {
+            bc_repeat_forecast(levels[0], plan->horizon, row);
+            continue;
+        }
         for (int32_t s = 0; period == 1 && s < (int32_t)plan->horizon; s++) {
             row[s] = levels[0] + slope * (multiple + s);
         }
@@ -260,7 +262,8 @@ __attribute__((noinline)) static int64_t take_as_grids(const bc_scorer *scorer, 
 
         cell_grid cells = start_grid(scorer, first, some);
         for (int64_t r = 0; r < count; r++) {
-            cells.forecasts = write_out(&blocks[r], walk, origin, first, some, scorer->forecasts);
+            cells.forecasts =
+                basecast__write_forecasts(&blocks[r], walk, origin, first, some, scorer->forecasts);
             take_cells(scorer, method + r, &cells, first, some, terms);
         }
     }

@@ -32,6 +32,11 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
 /* Takes one method's grids from `scorer->forecasts`, for `count` origins of the plan. */
 void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first, int64_t count);
 
+/* A block's forecasts from `count` of the plan's origins, from its `first`, as a grid: in `to`, or
+ * within the block if that is one already. The block starts at the origin `start`. */
+const double *basecast__write_forecasts(const bc_forecast_block *forecasts, const bc_walk *walk,
+                                        int64_t start, int64_t first, int64_t count, double *to);
+
 /* Counts `forecasts` origins of one method as done. */
 static inline basecast_status bc_scorer_progress(const bc_scorer *scorer, int64_t forecasts,
                                                  int64_t effort) {

@@ -1,5 +1,6 @@
 #include "backtest/stepwise.h"
 
+#include "backtest/interval_sweep.h"
 #include "base/error.h"
 #include "method/walk_forward.h"
 
@@ -58,6 +59,9 @@ basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
     bc_work *work = scorer->work;
     if (!(walked->traits & BC_QUANTILES)) {
         lack_quantiles(scorer);
+    }
+    if (basecast__can_sweep_intervals(scorer->sums->walk, walked)) {
+        return basecast__sweep_intervals(scorer, method);
     }
     void *state = bc_arena_take(work->arena, walked->size, 1);
     if (state == NULL) {

@@ -5,23 +5,38 @@
 #include "base/codec.h"
 #include "stats/sorted.h"
 
-enum { BC_ERRORS_KEPT = 256 };
+/* Errors are kept in blocks. Once all the blocks have been filled, an interval reads only the
+ * finished ones, so it changes once a block and can be worked out for many origins at a time. */
+enum {
+    BC_ERROR_BLOCKS = 8,
+    BC_VALUES_PER_BLOCK = 32,
+    BC_ERRORS_KEPT = BC_ERROR_BLOCKS * BC_VALUES_PER_BLOCK
+};
 
-/* A zeroed struct is empty. The errors are sorted when an interval is first wanted, and kept so. */
+/* A full window finds a few ranks by selection, and is sorted only if more are wanted. */
+enum { BC_SELECTED_RANKS = 4 };
+
 typedef struct bc_error_window {
-    int32_t taken; /* items of `latest` in use */
-    int32_t next;  /* where the next one goes */
-    int32_t count; /* of those that are not NaN */
-    int32_t is_sorted;
+    int64_t taken; /* observed values, those before the window included */
+    int64_t count; /* of `ranked`, or -1 until an interval is wanted */
+    int64_t is_sorted;
+    int64_t selected_count;
+    struct {
+        int64_t rank;
+        double error;
+    } selected[BC_SELECTED_RANKS];
     double latest[BC_ERRORS_KEPT]; /* a ring; NaN where the method gave no forecast */
-    double sorted[BC_SORTED_SIZE(BC_ERRORS_KEPT)];
+    double ranked[BC_SORTED_SIZE(BC_ERRORS_KEPT)];
 } bc_error_window;
+
+/* `taken` is the count of observed values that came before and are left out. */
+void basecast__error_window_open(bc_error_window *window, int64_t taken);
 
 void basecast__error_window_add(bc_error_window *window, double error, const basecast_host *host);
 void basecast__error_window_serialize(bc_codec *codec, bc_error_window *window);
 
 /* Of the interval that leaves the probability `tail` on each side; `z` is the normal's half-width.
- * The window holds at least two errors. */
+ * It is undefined with fewer than two errors. */
 double basecast__error_window_half_width(bc_error_window *window, double tail, double z,
                                          const basecast_host *host);
 

@@ -12,7 +12,6 @@
 
 #include "base/error.h"
 #include "method/bands.h"
-#include "stats/select.h"
 
 typedef struct error_growth {
     double means[BC_MAX_FOLLOWED_STEPS], counts[BC_MAX_FOLLOWED_STEPS];
@@ -55,21 +54,15 @@ static void write_growth(const error_growth *growth, int64_t first, int32_t step
 /* Where the values seldom change, as in a dry spell, nearly all errors may be 0. The tails then
  * stay open by this size for each unit of z beyond 1.3. */
 static double dry_spell_size(const bc_past_errors *state, bc_block_facts facts) {
-    if (!(facts.unchanged > facts.values / 2)) {
-        return 0;
-    }
-    double changes[BC_CHANGES_KEPT];
-    int64_t count = 0;
-    for (; count < BC_CHANGES_KEPT && state->changes[count] > 0; count++) {
-        changes[count] = state->changes[count];
-    }
-    return count == 0 ? 0
-                      : basecast__median(changes, count) * (2 * facts.unchanged / facts.values - 1);
+    return facts.unchanged > facts.values / 2
+               ? state->usual_change * (2 * facts.unchanged / facts.values - 1)
+               : 0;
 }
 
 void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, int64_t first,
-                                int64_t steps, const double *points, const bc_probabilities *wanted,
-                                double *rows, int64_t stride, const basecast_host *host) {
+                                int64_t steps, int64_t origins, const double *points,
+                                const bc_probabilities *wanted, double *rows, int64_t stride,
+                                const basecast_host *host) {
     const bc_step_errors *by_step = bc_by_step(method, state);
     error_growth growth;
     const bc_block_facts facts =
@@ -92,15 +85,15 @@ void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, 
     bc_bands bands;
     bands.sizes = sizes;
     bands.doubts = doubts;
+    bands.origins = origins;
+    bands.origin_stride = steps;
     bands.has_floor = !state->has_negative;
     for (int64_t done = 0; done < wanted->count; done += BC_BAND_ROWS) {
         bands.row_count = bc_min(BC_BAND_ROWS, wanted->count - done);
         for (int64_t row = 0; row < bands.row_count; row++) {
             const double p = wanted->values[done + row], z = fabs(wanted->normal[done + row]);
-            const double width = state->one_step.count < 2
-                                     ? bc_undefined(BASECAST_TOO_FEW_POINTS)
-                                     : basecast__error_window_half_width(
-                                           &state->one_step, p < 0.5 ? p : 1 - p, z, host);
+            const double width =
+                basecast__error_window_half_width(&state->one_step, p < 0.5 ? p : 1 - p, z, host);
             const double open_width = (z - 1.3) * dry_spell > width ? (z - 1.3) * dry_spell : width;
             bands.multiples[row] = p < 0.5 && !isnan(width) ? -open_width : open_width;
             bands.widenings[row] = (z * z + 1) / 8;

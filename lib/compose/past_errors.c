@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "compose/compose.h"
 #include "method/walk_forward.h"
+#include "stats/select.h"
 #include "stats/signs.h"
 
 enum {
@@ -50,10 +51,19 @@ static void remember_value(bc_past_errors *state, double value) {
     state->noted = 0;
 }
 
-/* Starts after some values, with no errors from them. */
-static void start_after(const bc_method *method, bc_past_errors *state, const double *values,
-                        int64_t count, const basecast_host *host) {
-    memset(state, 0, offsetof(bc_past_errors, one_step.latest));
+static void update_usual_change(bc_past_errors *state) {
+    double changes[BC_CHANGES_KEPT];
+    int64_t count = 0;
+    for (; count < BC_CHANGES_KEPT && state->changes[count] > 0; count++) {
+        changes[count] = state->changes[count];
+    }
+    basecast__sort_short(changes, count);
+    state->usual_change = count == 0 ? 0 : changes[count / 2];
+}
+
+void basecast__past_errors_start(const bc_method *method, bc_past_errors *state,
+                                 const double *values, int64_t count, const basecast_host *host) {
+    memset(state, 0, offsetof(bc_past_errors, one_step));
     state->stride = stride_for(method->horizon);
     state->last = NAN;
     int64_t from = count;
@@ -68,6 +78,8 @@ static void start_after(const bc_method *method, bc_past_errors *state, const do
     }
     const bc_signs signs = count == 0 ? (bc_signs){0} : bc_count_signs(host, values, count);
     state->has_negative = signs.negative > 0;
+    basecast__error_window_open(&state->one_step, signs.negative + signs.zero + signs.positive);
+    update_usual_change(state);
     int64_t followed = state->stride == 1 ? signs.negative + signs.zero + signs.positive : 0;
     for (int64_t t = 0; state->stride > 1 && t < count; t += state->stride) {
         followed += !isnan(values[t]);
@@ -77,7 +89,7 @@ static void start_after(const bc_method *method, bc_past_errors *state, const do
 }
 
 static basecast_status learner_open(const bc_method *method, void *state, bc_work *work) {
-    start_after(method, state, NULL, 0, work->host);
+    basecast__past_errors_start(method, state, NULL, 0, work->host);
     return basecast__method_open(method->inner, learner_inner(method, state), work);
 }
 
@@ -128,6 +140,35 @@ static void score_forecasts(const bc_method *method, bc_past_errors *state, doub
                                    state->noted > 0 ? value - state->forecasts[0] : NAN, host);
     }
     remember_value(state, value);
+    if (state->one_step.taken < BC_ERRORS_KEPT ||
+        state->one_step.taken % BC_VALUES_PER_BLOCK == 0) {
+        update_usual_change(state);
+    }
+}
+
+void basecast__past_errors_take_block(const bc_method *method, bc_past_errors *state,
+                                      const double *values, const bc_forecast_block *forecasts,
+                                      const basecast_host *host) {
+    int64_t unchanged = 0, changes = 0, from = BC_VALUES_PER_BLOCK;
+    for (int64_t t = 0; t < BC_VALUES_PER_BLOCK; t++) {
+        const double forecast =
+            forecasts->level[t] + (forecasts->slope == NULL ? 0 : forecasts->slope[t]);
+        basecast__error_window_add(&state->one_step, values[t] - forecast, host);
+        unchanged += values[t] == (t == 0 ? state->last : values[t - 1]);
+        state->has_negative |= values[t] < 0;
+    }
+    basecast__step_errors_score_block(bc_by_step(method, state), values, forecasts,
+                                      (bc_block_facts){BC_VALUES_PER_BLOCK, 0, (double)unchanged},
+                                      host);
+    /* Only the last few changes are remembered. */
+    for (; from > 1 && changes < BC_CHANGES_KEPT; from--) {
+        changes += values[from - 1] != values[from - 2];
+    }
+    state->seen += from - 1;
+    for (int64_t t = from - 1; t < BC_VALUES_PER_BLOCK; t++) {
+        remember_value(state, values[t]);
+    }
+    update_usual_change(state);
 }
 
 /* What can fail comes first, so that a value is taken wholly or not at all. */
@@ -135,7 +176,7 @@ static basecast_status learner_advance(const bc_method *method, void *memory, co
                                        int64_t count, bc_work *work) {
     bc_past_errors *state = memory;
     bc_work quiet = {work->host, work->arena, NULL, work->cache};
-    state->one_step.is_sorted &= count < BC_ERRORS_KEPT / 2;
+
     for (int64_t i = 0; i < count; i++) {
         if (state->seen >= method->min_history) {
             BC_TRY(excuse_failure(note_forecasts(method, state, &quiet), work));
@@ -180,7 +221,7 @@ static basecast_status walk_history(const bc_method *method, bc_past_errors *sta
         start = bc_min(bc_max(bc_max(start, fittable), bc_min(middle, enough)), length);
         walker.refit = bc_ceil_div(bc_max(length - start, start), PAST_FITS);
     }
-    start_after(method, state, history, start, work->host);
+    basecast__past_errors_start(method, state, history, start, work->host);
     const int64_t one_step_start = basecast__latest_observed(history, length, BC_ERRORS_KEPT);
     bc_work quiet = {work->host, work->arena, NULL, work->cache};
     for (int64_t origin = start; origin < length; origin++) {
@@ -224,7 +265,7 @@ static basecast_status learner_quantiles(const bc_method *method, void *state, i
                                          const bc_probabilities *wanted, double *rows,
                                          int64_t stride, bc_work *work) {
     BC_TRY(learner_predict(method, state, first, steps, points, work));
-    basecast__past_error_bands(method, state, first, steps, points, wanted, rows, stride,
+    basecast__past_error_bands(method, state, first, steps, 1, points, wanted, rows, stride,
                                work->host);
     return BASECAST_OK;
 }
@@ -239,6 +280,7 @@ static void learner_serialize(const bc_method *method, void *memory, bc_codec *c
         basecast__codec_integer(codec, &state->has_negative, 0, 1);
         basecast__codec_values(codec, &state->last, 1);
         basecast__codec_numbers(codec, state->changes, BC_CHANGES_KEPT);
+        bc_codec_number(codec, &state->usual_change);
         basecast__error_window_serialize(codec, &state->one_step);
         basecast__step_errors_serialize(codec, bc_by_step(method, state));
     }

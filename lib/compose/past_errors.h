@@ -18,6 +18,7 @@ typedef struct bc_past_errors {
     int64_t has_negative;
     double last;                     /* observed value */
     double changes[BC_CHANGES_KEPT]; /* the sizes of the latest that were not 0, newest first */
+    double usual_change;             /* their median when the window last changed */
     bc_error_window one_step;
     double forecasts[];
 } bc_past_errors;
@@ -26,10 +27,21 @@ static inline bc_step_errors *bc_by_step(const bc_method *method, const bc_past_
     return (bc_step_errors *)(state->forecasts + method->horizon);
 }
 
-/* Writes quantiles around points that the method has just forecast. */
+/* Writes quantiles around [origin][step] points, for origins over which the state stands. */
 void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, int64_t first,
-                                int64_t steps, const double *points, const bc_probabilities *wanted,
-                                double *rows, int64_t stride, const basecast_host *host);
+                                int64_t steps, int64_t origins, const double *points,
+                                const bc_probabilities *wanted, double *rows, int64_t stride,
+                                const basecast_host *host);
+
+/* Starts after some values, with no errors from them. */
+void basecast__past_errors_start(const bc_method *method, bc_past_errors *state,
+                                 const double *values, int64_t count, const basecast_host *host);
+
+/* Takes a block of values, none missing, with the forecasts of a sweep in place of the inner
+ * method's. They are laid out as for basecast__step_errors_score_block(). */
+void basecast__past_errors_take_block(const bc_method *method, bc_past_errors *state,
+                                      const double *values, const bc_forecast_block *forecasts,
+                                      const basecast_host *host);
 
 /* Reads the errors of a snapshot of version 1 into a state that was just opened. */
 void basecast__past_errors_read_version_1(const bc_method *method, bc_past_errors *state,

@@ -63,6 +63,12 @@ static void total_finished_blocks(bc_step_errors *errors) {
     }
 }
 
+static void start_next_block(bc_step_errors *errors) {
+    memset(block_sums(errors, open_block(errors)), 0, (size_t)(2 * errors->width) * sizeof(double));
+    errors->facts[open_block(errors)] = (bc_block_facts){0};
+    total_finished_blocks(errors);
+}
+
 void basecast__step_errors_score(bc_step_errors *errors, double value, bc_block_facts facts,
                                  const basecast_host *host) {
     const double *forecasts = forecasts_in_slot(errors, errors->slot);
@@ -76,19 +82,33 @@ void basecast__step_errors_score(bc_step_errors *errors, double value, bc_block_
         ->add(value, forecasts, errors->width, sums, sums + errors->width);
     errors->facts[block] = facts_plus(errors->facts[block], facts);
     if (++errors->taken % BC_VALUES_PER_BLOCK == 0) {
-        memset(block_sums(errors, open_block(errors)), 0,
-               (size_t)(2 * errors->width) * sizeof(double));
-        errors->facts[open_block(errors)] = (bc_block_facts){0};
-        total_finished_blocks(errors);
+        start_next_block(errors);
     }
+}
+
+void basecast__step_errors_score_block(bc_step_errors *errors, const double *values,
+                                       const bc_forecast_block *forecasts, bc_block_facts facts,
+                                       const basecast_host *host) {
+    double *sums = block_sums(errors, open_block(errors));
+    BC_KERNELS(basecast__step_error_loops, host->instruction_set)
+        ->sum_block(values, forecasts, errors->steps, sums);
+    for (int64_t step = 0; step < errors->steps; step++) {
+        sums[errors->width + step] = BC_VALUES_PER_BLOCK;
+    }
+    errors->facts[open_block(errors)] = facts;
+    errors->taken += BC_VALUES_PER_BLOCK;
+    start_next_block(errors);
 }
 
 bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, double *means,
                                           double *counts, const basecast_host *host) {
+    const int is_full = errors->taken >= BC_ERRORS_KEPT;
     BC_KERNELS(basecast__step_error_loops, host->instruction_set)
-        ->average(block_sums(errors, BC_ERROR_BLOCKS), block_sums(errors, open_block(errors)),
-                  errors->width, means, counts);
-    return facts_plus(errors->finished, errors->facts[open_block(errors)]);
+        ->average(block_sums(errors, BC_ERROR_BLOCKS),
+                  is_full ? NULL : block_sums(errors, open_block(errors)), errors->width, means,
+                  counts);
+    return is_full ? errors->finished
+                   : facts_plus(errors->finished, errors->facts[open_block(errors)]);
 }
 
 void basecast__step_errors_serialize(bc_codec *codec, bc_step_errors *errors) {

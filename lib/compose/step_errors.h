@@ -4,11 +4,10 @@
 #ifndef BC_COMPOSE_STEP_ERRORS_H
 #define BC_COMPOSE_STEP_ERRORS_H
 
-#include "base/codec.h"
 #include "base/cpu.h"
 #include "base/memory.h"
-
-enum { BC_ERROR_BLOCKS = 8, BC_VALUES_PER_BLOCK = 32 };
+#include "compose/error_window.h"
+#include "metrics/forecast_block.h"
 
 /* Sums hold each error times this, so that they cannot overflow. */
 #define BC_ERROR_UNIT 0x1p-8
@@ -47,6 +46,12 @@ void basecast__step_errors_note(bc_step_errors *errors, const double *forecasts,
 void basecast__step_errors_score(bc_step_errors *errors, double value, bc_block_facts facts,
                                  const basecast_host *host);
 
+/* Scores a whole block of observed values at once. The forecasts start at the origin of the first,
+ * and reach back `steps` - 1 origins before it. */
+void basecast__step_errors_score_block(bc_step_errors *errors, const double *values,
+                                       const bc_forecast_block *forecasts, bc_block_facts facts,
+                                       const basecast_host *host);
+
 /* Writes each step's mean error, in BC_ERROR_UNIT, and its count; `width` numbers to each. */
 bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, double *means,
                                           double *counts, const basecast_host *host);
@@ -62,8 +67,11 @@ void basecast__step_errors_restore_forecast(bc_step_errors *errors, int64_t step
 typedef struct bc_step_error_kernels {
     /* Adds |value - forecast| to the sums and 1 to the counts, where the forecast is finite. */
     void (*add)(double value, const double *forecasts, int64_t width, double *sums, double *counts);
-    /* Each of `a` and `b` is a row of sums and then one of counts. */
+    /* Each of `a` and `b` is a row of sums and then one of counts. `b` may be NULL. */
     void (*average)(const double *a, const double *b, int64_t width, double *means, double *counts);
+    /* Writes each step's sum for basecast__step_errors_score_block(). */
+    void (*sum_block)(const double *values, const bc_forecast_block *forecasts, int64_t steps,
+                      double *sums);
 } bc_step_error_kernels;
 BC_DECLARE_KERNELS(bc_step_error_kernels, basecast__step_error_loops);
 

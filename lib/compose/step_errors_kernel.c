@@ -15,11 +15,29 @@ static void add_step_errors(double value, const double *forecasts, int64_t width
 static void average_step_errors(const double *a, const double *b, int64_t width, double *means,
                                 double *counts) {
     for (int64_t i = 0; i < width; i += BC_LANES) {
-        const bc_vec count = bc_load(a + width + i) + bc_load(b + width + i);
+        const bc_vec count =
+            bc_load(a + width + i) + (b == NULL ? (bc_vec){0} : bc_load(b + width + i));
         bc_store(counts + i, count);
-        bc_store(means + i, (bc_load(a + i) + bc_load(b + i)) / count);
+        bc_store(means + i, (bc_load(a + i) + (b == NULL ? (bc_vec){0} : bc_load(b + i))) / count);
     }
 }
 
-const bc_step_error_kernels BC_KERNEL(basecast__step_error_loops) = {add_step_errors,
-                                                                     average_step_errors};
+static void sum_block_errors(const double *values, const bc_forecast_block *forecasts,
+                             int64_t steps, double *sums) {
+    for (int64_t step = 0, phase = 0, cycles = 1; step < steps; step++) {
+        bc_vec sum = {0};
+        for (int64_t t = 0; t < BC_VALUES_PER_BLOCK; t += BC_LANES) {
+            bc_vec forecast = bc_load(forecasts->level + t - step + phase);
+            if (forecasts->slope != NULL) {
+                forecast += bc_load(forecasts->slope + t - step) * (double)cycles;
+            }
+            sum += bc_abs(bc_load(values + t) - forecast);
+        }
+        sums[step] = bc_total(sum) * BC_ERROR_UNIT;
+        phase = phase + 1 == forecasts->period ? 0 : phase + 1;
+        cycles += phase == 0;
+    }
+}
+
+const bc_step_error_kernels BC_KERNEL(basecast__step_error_loops) = {
+    add_step_errors, average_step_errors, sum_block_errors};

@@ -78,7 +78,8 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
     bands.points = points;
     bands.sizes = deviations;
     bands.doubts = NULL;
-    bands.steps = steps;
+    bands.steps = bands.origin_stride = steps;
+    bands.origins = 1;
     bands.has_floor = 0;
     for (int64_t done = 0; done < wanted->count; done += BC_BAND_ROWS) {
         bands.row_count = bc_min(BC_BAND_ROWS, wanted->count - done);

@@ -1,6 +1,7 @@
 #include "metrics/score.h"
 
 #include "base/error.h"
+#include "metrics/quantile_loss.h"
 #include "stats/select.h"
 
 #include <float.h>
@@ -72,18 +73,15 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
 double basecast__quantile_loss(const basecast_host *host, const bc_metric *metric,
                                const double *actual, int64_t count, const double *probabilities,
                                const double *rows, int64_t stride) {
-    const bc_totals_kernels *kernels = BC_KERNELS(basecast__totalling, host->instruction_set);
-    bc_targets targets = {.actual = actual, .count = count, .horizon = 1, .has_holes = 1};
-    bc_forecast_block track = {rows + metric->first_row * stride, NULL, 1};
+    const bc_quantile_kernels *kernels =
+        BC_KERNELS(basecast__quantile_losses, host->instruction_set);
     if (metric->kind == BC_COVERAGE) {
-        targets.other = track.level + stride;
-        return kernels->sum(&targets, &track, BC_TERM_INSIDE);
+        const double *lower = rows + metric->first_row * stride;
+        return kernels->inside(actual, lower, lower + stride, count);
     }
     double loss = 0;
     for (int64_t row = metric->first_row; row < metric->first_row + metric->row_count; row++) {
-        targets.constant = probabilities[row];
-        track.level = rows + row * stride;
-        loss += kernels->sum(&targets, &track, BC_TERM_PINBALL);
+        loss += kernels->pinball(actual, rows + row * stride, count, probabilities[row]);
     }
     if (metric->kind > BC_COVERAGE) {
         return loss / probabilities[metric->first_row];

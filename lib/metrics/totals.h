@@ -23,11 +23,7 @@ typedef enum bc_term {
     BC_TERM_SHIFTED_SQUARE,        /* a - c */
     BC_TERM_RELATIVE,              /* e / x, where x is the previous value */
     BC_TERM_CHANGE,                /* (a - x) / x */
-    BC_TERMS,
-
-    /* Not kept in totals. */
-    BC_TERM_PINBALL = BC_TERMS, /* the loss of f as the quantile for probability c */
-    BC_TERM_INSIDE              /* 1 if f <= a <= x */
+    BC_TERMS
 } bc_term;
 
 #define BC_BIT(term) (1U << (term))
@@ -66,8 +62,7 @@ typedef struct bc_totals_kernels {
      * their own, leave the count as it is. */
     void (*add)(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
                 unsigned terms, bc_totals *totals);
-    /* The sum of one term that is not a square. */
-    double (*sum)(const bc_targets *targets, const bc_forecast_block *track, bc_term term);
+
     /* Of later[i] - earlier[i]. */
     bc_change_sums (*changes)(const double *earlier, const double *later, int64_t count,
                               int has_holes);

@@ -60,10 +60,6 @@ BC_INLINE bc_vec term_of(int term, bc_vec a, bc_vec f, bc_vec x, double c) {
         return bc_keep(bc_present(x), e / x);
     case BC_TERM_CHANGE:
         return bc_keep(bc_present(x), (a - x) / x);
-    case BC_TERM_PINBALL:
-        return e * bc_select(bc_less(e, zero), bc_splat(c - 1), bc_splat(c));
-    case BC_TERM_INSIDE: /* the products carry an undefined bound into the sum */
-        return bc_keep(bc_at_most(f, a) & bc_at_most(a, x), bc_splat(1)) + 0 * f + 0 * x;
     default:
         return e;
     }
@@ -264,15 +260,6 @@ static void add(const bc_targets *targets, const bc_forecast_block *tracks, int6
     }
 }
 
-static double sum(const bc_targets *targets, const bc_forecast_block *track, bc_term term) {
-    bc_sum total = {0};
-    for (int64_t from = 0; from < targets->count; from += BC_MAX_PLAIN_SUM) {
-        const int64_t to = bc_min(from + BC_MAX_PLAIN_SUM, targets->count);
-        bc_sum_add(&total, general_pass(term, 1, targets, track, from, to).term);
-    }
-    return bc_sum_value(total);
-}
-
 BC_INLINE lanes add_change(lanes sums, bc_vec change, int has_holes, int64_t *count) {
     if (has_holes) {
         *count -= bc_count(bc_not(bc_present(change)));
@@ -299,4 +286,4 @@ static bc_change_sums changes(const double *earlier, const double *later, int64_
     return (bc_change_sums){bc_total(even.absolute), bc_total(even.term), observed};
 }
 
-const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add, sum, changes};
+const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add, changes};

@@ -53,6 +53,12 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* Whether the error of the index-th observed value is read after so many. */
+static int is_in_window(int64_t index, int64_t observed) {
+    const int64_t blocks_ago = observed / BLOCK - index / BLOCK;
+    return observed < KEPT || (blocks_ago > 0 && blocks_ago < KEPT / BLOCK);
+}
+
 /* The mean error at a step, over the targets of the latest blocks. They are `stride` apart. */
 static double slow_mean(const double *values, int64_t length, int64_t stride, int64_t step,
                         double *count) {
@@ -64,7 +70,7 @@ static double slow_mean(const double *values, int64_t length, int64_t stride, in
     *count = 0;
     for (int64_t target = 0, index = 0; target < length; target += stride) {
         const double error = target < step ? NAN : values[target] - forecasts[target - step][step];
-        if (!isnan(error) && index / BLOCK > observed / BLOCK - KEPT / BLOCK) {
+        if (!isnan(error) && is_in_window(index, observed)) {
             sum += fabs(error);
             ++*count;
         }
@@ -77,9 +83,12 @@ static double slow_mean(const double *values, int64_t length, int64_t stride, in
 static double slow_half_width(const double *values, int64_t length, int64_t horizon, int64_t step) {
     double sizes[KEPT];
     int64_t count = 0;
-    for (int64_t target = length - 1, taken = 0; target >= 0 && taken < KEPT; target--) {
-        if (!isnan(values[target])) {
-            taken++;
+    int64_t observed = 0;
+    for (int64_t target = 0; target < length; target++) {
+        observed += !isnan(values[target]);
+    }
+    for (int64_t target = 0, index = 0; target < length; target++) {
+        if (!isnan(values[target]) && is_in_window(index++, observed)) {
             sizes[count] = fabs(values[target] - forecasts[target][0]);
             count += !isnan(sizes[count]);
         }
@@ -289,6 +298,48 @@ TEST(intervals_change_no_point_and_never_look_ahead) {
     basecast_result_destroy(after);
 }
 
+/* A long history without holes takes the sweep's path, and a stream never does. */
+TEST(a_backtest_has_the_bands_of_a_stream) {
+    const char *methods[] = {
+        "rolling_mean:7", "seasonal_median:4:3", "drift", "seasonal_drift", "lag:5",
+        "croston",        "expanding_median"};
+    static double values[LONGEST];
+    uint64_t seed = 7;
+    for (int round = 0; round < 56; round++) {
+        const int64_t length = random_between(&seed, 420, 600);
+        random_series(&seed, values, length, 0);
+        for (int64_t t = 0; round % 2 && t < length; t++) {
+            values[t] = t == length - 50 ? -1 : fabs(values[t]);
+        }
+        basecast_options options = learning(random_between(&seed, 1, 20), 4);
+        options.methods = methods[round % COUNT(methods)];
+        options.test = 100;
+        options.step = random_between(&seed, 1, 3);
+        options.gap = random_between(&seed, 0, 2);
+        options.keep = BASECAST_KEEP_FORECASTS;
+        basecast_result *result = NULL;
+        basecast_plan plan = {.size = sizeof plan};
+        assert_ok(basecast_evaluate(values, length, &options, &result, ERR));
+        assert_ok(basecast_result_plan(result, 0, &plan, ERR));
+        const int64_t reach = options.horizon += options.gap;
+        basecast_forecaster *stream = fitted(options.methods, &options, NULL, 0);
+        for (int64_t i = 0, seen = 0; i < plan.origin_count; i++) {
+            const int64_t origin = plan.first_origin + i * plan.step;
+            assert_ok(basecast_forecaster_update(stream, values + seen, origin - seen, ERR));
+            seen = origin;
+            double bounds[2 * FURTHEST];
+            assert_ok(basecast_forecaster_quantiles(stream, reach, (double[]){0.025, 0.975}, 2,
+                                                    bounds, ERR));
+            for (int64_t k = 0; k < 2 * plan.horizon; k++) {
+                assert_near(basecast_result_bound(result, 0, 0, k % 2)[i * plan.horizon + k / 2],
+                            bounds[k % 2 * reach + plan.gap + k / 2], 1e-10);
+            }
+        }
+        basecast_forecaster_destroy(stream);
+        basecast_result_destroy(result);
+    }
+}
+
 /* == Users' models == */
 
 typedef struct fussy {
@@ -382,6 +433,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(batch_and_stream_match_the_slow_twin),
         cmocka_unit_test(few_errors_use_students_t_and_a_step_with_one_borrows),
+        cmocka_unit_test(a_backtest_has_the_bands_of_a_stream),
         cmocka_unit_test(quantiles_never_cross_at_any_magnitude),
         cmocka_unit_test(simulated_coverage_is_near_the_level),
         cmocka_unit_test(a_clear_season_gets_narrow_intervals),
