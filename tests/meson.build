@@ -76,6 +76,6 @@ pytest_args = ['-B', '-m', 'pytest', '-q', '-p', 'no:cacheprovider']
 # A sanitized or coverage build has other symbols than the one that is shipped, and needs a runtime.
 is_plain = get_option('b_sanitize') == 'none' and not get_option('b_coverage')
 
-foreach folder : ['cli', 'python', 'bench', 'fuzz', 'abi', 'project']
+foreach folder : ['cli', 'python', 'bench', 'fuzz', 'abi', 'project', 'report']
   subdir(folder)
 endforeach

@@ -4,6 +4,10 @@
 
 #include "backtest/job.h"
 
+/* Checks the options and the panel of a job whose `purpose` and `panel` are set, and sets the rest.
+ */
+basecast_status basecast__job_read(bc_job *job, const basecast_options *given, bc_work *work);
+
 /* Sets `metrics` and `probabilities`. */
 basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work);
 

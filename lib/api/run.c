@@ -100,7 +100,7 @@ static basecast_status check_panel(const bc_job *job, basecast_error *error) {
     return check_series_options(&job->options, count, error);
 }
 
-static basecast_status read_job(bc_job *job, const basecast_options *given, bc_work *work) {
+basecast_status basecast__job_read(bc_job *job, const basecast_options *given, bc_work *work) {
     basecast_options *options = &job->options;
     BC_TRY(basecast__options_read(given, options, &job->host, work->error));
     BC_TRY(check_panel(job, work->error));
@@ -120,7 +120,7 @@ static basecast_status read_job(bc_job *job, const basecast_options *given, bc_w
 
 static basecast_status run_job(bc_job *job, const basecast_options *options,
                                basecast_result **result, bc_work *work) {
-    BC_TRY(read_job(job, options, work));
+    BC_TRY(basecast__job_read(job, options, work));
     BC_TRY(basecast__result_create(job, result, work->error));
     return job->purpose == BC_COMPARE
                ? basecast__compare(job, *result, work)
