@@ -48,7 +48,7 @@ BASECAST_API basecast_status basecast_forecaster_load_size(const void *bytes, in
  *
  * A monitor follows one series and a live model's forecasts of it, runs baselines beside the model,
  * and has a verdict that may be read after every point. Use it from one thread at a time. Its
- * memory never grows, and it allocates only to refit a baseline.
+ * memory is bounded, and it allocates only to refit a baseline.
  *
  * It reads these options: `methods`, the baselines, by default naive, seasonal_naive and auto;
  * `horizon` and `gap`, whose sum is the lead at which the model forecasts, by default 1; `period`;
@@ -105,7 +105,7 @@ typedef struct basecast_monitor_info {
     int64_t recent_count;    /**< the latest scored points, which "lately" covers */
     double recent_skill;     /**< on those, against the baseline that did best there */
     int64_t failed_refits;   /**< for lack of memory */
-    int64_t bytes;           /**< of memory that it holds */
+    int64_t bytes;           /**< of memory, without any for cycles that `auto` found */
 } basecast_monitor_info;
 
 /** @since 1.1.0 */

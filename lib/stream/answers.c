@@ -77,6 +77,18 @@ static basecast_status check_quantiles(const basecast_forecaster *forecaster, in
     return check_ready(forecaster, steps, error);
 }
 
+/* A stream that raises alerts asks for the same few probabilities after every value. */
+static double normal_quantile_at(basecast_forecaster *forecaster, int64_t q, double probability) {
+    if (q >= BC_REMEMBERED_QUANTILES) {
+        return basecast__normal_quantile(probability);
+    }
+    if (forecaster->last_probabilities[q] != probability) {
+        forecaster->last_probabilities[q] = probability;
+        forecaster->last_normal[q] = basecast__normal_quantile(probability);
+    }
+    return forecaster->last_normal[q];
+}
+
 /* A method writes its points too. They go to the stack, so a built-in one is asked in pieces. */
 basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, int64_t steps,
                                               const double *probabilities,
@@ -90,7 +102,7 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
     BC_TRY(check_quantiles(forecaster, steps, probabilities, probability_count, error));
     double normal[BC_MAX_PROBABILITIES];
     for (int64_t q = 0; q < probability_count; q++) {
-        normal[q] = basecast__normal_quantile(probabilities[q]);
+        normal[q] = normal_quantile_at(forecaster, q, probabilities[q]);
     }
     const bc_probabilities wanted = {probabilities, normal, probability_count};
     bc_work work = {&forecaster->host, NULL, error, NULL};

@@ -9,7 +9,7 @@
 
 enum { BC_NO_INTERVALS_ASKED, BC_INTERVALS_ASKED, BC_EMPIRICAL_INTERVALS_ASKED };
 
-enum { BC_SNAPSHOT_VERSION = 2, BC_MAX_COVERAGES = 8 };
+enum { BC_SNAPSHOT_VERSION = 2, BC_MAX_COVERAGES = 8, BC_REMEMBERED_QUANTILES = 4 };
 
 /* All that decides what a forecaster is. It opens a snapshot. */
 typedef struct bc_recipe {
@@ -42,6 +42,9 @@ struct basecast_forecaster {
     int64_t owns_memory;
     int64_t has_next; /* `next` is the forecast of the next value, so a model is not asked twice */
     double next;
+    /* The first probabilities that were last asked for, and their standard normal quantiles. */
+    double last_probabilities[BC_REMEMBERED_QUANTILES];
+    double last_normal[BC_REMEMBERED_QUANTILES];
 };
 
 static inline void *bc_forecaster_state(const basecast_forecaster *forecaster) {
