@@ -6,6 +6,10 @@
 /* The latest losses cover this many points, periods or leads, whichever is the most. */
 enum { RECENT_POINTS = 128, RECENT_PERIODS = 4, RECENT_LEADS = 16 };
 
+/* The first fit waits for this many points or periods. Before it has seen a season twice, a fitted
+ * baseline is several times worse than it will be, and would hand the model a win. */
+enum { WARM_UP_POINTS = 16, WARM_UP_PERIODS = 2 };
+
 basecast_status basecast__monitor_open(const bc_monitor_settings *settings,
                                        const basecast_host *host, basecast_monitor **monitor,
                                        basecast_error *error) {
@@ -89,12 +93,14 @@ static basecast_status fit_baselines(basecast_monitor *monitor, const double *va
                                      int is_first) {
     for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
         basecast_forecaster *baseline = monitor->baselines[b];
-        if ((is_first || (baseline->layers[0].traits & BC_ESTIMATES)) &&
+        const int is_due =
+            baseline->layers[0].traits & BC_ESTIMATES ? monitor->warm_up == 0 : is_first;
+        if (is_due &&
             basecast_forecaster_fit(baseline, values, count, NULL) == BASECAST_NO_MEMORY) {
             return BASECAST_NO_MEMORY;
         }
     }
-    schedule_refit(monitor, values, count);
+    schedule_refit(monitor, values, monitor->warm_up == 0 ? count : 0);
     return BASECAST_OK;
 }
 
@@ -116,11 +122,31 @@ static void keep_value(basecast_monitor *monitor, double value) {
     monitor->next_slot = monitor->next_slot == monitor->settings.capacity ? 0 : monitor->next_slot;
 }
 
+static void count_warm_up(basecast_monitor *monitor, int64_t count) {
+    if (monitor->warm_up > 0 && !isnan(monitor->stand_in->latest)) {
+        monitor->warm_up = bc_max(monitor->warm_up - count, 0);
+    }
+}
+
 /* A long hole empties the history, so the old fit must serve until it has filled again. */
 static void count_missing(basecast_monitor *monitor, int64_t count) {
     monitor->missing = bc_min(monitor->missing + count, monitor->settings.capacity);
     if (2 * monitor->missing > monitor->settings.capacity) {
         monitor->until_refit = monitor->refit_wait;
+    }
+}
+
+static void keep_and_refit(basecast_monitor *monitor, double value) {
+    keep_value(monitor, value);
+    count_warm_up(monitor, 1);
+    if (isnan(value)) {
+        count_missing(monitor, 1);
+        return;
+    }
+    monitor->missing = 0;
+    monitor->until_refit -= monitor->until_refit > 0;
+    if (monitor->until_refit == 0 && monitor->warm_up == 0) {
+        refit_baselines(monitor);
     }
 }
 
@@ -172,16 +198,7 @@ int basecast__monitor_take(basecast_monitor *monitor, double actual, double fore
         }
     }
     if (monitor->settings.capacity > 0) {
-        keep_value(monitor, actual);
-        if (isnan(actual)) {
-            count_missing(monitor, 1);
-        } else {
-            monitor->missing = 0;
-            monitor->until_refit -= monitor->until_refit > 0;
-            if (monitor->until_refit == 0) {
-                refit_baselines(monitor);
-            }
-        }
+        keep_and_refit(monitor, actual);
     }
     forecast_ahead(monitor, row);
     monitor->next_row = monitor->next_row + 1 == monitor->settings.lead ? 0 : monitor->next_row + 1;
@@ -193,13 +210,16 @@ basecast_status basecast__monitor_start(basecast_monitor *monitor, const double 
                                         int64_t length, basecast_error *error) {
     const bc_monitor_settings *settings = &monitor->settings;
     const int64_t fitted = bc_max(length - (settings->lead - 1), 0);
+    bc_stand_in_start(monitor->stand_in, settings->period, history, fitted);
+    monitor->warm_up =
+        bc_min(bc_max(WARM_UP_POINTS, WARM_UP_PERIODS * settings->period), settings->capacity);
+    count_warm_up(monitor, fitted - basecast__latest_observed(history, fitted, fitted));
     if (fit_baselines(monitor, history, fitted, 1) != BASECAST_OK) {
         return BC_NO_MEMORY(error);
     }
     monitor->seen = fitted;
     monitor->running.scale =
         basecast__scale_of(&monitor->host, history, length, settings->period, 1);
-    bc_stand_in_start(monitor->stand_in, settings->period, history, fitted);
     for (int64_t t = bc_max(fitted - settings->capacity, 0); t < fitted; t++) {
         keep_value(monitor, history[t]);
     }
@@ -227,6 +247,7 @@ basecast_status basecast_monitor_skip(basecast_monitor *monitor, int64_t count,
     for (int64_t t = 0; t < bc_min(at_once, monitor->settings.capacity); t++) {
         keep_value(monitor, NAN);
     }
+    count_warm_up(monitor, at_once);
     count_missing(monitor, at_once);
     for (int64_t t = at_once; t < count; t++) {
         basecast__monitor_take(monitor, NAN, NAN);

@@ -44,6 +44,7 @@ struct basecast_monitor {
     int64_t kept;
     int64_t next_slot;
     int64_t missing;     /* values since the last observed one */
+    int64_t warm_up;     /* points still to come before the first fit, from the first observed */
     int64_t until_refit; /* observed values; 0 while one is due */
     int64_t refit_wait;  /* what that was after the last fit */
     int64_t failed_refits;

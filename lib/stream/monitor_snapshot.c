@@ -28,6 +28,7 @@ static void serialize_history(bc_codec *codec, basecast_monitor *monitor) {
         monitor->next_slot = monitor->kept;
     }
     basecast__codec_integer(codec, &monitor->missing, 0, capacity);
+    basecast__codec_integer(codec, &monitor->warm_up, 0, capacity);
     basecast__codec_integer(codec, &monitor->refit_wait, 1, monitor->settings.refit);
     basecast__codec_integer(codec, &monitor->until_refit, 0, monitor->refit_wait);
     basecast__codec_integer(codec, &monitor->failed_refits, 0, BC_MAX_SEEN);

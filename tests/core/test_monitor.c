@@ -130,21 +130,21 @@ TEST(scores_are_those_of_a_backtest_at_the_same_lead) {
 TEST(from_nothing_it_waits_for_the_baselines_and_then_finds_the_win) {
     basecast_monitor *monitor = monitor_of(NULL, 0, OPTIONS(.period = PERIOD));
     assert_string_equal(basecast_monitor_method_name(monitor, 2), "auto");
-    feed(monitor, 0, PERIOD);
+    feed(monitor, 0, 48); /* auto is first fitted to two periods */
     assert_int_equal(verdict_of(monitor).reason, BASECAST_TOO_SHORT);
     assert_says(monitor, "scoring starts when");
-    feed(monitor, PERIOD, PERIOD + 31);
+    feed(monitor, 48, 48 + 31);
     assert_int_equal(verdict_of(monitor).count, 31);
     assert_int_equal(verdict_of(monitor).reason, BASECAST_TOO_FEW_POINTS);
     assert_says(monitor, "the first test comes after 32");
-    feed(monitor, PERIOD + 31, LENGTH);
+    feed(monitor, 48 + 31, LENGTH);
     const basecast_verdict verdict = verdict_of(monitor);
     assert_int_equal(verdict.outcome, BASECAST_VERDICT_BEATS);
     assert_int_equal(verdict.baseline, 2);
     /* No baseline can do better than the noise, and auto comes near it only if it is refitted. */
     assert_near(verdict.baseline_score, 1.1, 0.12);
     assert_true(verdict.skill_low < verdict.skill && verdict.skill < verdict.skill_high);
-    assert_says(monitor, "The model beats every baseline. Over 2976 points at lead time 1");
+    assert_says(monitor, "The model beats every baseline. Over 2952 points at lead time 1");
     assert_int_equal(info_of(monitor).next_test, 4096);
     basecast_monitor_destroy(monitor);
 }
@@ -230,7 +230,7 @@ TEST(the_verdict_is_the_same_at_any_magnitude) {
 }
 
 TEST(a_restored_monitor_continues_bit_for_bit) {
-    static const int64_t cuts[] = {0, 1, 23, 56, 88, 89, 700, 1024, 1500};
+    static const int64_t cuts[] = {0, 1, 23, 47, 80, 112, 113, 700, 1024, 1500};
     for (int64_t i = 0; i < 2 * COUNT(cuts); i++) {
         basecast_monitor *monitor =
             monitor_of(NULL, 0, OPTIONS(.period = PERIOD, .horizon = i % 2 ? 5 : 1));
@@ -272,6 +272,16 @@ TEST(skipping_is_observing_nothing) {
     }
 }
 
+TEST(the_wait_for_the_first_fit_runs_from_the_first_observed_value) {
+    basecast_monitor *monitor = monitor_of(SERIES(NAN, NAN), OPTIONS(.period = PERIOD));
+    assert_ok(basecast_monitor_skip(monitor, 5000, ERR));
+    feed(monitor, 0, 20);
+    assert_ok(basecast_monitor_skip(monitor, 20, ERR));
+    feed(monitor, 40, 50);
+    assert_int_equal(verdict_of(monitor).count, 2);
+    basecast_monitor_destroy(monitor);
+}
+
 TEST(a_long_outage_does_not_cost_a_baseline_its_fit) {
     const basecast_options *options = OPTIONS(.methods = "ses", .period = PERIOD);
     basecast_monitor *monitor = monitor_of(values, 1200, options);
@@ -293,10 +303,13 @@ TEST(spoiled_real_series_get_scores_and_a_sentence) {
         }
         const int64_t length = spoil(&seed, (flaw)kind, series, COUNT(series), 7);
         basecast_monitor *monitor = monitor_of(NULL, 0, OPTIONS(.period = 7));
-        int64_t observed = 0, scored = 0;
+        int64_t first = length, scored = 0, is_fitted = 0;
         for (int64_t t = 0; t < length; t++) {
-            scored += t >= 7 && observed > 0 && !isnan(series[t]);
-            observed += !isnan(series[t]);
+            if (!isnan(series[t])) {
+                scored += is_fitted;
+                first = t < first ? t : first;
+                is_fitted = t + 1 - first >= 16;
+            }
             assert_ok(basecast_monitor_observe(monitor, series[t], NAN, ERR));
         }
         assert_int_equal(verdict_of(monitor).filled_count, scored);
@@ -457,6 +470,7 @@ int main(void) {
         cmocka_unit_test(a_restored_monitor_continues_bit_for_bit),
         cmocka_unit_test(every_method_can_be_a_baseline),
         cmocka_unit_test(skipping_is_observing_nothing),
+        cmocka_unit_test(the_wait_for_the_first_fit_runs_from_the_first_observed_value),
         cmocka_unit_test(a_long_outage_does_not_cost_a_baseline_its_fit),
         cmocka_unit_test(spoiled_real_series_get_scores_and_a_sentence),
         cmocka_unit_test(bad_input_is_refused_and_changes_nothing),
