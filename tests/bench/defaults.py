@@ -54,7 +54,7 @@ def with_intervals(_scale):
 def held_out(name, horizon, count):
     """Some series of a file without their last points, and how much worse one set of forecasts of
     those is than another, by the mean absolute error over the history's mean absolute change."""
-    whole = [y for y in inputs.real(name) if not np.isnan(y).any() and np.ptp(y[:-horizon]) > 0]
+    whole = [y for y in map(inputs.without_holes, inputs.real(name)) if np.ptp(y[:-horizon]) > 0]
     some = whole[:: max(len(whole) // count, 1)][:count]
     histories = [y[:-horizon] for y in some]
     actual = np.array([y[-horizon:] for y in some])

@@ -81,6 +81,12 @@ def real(name):
     return [part["y"].to_numpy() for part in parts]
 
 
+def without_holes(y):
+    """The peers cannot take missing values, so these are interpolated."""
+    observed = np.flatnonzero(~np.isnan(y))
+    return np.interp(np.arange(len(y)), observed, y[observed])
+
+
 def latest(name, length):
     """The last points of each series that has so many."""
     return np.array([y[-length:] for y in real(name) if len(y) >= length])

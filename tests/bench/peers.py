@@ -153,24 +153,31 @@ def mstl(histories, period, horizon):
     return [model.forecast(y, horizon)["mean"] for y in histories]
 
 
-def _ridge(y, lags, horizon):
-    rows = sliding_window_view(y, lags.max() + horizon)
-    last = rows[:, lags.max() - 1 : lags.max()]
-    inputs, targets = rows[:, lags.max() - lags] - last, rows[:, lags.max() :] - last
+def _ridge(y, lags):
+    """The intercept and the weights, with the penalty of least leave-one-out error."""
+    rows = sliding_window_view(y, lags[-1] + 1)
+    last = rows[:, -2]
+    inputs, changes = rows[:, -1 - lags] - last[:, None], rows[:, -1] - last
+    inputs = np.column_stack([np.full(len(rows), inputs.std()), inputs])
     squares, axes = np.linalg.eigh(inputs.T @ inputs)
     rotated = inputs @ axes
-    moments, leverages = rotated.T @ targets, rotated * rotated
-
-    def left_out_error(shrink):
-        errors = targets - (rotated * shrink) @ moments
-        return np.einsum("ij,ij->i", errors, errors) @ (1 - leverages @ shrink) ** -2
-
-    shrink = min(1 / (squares + squares.mean() * RIDGE_PENALTIES), key=left_out_error)
-    return y[-1] + ((y[-lags] - y[-1]) @ axes * shrink) @ moments
+    shrinks = 1 / (squares + squares.mean() * RIDGE_PENALTIES)
+    fits = shrinks * (changes @ rotated)
+    left_out = (changes - fits @ rotated.T) / (1 - shrinks @ (rotated * rotated).T)
+    weights = axes @ fits[np.einsum("ij,ij->i", left_out, left_out).argmin()]
+    weights[0] *= inputs[0, 0]
+    return weights
 
 
 def numpy_ridge(histories, period, horizon):
-    """From the recent lags and those around two cycles to every step, centred on the last value,
-    with the penalty of least leave-one-out error."""
-    lags = np.union1d(np.arange(2, period + 2), 2 * period + np.arange(-1, 2))
-    return [_ridge(y, lags, horizon) for y in histories]
+    """The next change from recent lags and those around two cycles, all measured from the last
+    value. Forecasts are fed back in, for every series at once."""
+    lags = np.array([2, 3, 4, period, period + 1, 2 * period, 2 * period + 1])
+    weights = np.array([_ridge(y, lags) for y in histories])
+    paths = np.array([np.append(y[-lags[-1] :], np.zeros(horizon)) for y in histories])
+    for t in range(lags[-1], lags[-1] + horizon):
+        inputs = paths[:, t - lags] - paths[:, t - 1 : t]
+        paths[:, t] = (
+            paths[:, t - 1] + weights[:, 0] + np.einsum("ij,ij->i", inputs, weights[:, 1:])
+        )
+    return paths[:, lags[-1] :]
