@@ -266,6 +266,10 @@ typedef struct basecast_options {
     const int64_t *origins;
     const int64_t *origin_offsets;
     const uint8_t *is_scored; /* optional, [origin][step]: 0 leaves a forecast out for everyone */
+
+    /* Optionally, for each series: what equal weights divide its errors by, or 0 for its seasonal
+     * naive error. @since 1.1.0 */
+    const double *scales;
 } basecast_options;
 
 /* The index-th method or suite as it is typed, such as "rolling_mean:W"; NULL past the last.

@@ -13,6 +13,16 @@
 /* A job of a few methods allocates nothing but its result. */
 enum { STACK_ROOM = 12 * 1024 };
 
+static basecast_status check_factors(const char *name, const double *factors, int64_t count,
+                                     basecast_error *error) {
+    for (int64_t i = 0; factors != NULL && i < count; i++) {
+        if (!isfinite(factors[i]) || factors[i] < 0) {
+            return BC_INVALID(error, "%s[%" PRId64 "] is missing, infinite or negative", name, i);
+        }
+    }
+    return BASECAST_OK;
+}
+
 static basecast_status check_series_options(const basecast_options *options, int64_t count,
                                             basecast_error *error) {
     for (int64_t i = 0; options->tests != NULL && i < count; i++) {
@@ -20,11 +30,8 @@ static basecast_status check_series_options(const basecast_options *options, int
             return BC_INVALID(error, "tests[%" PRId64 "] is negative", i);
         }
     }
-    for (int64_t i = 0; options->weights != NULL && i < count; i++) {
-        if (!isfinite(options->weights[i]) || options->weights[i] < 0) {
-            return BC_INVALID(error, "weights[%" PRId64 "] is missing, infinite or negative", i);
-        }
-    }
+    BC_TRY(check_factors("weights", options->weights, count, error));
+    BC_TRY(check_factors("scales", options->scales, count, error));
     for (int64_t i = 0; options->starts != NULL && i < count; i++) {
         if (options->starts[i] < -BC_MAX_SEEN || options->starts[i] > BC_MAX_SEEN) {
             return BC_INVALID(error, "starts[%" PRId64 "] is further than 2^60 from 0", i);

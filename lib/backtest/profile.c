@@ -5,6 +5,7 @@
 #include "stats/random.h"
 #include "stats/scale.h"
 
+#include <float.h>
 #include <math.h>
 
 /* A profile reads about this many points on each side of the test span's start. */
@@ -23,8 +24,8 @@ typedef struct changes {
     int64_t moves; /* those that are not zero; counted only if `count_all` asks */
 } changes;
 
-static changes changes_in(const bc_series_run *run, int64_t first, int64_t end, int64_t lag,
-                          int power, int count_all) {
+static inline changes changes_in(const bc_series_run *run, int64_t first, int64_t end, int64_t lag,
+                                 int power, int count_all) {
     const double *values = run->series.values;
     const int has_holes = run->series.scan.missing > 0;
     first = bc_max(first, lag);
@@ -35,10 +36,13 @@ static changes changes_in(const bc_series_run *run, int64_t first, int64_t end, 
                                               end - first + lag, lag, has_holes);
     const double size = power == 2 ? scale.root_square : scale.absolute;
     changes found = {isfinite(size) ? size : 0, end - first, 0};
-    for (int64_t t = first; (has_holes || count_all) && t < end; t++) {
-        const int is_missing = isnan(values[t]) || isnan(values[t - lag]);
-        found.count -= is_missing;
-        found.moves += !is_missing && values[t] != values[t - lag];
+    if (has_holes) {
+        found.count = BC_KERNELS(basecast__totalling, run->work->host->instruction_set)
+                          ->changes(values + first - lag, values + first, end - first, 1)
+                          .count;
+    }
+    for (int64_t t = first; count_all && t < end; t++) {
+        found.moves += islessgreater(values[t], values[t - lag]);
     }
     return found;
 }
@@ -62,17 +66,19 @@ static void find_scales(const bc_series_run *run, int power, bc_series_profile *
     if (history.size == 0) {
         profile->scale = test.moves >= bc_min(MIN_TEST_MOVES, test.count) ? test.size : 0;
     } else {
-        const double growth = fmin(MAX_GROWTH, sqrt((double)history.count));
-        profile->scale = fmax(history.size, test.size / growth);
+        const double count = (double)history.count;
+        const double least =
+            test.size / (count < MAX_GROWTH * MAX_GROWTH ? sqrt(count) : MAX_GROWTH);
+        profile->scale = history.size < least ? least : history.size;
     }
 }
 
 /* Exact copies of a series share it, whatever bits their missing values have. */
 static uint16_t hash_of(const bc_series *series, int64_t most, double scale) {
-    const float rounded = (float)frexp(scale, &(int){0});
-    uint32_t scale_bits = 0;
-    memcpy(&scale_bits, &rounded, sizeof scale_bits);
-    uint64_t hash = scale_bits;
+    /* Only the scale's leading bits are the same with every instruction set. */
+    uint64_t hash = 0;
+    memcpy(&hash, &scale, sizeof hash);
+    hash = (hash + (UINT64_C(1) << 31)) >> 32;
     for (int64_t t = bc_max(0, series->length - most); t < series->length; t++) {
         uint64_t bits = 1;
         if (!isnan(series->values[t])) {
@@ -139,6 +145,14 @@ static double volume_of(const bc_series_run *run) {
     return count == 0 ? 0 : sum / (double)count / scale;
 }
 
+/* That of 1 / bc_scale_for(largest). */
+static int16_t exponent_of(double largest) {
+    const double scale = bc_scale_for(largest);
+    uint64_t bits = 0;
+    memcpy(&bits, &scale, sizeof bits);
+    return (int16_t)(largest == 0 ? 0 : DBL_MAX_EXP - 1 - (int)(bits >> 52));
+}
+
 void basecast__series_profile(const bc_series_run *run) {
     const bc_job *job = run->job;
     const basecast_options *options = &job->options;
@@ -146,18 +160,21 @@ void basecast__series_profile(const bc_series_run *run) {
         return;
     }
     bc_series_profile *profile = &run->result->profiles[run->index];
-    const double largest = run->series.scan.largest;
     *profile =
         (bc_series_profile){.weight = options->weights == NULL ? 1 : options->weights[run->index],
-                            .exponent = (int16_t)(largest == 0 ? 0 : ilogb(largest))};
-    find_scales(run, bc_ranking_power(job->purpose, options->loss, job->metrics), profile);
+                            .exponent = exponent_of(run->series.scan.largest)};
+    if (options->scales != NULL && options->scales[run->index] > 0) {
+        profile->scale = profile->history_scale = options->scales[run->index];
+    } else {
+        find_scales(run, bc_ranking_power(job->purpose, options->loss, job->metrics), profile);
+    }
 
     /* A run of a few cheap methods takes less time than the rest would. */
     int is_thorough = job->purpose == BC_COMPARE;
     for (int64_t m = job->method_count - 1; m >= 0 && !is_thorough; m--) {
         is_thorough = (job->methods[m].traits & BC_ESTIMATES) != 0;
     }
-    profile->hash = hash_of(&run->series, is_thorough ? PROFILE_POINTS : 16, profile->scale);
+    profile->hash = hash_of(&run->series, is_thorough ? PROFILE_POINTS : 4, profile->scale);
     if (is_thorough && options->period == 1) {
         profile->season = season_of(&run->series);
     }

@@ -14,7 +14,7 @@ typedef struct bc_resampled {
 } bc_resampled;
 
 typedef struct bc_bootstrap {
-    const bc_trial *trial;
+    const bc_loss_layout *layout;
     int64_t resamples;
     int64_t room; /* `resamples`, rounded up to whole vectors */
     int64_t block_length;
@@ -29,8 +29,9 @@ typedef struct bc_bootstrap {
 } bc_bootstrap;
 
 /* Reads `resamples`, `block_length` and `seed` from the options. Returns 0 without memory. */
-int basecast__bootstrap_open(bc_bootstrap *bootstrap, const bc_trial *trial, int64_t most_methods,
-                             const basecast_test_options *options, bc_arena *arena);
+int basecast__bootstrap_open(bc_bootstrap *bootstrap, const bc_loss_layout *layout,
+                             int64_t most_methods, const basecast_test_options *options,
+                             bc_arena *arena);
 
 void basecast__bootstrap_add(bc_bootstrap *bootstrap, int64_t method, const bc_losses *losses);
 

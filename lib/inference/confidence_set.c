@@ -28,7 +28,7 @@ typedef struct rounds {
 } rounds;
 
 static void use_one_unit(bc_bootstrap *bootstrap) {
-    const int power = bootstrap->trial->power;
+    const int power = bootstrap->layout->power;
     int least = INT_MAX;
     for (int64_t m = 0; m < bootstrap->count; m++) {
         const bc_resampled *method = &bootstrap->methods[m];
@@ -202,7 +202,7 @@ int basecast__confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_aren
     use_one_unit(bootstrap);
     rounds set = {
         .bootstrap = bootstrap,
-        .kernels = BC_KERNELS(basecast__bootstrap_loops, bootstrap->trial->host->instruction_set),
+        .kernels = BC_KERNELS(basecast__bootstrap_loops, bootstrap->layout->host->instruction_set),
         .methods = bootstrap->methods,
         .order = BC_TAKE(arena, int64_t, bootstrap->count),
         .p_values = BC_TAKE(arena, double, bootstrap->count),
@@ -229,30 +229,30 @@ int basecast__confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_aren
 
 static basecast_status run(bc_sample *sample, const double *errors, int64_t method_count,
                            double *p_values) {
-    const bc_trial *trial = &sample->trial;
+    const bc_loss_layout *layout = &sample->layout;
     for (int64_t m = 0; m < method_count; m++) {
         char name[48];
         (void)snprintf(name, sizeof name, "the errors of method %" PRId64, m + 1);
-        BC_TRY(basecast__sample_add(sample, errors + m * trial->origin_count, name));
+        BC_TRY(basecast__sample_add(sample, errors + m * layout->origin_count, name));
     }
-    if (basecast__cautious_freedom(trial->count, trial->overlap) == 0) {
+    if (basecast__cautious_freedom(layout->count, layout->overlap) == 0) {
         for (int64_t m = 0; m < method_count; m++) {
             p_values[m] = bc_undefined(BASECAST_TOO_FEW_POINTS);
         }
         return BASECAST_OK;
     }
-    if (sample->options.block_length >= trial->count) {
+    if (sample->options.block_length >= layout->count) {
         return BC_INVALID(sample->error, "block_length must be less than the %" PRId64 " points",
-                          trial->count);
+                          layout->count);
     }
     bc_bootstrap bootstrap;
-    bc_losses losses = {.values = BC_TAKE(&sample->arena, double, trial->origin_count)};
-    if (losses.values == NULL || !basecast__bootstrap_open(&bootstrap, trial, method_count,
+    bc_losses losses = {.values = BC_TAKE(&sample->arena, double, layout->origin_count)};
+    if (losses.values == NULL || !basecast__bootstrap_open(&bootstrap, layout, method_count,
                                                            &sample->options, &sample->arena)) {
         return BC_NO_MEMORY(sample->error);
     }
     for (int64_t m = 0; m < method_count; m++) {
-        basecast__losses_fill(trial, errors + m * trial->origin_count, &losses);
+        basecast__losses_fill(layout, errors + m * layout->origin_count, &losses);
         basecast__bootstrap_add(&bootstrap, m, &losses);
     }
     return basecast__confidence_set(&bootstrap, sample->options.statistic, &sample->arena, p_values)

@@ -71,7 +71,7 @@ static basecast_status take_alone(bc_sample *sample, const double **values, cons
 static basecast_status autocorrelations(bc_sample *sample, const double *values, int64_t lags,
                                         double *correlations) {
     BC_TRY(take_alone(sample, &values, "values"));
-    const int64_t count = sample->trial.count;
+    const int64_t count = sample->layout.count;
     pattern found = {0};
     if (count > 0) {
         BC_TRY(find_pattern(sample, values, count, lags, &found));
@@ -130,7 +130,7 @@ basecast_status basecast_ljung_box(const double *errors, int64_t count,
     basecast_test found;
     basecast_status status = take_alone(&sample, &errors, "errors");
     if (status == BASECAST_OK) {
-        status = ljung_box(&sample, errors, sample.trial.count, &found);
+        status = ljung_box(&sample, errors, sample.layout.count, &found);
     }
     basecast__arena_close(&sample.arena);
     BC_TRY(status);
@@ -182,8 +182,8 @@ basecast_status basecast_pesaran_timmermann(const double *actual_changes,
 
 static basecast_status check_bias(bc_sample *sample, const double *errors, double scale,
                                   basecast_diagnosis *diagnosis) {
-    const int64_t count = sample->trial.count;
-    const int64_t overlap = sample->trial.overlap;
+    const int64_t count = sample->layout.count;
+    const int64_t overlap = sample->layout.overlap;
     pattern found;
     BC_TRY(find_pattern(sample, errors, count, 1, &found));
     const double bias = found.mean / found.scale / scale;
@@ -205,15 +205,15 @@ static basecast_status check_bias(bc_sample *sample, const double *errors, doubl
 /* Copying the last value has the actual changes as its errors. */
 static basecast_status check_copying(bc_sample *sample, const double *errors, const double *changes,
                                      const double *predicted, basecast_diagnosis *diagnosis) {
-    bc_trial trial = sample->trial;
-    trial.origin_count = trial.count;
-    trial.is_scored = NULL;
-    trial.power = 2;
+    bc_loss_layout layout = sample->layout;
+    layout.origin_count = layout.count;
+    layout.is_scored = NULL;
+    layout.power = 2;
     bc_losses own;
     bc_losses copied;
-    BC_TRY(basecast__sample_losses(sample, &trial, changes, &copied));
-    BC_TRY(basecast__sample_losses(sample, &trial, predicted, &own));
-    const double distance = exp(basecast__losses_log_ratio(&trial, &own, &copied));
+    BC_TRY(basecast__sample_losses(sample, &layout, changes, &copied));
+    BC_TRY(basecast__sample_losses(sample, &layout, predicted, &own));
+    const double distance = exp(basecast__losses_log_ratio(&layout, &own, &copied));
     diagnosis->copy_distance =
         isfinite(distance)
             ? distance
@@ -221,14 +221,14 @@ static basecast_status check_copying(bc_sample *sample, const double *errors, co
     if (!(distance <= COPY_DISTANCE)) {
         return BASECAST_OK;
     }
-    basecast__losses_fill(&trial, errors, &own);
-    const double freedom = basecast__cautious_freedom(trial.count, trial.overlap);
+    basecast__losses_fill(&layout, errors, &own);
+    const double freedom = basecast__cautious_freedom(layout.count, layout.overlap);
     bc_moments moments;
     const int is_better =
         freedom > 0 &&
-        basecast__differential(&trial, &own, &copied, own.values, &moments) == BASECAST_OK &&
+        basecast__differential(&layout, &own, &copied, own.values, &moments) == BASECAST_OK &&
         basecast__student_tail(-moments.mean /
-                                   basecast__cautious_error(&moments, trial.count, trial.overlap),
+                                   basecast__cautious_error(&moments, layout.count, layout.overlap),
                                freedom) < COPY_SIGNIFICANCE;
     diagnosis->copies_last_value = !is_better;
     return BASECAST_OK;
@@ -239,7 +239,7 @@ static basecast_status diagnose(bc_sample *sample, const double *actual, const d
     BC_TRY(basecast__sample_add(sample, actual, "actual"));
     BC_TRY(basecast__sample_add(sample, forecast, "forecast"));
     BC_TRY(basecast__sample_add(sample, last, "last"));
-    const int64_t count = sample->trial.count;
+    const int64_t count = sample->layout.count;
     const double none = bc_undefined(BASECAST_EMPTY);
     *diagnosis =
         (basecast_diagnosis){sizeof *diagnosis, count, none, none, none, none, none, none, none, 0};
@@ -270,7 +270,7 @@ static basecast_status diagnose(bc_sample *sample, const double *actual, const d
     bc_arena_rewind(&sample->arena, mark);
 
     /* These two tests need points that do not overlap. */
-    const int64_t overlap = sample->trial.overlap;
+    const int64_t overlap = sample->layout.overlap;
     const int64_t apart = bc_ceil_div(count, overlap);
     diagnosis->direction_p_value = pesaran_timmermann(changes, predicted, count, overlap).p_greater;
     for (int64_t i = 0; overlap > 1 && i < apart; i++) {

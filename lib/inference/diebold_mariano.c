@@ -16,26 +16,26 @@ static basecast_status run(bc_sample *sample, const double *errors, const double
                            basecast_test *test) {
     BC_TRY(basecast__sample_add(sample, errors, "errors"));
     BC_TRY(basecast__sample_add(sample, other_errors, "other_errors"));
-    const bc_trial *trial = &sample->trial;
-    if (trial->count <= trial->overlap) {
-        *test = basecast__no_test(trial->count, BASECAST_TOO_FEW_POINTS);
+    const bc_loss_layout *layout = &sample->layout;
+    if (layout->count <= layout->overlap) {
+        *test = basecast__no_test(layout->count, BASECAST_TOO_FEW_POINTS);
         return BASECAST_OK;
     }
-    const int is_stored = trial->origin_count <= MAX_STORED;
+    const int is_stored = layout->origin_count <= MAX_STORED;
     double *room =
         BC_TAKE(&sample->arena, double,
-                is_stored ? 2 * trial->origin_count : basecast__differential_room(trial));
+                is_stored ? 2 * layout->origin_count : basecast__differential_room(layout));
     if (room == NULL) {
         return BC_NO_MEMORY(sample->error);
     }
     bc_losses a = {.values = is_stored ? room : NULL};
-    bc_losses b = {.values = is_stored ? room + trial->origin_count : NULL};
-    basecast__losses_fill(trial, errors, &a);
-    basecast__losses_fill(trial, other_errors, &b);
+    bc_losses b = {.values = is_stored ? room + layout->origin_count : NULL};
+    basecast__losses_fill(layout, errors, &a);
+    basecast__losses_fill(layout, other_errors, &b);
     bc_moments moments;
-    const basecast_status reason = basecast__differential(trial, &a, &b, room, &moments);
+    const basecast_status reason = basecast__differential(layout, &a, &b, room, &moments);
     if (reason != BASECAST_OK) {
-        *test = basecast__no_test(trial->count, reason);
+        *test = basecast__no_test(layout->count, reason);
         return BASECAST_OK;
     }
     const double variance =
@@ -43,10 +43,10 @@ static basecast_status run(bc_sample *sample, const double *errors, const double
     /* R answers a variance that is not positive by testing again as if nothing overlapped. */
     const double statistic =
         moments.mean / (variance > 0
-                            ? basecast__standard_error(variance, trial->count, trial->overlap)
-                            : basecast__standard_error(moments.variance, trial->count, 1));
-    const double tail = basecast__student_tail(fabs(statistic), (double)(trial->count - 1));
-    *test = basecast__symmetric_test(trial->count, statistic, tail);
+                            ? basecast__standard_error(variance, layout->count, layout->overlap)
+                            : basecast__standard_error(moments.variance, layout->count, 1));
+    const double tail = basecast__student_tail(fabs(statistic), (double)(layout->count - 1));
+    *test = basecast__symmetric_test(layout->count, statistic, tail);
     return BASECAST_OK;
 }
 

@@ -54,39 +54,40 @@ void basecast__long_run(const double *centred, int64_t count, int64_t overlap,
     finish_lagged(&sums, centred + count, moments);
 }
 
-int64_t basecast__differential_room(const bc_trial *trial) {
-    return 2 * trial->overlap + 2 * bc_max(BC_LOSS_BLOCK, trial->overlap);
+int64_t basecast__differential_room(const bc_loss_layout *layout) {
+    return 2 * layout->overlap + 2 * bc_max(BC_LOSS_BLOCK, layout->overlap);
 }
 
 /* Losses that are stored make one block. Others come in many, each after the end of the last. */
-static bc_moments weighted_difference(const bc_trial *trial, const bc_losses *a, double a_weight,
-                                      const bc_losses *b, double b_weight, double *scratch) {
+static bc_moments weighted_difference(const bc_loss_layout *layout, const bc_losses *a,
+                                      double a_weight, const bc_losses *b, double b_weight,
+                                      double *scratch) {
     const double centre = a->mean * a_weight - b->mean * b_weight;
     const int is_stored = a->values != NULL;
-    const int64_t block = is_stored ? trial->origin_count : bc_max(BC_LOSS_BLOCK, trial->overlap);
-    const int64_t carried = is_stored ? 0 : 2 * trial->overlap;
+    const int64_t block = is_stored ? layout->origin_count : bc_max(BC_LOSS_BLOCK, layout->overlap);
+    const int64_t carried = is_stored ? 0 : 2 * layout->overlap;
     double *centred = scratch + carried;
     bc_loss_sums all = {0};
-    lagged sums = {.lags = trial->overlap - 1};
+    lagged sums = {.lags = layout->overlap - 1};
     int64_t count = 0;
-    for (int64_t first = 0; first < trial->origin_count; first += block) {
+    for (int64_t first = 0; first < layout->origin_count; first += block) {
         if (is_stored) {
-            count = trial->count;
+            count = layout->count;
         } else {
-            const int64_t origins = bc_min(block, trial->origin_count - first);
+            const int64_t origins = bc_min(block, layout->origin_count - first);
             double sum = 0;
             memmove(scratch, scratch + count, (size_t)carried * sizeof *scratch);
-            count = basecast__losses_block(trial, a, first, origins, centred, &sum);
-            basecast__losses_block(trial, b, first, origins, centred + block, &sum);
+            count = basecast__losses_block(layout, a, first, origins, centred, &sum);
+            basecast__losses_block(layout, b, first, origins, centred + block, &sum);
         }
-        const bc_loss_sums some = BC_KERNELS(basecast__loss_loops, trial->host->instruction_set)
+        const bc_loss_sums some = BC_KERNELS(basecast__loss_loops, layout->host->instruction_set)
                                       ->difference(is_stored ? a->values : centred, a_weight,
                                                    is_stored ? b->values : centred + block,
                                                    b_weight, centre, count, centred);
         all = (bc_loss_sums){all.plain + some.plain, all.squares + some.squares};
         take_lagged(&sums, centred, count);
     }
-    const double share = 1 / (double)trial->count;
+    const double share = 1 / (double)layout->count;
     const double residue = all.plain * share;
     bc_moments moments = {.mean = centre + residue,
                           .variance = all.squares * share - residue * residue};
@@ -102,24 +103,24 @@ static basecast_status find_obstacle(const bc_moments *moments) {
     return varies ? BASECAST_OK : BASECAST_NO_VARIANCE;
 }
 
-basecast_status basecast__differential(const bc_trial *trial, const bc_losses *a,
+basecast_status basecast__differential(const bc_loss_layout *layout, const bc_losses *a,
                                        const bc_losses *b, double *scratch, bc_moments *moments) {
     double a_weight = 1;
     double b_weight = 1;
-    double rounding = trial->rounding;
+    double rounding = layout->rounding;
     if (a->shift != 0 || b->shift != 0) {
         const int follows_a = b->mean == 0 || (a->mean != 0 && a->shift > b->shift);
         const int shift = follows_a ? a->shift : b->shift;
-        a_weight = a->mean == 0 ? 0 : ldexp(1, (a->shift - shift) * trial->power);
-        b_weight = b->mean == 0 ? 0 : ldexp(1, (b->shift - shift) * trial->power);
+        a_weight = a->mean == 0 ? 0 : ldexp(1, (a->shift - shift) * layout->power);
+        b_weight = b->mean == 0 ? 0 : ldexp(1, (b->shift - shift) * layout->power);
         rounding = ldexp(rounding, -shift);
     }
-    *moments = weighted_difference(trial, a, a_weight, b, b_weight, scratch);
+    *moments = weighted_difference(layout, a, a_weight, b, b_weight, scratch);
 
     /* How far rounding, of the errors and then of the losses, can move one origin's loss. */
     const double level = a->mean * a_weight + b->mean * b_weight;
-    const double steps = (double)trial->horizon;
-    const double reach = trial->power == 2 ? 2 * sqrt(steps * level) + steps * rounding : steps;
+    const double steps = (double)layout->horizon;
+    const double reach = layout->power == 2 ? 2 * sqrt(steps * level) + steps * rounding : steps;
     moments->level = level;
     moments->noise = rounding * reach + 1e-14 * level;
     moments->same = moments->noise + BC_SAME_LOSS / 2 * level;

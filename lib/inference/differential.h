@@ -24,17 +24,17 @@ void basecast__long_run(const double *centred, int64_t count, int64_t overlap, b
 /* The moments of a - b, in some unit. Returns why they allow no test, or BASECAST_OK. It leaves
  * the centred differences in `scratch`, which may be the values of either. If neither stores
  * its values, `scratch` is only working room, of basecast__differential_room() numbers. */
-basecast_status basecast__differential(const bc_trial *trial, const bc_losses *a,
+basecast_status basecast__differential(const bc_loss_layout *layout, const bc_losses *a,
                                        const bc_losses *b, double *scratch, bc_moments *moments);
 
-int64_t basecast__differential_room(const bc_trial *trial);
+int64_t basecast__differential_room(const bc_loss_layout *layout);
 
 /* With the correction of Harvey, Leybourne and Newbold (1997); `overlap` is less than `count`. */
 double basecast__standard_error(double long_run_variance, int64_t count, int64_t overlap);
 
 /* Diagnoses use the next two, which equal the textbook test when nothing overlaps.
  * With overlap that test rejects too often in short samples, because its variance rests on few
- * independent stretches. So these take the largest variance, and count only those stretches. */
+ * independent blocks. So these take the largest variance, and count only those blocks. */
 double basecast__cautious_error(const bc_moments *moments, int64_t count, int64_t overlap);
 
 /* Student's degrees of freedom; 0 if there are too few points for a test. */

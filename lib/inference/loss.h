@@ -9,7 +9,7 @@
 #define BC_SAME_LOSS 1e-6
 
 /* What the methods that are compared have in common. */
-typedef struct bc_trial {
+typedef struct bc_loss_layout {
     const basecast_host *host;
     int64_t origin_count;
     int64_t horizon;
@@ -18,7 +18,7 @@ typedef struct bc_trial {
     int64_t overlap;          /* errors are independent from this many origins apart */
     int power;                /* 1 for absolute loss, 2 for squared */
     double rounding;          /* how far rounding can move an error */
-} bc_trial;
+} bc_loss_layout;
 
 typedef struct bc_losses {
     /* [scored origin]: the sum over the steps; room for every origin. If it is NULL, the losses
@@ -30,19 +30,20 @@ typedef struct bc_losses {
 } bc_losses;
 
 /* From [origin][step] errors, of which the missing ones add nothing. */
-void basecast__losses_fill(const bc_trial *trial, const double *errors, bc_losses *losses);
+void basecast__losses_fill(const bc_loss_layout *layout, const double *errors, bc_losses *losses);
 
 enum { BC_LOSS_BLOCK = 1024 };
 
 /* Writes the losses of the scored ones among some origins, and returns how many there are. */
-int64_t basecast__losses_block(const bc_trial *trial, const bc_losses *losses, int64_t first,
+int64_t basecast__losses_block(const bc_loss_layout *layout, const bc_losses *losses, int64_t first,
                                int64_t count, double *values, double *sum);
 
 /* The RMSE or MAE, given the count of errors. */
-double basecast__losses_score(const bc_trial *trial, const bc_losses *losses, int64_t points);
+double basecast__losses_score(const bc_loss_layout *layout, const bc_losses *losses,
+                              int64_t points);
 
 /* The logarithm of one method's RMSE or MAE over another's. */
-double basecast__losses_log_ratio(const bc_trial *trial, const bc_losses *losses,
+double basecast__losses_log_ratio(const bc_loss_layout *layout, const bc_losses *losses,
                                   const bc_losses *other);
 
 typedef struct bc_loss_sums {

@@ -8,11 +8,11 @@
 
 bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses *own,
                                        const bc_losses *other) {
-    const int64_t count = test->trial.count;
+    const int64_t count = test->layout.count;
     double *differences = test->scratch;
     bc_moments moments;
     basecast_status reason =
-        basecast__differential(&test->trial, own, other, differences, &moments);
+        basecast__differential(&test->layout, own, other, differences, &moments);
     if (reason != BASECAST_SAME_LOSSES && test->mean.freedom == 0) {
         reason = BASECAST_TOO_FEW_POINTS;
     }
@@ -37,23 +37,23 @@ bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses
 static double delta_error(const bc_loss_test *test, const bc_losses *own, const bc_losses *other) {
     const double own_weight = own->mean > 0 ? 1 / own->mean : 0;
     const double other_weight = 1 / other->mean;
-    for (int64_t t = 0; t < test->trial.count; t++) {
+    for (int64_t t = 0; t < test->layout.count; t++) {
         test->scratch[t] = own->values[t] * own_weight - other->values[t] * other_weight;
     }
-    return basecast__mean_error(&test->mean, test->scratch) / test->trial.power;
+    return basecast__mean_error(&test->mean, test->scratch) / test->layout.power;
 }
 
 /* The jackknife also sees how much rests on a value that dwarfs the others. */
 static double jackknife_error(const bc_loss_test *test, const bc_losses *own,
                               const bc_losses *other) {
-    const int64_t count = test->trial.count;
+    const int64_t count = test->layout.count;
     for (int64_t t = 0; t < count; t++) {
         const double own_rest = 1 - own->values[t] / (own->mean * (double)count);
         const double other_rest = 1 - other->values[t] / (other->mean * (double)count);
         test->scratch[t] = log(fmax(own_rest, 1e-9) / fmax(other_rest, 1e-9));
     }
     return basecast__mean_error(&test->mean, test->scratch) * (double)(count - 1) /
-           test->trial.power;
+           test->layout.power;
 }
 
 static double log_ratio_error(const bc_loss_test *test, const bc_losses *own,
@@ -67,7 +67,7 @@ double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, cons
     if (isnan(better) || other->mean == 0) {
         return better;
     }
-    const double log_ratio = basecast__losses_log_ratio(&test->trial, own, other);
+    const double log_ratio = basecast__losses_log_ratio(&test->layout, own, other);
     if (log_ratio >= 0) {
         return better;
     }

@@ -6,9 +6,9 @@
 #include "inference/mean_test.h"
 
 typedef struct bc_loss_test {
-    bc_trial trial; /* its overlap is 1, as `mean` allows for the real one */
+    bc_loss_layout layout; /* its overlap is 1, as `mean` allows for the real one */
     bc_mean_test mean;
-    double *scratch; /* two rows of the trial's origins */
+    double *scratch; /* two rows of the layout's origins */
 } bc_loss_test;
 
 /* Statistics of basecast__mean_statistic(), or undefined with the reason. */

@@ -48,12 +48,13 @@ basecast_status basecast__sample_open(bc_sample *sample, int64_t count,
     BC_TRY(basecast__host_read(host, &sample->host, error));
     BC_TRY(read_options(options, &sample->options, error));
     sample->arena = basecast__arena_open(&sample->host, sample->lent, sizeof sample->lent);
-    sample->trial = (bc_trial){.host = &sample->host,
-                               .origin_count = count,
-                               .horizon = 1,
-                               .count = count,
-                               .overlap = bc_max(1, sample->options.horizon),
-                               .power = sample->options.loss == BASECAST_LOSS_SQUARED ? 2 : 1};
+    sample->layout =
+        (bc_loss_layout){.host = &sample->host,
+                         .origin_count = count,
+                         .horizon = 1,
+                         .count = count,
+                         .overlap = bc_max(1, sample->options.horizon),
+                         .power = sample->options.loss == BASECAST_LOSS_SQUARED ? 2 : 1};
     sample->is_present = NULL;
     sample->largest = 0;
     sample->error = error;
@@ -61,7 +62,7 @@ basecast_status basecast__sample_open(bc_sample *sample, int64_t count,
 }
 
 basecast_status basecast__sample_add(bc_sample *sample, const double *values, const char *name) {
-    const int64_t length = sample->trial.origin_count;
+    const int64_t length = sample->layout.origin_count;
     bc_scan scan;
     BC_TRY(basecast__scan_argument(&sample->host, values, length, name, &scan, sample->error));
     sample->largest = fmax(sample->largest, scan.largest);
@@ -74,7 +75,7 @@ basecast_status basecast__sample_add(bc_sample *sample, const double *values, co
             return BC_NO_MEMORY(sample->error);
         }
         memset(sample->is_present, 1, (size_t)length);
-        sample->trial.is_scored = sample->is_present;
+        sample->layout.is_scored = sample->is_present;
     }
     uint8_t *is_present = sample->is_present;
     const int64_t whole = length - length % 8;
@@ -84,26 +85,26 @@ basecast_status basecast__sample_add(bc_sample *sample, const double *values, co
         is_present[i] &= !isnan(values[i]);
         count += is_present[i];
     }
-    sample->trial.count = count;
+    sample->layout.count = count;
     return BASECAST_OK;
 }
 
 double *basecast__sample_copy(bc_sample *sample, const double *values, double scale) {
-    double *copy = BC_TAKE(&sample->arena, double, sample->trial.count + 1);
-    for (int64_t i = 0, kept = 0; copy != NULL && i < sample->trial.origin_count; i++) {
+    double *copy = BC_TAKE(&sample->arena, double, sample->layout.count + 1);
+    for (int64_t i = 0, kept = 0; copy != NULL && i < sample->layout.origin_count; i++) {
         copy[kept] = values[i] * scale;
         kept += sample->is_present == NULL || sample->is_present[i];
     }
     return copy;
 }
 
-basecast_status basecast__sample_losses(bc_sample *sample, const bc_trial *trial,
+basecast_status basecast__sample_losses(bc_sample *sample, const bc_loss_layout *layout,
                                         const double *errors, bc_losses *losses) {
-    losses->values = BC_TAKE(&sample->arena, double, trial->origin_count);
+    losses->values = BC_TAKE(&sample->arena, double, layout->origin_count);
     if (losses->values == NULL) {
         return BC_NO_MEMORY(sample->error);
     }
-    basecast__losses_fill(trial, errors, losses);
+    basecast__losses_fill(layout, errors, losses);
     return BASECAST_OK;
 }
 

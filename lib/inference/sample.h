@@ -9,8 +9,8 @@ typedef struct bc_sample {
     basecast_host host;
     basecast_test_options options; /* checked */
     bc_arena arena;
-    bc_trial trial;
-    uint8_t *is_present; /* the trial's `is_scored` */
+    bc_loss_layout layout;
+    uint8_t *is_present; /* the layout's `is_scored` */
     double largest;      /* magnitude, in any array */
     basecast_error *error;
     double lent[256];
@@ -27,8 +27,8 @@ basecast_status basecast__sample_add(bc_sample *sample, const double *values, co
 /* The sample's points of values * scale; NULL without memory. */
 double *basecast__sample_copy(bc_sample *sample, const double *values, double scale);
 
-/* The losses of some errors, over the points of `trial`. */
-basecast_status basecast__sample_losses(bc_sample *sample, const bc_trial *trial,
+/* The losses of some errors, over the points of `layout`. */
+basecast_status basecast__sample_losses(bc_sample *sample, const bc_loss_layout *layout,
                                         const double *errors, bc_losses *losses);
 
 basecast_test basecast__no_test(int64_t count, basecast_status reason);

@@ -6,6 +6,18 @@
 
 enum { MAX_TOP = 2 * BC_BINNED_BIAS / BC_BINNED_BITS };
 
+void basecast__binned_merge(bc_binned_sum *sum, const bc_binned_sum *other) {
+    bc_binned_sum low = *other;
+    if (low.top > sum->top) {
+        low = *sum;
+        *sum = *other;
+    }
+    const int64_t below = sum->top - low.top;
+    for (int64_t i = below; i < BC_BINNED_DIGITS; i++) {
+        sum->digits[i] += low.digits[i - below];
+    }
+}
+
 bc_wide basecast__wide_ratio(double a, double b, int exponent, int power) {
     int a_exponent = 0;
     int b_exponent = 0;
@@ -37,7 +49,7 @@ double basecast__binned_root(const bc_binned_sum *a, const bc_binned_sum *b, int
 
 void basecast__binned_merge_all(bc_binned_sum *sums, const bc_binned_sum *others, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        bc_binned_merge(&sums[i], &others[i]);
+        basecast__binned_merge(&sums[i], &others[i]);
     }
 }
 

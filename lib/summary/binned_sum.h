@@ -28,17 +28,7 @@ typedef struct bc_wide {
     int exponent;
 } bc_wide;
 
-static inline void bc_binned_merge(bc_binned_sum *sum, const bc_binned_sum *other) {
-    bc_binned_sum low = *other;
-    if (__builtin_expect(low.top > sum->top, 0)) {
-        low = *sum;
-        *sum = *other;
-    }
-    const int64_t below = sum->top - low.top;
-    sum->digits[0] += below == 0 ? low.digits[0] : 0;
-    sum->digits[1] += below == 0 ? low.digits[1] : below == 1 ? low.digits[0] : 0;
-    sum->digits[2] += below < BC_BINNED_DIGITS ? low.digits[2 - below] : 0;
-}
+void basecast__binned_merge(bc_binned_sum *sum, const bc_binned_sum *other);
 
 /* Adds x times the factor. Their product without the exponent is finite. */
 static inline void bc_binned_add(bc_binned_sum *sum, double x, bc_wide factor) {
@@ -49,16 +39,24 @@ static inline void bc_binned_add(bc_binned_sum *sum, double x, bc_wide factor) {
     if (exponent == 0) {
         return;
     }
-    const unsigned place = (unsigned)(exponent - 1023 + factor.exponent + BC_BINNED_BIAS);
-    const unsigned within = place % BC_BINNED_BITS;
-    const uint64_t mantissa = (bits & ((UINT64_C(1) << 52) - 1)) | (UINT64_C(1) << 52);
+    const int64_t leading = exponent - 1023 + factor.exponent + BC_BINNED_BIAS;
+    if (__builtin_expect(leading >= (sum->top + 1) * BC_BINNED_BITS, 0)) {
+        basecast__binned_merge(sum, &(bc_binned_sum){.top = leading / BC_BINNED_BITS});
+    }
+    /* Its leading bit moves from the top of a word to its place in or below digits[0]. */
+    const uint64_t mantissa = bits << 11 | UINT64_C(1) << 63;
+    const int64_t shift = 63 - (leading - sum->top * BC_BINNED_BITS);
     const uint64_t mask = (UINT64_C(1) << BC_BINNED_BITS) - 1;
     const uint64_t sign = 1 - 2 * (bits >> 63);
-    const bc_binned_sum term = {place / BC_BINNED_BITS,
-                                {sign * (mantissa >> (52 - within)),
-                                 sign * ((mantissa >> (27 - within)) & mask),
-                                 sign * ((mantissa << within >> 2) & mask)}};
-    bc_binned_merge(sum, &term);
+    if (__builtin_expect(shift <= 63, 1)) {
+        sum->digits[0] += sign * (mantissa >> shift);
+        sum->digits[1] += sign * (mantissa >> (shift - BC_BINNED_BITS) & mask);
+        sum->digits[2] += sign * (mantissa << (64 - shift) >> (64 - 2 * BC_BINNED_BITS) & mask);
+    } else if (shift <= 63 + 2 * BC_BINNED_BITS) {
+        const uint64_t rest = mantissa >> (shift - 2 * BC_BINNED_BITS);
+        sum->digits[1] += sign * (rest >> BC_BINNED_BITS);
+        sum->digits[2] += sign * (rest & mask);
+    }
 }
 
 /* (a / b * 2^exponent)^power, with a power of 1 or 2. `b` is above 0. */

@@ -220,7 +220,7 @@ bc_binned_sum basecast__table_weighted(const bc_loss_table *table, int64_t colum
     bc_binned_sum sum = {0};
     for (int64_t bucket = 0; bucket < table->bucket_capacity; bucket++) {
         if (table->bucket_counts[bucket] > 0) {
-            bc_binned_merge(&sum, &table->buckets[bucket * bc_table_width(table) + column]);
+            basecast__binned_merge(&sum, &table->buckets[bucket * bc_table_width(table) + column]);
         }
     }
     return sum;

@@ -102,8 +102,8 @@ void basecast__panel_losses_merge(bc_panel_losses *losses, const bc_panel_losses
         bc_add_count(&losses->seasons[i], other->seasons[i]);
     }
     bc_span_merge(&losses->origins, other->origins);
-    bc_binned_merge(&losses->volume, &other->volume);
-    bc_binned_merge(&losses->scored_volume, &other->scored_volume);
+    basecast__binned_merge(&losses->volume, &other->volume);
+    basecast__binned_merge(&losses->scored_volume, &other->scored_volume);
 }
 
 static void serialize_counts(bc_codec *codec, int64_t *counts, int64_t count) {
@@ -152,6 +152,8 @@ static void serialize_shape(bc_codec *codec, bc_losses_shape *shape, int64_t hor
     basecast__codec_integer(codec, &shape->weighting.is_unit_free, 0, !has_rows);
     basecast__codec_integer(codec, &shape->step_rows, 0, step_rows);
     basecast__codec_integer(codec, &shape->segment_count, 0, has_rows ? BC_MAX_SEGMENTS : 0);
+    basecast__codec_integer(codec, &shape->reference, 0,
+                            shape->method_count - shape->model_count - 1);
     /* The bytes that are left must hold what the shape announces, before that is allocated. */
     const int64_t cells = row_count_of(shape) * shape->method_count;
     const int64_t words = 2 * cells + bc_pair_count(shape) * BASECAST_SPREAD_BINS;

@@ -7,7 +7,7 @@
 #include "summary/loss_table.h"
 
 /* The rows of a breakdown are many, so each is coarser than the whole. */
-enum { BC_MAX_STEP_ROWS = 64, BC_ROW_BUCKETS = 32, BC_ROW_BINS = 32 };
+enum { BC_MAX_STEP_ROWS = 64, BC_ROW_BUCKETS = 32, BC_ROW_BINS = 16 };
 
 typedef struct bc_losses_shape {
     bc_weighting weighting;
@@ -15,6 +15,7 @@ typedef struct bc_losses_shape {
     int64_t model_count; /* the last methods; 0 for an evaluation */
     int64_t step_rows;   /* 0 unless lead times are kept apart */
     int64_t segment_count;
+    int64_t reference; /* in a comparison, the baseline that stands in for a model */
 } bc_losses_shape;
 
 typedef struct bc_extreme {

@@ -70,7 +70,7 @@ static void add_pooled(const basecast_summary *summary, const source *from, int6
             const bc_wide term = is_moderate ? (bc_wide){power == 2 ? score * score : score, 0}
                                              : basecast__wide_ratio(score, 1, 0, power);
             bc_binned_add(&summary->methods[m].pooled[metric].sum, points, term);
-            bc_binned_merge(&summary->methods[m].pooled[metric].divisor, &divisor);
+            basecast__binned_merge(&summary->methods[m].pooled[metric].divisor, &divisor);
         }
     }
 }
@@ -107,11 +107,11 @@ static void add_losses(bc_loss_table *table, const source *from, const bc_series
     }
     const int is_squared_already =
         from->result->purpose == BC_EVALUATE && from->result->metrics[0].kind == BC_MSE;
-    const double unit = ldexp(1, table->weighting.is_unit_free ? 0 : profile->exponent);
+    const double scale = ldexp(1, table->weighting.is_unit_free ? 0 : -profile->exponent);
     for (int64_t m = 0; m < table->method_count; m++) {
         const int is_filled = m >= count || isnan(badness[m]);
         const double score = is_filled ? fallback : badness[m];
-        const double error = (is_squared_already ? sqrt(score) : score) / unit;
+        const double error = (is_squared_already ? sqrt(score) : score) * scale;
         from->losses[m] = (table->weighting.power == 2 ? error * error : error) * (double)points;
         from->filled[m] = is_filled ? points : 0;
     }

@@ -101,8 +101,8 @@ static void add_methods(const basecast_summary *wide, const basecast_summary *na
             basecast__exact_merge(&to->sums[i], &from->sums[i]);
         }
         for (int64_t i = 0; i < narrow->shape.metric_count; i++) {
-            bc_binned_merge(&to->pooled[i].sum, &from->pooled[i].sum);
-            bc_binned_merge(&to->pooled[i].divisor, &from->pooled[i].divisor);
+            basecast__binned_merge(&to->pooled[i].sum, &from->pooled[i].sum);
+            basecast__binned_merge(&to->pooled[i].divisor, &from->pooled[i].divisor);
         }
         for (int64_t i = 0; i < bc_summary_log_ratio_count(narrow, m); i++) {
             basecast__log_ratios_merge(&to->log_ratios[i], &from->log_ratios[i]);

@@ -279,7 +279,7 @@ basecast_status basecast_summary_standing(const basecast_summary *summary, int64
 }
 
 const char *basecast__summary_loss_name(const basecast_summary *summary) {
-    if (summary->shape.is_old) {
+    if (summary->losses == NULL) {
         return summary->metrics[0].name;
     }
     if (summary->losses->shape.weighting.power == 2) {
@@ -292,7 +292,7 @@ const char *basecast__summary_loss_name(const basecast_summary *summary) {
 }
 
 static void name_score(const basecast_summary *summary, char *name, size_t capacity) {
-    const bc_loss_table *table = summary->shape.is_old ? NULL : &summary->losses->whole;
+    const bc_loss_table *table = summary->losses == NULL ? NULL : &summary->losses->whole;
     const char *how = "mean ";
     if (table != NULL && table->series_count <= 1) {
         how = "";
@@ -316,7 +316,7 @@ void basecast__summary_describe(const basecast_summary *summary, basecast_overvi
                                     .volume_share = bc_undefined(BASECAST_OLD_SUMMARY),
                                     .version = summary->shape.is_old ? 1 : 2};
     name_score(summary, overview->score_name, sizeof overview->score_name);
-    if (summary->shape.is_old) {
+    if (losses == NULL) {
         overview->scored_count = series_behind(summary, bc_max(overview->best, 0));
         return;
     }

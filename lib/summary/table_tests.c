@@ -67,12 +67,12 @@ void basecast__table_tests_open(bc_table_tests *tests, const bc_loss_table *tabl
     tests->tests[BC_OVER_TIME].mean = slice_time(table, lead, tests->edges);
     tests->tests[BC_ACROSS_SERIES].mean = basecast__independent_test(used);
     for (bc_loss_test *test = tests->tests; test < tests->tests + BC_TABLE_TESTS; test++) {
-        test->trial = (bc_trial){.host = host,
-                                 .origin_count = test->mean.count,
-                                 .horizon = 1,
-                                 .count = test->mean.count,
-                                 .overlap = 1,
-                                 .power = (int)table->weighting.power};
+        test->layout = (bc_loss_layout){.host = host,
+                                        .origin_count = test->mean.count,
+                                        .horizon = 1,
+                                        .count = test->mean.count,
+                                        .overlap = 1,
+                                        .power = (int)table->weighting.power};
         test->scratch = tests->scratch;
     }
 }

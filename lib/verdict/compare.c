@@ -71,17 +71,17 @@ static basecast_status why_undefined(const bc_series_run *run, const double *err
 static basecast_status take_losses(series_comparison *series, int64_t method,
                                    basecast_status status, const double *errors,
                                    bc_losses *losses) {
-    const bc_trial *trial = &series->sums.trial;
+    const bc_loss_layout *layout = &series->sums.layout;
     const int64_t points = series->sums.whole.point_count;
-    const int64_t cells = trial->origin_count * trial->horizon;
+    const int64_t cells = layout->origin_count * layout->horizon;
     if (status != BASECAST_OK || points == 0) {
         return status != BASECAST_OK ? status : BASECAST_EMPTY;
     }
     /* An error that overflowed is undefined, and must not pass for a missing actual. */
-    if (bc_scan_values(trial->host, errors, cells).missing != cells - points) {
+    if (bc_scan_values(layout->host, errors, cells).missing != cells - points) {
         return why_undefined(series->run, errors);
     }
-    basecast__losses_fill(trial, errors, losses);
+    basecast__losses_fill(layout, errors, losses);
     basecast__series_sums_set(&series->sums, method, losses);
     return BASECAST_OK;
 }
@@ -170,7 +170,7 @@ static basecast_status find_stand_ins(series_comparison *series, int *is_complet
         if (statuses[m] != BASECAST_OK) {
             basecast__series_sums_copy(
                 &series->sums, m,
-                m < job->baseline_count ? naive : series->run->result->comparison->reference);
+                m < job->baseline_count ? naive : series->run->result->losses->shape.reference);
         }
     }
     return BASECAST_OK;
@@ -220,10 +220,10 @@ static basecast_status add_to_panel(series_comparison *series, const basecast_ve
     }
     bc_panel_losses *losses = slot->losses;
     if (losses != NULL) {
-        bc_binned_merge(&losses->volume, &volume);
+        basecast__binned_merge(&losses->volume, &volume);
     }
     if (losses != NULL && is_complete) {
-        bc_binned_merge(&losses->scored_volume, &volume);
+        basecast__binned_merge(&losses->scored_volume, &volume);
         basecast__series_sums_add(&series->sums, losses);
         add_model_facts(series, verdicts, losses);
     }
@@ -247,7 +247,7 @@ static basecast_status compare_series(const bc_series_run *run) {
     bc_bootstrap bootstrap;
     if (comparison->confidence_set != NULL && series.evidence.test.mean.freedom > 0) {
         const basecast_test_options resampling = {.seed = job->options.seed};
-        if (!basecast__bootstrap_open(&bootstrap, &series.sums.trial, job->method_count,
+        if (!basecast__bootstrap_open(&bootstrap, &series.sums.layout, job->method_count,
                                       &resampling, arena)) {
             return BC_NO_MEMORY(run->work->error);
         }
@@ -311,6 +311,8 @@ static void add_unplanned_series(const bc_job *job, basecast_result *result) {
 basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc_work *work) {
     bc_losses_shape shape;
     BC_TRY(shape_losses(job, &shape, work->error));
+    const int64_t reference = basecast__usual_reference(result);
+    shape.reference = reference < job->baseline_count ? reference : 0;
     result->comparison = basecast__comparison_create(result);
     result->losses = basecast__panel_losses_create(&shape, &job->host);
     bc_losses_slot *slots = BC_TAKE(work->arena, bc_losses_slot, job->options.threads);
@@ -321,8 +323,6 @@ basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc
         atomic_flag_clear(&slots[i].is_taken);
         slots[i].losses = i == 0 ? result->losses : NULL;
     }
-    const int64_t reference = basecast__usual_reference(result);
-    result->comparison->reference = reference < job->baseline_count ? reference : 0;
     result->comparison->slots = slots;
     const basecast_status status = basecast__job_run(job, result, compare_series, work);
     result->comparison->slots = NULL;

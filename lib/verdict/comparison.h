@@ -8,7 +8,6 @@
 typedef struct bc_comparison {
     basecast_verdict *verdicts;   /* [series][model] */
     double *confidence_set;       /* [series][method], or NULL */
-    int64_t reference;            /* the baseline that stands in for a model */
     struct bc_losses_slot *slots; /* [thread], while the comparison runs */
 } bc_comparison;
 

@@ -5,7 +5,9 @@
 
 #include <math.h>
 
-#define PICK_SHARE 0.8
+#define PICK_SHARE 0.6
+#define REFERENCE_SHARE 0.2
+#define COMMON_SHARE 0.2
 
 const char *basecast_verdict_name(int32_t outcome) {
     static const char names[][13] = {"inconclusive", "beats", "loses", "failed"};
@@ -35,16 +37,25 @@ void basecast__withhold(basecast_verdict *verdict, basecast_status reason) {
     verdict->p_value = bc_undefined(reason);
 }
 
-/* Bonferroni's correction with unequal shares. The pick was made without seeing the test span, and
- * is the likeliest to win, so it gets most of the level; the other baselines share the rest. */
-void basecast__judge_losing(basecast_verdict *verdict, bc_losing least, bc_losing pick,
-                            int64_t count) {
-    const int has_pick = pick.baseline >= 0 && count > 1;
-    least.p_value *= has_pick ? (double)(count - 1) / (1 - PICK_SHARE) : (double)count;
-    pick.p_value /= PICK_SHARE;
-    const bc_losing found = has_pick && pick.p_value < least.p_value ? pick : least;
-    verdict->p_value_loses = found.p_value > 1 ? 1 : found.p_value;
-    verdict->loses_to = found.baseline;
+/* Bonferroni's correction with unequal shares. The pick and the reference were named without seeing
+ * the test span, and are the likeliest to win, so they get most of the level. */
+void basecast__judge_losing(basecast_verdict *verdict,
+                            const bc_losing candidates[BC_LOSING_CANDIDATES], int64_t count) {
+    const int64_t pick = candidates[BC_LOSING_PICK].baseline;
+    const int64_t reference = candidates[BC_LOSING_REFERENCE].baseline;
+    const double all = COMMON_SHARE + (pick >= 0) * PICK_SHARE + (reference >= 0) * REFERENCE_SHARE;
+    verdict->p_value_loses = candidates[BC_LOSING_LEAST].p_value;
+    verdict->loses_to = -1;
+    for (const bc_losing *one = candidates; one < candidates + BC_LOSING_CANDIDATES; one++) {
+        const double share = COMMON_SHARE / (double)count + (one->baseline == pick) * PICK_SHARE +
+                             (one->baseline == reference) * REFERENCE_SHARE;
+        const double p = one->p_value * all / share;
+        if (one->baseline >= 0 && !isnan(p) &&
+            (verdict->loses_to < 0 || p < verdict->p_value_loses)) {
+            verdict->p_value_loses = fmin(p, 1);
+            verdict->loses_to = one->baseline;
+        }
+    }
 }
 
 /* The i-th smallest of n is multiplied by n + 1 - i, and the order is kept. */

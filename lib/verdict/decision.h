@@ -35,10 +35,12 @@ typedef struct bc_losing {
     double p_value;
 } bc_losing;
 
-/* Sets `p_value_loses` and `loses_to` from the least p-value among `count` baselines, and from that
- * of the honest pick. */
-void basecast__judge_losing(basecast_verdict *verdict, bc_losing least, bc_losing pick,
-                            int64_t count);
+/* The honest pick, the usual reference, and the baseline whose p-value is least. */
+enum { BC_LOSING_PICK, BC_LOSING_REFERENCE, BC_LOSING_LEAST, BC_LOSING_CANDIDATES };
+
+/* Sets `p_value_loses` and `loses_to`, allowing for `count` baselines. */
+void basecast__judge_losing(basecast_verdict *verdict,
+                            const bc_losing candidates[BC_LOSING_CANDIDATES], int64_t count);
 
 /* Corrects the p-values of `count` models by Holm's method, and sets the outcome of those that have
  * not failed. A model without a p-value still counts. Both scratch arrays have `count` items. */

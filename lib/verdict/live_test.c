@@ -66,12 +66,12 @@ static void open_pair(loss_pair *pair, const basecast_monitor *monitor, const bc
     const double count = (double)span->count;
     pair->model = (bc_losses){.values = pair->values[0], .mean = sums[0] / unit / count};
     pair->baseline = (bc_losses){.values = pair->values[1], .mean = sums[1] / unit / count};
-    pair->test = (bc_loss_test){.trial = {.host = &monitor->host,
-                                          .origin_count = span->count,
-                                          .horizon = 1,
-                                          .count = span->count,
-                                          .overlap = 1,
-                                          .power = (int)monitor->losses.power},
+    pair->test = (bc_loss_test){.layout = {.host = &monitor->host,
+                                           .origin_count = span->count,
+                                           .horizon = 1,
+                                           .count = span->count,
+                                           .overlap = 1,
+                                           .power = (int)monitor->losses.power},
                                 .mean = test_of_bins(span, monitor->settings.lead),
                                 .scratch = pair->scratch};
 }

@@ -40,6 +40,19 @@ static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_l
     return found;
 }
 
+static void consider(bc_losing *candidates, bc_losing one, int64_t pick, int64_t reference) {
+    bc_losing *least = &candidates[BC_LOSING_LEAST];
+    if (least->baseline < 0 || basecast__is_better(one.p_value, least->p_value)) {
+        *least = one;
+    }
+    if (one.baseline == pick) {
+        candidates[BC_LOSING_PICK] = one;
+    }
+    if (one.baseline == reference) {
+        candidates[BC_LOSING_REFERENCE] = one;
+    }
+}
+
 /* Sets both p-values. By default a model loses only to a baseline whose total loss is lower too.
  * Returns the p-value for losing that equal weights alone would give. */
 static double test_baselines(const basecast_summary *summary, const bc_table_tests *tests,
@@ -47,11 +60,13 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
     const bc_loss_table *table = tests->table;
     const int needs_totals = table->weighting.kind == BASECAST_WEIGHTS_DEFAULT;
     const double total = basecast__table_total_score(table, method);
-    const int64_t picked = basecast__summary_pick(summary);
+    const int64_t pick = basecast__summary_pick(summary);
+    const int64_t reference = summary->losses->shape.reference;
     bc_table_losses model;
     basecast__table_losses(tests, method, &model);
-    bc_losing least[2] = {{-1, NAN}, {-1, NAN}}; /* without the totals, and with them */
-    bc_losing pick[2] = {{-1, NAN}, {-1, NAN}};
+    const bc_losing none = {-1, NAN};
+    bc_losing without_totals[BC_LOSING_CANDIDATES] = {none, none, none};
+    bc_losing with_totals[BC_LOSING_CANDIDATES] = {none, none, none};
     int64_t count = 0;
     verdict->p_value = 0;
     for (int64_t b = 0; b < bc_summary_baselines(summary); b++) {
@@ -62,19 +77,15 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
         const pair_p_values p = test_baseline(tests, &model, b, b == verdict->baseline);
         verdict->p_value = bc_weaker(verdict->p_value, p.better);
         const int agrees = !needs_totals || total > basecast__table_total_score(table, b);
-        for (int i = 0; i < 2; i++) {
-            const bc_losing losing = {b, i == 0 || agrees ? p.worse : bc_weaker(p.worse, 0.5)};
-            if (least[i].baseline < 0 || basecast__is_better(losing.p_value, least[i].p_value)) {
-                least[i] = losing;
-            }
-            pick[i] = b == picked ? losing : pick[i];
-        }
+        consider(without_totals, (bc_losing){b, p.worse}, pick, reference);
+        consider(with_totals, (bc_losing){b, agrees ? p.worse : bc_weaker(p.worse, 0.5)}, pick,
+                 reference);
     }
     verdict->reason = basecast_reason(verdict->p_value);
-    basecast__judge_losing(verdict, least[0], pick[0], count);
-    const double without_totals = verdict->p_value_loses;
-    basecast__judge_losing(verdict, least[1], pick[1], count);
-    return without_totals;
+    basecast__judge_losing(verdict, without_totals, count);
+    const double p_without_totals = verdict->p_value_loses;
+    basecast__judge_losing(verdict, with_totals, count);
+    return p_without_totals;
 }
 
 static int lacks_season(const basecast_summary *summary, const bc_loss_table *table) {

@@ -177,11 +177,17 @@ basecast_status basecast_summary_sentence(const basecast_summary *summary, int64
     basecast_overview overview;
     BC_TRY(basecast__panel_verdict(summary, model, &verdict, error));
     basecast__summary_describe(summary, &overview);
-    const char *name = name_of(summary, bc_summary_baselines(summary) + model);
+    const int64_t method = bc_summary_baselines(summary) + model;
+    const char *name = name_of(summary, method);
     bc_prose prose = {0};
     if (verdict.outcome == BASECAST_VERDICT_FAILED) {
         basecast__say(&prose, "%s could not be judged: %s.", name,
                       basecast_status_text(verdict.reason));
+        if (summary->settings[BC_SETTING_LOSS] == BASECAST_LOSS_PINBALL) {
+            basecast__say(&prose, summary->methods[method].own_intervals
+                                      ? " Check that it has each quantile that the run scores."
+                                      : " It has no quantiles of its own for pinball loss.");
+        }
         return basecast__prose_write(&prose, text, capacity, error);
     }
     if (verdict.outcome == BASECAST_VERDICT_BEATS) {

@@ -27,7 +27,7 @@ static int64_t points_at(const bc_series_run *run, int64_t index, int64_t first,
 
 /* The narrowest bins of which there are at most `most`. */
 static void find_bins(const bc_series_sums *sums, int64_t most, bc_origin_bins *bins) {
-    const int64_t origins = sums->trial.count;
+    const int64_t origins = sums->layout.count;
     for (bins->shift = 0;; bins->shift++) {
         int64_t scored = 0;
         for (bins->count = 0; scored < origins && bins->count < most; bins->count++) {
@@ -70,8 +70,8 @@ static int open_row(const bc_series_sums *sums, bc_loss_sums_row *row, const bc_
 static int64_t overlap_of(const bc_series_sums *sums) {
     const int64_t lead = sums->run->plan.gap + sums->run->plan.horizon;
     int64_t overlap = 1;
-    for (int64_t first = 0; first + overlap < sums->trial.count; first++) {
-        while (first + overlap < sums->trial.count &&
+    for (int64_t first = 0; first + overlap < sums->layout.count; first++) {
+        while (first + overlap < sums->layout.count &&
                time_of(sums, first + overlap) - time_of(sums, first) < lead) {
             overlap++;
         }
@@ -96,14 +96,14 @@ static int find_origins(bc_series_sums *sums) {
     const int64_t first = bc_min(plan->first_origin + plan->gap, run->series.length);
     const bc_scan actuals =
         bc_scan_values(run->work->host, run->series.values + first, run->series.length - first);
-    sums->trial = (bc_trial){.host = run->work->host,
-                             .origin_count = plan->origin_count,
-                             .horizon = plan->horizon,
-                             .is_scored = count < plan->origin_count ? is_scored : NULL,
-                             .count = count,
-                             .power = (int)run->result->losses->shape.weighting.power,
-                             .rounding = 32 * DBL_EPSILON * actuals.largest};
-    sums->trial.overlap = overlap_of(sums);
+    sums->layout = (bc_loss_layout){.host = run->work->host,
+                                    .origin_count = plan->origin_count,
+                                    .horizon = plan->horizon,
+                                    .is_scored = count < plan->origin_count ? is_scored : NULL,
+                                    .count = count,
+                                    .power = (int)run->result->losses->shape.weighting.power,
+                                    .rounding = 32 * DBL_EPSILON * actuals.largest};
+    sums->layout.overlap = overlap_of(sums);
     sums->span = count == 0 ? (bc_origin_span){0}
                             : (bc_origin_span){count, time_of(sums, 0), time_of(sums, count - 1)};
     return 1;
@@ -134,9 +134,9 @@ int basecast__series_sums_open(bc_series_sums *sums, const bc_series_run *run) {
 
 static void set_steps(const bc_series_sums *sums, int64_t method, const double *errors) {
     const bc_origin_bins *bins = &sums->step_bins;
-    const int64_t horizon = sums->trial.horizon;
+    const int64_t horizon = sums->layout.horizon;
     const int64_t width = bc_steps_per_row(horizon);
-    const double unit = ldexp(1, sums->profile->exponent);
+    const double scale = ldexp(1, -sums->profile->exponent);
     for (int64_t row = 0; row < sums->step_rows; row++) {
         const int64_t end = bc_min((row + 1) * width, horizon);
         double total = 0;
@@ -144,8 +144,8 @@ static void set_steps(const bc_series_sums *sums, int64_t method, const double *
             double sum = 0;
             for (; scored < bins->ends[bin]; scored++) {
                 for (int64_t step = row * width; step < end; step++) {
-                    const double error = errors[sums->origins[scored] * horizon + step] / unit;
-                    const double loss = sums->trial.power == 2 ? error * error : fabs(error);
+                    const double error = errors[sums->origins[scored] * horizon + step] * scale;
+                    const double loss = sums->layout.power == 2 ? error * error : fabs(error);
                     sum += loss > 0 ? loss : 0;
                 }
             }
@@ -159,7 +159,7 @@ static void set_steps(const bc_series_sums *sums, int64_t method, const double *
 void basecast__series_sums_set(const bc_series_sums *sums, int64_t method,
                                const bc_losses *losses) {
     const bc_origin_bins *bins = &sums->whole_bins;
-    const int exponent = (losses->shift - sums->profile->exponent) * sums->trial.power;
+    const int exponent = (losses->shift - sums->profile->exponent) * sums->layout.power;
     const double factor = ldexp(1, (int)bc_min(exponent, DBL_MAX_EXP - 1));
     double total = 0;
     for (int64_t bin = 0, scored = 0; bin < bins->count; bin++) {

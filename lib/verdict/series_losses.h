@@ -26,7 +26,7 @@ typedef struct bc_loss_sums_row {
 typedef struct bc_series_sums {
     const bc_series_run *run;
     const bc_series_profile *profile;
-    bc_trial trial;
+    bc_loss_layout layout;
     int64_t *origins;    /* [scored origin]: its index in the plan */
     bc_origin_span span; /* of the scored origins */
     bc_origin_bins whole_bins, step_bins;

@@ -10,20 +10,21 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
     const bc_job *job = sums->run->job;
     bc_arena *arena = sums->run->work->arena;
     const int64_t models = job->method_count - job->baseline_count;
-    const int64_t row = bc_round_up(sums->trial.origin_count, BC_MAX_LANES);
+    const int64_t row = bc_round_up(sums->layout.origin_count, BC_MAX_LANES);
     double *rows = BC_TAKE(arena, double, (models + 4) * row);
     double *worse = BC_TAKE(arena, double, models * job->baseline_count);
     *evidence = (bc_series_evidence){
         .run = sums->run,
         .sums = sums,
-        .test = {sums->trial, basecast__serial_test(sums->trial.count, sums->trial.overlap), rows},
+        .test = {sums->layout, basecast__serial_test(sums->layout.count, sums->layout.overlap),
+                 rows},
         .statuses = BC_TAKE(arena, basecast_status, job->method_count),
         .models = BC_TAKE(arena, bc_model_evidence, models),
         .toughest_index = -1};
     if (rows == NULL || worse == NULL || evidence->statuses == NULL || evidence->models == NULL) {
         return 0;
     }
-    evidence->test.trial.overlap = 1;
+    evidence->test.layout.overlap = 1;
     evidence->baseline.values = rows + 2 * row;
     evidence->toughest.values = rows + 3 * row;
     for (int64_t m = 0; m < models; m++) {
@@ -34,7 +35,8 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
 }
 
 static double score_of(const bc_series_evidence *evidence, const bc_losses *losses) {
-    return basecast__losses_score(&evidence->test.trial, losses, evidence->sums->whole.point_count);
+    return basecast__losses_score(&evidence->test.layout, losses,
+                                  evidence->sums->whole.point_count);
 }
 
 void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index) {
@@ -73,15 +75,18 @@ static void judge_series_losing(const bc_series_evidence *evidence, const double
             least = b;
         }
     }
-    bc_losing pick = {evidence->run->result->picks[evidence->run->index], NAN};
-    if (pick.baseline >= 0 && evidence->statuses[pick.baseline] == BASECAST_OK) {
-        pick.p_value = basecast__statistic_p_value(test, worse[pick.baseline]);
-    } else {
-        pick.baseline = -1;
+    const basecast_result *result = evidence->run->result;
+    bc_losing candidates[BC_LOSING_CANDIDATES] = {{result->picks[evidence->run->index], NAN},
+                                                  {result->losses->shape.reference, NAN},
+                                                  {least, NAN}};
+    for (bc_losing *one = candidates; one < candidates + BC_LOSING_CANDIDATES; one++) {
+        if (one->baseline >= 0 && evidence->statuses[one->baseline] == BASECAST_OK) {
+            one->p_value = basecast__statistic_p_value(test, worse[one->baseline]);
+        } else {
+            one->baseline = -1;
+        }
     }
-    basecast__judge_losing(verdict,
-                           (bc_losing){least, basecast__statistic_p_value(test, worse[least])},
-                           pick, evidence->scored_baselines);
+    basecast__judge_losing(verdict, candidates, evidence->scored_baselines);
 }
 
 /* A model must not win because seasonal_naive could not be scored, or because the test span starts

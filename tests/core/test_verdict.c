@@ -197,13 +197,30 @@ TEST(a_copy_of_a_poor_baseline_still_loses) {
     memcpy(forecasts[0], values + LENGTH - TEST_SPAN - 20, TEST_SPAN * sizeof *values);
     assert_outcome(judge(&options), "loses", BASECAST_OK);
 
-    /* Neither of these has enough history to be picked. */
+    /* None of these has enough history to be picked. The first stands for the reference, so it has
+     * half of the level and its share of the other half. */
     options.methods = "lag:150";
     make_model(&options, 0, 1, 30);
     const double alone = judge(&options).p_value_loses;
     options.methods = "lag:150,seasonal_mean:150:1,rolling_mean:500";
     assert_outcome(judge(&options), "loses", BASECAST_OK);
-    assert_close(verdicts[0].p_value_loses, 2 * alone, 1e-9);
+    assert_close(verdicts[0].p_value_loses, alone / 0.75, 1e-9);
+}
+
+/* The series is noise before the test span, where a mean is picked, and a walk within it. */
+TEST(a_model_can_lose_to_a_baseline_that_was_not_picked) {
+    make_walk(13, 0, 1);
+    uint64_t seed = 14;
+    for (int t = 0; t < LENGTH - TEST_SPAN - 1; t++) {
+        values[t] = 50 + 20 * random_normal(&seed);
+    }
+    const basecast_options options = options_for("expanding_mean,lag:30,lag:1", 1);
+    make_model(&options, 0, 1, 2);
+    basecast_result *result = compare(&options);
+    assert_int_equal(basecast_result_picks(result)[0], 0);
+    assert_outcome(verdicts[0], "loses", BASECAST_OK);
+    assert_int_equal(verdicts[0].loses_to, 2);
+    basecast_result_destroy(result);
 }
 
 TEST(no_variance_and_too_few_points_are_inconclusive) {
@@ -340,6 +357,7 @@ int main(void) {
         cmocka_unit_test(magnitude_changes_nothing),
         cmocka_unit_test(a_baseline_in_disguise_never_beats_it),
         cmocka_unit_test(a_copy_of_a_poor_baseline_still_loses),
+        cmocka_unit_test(a_model_can_lose_to_a_baseline_that_was_not_picked),
         cmocka_unit_test(no_variance_and_too_few_points_are_inconclusive),
         cmocka_unit_test(foreseeing_one_huge_jump_does_not_weaken_a_lead_or_make_one),
         cmocka_unit_test(several_models_are_corrected_by_holm),
