@@ -1,8 +1,9 @@
 /* How often each verdict comes in the cases of support/rates.h, as a Markdown table.
  *
- * usage: verdict_rates [SEED [PERCENT [PERCENT_WITH_SUITE [THREADS]]]]
+ * usage: verdict_rates [SEED [PERCENT [PERCENT_OF_SUITE_PANELS [THREADS]]]]
  *
- * 100 percent is 2,000 series or 500 panels a case; 0 leaves the columns out. A rate that misses
+ * 100 percent is 2,000 series or 500 panels a case. Panels with the default suite take most
+ * of the time, so they have a percentage of their own. A rate that misses
  * its aim is marked with "!", and then the exit status is 1. */
 #include "support/rates.h"
 
@@ -21,7 +22,7 @@ static int print_case(const rate_case *which, const rate_settings columns[4]) {
     int is_run[4];
     for (int i = 0; i < 4; i++) {
         rate_settings settings = columns[i];
-        settings.rounds *= which->series == 1 ? 20 : 5;
+        settings.rounds = which->series == 1 ? 20 * columns[0].rounds : 5 * settings.rounds;
         is_run[i] = settings.rounds > 0 && (which->series > 1 || !settings.is_ragged);
         found[i] = is_run[i] ? rates_of(which, &settings) : found[i];
     }
@@ -31,9 +32,12 @@ static int print_case(const rate_case *which, const rate_settings columns[4]) {
         if (aim.high == 0) {
             continue;
         }
-        printf("| %s | %d | %d | %d | `%s` | at %s %g |", which->name, (int)which->series,
-               (int)which->origins, (int)which->horizon, loses ? "loses" : "beats",
-               aim.low > 0 ? "least" : "most", aim.low > 0 ? aim.low : aim.high);
+        printf("| %s | %d | %d | %d | `%s` |", which->name, (int)which->series, (int)which->origins,
+               (int)which->horizon, loses ? "loses" : "beats");
+        if (has_aim(which)) {
+            printf(" at %s %g", aim.low > 0 ? "least" : "most", aim.low > 0 ? aim.low : aim.high);
+        }
+        printf(" |");
         for (int i = 0; i < 4; i++) {
             if (is_run[i] && (!loses || counts_losing(which, &columns[i]))) {
                 misses += print_rate(loses ? found[i].loses : found[i].beats, aim);

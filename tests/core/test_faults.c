@@ -229,7 +229,7 @@ typedef struct reading {
     int64_t length;
 } reading;
 
-enum { READINGS = 15 };
+enum { READINGS = 18 };
 
 static basecast_status read_summary(const reading *on) {
     basecast_summary *made = NULL;
@@ -250,6 +250,15 @@ static basecast_status read_summary(const reading *on) {
     case 13:
         return basecast_summary_verdict(on->summary, 0,
                                         &(basecast_verdict){.size = sizeof(basecast_verdict)}, ERR);
+    case 14:
+        return basecast_summary_leaders(on->summary, order, 3, &(int64_t){0}, ERR);
+    case 15:
+        return basecast_summary_sentence(on->summary, 0, (char[BASECAST_TEXT_CAPACITY]){0},
+                                         BASECAST_TEXT_CAPACITY, ERR);
+    case 16:
+        return basecast_summary_breakdown(on->summary, BASECAST_BY_SEGMENT, 1, 0,
+                                          &(basecast_verdict){.size = sizeof(basecast_verdict)},
+                                          ERR);
     default:
         return basecast_summary_merge(on->summary, on->summary, ERR);
     }
@@ -310,9 +319,10 @@ static basecast_status summary_is_unchanged(void *argument) {
 TEST(everything_else_fails_cleanly) {
     const basecast_model model = function_model("function", NULL);
     reading on = {0};
-    assert_ok(basecast_compare_panel(
-        values, (int64_t[]){0, 60, 120, 180, 240, 300, 360, 420}, 7,
-        OPTIONS(.methods = "naive,drift", MODELS(&model), .host = &host), &on.result, ERR));
+    assert_ok(basecast_compare_panel(values, (int64_t[]){0, 60, 120, 180, 240, 300, 360, 420}, 7,
+                                     OPTIONS(.methods = "naive,drift", MODELS(&model),
+                                             .host = &host, .segments = (int32_t[7]){1}),
+                                     &on.result, ERR));
     assert_ok(basecast_summary_create(on.result, NULL, &on.summary, ERR));
     assert_ok(basecast_summary_save(on.summary, NULL, 0, &on.length, ERR));
     on.bytes = malloc((size_t)on.length);
@@ -332,6 +342,39 @@ TEST(everything_else_fails_cleanly) {
 static basecast_status merge_pair(void *argument) {
     basecast_summary **pair = argument;
     return basecast_summary_merge(pair[0], pair[1], ERR);
+}
+
+static basecast_status compare_in_segment(void *segment) {
+    const basecast_model model = function_model("function", NULL);
+    basecast_result *result = NULL;
+    const basecast_status status = basecast_compare(
+        values, SHORT,
+        OPTIONS(.methods = "lag:500,drift", MODELS(&model), .host = &host, .horizon = 9,
+                .keep = BASECAST_KEEP_STEP_VERDICTS, .segments = segment),
+        &result, ERR);
+    basecast_result_destroy(result);
+    return status;
+}
+
+TEST(breakdowns_and_their_merges_fail_cleanly) {
+    const basecast_model model = function_model("function", NULL);
+    basecast_summary *pair[2];
+    for (int32_t i = 0; i < 2; i++) {
+        basecast_result *result = NULL;
+        assert_true(fail_each(compare_in_segment, NULL, &i) >= 3);
+        assert_ok(basecast_compare(
+            values, SHORT,
+            OPTIONS(.methods = "naive", MODELS(&model), .host = &host, .segments = &i), &result,
+            ERR));
+        assert_ok(basecast_summary_create(result, NULL, &pair[i], ERR));
+        basecast_result_destroy(result);
+    }
+    assert_int_equal(fail_each(merge_pair, NULL, pair), 1);
+    assert_int_equal(basecast_summary_series_count(pair[0]), 2);
+    assert_int_equal(basecast_summary_row_count(pair[0], BASECAST_BY_SEGMENT), 2);
+    basecast_summary_destroy(pair[0]);
+    basecast_summary_destroy(pair[1]);
+    assert_int_equal(heap.alive, 0);
 }
 
 /* Only the second series is intermittent. */
@@ -357,6 +400,7 @@ int main(void) {
         cmocka_unit_test(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update),
         cmocka_unit_test(a_stream_in_the_callers_memory_never_allocates),
         cmocka_unit_test(everything_else_fails_cleanly),
+        cmocka_unit_test(breakdowns_and_their_merges_fail_cleanly),
         cmocka_unit_test(a_merge_of_dense_and_sparse_series_needs_no_memory),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);

@@ -25,12 +25,12 @@ static const basecast_options usual = {.size = sizeof usual,
 
 static unsigned char stored[MAX_BYTES];
 
-/* The fixture holds the summary of the comparison above, as release 1.0.0 saved it. */
-static int64_t read_fixture(void) {
+/* Each fixture holds the summary of the comparison above, as a version of the format stored it. */
+static int64_t read_fixture(int version) {
     const char *folder = getenv("BASECAST_FIXTURES");
     char path[4096];
-    (void)snprintf(path, sizeof path, "%s/summary-1.bin",
-                   folder == NULL ? "tests/fixtures" : folder);
+    (void)snprintf(path, sizeof path, "%s/summary-%d.bin",
+                   folder == NULL ? "tests/fixtures" : folder, version);
     FILE *file = fopen(path, "rb");
     assert_non_null(file);
     const size_t length = fread(stored, 1, sizeof stored, file);
@@ -98,7 +98,7 @@ static void assert_old_figures(const basecast_summary *old, int64_t series_count
 
 TEST(a_version_1_summary_opens_with_its_figures_and_is_stored_again) {
     basecast_summary *old = NULL;
-    assert_ok(basecast_summary_load(stored, read_fixture(), NULL, &old, ERR));
+    assert_ok(basecast_summary_load(stored, read_fixture(1), NULL, &old, ERR));
     assert_old_figures(old, 3);
     assert_ok(basecast_summary_load(stored, store(old), NULL, &old, ERR));
     assert_old_figures(old, 3);
@@ -110,7 +110,7 @@ TEST(a_version_1_summary_opens_with_its_figures_and_is_stored_again) {
 TEST(a_version_1_summary_merges_with_a_new_one_either_way) {
     for (int side = 0; side < 2; side++) {
         basecast_summary *both[2] = {NULL, fresh_summary()};
-        assert_ok(basecast_summary_load(stored, read_fixture(), NULL, &both[0], ERR));
+        assert_ok(basecast_summary_load(stored, read_fixture(1), NULL, &both[0], ERR));
         assert_ok(basecast_summary_merge(both[side], both[1 - side], ERR));
         assert_old_figures(both[side], 6);
         basecast_summary_destroy(both[0]);
@@ -118,11 +118,25 @@ TEST(a_version_1_summary_merges_with_a_new_one_either_way) {
     }
 }
 
+TEST(a_version_2_summary_opens_as_it_was_made) {
+    basecast_summary *both[2] = {NULL, fresh_summary()};
+    char texts[2][BASECAST_TEXT_CAPACITY];
+    basecast_verdict rows[2] = {{.size = sizeof *rows}, {.size = sizeof *rows}};
+    assert_ok(basecast_summary_load(stored, read_fixture(2), NULL, &both[0], ERR));
+    for (int i = 0; i < 2; i++) {
+        assert_ok(basecast_summary_sentence(both[i], 0, texts[i], sizeof *texts, ERR));
+        assert_ok(basecast_summary_breakdown(both[i], BASECAST_BY_SEGMENT, 2, 0, &rows[i], ERR));
+        basecast_summary_destroy(both[i]);
+    }
+    assert_string_equal(texts[0], texts[1]);
+    assert_close(rows[0].p_value, rows[1].p_value, 1e-9);
+}
+
 TEST(a_damaged_summary_is_refused_or_safe_to_use) {
     static unsigned char whole[MAX_BYTES];
     uint64_t seed = 1;
     for (int version = 1; version <= 2; version++) {
-        const int64_t length = version == 1 ? read_fixture() : store(fresh_summary());
+        const int64_t length = read_fixture(version);
         memcpy(whole, stored, sizeof whole);
         int accepted = 0;
         for (int round = 0; round < 1000; round++) {
@@ -150,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_version_1_summary_opens_with_its_figures_and_is_stored_again),
         cmocka_unit_test(a_version_1_summary_merges_with_a_new_one_either_way),
+        cmocka_unit_test(a_version_2_summary_opens_as_it_was_made),
         cmocka_unit_test(a_damaged_summary_is_refused_or_safe_to_use),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

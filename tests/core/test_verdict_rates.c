@@ -42,7 +42,8 @@ int main(void) {
     struct CMUnitTest tests[32] = {
         cmocka_unit_test(the_default_suite_keeps_the_level_on_one_series)};
     size_t count = 1;
-    for (int64_t i = 0; i < rate_case_count && count < (size_t)COUNT(tests); i++) {
+    for (int64_t i = 0;
+         i < rate_case_count && has_aim(&rate_cases[i]) && count < (size_t)COUNT(tests); i++) {
         tests[count++] = (struct CMUnitTest){.name = rate_cases[i].name,
                                              .test_func = a_case_keeps_its_rates,
                                              .initial_state = (void *)&rate_cases[i]};

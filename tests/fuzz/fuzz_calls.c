@@ -1,5 +1,7 @@
 /* Random calls against the slow twins: the input chooses a plan, a method and the data. */
 #include "fuzz/fuzz.h"
+#include "support/models.h"
+#include "support/read_summary.h"
 #include "support/twin.h"
 
 enum { HEAD = 12, MOST_VALUES = 700, STEPS = 6 };
@@ -86,6 +88,42 @@ static void check_the_rest(const double *values, int64_t length, basecast_option
     basecast_result_destroy(result);
 }
 
+/* The values are cut into a ragged panel, whose summary must be stored, loaded and read. */
+static void check_comparison(const double *values, int64_t length, basecast_options options,
+                             const uint8_t *choices) {
+    enum { SERIES_COUNT = 8 };
+    int64_t offsets[SERIES_COUNT + 1] = {0};
+    int64_t starts[SERIES_COUNT];
+    int32_t segments[SERIES_COUNT];
+    for (int i = 0; i < SERIES_COUNT; i++) {
+        const int64_t end = offsets[i] + choices[i];
+        offsets[i + 1] = end < length ? end : length;
+        starts[i] = (int64_t)choices[i + 1] << choices[0] % 48;
+        segments[i] = choices[i + 2] % 3;
+    }
+    const basecast_model model = function_model("mine", NULL);
+    options.models = (const basecast_model *[]){&model};
+    options.model_count = 1;
+    options.loss = choices[1] % 3;
+    options.weighting = choices[2] % 3;
+    options.keep = BASECAST_KEEP_STEP_VERDICTS;
+    options.starts = options.series_numbers = starts;
+    options.segments = segments;
+    basecast_result *result = NULL;
+    basecast_summary *summary = NULL;
+    static unsigned char bytes[1 << 17];
+    if (basecast_compare_panel(values, offsets, SERIES_COUNT, &options, &result, NULL) ==
+        BASECAST_OK) {
+        REQUIRE(basecast_summary_create(result, NULL, &summary, NULL) == BASECAST_OK);
+        REQUIRE(basecast_summary_save(summary, bytes, sizeof bytes, &length, NULL) == BASECAST_OK);
+        basecast_summary_destroy(summary);
+        REQUIRE(basecast_summary_load(bytes, length, NULL, &summary, NULL) == BASECAST_OK);
+        REQUIRE(read_whole_summary(summary) == BASECAST_OK);
+    }
+    basecast_summary_destroy(summary);
+    basecast_result_destroy(result);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size <= HEAD || size > HEAD + MOST_VALUES) {
         return 0;
@@ -121,6 +159,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options.levels = (double[]){80};
     options.level_count = data[10] % 4 == 0;
     check_walk(method, values, length, &options);
+    if (data[10] % 8 == 1) {
+        check_comparison(values, length, options, data);
+    }
     if (data[11] >= 192) {
         check_the_rest(values, length, options, data[11]);
     }

@@ -1,6 +1,7 @@
 /* Snapshots of forecasters and monitors, and saved summaries whose checksum is right: whatever
  * opens must be safe to use. */
 #include "fuzz/fuzz.h"
+#include "support/read_summary.h"
 #include "support/seal.h"
 
 #include <basecast_monitor.h>
@@ -48,15 +49,9 @@ static void use_monitor(basecast_monitor *monitor) {
 }
 
 static void use_summary(basecast_summary *summary) {
-    basecast_standing standing = {.size = sizeof standing};
-    basecast_verdict verdict = {.size = sizeof verdict};
-    (void)basecast_summary_standing(summary, 1, &standing, NULL);
-    (void)basecast_summary_verdict(summary, 0, &verdict, NULL);
+    (void)read_whole_summary(summary);
     (void)basecast_summary_merge(summary, summary, NULL);
-    int32_t best = 0;
-    static double means[8192];
-    (void)basecast_summary_means(summary, 0, means, NULL, NULL);
-    (void)basecast_summary_rank(summary, &best, 1, NULL);
+    (void)read_whole_summary(summary);
 }
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);

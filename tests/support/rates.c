@@ -6,6 +6,8 @@
     { 0, percent }
 #define AT_LEAST(percent)                                                                          \
     { percent, 100 }
+#define NO_AIM                                                                                     \
+    { 0, 100 }
 #define ANY                                                                                        \
     { 0, 0 }
 
@@ -29,6 +31,10 @@ const rate_case rate_cases[] = {
     {"common shock, 0.8", RATE_WALK, 100, 24, 1, 0.8, 0.3, 0, AT_LEAST(88), ANY},
     {"common shock, 1.25", RATE_WALK, 100, 24, 1, 1.25, 0.3, 0, ANY, AT_LEAST(85)},
     {"true rates of sparse items", RATE_SPARSE_ITEMS, 1000, 24, 1, 1, 0, 0, AT_LEAST(90), ANY},
+    {"rare blow-ups", RATE_BLOW_UPS, 1, 24, 1, 1, 0, 0, NO_AIM, ANY},
+    {"rare blow-ups", RATE_BLOW_UPS, 1, 60, 1, 1, 0, 0, NO_AIM, ANY},
+    {"AR(0.99) errors", RATE_WALK, 1, 60, 1, 1, 0, 0.99, NO_AIM, ANY},
+    {"common shock", RATE_WALK, 100, 1, 1, 1, 0.3, 0, NO_AIM, ANY},
 };
 const int64_t rate_case_count = COUNT(rate_cases);
 

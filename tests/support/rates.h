@@ -54,6 +54,11 @@ typedef struct rates {
 /* Ends the program if the library reports an error. */
 rates rates_of(const rate_case *which, const rate_settings *settings);
 
+/* The last cases show what no test can do, and are only measured. */
+static inline int has_aim(const rate_case *which) {
+    return which->beats.low > 0 || which->beats.high < 100;
+}
+
 /* The suite has baselines that truly beat `naive` where errors persist, so a model that ties with
  * `naive` is right to lose there. */
 static inline int counts_losing(const rate_case *which, const rate_settings *settings) {
