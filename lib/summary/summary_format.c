@@ -104,7 +104,7 @@ static void serialize_method(bc_codec *codec, const basecast_summary *summary, i
     }
 }
 
-static void serialize(bc_codec *codec, void *object) {
+BC_COLD static void serialize(bc_codec *codec, void *object) {
     basecast_summary *summary = object;
     serialize_head(codec, summary);
     if (codec->is_reading) {
@@ -123,14 +123,16 @@ static void serialize(bc_codec *codec, void *object) {
     }
 }
 
-basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,
-                                      int64_t capacity, int64_t *length, basecast_error *error) {
+BC_COLD basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,
+                                              int64_t capacity, int64_t *length,
+                                              basecast_error *error) {
     BC_NEED(summary, error);
     return basecast__codec_save(&format, serialize, summary, bytes, capacity, length, error);
 }
 
-basecast_status basecast_summary_load(const void *bytes, int64_t length, const basecast_host *host,
-                                      basecast_summary **summary, basecast_error *error) {
+BC_COLD basecast_status basecast_summary_load(const void *bytes, int64_t length,
+                                              const basecast_host *host, basecast_summary **summary,
+                                              basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     *summary = NULL;
