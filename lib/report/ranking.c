@@ -66,7 +66,7 @@ basecast_status basecast__report_ranking(const bc_report *report) {
         scale = basecast__range_with(scale, &score, is_ranked_row(report, place));
     }
     bc_prose caption = {0};
-    basecast__say(&caption, "The leaders among %d methods, without repeats. Skill is against %s.",
+    basecast__say(&caption, "The best of the %d that ran, without repeats. Skill is against %s.",
                   (int)summary->shape.method_count, bc_reported_name(report, summary->reference));
     basecast__figure_open(page, columns > 1 ? "" : "half", "The ranking", caption.text);
     basecast__put(page, "<table><tr><th>method</th><th></th><th>%s</th><th>skill</th>",

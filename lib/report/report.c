@@ -275,7 +275,7 @@ basecast_status basecast__report_page(bc_report *report) {
     basecast__put(report->page, "<footer>%sMade by basecast %s.</footer></body></html>\n",
                   given->summary == NULL
                       ? ""
-                      : "Each forecast used only the points before it. Skill is the share by which "
+                      : "Each baseline used only the points before it. Skill is the share by which "
                         "a score is lower than a baseline's. The best baseline was chosen on the "
                         "points that score it, which flatters it. ",
                   basecast_version());

@@ -176,15 +176,19 @@ static void put_forecast_table(const series_gallery *gallery, const bc_drawn_spa
     basecast__put(page, "</tr></table></figure>\n");
 }
 
+static int is_drawn(const series_gallery *gallery, int64_t series) {
+    int is_found = 0;
+    for (int i = 0; i < gallery->drawn_count; i++) {
+        is_found |= gallery->drawn[i] == series;
+    }
+    return is_found;
+}
+
 /* Draws one series, unless it has been drawn. */
 static basecast_status put_series(series_gallery *gallery, int64_t series, const char *caption) {
     const bc_report *report = gallery->report;
     bc_drawn_span span;
-    int is_new = basecast__drawn_span(report->job, series, &span);
-    for (int i = 0; i < gallery->drawn_count; i++) {
-        is_new &= gallery->drawn[i] != series;
-    }
-    if (!is_new) {
+    if (is_drawn(gallery, series) || !basecast__drawn_span(report->job, series, &span)) {
         return BASECAST_OK;
     }
     gallery->drawn[gallery->drawn_count++] = series;
@@ -291,11 +295,21 @@ static basecast_status put_extremes(series_gallery *gallery, int32_t side) {
                                      report->work->error));
     const int64_t before = basecast__section_open(report->page, side > 0 ? "Where it gains most"
                                                                          : "Where it loses most");
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t series = series_numbered(report->job, numbers[i]);
+    /* Those that are drawn above are only named, before the rest. */
+    for (int64_t k = 0; k < 2 * count; k++) {
+        const int64_t series = series_numbered(report->job, numbers[k % count]);
         bc_prose caption = {0};
-        basecast__say(&caption, "Skill %s", basecast__percentage(skills[i]).text);
-        BC_TRY(series < 0 ? BASECAST_OK : put_series(gallery, series, caption.text));
+        basecast__say(&caption, "Skill %s%s", basecast__percentage(skills[k % count]).text,
+                      k < count ? "; drawn above." : "");
+        if (series >= 0 && k >= count) {
+            BC_TRY(put_series(gallery, series, caption.text));
+        } else if (series >= 0 && is_drawn(gallery, series)) {
+            bc_label room;
+            basecast__figure_open(report->page, "mention",
+                                  basecast__report_series_name(report, series, &room),
+                                  caption.text);
+            basecast__put(report->page, "</figure>");
+        }
     }
     basecast__section_close(report->page, before);
     return BASECAST_OK;
@@ -315,8 +329,6 @@ basecast_status basecast__report_series(const bc_report *report) {
     }
     if (given->summary != NULL && given->summary->shape.model_count > 0 &&
         given->series_count > GROUP_SERIES) {
-        /* A large series is drawn again here if it is also among the extremes. */
-        gallery.drawn_count = 0;
         BC_TRY(put_extremes(&gallery, 1));
         BC_TRY(put_extremes(&gallery, -1));
     }

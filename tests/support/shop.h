@@ -1,5 +1,5 @@
 /* An invented chain of shops for reports: daily sales that start at different times, and a backtest
- * of a model with 80% bounds, which is best at short lead times and biased in the last region. */
+ * of a model with 80% bounds, which is noisier at long lead times and biased in the last region. */
 #ifndef SUPPORT_SHOP_H
 #define SUPPORT_SHOP_H
 
