@@ -91,7 +91,7 @@ static void put_skill_row(const breakdown_rows *found, int64_t index) {
                   : name[0] == '\0' ? "(none)"
                                     : name);
     if (found->by == BASECAST_BY_SEGMENT) {
-        basecast__put(page, " <small>%s&nbsp;series</small>", BC_COUNT(row->count));
+        basecast__put(page, " <small>%s&nbsp;series</small>", BC_COUNT_TEXT(row->count));
     }
     basecast__put(page, "</td>");
     basecast__bar_cell(page, outcome, found->range, row->skill,

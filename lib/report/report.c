@@ -78,16 +78,16 @@ static void put_header(const bc_report *report, const basecast_table_info *table
         basecast__put(report->page, " for " BC_NAME, given->title);
     }
     basecast__put(report->page, "</h1><p>%s series",
-                  BC_COUNT(summary != NULL ? summary->series_count : given->series_count));
+                  BC_COUNT_TEXT(summary != NULL ? summary->series_count : given->series_count));
     if (job != NULL) {
         const int64_t points = given->offsets[given->series_count] - given->offsets[0];
         const int64_t missing =
             points == 0
                 ? 0
                 : bc_scan_values(&job->host, given->values + given->offsets[0], points).missing;
-        basecast__put(report->page, ", %s point%s", BC_COUNT(points), points == 1 ? "" : "s");
+        basecast__put(report->page, ", %s point%s", BC_COUNT_TEXT(points), points == 1 ? "" : "s");
         if (missing > 0) {
-            basecast__put(report->page, " (%s missing)", BC_COUNT(missing));
+            basecast__put(report->page, " (%s missing)", BC_COUNT_TEXT(missing));
         }
     }
     if (table->calendar != NULL) {
@@ -96,7 +96,7 @@ static void put_header(const bc_report *report, const basecast_table_info *table
     const int64_t period = job != NULL       ? job->options.period
                            : summary != NULL ? summary->settings[BC_SETTING_PERIOD]
                                              : 1;
-    basecast__put(report->page, ", period %s</p></header>\n", BC_COUNT(period));
+    basecast__put(report->page, ", period %s</p></header>\n", BC_COUNT_TEXT(period));
 }
 
 /* Sets the first sentence apart. The name in it may hold a full stop of its own. */
@@ -152,12 +152,12 @@ static basecast_status put_findings(const bc_report *report) {
     if (overview->forecast_count > 0) {
         const int lead = (int)bc_summary_lead(summary);
         basecast__put(page, "<div class='card other'><span>Forecasts scored</span><b>%s</b><small>",
-                      BC_COUNT(overview->forecast_count));
+                      BC_COUNT_TEXT(overview->forecast_count));
         if (summary->settings[BC_SETTING_HORIZON] > 1) {
             basecast__put(page, "%d to ", (int)summary->settings[BC_SETTING_GAP] + 1);
         }
         basecast__put(page, "%d step%s ahead, on %s series</small></div>", lead,
-                      lead == 1 ? "" : "s", BC_COUNT(overview->scored_count));
+                      lead == 1 ? "" : "s", BC_COUNT_TEXT(overview->scored_count));
     }
     basecast__put(page, "</section>\n");
     return BASECAST_OK;
@@ -188,7 +188,7 @@ static void put_doubts(const bc_report *report) {
         }
     }
     if (count > MAX_NAMED_DOUBTS) {
-        basecast__put(report->page, " and %s more series", BC_COUNT(count - MAX_NAMED_DOUBTS));
+        basecast__put(report->page, " and %s more series", BC_COUNT_TEXT(count - MAX_NAMED_DOUBTS));
     }
     if (count > 0) {
         basecast__put(report->page, ". A doubted value counts only as far as it is plausible, "

@@ -33,7 +33,7 @@ typedef struct bc_report {
 BC_COLD basecast_status basecast__report_page(bc_report *report);
 
 /* A count as text, to be passed as "%s". */
-#define BC_COUNT(count) (basecast__figure((double)(count)).text)
+#define BC_COUNT_TEXT(count) (basecast__figure((double)(count)).text)
 
 static inline const char *bc_reported_name(const bc_report *report, int64_t method) {
     return report->given.summary != NULL ? report->given.summary->methods[method].name
