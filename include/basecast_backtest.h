@@ -69,7 +69,8 @@ BASECAST_API basecast_status basecast_backtest_create(const basecast_table *hist
                                                       basecast_error *error);
 
 /** The same for forecasts that stand beside the actuals, in the history's own frame. It needs
- * `models`. Without `horizon`, `step` or `gap`, a blank between two forecasts is an error. */
+ * `models`. Without `horizon`, `step` or `gap`, a blank between two forecasts is an error, and
+ * so is a lone series with a forecast in every row. */
 BASECAST_API basecast_status basecast_backtest_from_columns(
     const basecast_table *history, const basecast_backtest_options *options,
     basecast_backtest **backtest, basecast_error *error);
@@ -78,9 +79,10 @@ BASECAST_API void basecast_backtest_destroy(basecast_backtest *backtest);
 
 /** Prepares `options` for the history's series from `first` on, whose panel is `values` with
  * `offsets + first`. It sets `origins`, `origin_offsets`, `is_scored`, `horizon`, `gap` and
- * `starts`; puts the backtest's models before any others; and, unless levels or quantiles are
- * given, sets the models' own `levels`. A `test`, `step`, `horizon` or `gap` that is not 0 must
- * agree with the cutoffs. The options are good until the next call on this backtest. */
+ * `starts`, and puts the backtest's models before any others. Where the models have intervals, the
+ * default `levels` become theirs, and the default `metrics` gain their coverage. A `test`, `step`,
+ * `horizon` or `gap` that is not 0 must agree with the cutoffs. The options are good until the next
+ * call on this backtest, and may be given to that call. */
 BASECAST_API basecast_status basecast_backtest_apply(basecast_backtest *backtest, int64_t first,
                                                      basecast_options *options,
                                                      basecast_error *error);

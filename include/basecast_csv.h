@@ -27,7 +27,8 @@ typedef struct basecast_csv_options {
     const char *const *values;
     int64_t value_count;
     /** More columns of numbers, for basecast_table_column() and _attribute(). They are the frame's
-     * first, in this order; basecast_table_column_name() gives their names. */
+     * first, in this order; basecast_table_column_name() gives their names. Columns that are named
+     * like their bounds or quantiles are read too, and follow the labels. */
     const char *const *numbers;
     int64_t number_count;
     /** More columns of text, for basecast_table_segments(). They come next, and may be ids too. */
@@ -49,8 +50,9 @@ typedef struct basecast_csv_options {
 BASECAST_API basecast_status basecast_csv_read(FILE *file, const basecast_csv_options *options,
                                                basecast_table **table, basecast_error *error);
 
-/** Reads each named column of a file as it stands: those of numbers as float64, and the others,
- * with the options' `labels`, as text. The options' other columns are not used. */
+/** Reads each named column of a file as it stands: those of numbers as float64, and the others as
+ * text. So are the options' `labels`, those of their `ids` that the file has, and columns that are
+ * named like ids. The options' other columns are not used. */
 BASECAST_API basecast_status basecast_csv_read_frame(FILE *file,
                                                      const basecast_csv_options *options,
                                                      basecast_frame **frame, basecast_error *error);

@@ -43,6 +43,21 @@ static bool take_word(const flag *self, const char *text, request *asked) {
     return true;
 }
 
+static bool take_model(const flag *self, const char *text, request *asked) {
+    const char **models =
+        resize((void *)asked->matching.models, ++asked->matching.model_count, sizeof text);
+    models[asked->matching.model_count - 1] = text;
+    *(const char ***)field_of(self, asked) = models;
+    return true;
+}
+
+static bool take_weights(const flag *self, const char *text, request *asked) {
+    asked->options.weighting =
+        strcmp(text, "equal") == 0 ? BASECAST_WEIGHTS_EQUAL : BASECAST_WEIGHTS_VOLUME;
+    return take_text(self, strcmp(text, "equal") == 0 || strcmp(text, "volume") == 0 ? NULL : text,
+                     asked);
+}
+
 static bool take_name(const flag *self, const char *text, request *asked) {
     char **list = field_of(self, asked);
     const size_t used = *list != NULL ? strlen(*list) : 0;
@@ -103,18 +118,23 @@ static const flag flags[] = {
     {"metric", SCORING, take_name, AT(options.metrics)},
     {"period", ANY, take_count, AT(options.period)},
     {"test", EVALUATE, take_count, AT(options.test)},
-    {"horizon", EVALUATE | FORECAST, take_count, AT(options.horizon)},
-    {"step", EVALUATE, take_count, AT(options.step)},
-    {"gap", EVALUATE, take_count, AT(options.gap)},
+    {"horizon", ANY, take_count, AT(options.horizon)},
+    {"step", SCORING, take_count, AT(options.step)},
+    {"gap", SCORING, take_count, AT(options.gap)},
     {"window", ANY, take_count, AT(options.window)},
     {"refit", SCORING, take_count, AT(options.refit)},
     {"threads", ANY, take_count, AT(options.threads)},
-    {"level", EVALUATE | FORECAST, take_levels, AT(options.levels)},
-    {"intervals", EVALUATE | FORECAST, take_choice, AT(options.intervals), "default|empirical",
-     "\0\1"},
-    {"forecast", COMPARE, take_word, AT(reading.numbers)},
+    {"level", ANY, take_levels, AT(options.levels)},
+    {"intervals", ANY, take_choice, AT(options.intervals), "default|empirical", "\0\1"},
+    {"forecast", COMPARE, take_model, AT(matching.models)},
+    {"backtest", COMPARE, take_text, AT(backtest)},
+    {"cutoff", COMPARE, take_text, AT(matching.cutoff)},
+    {"lead", COMPARE, take_text, AT(matching.lead)},
+    {"lead-from", COMPARE, take_choice, AT(matching.leads), "0|1", "\1\2"},
+    {"weights", SCORING, take_weights, AT(weights)},
+    {"by", COMPARE, take_text, AT(by)},
     {"require", COMPARE, take_choice, AT(must_beat), "beats", "\1"},
-    {"loss", COMPARE, take_choice, AT(options.loss), "squared|absolute", "\0\1"},
+    {"loss", COMPARE, take_choice, AT(options.loss), "squared|absolute|pinball", "\0\1\2"},
     {"significance", COMPARE, take_significance, AT(options.significance)},
     {"id", ANY, take_word, AT(reading.ids)},
     {"time", ANY, take_word, AT(reading.times)},
@@ -130,7 +150,7 @@ static const flag flags[] = {
     {"row-order", ANY, take_switch, AT(reading.row_order)},
     {"format", ANY, take_choice, AT(csv), "table|csv", "\0\1"},
     {"all", SCORING, take_switch, AT(all)},
-    {"report", SCORING, take_text, AT(report)},
+    {"report", ANY, take_text, AT(report)},
 };
 
 /* What getopt_long() returns for a file and, from FIRST_FLAG on, for each flag. */
@@ -165,7 +185,8 @@ bool request_parse(int count, char **arguments, request *asked) {
     const char *name = arguments[0];
     *asked = (request){.options.size = sizeof asked->options,
                        .options.threads = smaller(larger(sysconf(_SC_NPROCESSORS_ONLN), 1), 1024),
-                       .reading.size = sizeof asked->reading};
+                       .reading.size = sizeof asked->reading,
+                       .matching.size = sizeof asked->matching};
     asked->command = strcmp(name, "evaluate") == 0   ? EVALUATE
                      : strcmp(name, "forecast") == 0 ? FORECAST
                                                      : COMPARE;
@@ -196,13 +217,21 @@ bool request_parse(int count, char **arguments, request *asked) {
     if (asked->command == FORECAST && asked->options.horizon == 0) {
         return FAIL("forecast needs --horizon, the number of steps to forecast");
     }
-    return asked->command != COMPARE || asked->reading.number_count > 0 ||
-           FAIL("compare needs --forecast, the column that holds your model's forecasts");
+    const basecast_backtest_options *matching = &asked->matching;
+    if (asked->backtest != NULL) {
+        return strcmp(asked->file, "-") != 0 || strcmp(asked->backtest, "-") != 0 ||
+               FAIL("only one of the two files can be standard input");
+    }
+    if (matching->cutoff != NULL || matching->lead != NULL || matching->leads != 0) {
+        return FAIL("--cutoff, --lead and --lead-from describe the file of --backtest");
+    }
+    return asked->command != COMPARE || matching->model_count > 0 ||
+           FAIL("compare needs your model's forecasts: --backtest FILE, or --forecast COLUMN");
 }
 
 void request_free(request *asked) {
     const void *owned[] = {asked->reading.ids,     asked->reading.times,   asked->reading.values,
-                           asked->reading.numbers, asked->reading.missing, asked->options.methods,
+                           asked->matching.models, asked->reading.missing, asked->options.methods,
                            asked->options.metrics, asked->options.levels};
     for (int i = 0; i < COUNT(owned); i++) {
         free((void *)owned[i]);

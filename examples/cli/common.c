@@ -2,6 +2,8 @@
 
 #include <stdarg.h>
 
+basecast_error failure;
+
 #define FORMAT_INTO(target, format)                                                                \
     do {                                                                                           \
         va_list arguments;                                                                         \
@@ -20,6 +22,10 @@ void note(const char *format, ...) {
     phrase said;
     FORMAT_INTO(said, format);
     fprintf(stderr, "note: %s\n", printable(said.text).text);
+}
+
+void warn_that(const char *text) {
+    fprintf(stderr, "warning: %s\n", printable(text).text);
 }
 
 void complain(const char *format, ...) {

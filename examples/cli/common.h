@@ -29,8 +29,13 @@ static inline const char *plural(int64_t count) {
 
 /* Each writes one line to standard error. */
 void note(const char *format, ...) PRINTF_LIKE(1);
+void warn_that(const char *text);
 void complain(const char *format, ...) PRINTF_LIKE(1) __attribute__((cold));
 #define FAIL(...) (complain(__VA_ARGS__), false)
+
+/* Give &failure to a call of the library, and OK() complains if the call fails. */
+extern basecast_error failure;
+#define OK(call) ((call) == BASECAST_OK || FAIL("%s", failure.message))
 
 /* Like realloc and calloc, but they end the program when memory runs out. */
 void *resize(void *memory, int64_t count, size_t size) __attribute__((returns_nonnull));
@@ -40,7 +45,7 @@ char *copy_of(const char *text);
 
 /* A short text that is returned by value. Longer ones are cut. */
 typedef struct phrase {
-    char text[1024];
+    char text[BASECAST_TEXT_CAPACITY];
 } phrase;
 phrase say(const char *format, ...) PRINTF_LIKE(1);
 

@@ -1,19 +1,16 @@
 /* basecast, the tool: reads a file, calls the library and shows what it found. */
-#include "run.h"
-#include "show/csv.h"
-#include "show/report.h"
-#include "show/terminal.h"
+#include "show/show.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/stat.h>
 
 static const char help[] =
     "What score must a forecasting model beat on this data, and does mine beat it?\n"
     "\n"
     "  basecast evaluate FILE                     rank the baselines by walking forward\n"
     "  basecast forecast FILE --horizon H         forecast past the end\n"
-    "  basecast compare FILE --forecast COLUMN    judge your model's one-step forecasts\n"
+    "  basecast compare FILE --backtest FILE      judge forecasts made at several cutoffs\n"
+    "  basecast compare FILE --forecast COLUMN    judge a column of forecasts beside the actuals\n"
     "  basecast methods                           list the methods and suites\n"
     "\n"
     "FILE is CSV with one series or many; - reads standard input.\n"
@@ -22,7 +19,7 @@ static const char help[] =
     "  --method NAME     a method, sweep or suite; default standard, or auto for forecast\n"
     "  --metric NAME     default rmse; the first ranks the methods. Also me mae mse mdae mpe\n"
     "                    mape smape wape mase rmsse r2 theil_u pinball crps coverage winkler msis\n"
-    "  --period M        points in a season; default from the dates, or else 1\n"
+    "  --period M        points in a season; default from the dates, or 1\n"
     "  --test N          points to hold back; default a fifth\n"
     "  --horizon H       steps to forecast from each origin; default 1\n"
     "  --step S          distance between origins; default 1\n"
@@ -34,8 +31,15 @@ static const char help[] =
     "  --threads N       default one for each core\n"
     "The verdict\n"
     "  --require beats   exit with status 1 unless every model beats the baselines\n"
-    "  --loss squared|absolute\n"
+    "  --loss squared|absolute|pinball\n"
+    "  --weights equal|volume|COL    how much each series counts\n"
+    "  --by step|COL     also a verdict for each lead time, or each value of a column\n"
     "  --significance P  default 0.05\n"
+    "Your forecasts\n"
+    "  --forecast COL    a model; its bounds and quantiles are found by their names\n"
+    "  --horizon, --step and --gap say how a column of them was made; default 1 step ahead\n"
+    "  --cutoff COL      in a backtest, the last time that the model had seen\n"
+    "  --lead COL        or else the lead time; --lead-from 0|1 is its number for 1 step\n"
     "Reading, where the file does not settle it\n"
     "  --id COL, --time COL, --value COL    by name, or by number from 1\n"
     "  --repeats sum|mean|last   for rows that share a series and a time\n"
@@ -56,7 +60,7 @@ static const char help[] =
     "  basecast evaluate sales.csv --report sales.html\n"
     "  basecast evaluate sales.csv --method rolling_mean:1..24 --test 24 --metric mae\n"
     "  basecast forecast sales.csv --horizon 12 --level 80,95 --format csv\n"
-    "  basecast compare backtest.csv --forecast my_model --require beats\n"
+    "  basecast compare sales.csv --backtest forecasts.csv --by step --require beats\n"
     "\n"
     "Exit status: 0 done, 1 --require not met, 2 bad usage or input. More: man basecast\n";
 
@@ -75,42 +79,26 @@ static void list_methods(void) {
     puts("\nA range in place of a number is a sweep: rolling_mean:1..24");
 }
 
-static bool is_same_file(FILE *file, const char *path) {
-    struct stat one;
-    struct stat other;
-    return fstat(fileno(file), &one) == 0 && S_ISREG(one.st_mode) && stat(path, &other) == 0 &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
-}
-
-static bool read_file(const request *asked, panel *data) {
-    FILE *file = strcmp(asked->file, "-") == 0 ? stdin : fopen(asked->file, "rb");
-    if (file == NULL) {
-        return FAIL("cannot open %s: %s", asked->file, strerror(errno));
-    }
-    const bool read = asked->report != NULL && is_same_file(file, asked->report)
-                          ? FAIL("--report %s would overwrite the data", asked->report)
-                          : panel_read(file, &asked->reading, data);
-    fclose(file);
-    return read;
-}
-
 static int run_and_show(const request *asked, const panel *data, findings *found) {
-    batch_writer *write = asked->csv                   ? csv_write_batch
-                          : asked->command == FORECAST ? terminal_write_forecasts
-                                                       : NULL;
+    batch_writer *write = asked->csv && asked->by == NULL ? csv_write_batch
+                          : asked->command == FORECAST    ? terminal_write_forecasts
+                                                          : NULL;
     if (!run(asked, data, write, found)) {
         return EXIT_BAD_INPUT;
     }
-    if (asked->command != FORECAST && !asked->csv) {
-        terminal_write_answer(found);
-    } else if (asked->command == COMPARE) {
-        terminal_note_verdicts(found);
+    if (asked->csv && asked->by != NULL) {
+        csv_write_breakdown(found);
     }
-    if (asked->report != NULL && !report_write(found, asked->report)) {
+    if (found->summary != NULL && !terminal_write_answer(found)) {
         return EXIT_BAD_INPUT;
     }
-    for (int model = 0; asked->must_beat && model < data->model_count; model++) {
-        if (found->verdicts[model].outcome != BASECAST_VERDICT_BEATS) {
+    if (asked->report != NULL && !report_write(found)) {
+        return EXIT_BAD_INPUT;
+    }
+    for (int model = 0; asked->must_beat && model < data->forecasts.model_count; model++) {
+        basecast_verdict verdict = {.size = sizeof verdict};
+        basecast_summary_verdict(found->summary, model, &verdict, NULL);
+        if (verdict.outcome != BASECAST_VERDICT_BEATS) {
             return EXIT_NOT_MET;
         }
     }
@@ -140,7 +128,7 @@ static int obey(int count, char **arguments) {
     findings found = {0};
     const bool ready = request_parse(count, arguments, &asked) &&
                        (asked.report == NULL || report_check_path(asked.report)) &&
-                       read_file(&asked, &data);
+                       panel_read(&asked, &data);
     const int status = ready ? run_and_show(&asked, &data, &found) : EXIT_BAD_INPUT;
     findings_free(&found);
     panel_free(&data);

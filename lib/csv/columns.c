@@ -76,26 +76,34 @@ static bool add_text(frame_builder *frame, const bc_coded_text *text, int part, 
     return true;
 }
 
-static bool add_other_columns(frame_builder *frame) {
-    bc_csv *csv = frame->csv;
-    const bc_roles *chosen = &csv->roles;
+static bool add_other_numbers(frame_builder *frame, int first, int end) {
+    const bc_csv *csv = frame->csv;
     bool is_added = true;
-    for (int i = 0; i < chosen->numbers.count && is_added; i++) {
-        const int index = chosen->numbers.indices[i];
+    for (int i = first; i < end && is_added; i++) {
+        const int index = csv->roles.numbers.indices[i];
         is_added =
-            add_numbers(frame, chosen->values.count + i, csv->layout.columns[index].name, index);
-    }
-    for (int i = 0; i < chosen->labels.count && is_added; i++) {
-        is_added = add_text(frame, &csv->rows.labels[i], -1, chosen->labels.indices[i]);
+            add_numbers(frame, csv->roles.values.count + i, csv->layout.columns[index].name, index);
     }
     return is_added;
 }
 
+static bool add_other_columns(frame_builder *frame) {
+    bc_csv *csv = frame->csv;
+    const bc_roles *chosen = &csv->roles;
+    const int asked = csv->is_plain_frame ? chosen->numbers.count : (int)csv->options.number_count;
+    bool is_added = add_other_numbers(frame, 0, asked);
+    for (int i = 0; i < chosen->labels.count && is_added; i++) {
+        is_added = add_text(frame, &csv->rows.labels[i], -1, chosen->labels.indices[i]);
+    }
+    return is_added && add_other_numbers(frame, asked, chosen->numbers.count);
+}
+
 /* The index in the frame of a label that is this column of the file, or -1. */
-static int label_for(const bc_roles *chosen, int index) {
+static int label_for(const bc_csv *csv, int index) {
+    const bc_roles *chosen = &csv->roles;
     for (int i = 0; i < chosen->labels.count; i++) {
         if (chosen->labels.indices[i] == index) {
-            return chosen->numbers.count + i;
+            return (int)csv->options.number_count + i;
         }
     }
     return -1;
@@ -106,7 +114,7 @@ static bool add_ids(frame_builder *frame, basecast_table_options *options) {
     const bc_column_list ids = csv->roles.ids;
     const char **names = basecast__csv_take(csv, ids.count, sizeof *names);
     for (int i = 0; i < ids.count && names != NULL; i++) {
-        const int label = label_for(&csv->roles, ids.indices[i]);
+        const int label = label_for(csv, ids.indices[i]);
         if (label < 0 && !add_text(frame, &csv->rows.ids, ids.count > 1 ? i : -1, ids.indices[i])) {
             return false;
         }

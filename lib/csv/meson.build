@@ -13,6 +13,7 @@ csv_helpers = files(
   '../base/error.c',
   '../base/memory.c',
   '../base/text.c',
+  '../table/backtest_names.c',
   '../table/civil.c',
   '../table/headings.c',
   '../table/names.c',

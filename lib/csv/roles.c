@@ -1,5 +1,6 @@
 /* What each column is for: as the user said, or else by its name and what it holds. */
 #include "csv/reader.h"
+#include "table/backtest_names.h"
 
 #include <stdlib.h>
 
@@ -257,6 +258,24 @@ static bool guess_values(bc_csv *csv) {
     return left_out.indices != NULL;
 }
 
+/* The bounds and quantiles of the columns that were asked for are no series of their own. */
+static void take_quantiles(bc_csv *csv) {
+    bc_column_list *numbers = &csv->roles.numbers;
+    for (int i = 0; i < csv->layout.width; i++) {
+        const bc_column_facts *each = &csv->layout.columns[i];
+        const bc_quantile_name name = basecast__quantile_name(each->name);
+        /* A bare `low` or `median` may well be data. */
+        const bool is_bare = bc_is_empty(name.model) && strpbrk(each->name, "0123456789") != NULL;
+        for (int k = 0; k < csv->options.number_count && name.is_quantile && !each->is_taken; k++) {
+            if ((is_bare ||
+                 bc_is_word(name.model, csv->layout.columns[numbers->indices[k]].name)) &&
+                (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING)) {
+                basecast__csv_take_column(csv, numbers, i);
+            }
+        }
+    }
+}
+
 bool basecast__csv_choose_roles(bc_csv *csv) {
     const basecast_csv_options *asked = &csv->options;
     const bc_layout *found = &csv->layout;
@@ -268,6 +287,7 @@ bool basecast__csv_choose_roles(bc_csv *csv) {
         !take_asked(csv, asked->labels, asked->label_count, &chosen->labels)) {
         return false;
     }
+    take_quantiles(csv);
     if (chosen->values.count == 0 &&
         !basecast__csv_take_headed(csv, &chosen->values, BC_HEADING_VALUE) &&
         !basecast__csv_find_across(csv)) {
@@ -309,7 +329,12 @@ bool basecast__csv_choose_plain_roles(bc_csv *csv) {
     }
     for (int i = 0; i < csv->layout.width; i++) {
         const bc_column_facts *each = &csv->layout.columns[i];
-        const bool is_text = each->holds == BC_HOLDS_TEXT || each->holds == BC_HOLDS_DATE;
+        bool is_text = each->holds == BC_HOLDS_TEXT || each->holds == BC_HOLDS_DATE ||
+                       each->heading == BC_HEADING_ID || each->heading == BC_HEADING_GROUP;
+        for (int64_t id = 0; id < csv->options.id_count; id++) {
+            is_text |=
+                basecast__same_heading(bc_cell_of(each->name), bc_cell_of(csv->options.ids[id]));
+        }
         if (!each->is_taken && each->named) {
             basecast__csv_take_column(csv, is_text ? &chosen->labels : &chosen->numbers, i);
         }

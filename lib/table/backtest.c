@@ -10,12 +10,11 @@
 
 const bc_backtest_words *basecast__backtest_words(const basecast_backtest *backtest) {
     static const bc_backtest_words words[] = {
-        [BASECAST_WORDING_C] = {"`models`", "`time`", "`cutoff`", "`lead`",
-                                "BASECAST_LEADS_FROM_ZERO", "`level`"},
-        [BASECAST_WORDING_FLAGS] = {"--forecast", "--time", "--cutoff", "--lead", "--lead-from 0",
-                                    "--level"},
-        [BASECAST_WORDING_KEYWORDS] = {"forecast_col", "time_col", "cutoff_col", "lead_col",
-                                       "lead_from=0", "level"},
+        [BASECAST_WORDING_C] = {"`models`", "`cutoff`", "`lead`", "BASECAST_LEADS_FROM_ZERO",
+                                "`level`"},
+        [BASECAST_WORDING_FLAGS] = {"--forecast", "--cutoff", "--lead", "--lead-from 0", "--level"},
+        [BASECAST_WORDING_KEYWORDS] = {"forecast_col", "cutoff_col", "lead_col", "lead_from=0",
+                                       "level"},
     };
     return &words[backtest->history->options.wording];
 }

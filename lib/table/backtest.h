@@ -22,6 +22,7 @@ struct basecast_backtest {
     const basecast_model **listed; /* `batch`, and then the caller's own models */
     int64_t *forecast_offsets;
     int64_t furthest_lead; /* of any row, scored or not */
+    char metrics[256];     /* the default list */
     char notes[1536];
 };
 
@@ -51,7 +52,7 @@ typedef struct bc_backtest_row {
 
 /* The options as the history's host spells them, for the advice in messages. */
 typedef struct bc_backtest_words {
-    const char *models, *time, *cutoff, *lead, *from_zero, *level;
+    const char *models, *cutoff, *lead, *from_zero, *level;
 } bc_backtest_words;
 const bc_backtest_words *basecast__backtest_words(const basecast_backtest *backtest);
 

@@ -4,6 +4,10 @@
 #include "base/traps.h"
 #include "table/backtest.h"
 
+#include <stdio.h>
+
+enum { MAX_SHOWN_LEVELS = 10 };
+
 static basecast_status refuse_setting(const char *name, int64_t value, const char *fact,
                                       int64_t own, basecast_error *error) {
     return BC_INVALID(error,
@@ -99,6 +103,20 @@ static bool levels_are_all(const basecast_backtest_info *info) {
     return false;
 }
 
+/* The loss's own metric, and the coverage of the models' intervals. */
+static const char *default_metrics(basecast_backtest *backtest, int64_t loss) {
+    const char *first = loss == BASECAST_LOSS_PINBALL    ? "pinball"
+                        : loss == BASECAST_LOSS_ABSOLUTE ? "mae"
+                                                         : "rmse";
+    char *end =
+        backtest->metrics + snprintf(backtest->metrics, sizeof backtest->metrics, "%s", first);
+    for (int64_t i = 0; i < bc_min(backtest->info.level_count, MAX_SHOWN_LEVELS); i++) {
+        end += snprintf(end, 24, ",coverage:%.12s",
+                        basecast__number_text(backtest->info.levels[i]).text);
+    }
+    return backtest->metrics;
+}
+
 basecast_status basecast_backtest_apply(basecast_backtest *backtest, int64_t first,
                                         basecast_options *options, basecast_error *error) {
     BC_HOLD_TRAPS;
@@ -121,6 +139,9 @@ basecast_status basecast_backtest_apply(basecast_backtest *backtest, int64_t fir
         BC_TRY(check_cutoffs(backtest, &made, error));
     }
     BC_TRY(list_models(backtest, first, &made, error));
+    if (made.metrics == NULL && info->level_count > 0) {
+        made.metrics = default_metrics(backtest, made.loss);
+    }
     made.test = made.step = 0;
     made.horizon = info->horizon;
     made.gap = info->gap;

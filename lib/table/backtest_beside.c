@@ -106,6 +106,12 @@ static basecast_status fill_spans(column_spans *spans, const bc_backtest_columns
     BC_TRY(basecast__backtest_lay_out(backtest, columns, origin_offsets,
                                       panel->offsets[panel->series_count], spans->error));
     const bool has_plan = options->horizon != 0 || options->step != 0 || options->gap != 0;
+    if (!has_plan && !options->is_part && panel->series_count == 1 &&
+        backtest->info.too_early_count > 0) {
+        return BC_INVALID(spans->error, "the forecasts start with the values, so the baselines "
+                                        "have no history to start from; add "
+                                        "the earlier values, with the forecast left empty");
+    }
     for (int64_t m = 0; m < columns->model_count; m++) {
         const bc_model_columns *model = &columns->models[m];
         for (int64_t i = 0; i <= model->probability_count; i++) {

@@ -66,32 +66,36 @@ static basecast_status find_ids(basecast_backtest *backtest, const basecast_fram
                          lacking);
 }
 
-/* The column that is most like the history's times. Two that are as likely are not guessed at. */
+/* The history's own column of times, or else the most likely. Two that are as likely are not
+ * guessed at. */
 static basecast_status find_time(const basecast_backtest *backtest, const basecast_frame *frame,
                                  bc_backtest_columns *found, basecast_error *error) {
-    bc_column *best = NULL;
+    const char *name = backtest->history->time_name;
+    bc_column *best = name != NULL ? basecast__column_like(frame, name) : NULL;
+    if (best != NULL && !basecast__backtest_is_key(found, best)) {
+        found->time = best;
+        return BASECAST_OK;
+    }
+    best = NULL;
     int best_rank = 0;
     int ties = 0;
     for (int32_t i = 0; i < frame->names.count; i++) {
         bc_column *column = &frame->columns[i];
         const bool is_named = basecast__heading_of(bc_cell_of(column->name)) >= BC_HEADING_TIME;
-        const bool is_shared =
-            basecast__column_like(backtest->history->frame, column->name) != NULL;
         const int rank =
             basecast__backtest_is_key(found, column) || (!is_named && !bc_holds_times(column))
                 ? 0
-                : 4 * bc_holds_times(column) + 2 * is_shared + is_named;
+                : 2 * bc_holds_times(column) + is_named;
         ties = rank > best_rank ? 1 : ties + (rank == best_rank);
         best = rank > best_rank ? column : best;
         best_rank = rank > best_rank ? rank : best_rank;
     }
     found->time = best;
-    return best != NULL && ties == 1
-               ? BASECAST_OK
-               : BC_FAIL(error, BASECAST_UNKNOWN_NAME,
-                         "which column of the backtest has the time that is forecast? Name it as "
-                         "in the history, or give %s",
-                         basecast__backtest_words(backtest)->time);
+    return best != NULL && ties == 1 ? BASECAST_OK
+                                     : BC_FAIL(error, BASECAST_UNKNOWN_NAME,
+                                               "which column of the backtest has the time that is "
+                                               "forecast? Name it \"%.60s\"",
+                                               name != NULL ? name : "time");
 }
 
 static basecast_status take_named(const basecast_frame *frame, const char *name, bc_column **column,

@@ -258,6 +258,7 @@ static basecast_status start_placement(basecast_table *table, bc_time_list *time
     if (table->options.time != NULL) {
         bc_column *column = NULL;
         BC_TRY(basecast__frame_column(frame, table->options.time, &column, error));
+        table->time_name = column->name;
         table->time_type = column->type;
         table->info.time_format = column->format;
         BC_TRY(basecast__times_load(frame, column, &table->options, times, error));

@@ -29,6 +29,7 @@ struct basecast_table {
     char *names;                  /* a copy of the keys' text, with "/" between the ids */
     const bc_column **id_columns; /* NULL if there are none */
     const bc_column **value_columns;
+    const char *time_name; /* NULL if there are no times */
     bc_type time_type;
     bc_calendar calendar;
 

@@ -48,7 +48,7 @@ def test_public_files_are_read_unaided(name, found):
     options = "--method simple" if name in ("m1-monthly", "m4-hourly") else ""  # for a quick test
     done = run("evaluate", shared(f"data/{name}.csv"), options)
     assert found in done.stderr
-    assert re.search(r"(?m)^Honest pick +(mean )?rmse \d", done.stdout)
+    assert re.search(r"(?m)^Honest pick +(scaled )?rmse \d", done.stdout)
 
 
 def test_the_plan_reaches_the_library():
@@ -87,7 +87,7 @@ def test_bad_series_do_not_stop_the_others():
     assert [row["status"] for row in found] == ["too_short", "ok", "empty", "infinite"]
     assert [row["rmse"] for row in found] == ["", "3", "", ""]
     done = run("evaluate", text, "--method naive --test 1")
-    assert "mean rmse 3.000" in done.stdout
+    assert "Score to beat  rmse 3.000" in done.stdout
     assert "3 of 4 series" in done.stderr
 
 
@@ -100,7 +100,8 @@ def test_a_panel_of_several_batches():
     assert [(row["series"], row["rmse"]) for row in found] == [
         (f"s{s}", str(s)) for s in range(count)
     ]
-    assert "mean rmse 2048.000" in run("evaluate", text, "--method naive --test 2").stdout
+    done = run("evaluate", text, "--method naive --test 2 --metric mae --weights volume")
+    assert "pooled mae 2048.000" in done.stdout
     found = rows("forecast", text, "--method naive --horizon 5")
     assert [row["forecast"] for row in found[::5]] == [str(5 * s) for s in range(count)]
 
@@ -144,7 +145,7 @@ def test_verdicts():
     assert [row["verdict"] for row in found] == ["beats", "loses", "inconclusive"]
     assert found[0]["n"] == "80"
     assert math.isclose(float(found[0]["skill"]), 0.9, abs_tol=0.05)
-    assert "copy the last value" in run("compare", backtest(), "--forecast copy").stdout
+    assert "copies the last value" in run("compare", backtest(), "--forecast copy").stderr
 
 
 @pytest.mark.parametrize("names", [[""], "abcdefghijkl"])
@@ -170,9 +171,9 @@ def test_baselines_need_history_before_the_forecasts():
     lines = [f"{t * t % 17},{t * t % 17 + 0.01}\n" for t in range(60)]
     assert "no history" in run("compare", "y,f\n" + "".join(lines), "--forecast f", 2).stderr
     done = run("compare", "y,f\n1,\n" + "".join(lines), "--forecast f --method lag:1..3")
-    assert "f is inconclusive: the baselines that matter have too little history" in done.stdout
+    assert "inconclusive: the baselines that matter had too little history" in done.stdout
     done = run("compare", "y,f\n1,\n2,\n" + "".join(lines), "--forecast f --method lag:1..3")
-    assert "1 baseline had too little history" in done.stdout
+    assert "1 baseline had too little history" in done.stderr
 
 
 def test_a_series_with_no_forecasts_fails_alone():

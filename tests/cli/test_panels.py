@@ -77,20 +77,19 @@ def test_a_method_that_suits_no_series_is_not_shown(tmp_path, kinds):
     text, path = table(KINDS[kind] for kind in kinds), tmp_path / "report.html"
     hidden = re.search(r"(\d+) more methods", run("evaluate", text, ["--report", path]).stdout)
     assert len(listed) - 12 <= int(hidden[1]) <= len(listed) - 10
-    assert f"All {len(listed)} methods" in path.read_text()
     assert "croston" not in path.read_text()
     assert "not_suited" not in run("forecast", text, "--method standard --horizon 1").stdout
 
 
-def test_a_curve_averages_the_same_series_at_each_lag(tmp_path):
+def test_a_mean_takes_the_same_series_at_each_lag():
     weekly = [" ".join(str(10 * (t % 7) + t * t % k) for t in range(70)) for k in (3, 4, 5)]
-    text, path = table([*weekly, "100 300 200 500"]), tmp_path / "report.html"
+    text = table([*weekly, "100 300 200 500"])
     scores = {}
-    for row in rows("evaluate", text, "--period 7"):
-        scores.setdefault(row["series"], {})[row["method"]] = row["rmse"]
-    run("evaluate", text, ["--period", "7", "--report", path])
-    drawn = re.findall(r">((?:lag|rolling_mean):\d+): ([\d.]+)<", path.read_text())
-    assert len(drawn) == 48
-    for method, score in drawn:
+    for row in rows("evaluate", text, "--period 7 --metric mdae"):
+        scores.setdefault(row["series"], {})[row["method"]] = row["mdae"]
+    ranked = run("evaluate", text, "--period 7 --metric mdae --all").stdout
+    shown = re.findall(r"((?:lag|rolling_mean):\d+) +[\d.]+ +([\d.]+)", ranked)
+    assert len(shown) > 40
+    for method, score in shown:
         expected = fmean(float(one[method] or one["naive"]) for one in scores.values())
         assert float(score) == pytest.approx(expected, abs=1e-3), method

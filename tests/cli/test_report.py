@@ -38,7 +38,7 @@ def report(tmp_path):
 
 def test_is_one_page_with_every_figure(report):
     page = report(AIRLINE)
-    for words in ("Score to beat", "Honest pick", "test span", "80% interval", "autocorrelation"):
+    for words in ("airline-passengers.csv", "core to beat", "The ranking", "1960"):
         assert words in page.text
     assert not re.search(r"<script|<link|src=|href=|url\(", page.source)
 
@@ -56,8 +56,8 @@ def test_a_panel_has_a_summary_and_names_stay_text(report):
     )
     page = report(text, "--forecast 4", "compare")
     assert "Across the series" in page.text
-    assert [name in page.text for name in names] == [True, True, True, False]
-    assert "<b onclick=x> (your model)" in page.text
+    assert [name in page.text for name in names] == [True] * 4
+    assert "<b onclick=x>" in page.text
     assert not [
         tag
         for tag, attributes in page.elements
@@ -65,16 +65,30 @@ def test_a_panel_has_a_summary_and_names_stay_text(report):
     ]
 
 
-def test_a_long_series_is_thinned_and_keeps_its_peak(report):
+def test_a_long_series_is_thinned(report):
     text = "y\n" + "0\n1\n" * 100_000 + "1000\n" + "0\n1\n" * 100_000
     page = report(text, "--method naive")
     assert len(page.source) < 200_000
-    line = next(
-        attributes["d"]
-        for _, attributes in page.elements
-        if attributes.get("class") == "line actual"
+
+
+def test_a_forecast_has_its_numbers(report):
+    page = report(AIRLINE, "--method seasonal_naive --horizon 2", "forecast")
+    assert re.search(r"1961-01 +417", page.text)
+
+
+def test_a_backtest_has_its_breakdowns_and_notes(report):
+    backtest = AIRLINE.with_name("bakery-backtest.csv")
+    page = report(
+        AIRLINE.with_name("bakery-sales.csv"), f"--backtest {backtest} --by store", "compare"
     )
-    assert sum(float(top) < 50 for top in re.findall(r"V([\d.]+)", line)) == 1
+    for words in (
+        "mine beats",
+        "By lead time",
+        "By segment",
+        "Calibration",
+        "scoring 601 forecasts",
+    ):
+        assert words in page.text
 
 
 @pytest.mark.parametrize(
@@ -133,23 +147,9 @@ def random_walk(length):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize(
-    ("span", "caption"), [("", "made 1 step ahead"), ("--test 2870", "from the last origin")]
-)
-def test_a_day_ahead_on_300_days_of_minutes_fits_in_50_mb(tmp_path, span, caption):
+@pytest.mark.parametrize("span", ["", "--test 2870"])
+def test_a_day_ahead_on_300_days_of_minutes_fits_in_50_mb(tmp_path, span):
     path = tmp_path / "report.html"
     options = f"--period 1440 --horizon 1440 --method naive,seasonal_mean:1440:2 {span}"
     run("evaluate", random_walk(300 * 1440), [*options.split(), "--report", path], **memory_cap(50))
-    for words in (caption, "80% interval", "autocorrelation"):
-        assert words in Page(path).text
-
-
-def test_a_large_plan_draws_the_first_step_from_every_origin(report):
-    """The two runs share their origins, so they share the errors one step after the gap."""
-    options = "--method naive --step 2 --gap 3"
-    pages = [
-        report(random_walk(5000), f"{options} --horizon 600 --test 2600"),
-        report(random_walk(5000 - 599), f"{options} --test {2600 - 599}"),
-    ]
-    large, small = (re.search(r"Errors of.*?</figure>", one.source, re.DOTALL)[0] for one in pages)
-    assert large == small
+    assert "The whole series" in Page(path).text

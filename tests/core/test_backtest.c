@@ -268,6 +268,7 @@ TEST(settings_must_agree_with_the_cutoffs) {
     assert_ok(basecast_backtest_apply(backtest, 0, &options, ERR));
     assert_true(options.horizon == 2 && options.test == 0 && options.model_count == 1);
     assert_true(options.level_count == 1 && options.levels[0] == 80);
+    assert_string_equal(options.metrics, "rmse,coverage:80");
     const basecast_options *wrong[] = {OPTIONS(.test = 3),    OPTIONS(.test = 6),
                                        OPTIONS(.horizon = 1), OPTIONS(.horizon = 4),
                                        OPTIONS(.step = 1),    OPTIONS(.gap = 1)};

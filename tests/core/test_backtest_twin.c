@@ -223,7 +223,8 @@ TEST(every_allocation_may_fail) {
             status = basecast_backtest_from_columns(
                 opened.history,
                 &(basecast_backtest_options){sizeof(basecast_backtest_options),
-                                             .models = (const char *[]){"t"}, .model_count = 1},
+                                             .models = (const char *[]){"t"}, .model_count = 1,
+                                             .horizon = 2},
                 &opened.backtest, ERR);
         }
         close_part(opened);

@@ -1,6 +1,6 @@
-#include "show/csv.h"
-
+/* Results as CSV. */
 #include "show/digits.h"
+#include "show/show.h"
 
 #include <csv.h>
 #include <unistd.h>
@@ -70,12 +70,12 @@ static void end_row(output *out) {
     }
 }
 
-static void start_row(output *out, const findings *found, const batch *part, int64_t series,
-                      int64_t method) {
-    const int64_t index = series * basecast_result_method_count(part->result) + method;
-    put_own_name(out, series_name(found->data, part->first + series));
-    put_plain(out, basecast_result_method_name(part->result, method));
-    put_plain(out, basecast_status_name(basecast_result_statuses(part->result)[index]));
+static void start_row(output *out, const findings *found, const basecast_result *result,
+                      int64_t first, int64_t series, int64_t method) {
+    const int64_t index = series * basecast_result_method_count(result) + method;
+    put_own_name(out, series_name(found->data, first + series));
+    put_plain(out, basecast_result_method_name(result, method));
+    put_plain(out, basecast_status_name(basecast_result_statuses(result)[index]));
 }
 
 /* Rows are written before later series have run, so each series decides for itself. */
@@ -84,8 +84,8 @@ static bool suits(const basecast_result *result, int64_t series, int64_t method)
     return basecast_result_statuses(result)[index] != BASECAST_NOT_SUITED;
 }
 
-static void write_scores(output *out, const findings *found, const batch *part, int64_t series) {
-    const basecast_result *result = part->result;
+static void write_scores(output *out, const findings *found, const basecast_result *result,
+                         int64_t first, int64_t series) {
     const int64_t methods = basecast_result_method_count(result);
     const int64_t metrics = basecast_result_metric_count(result);
     for (int64_t method = 0; method < methods; method++) {
@@ -94,7 +94,7 @@ static void write_scores(output *out, const findings *found, const batch *part, 
         }
         const int64_t index = series * methods + method;
         const bool scored = basecast_result_statuses(result)[index] == BASECAST_OK;
-        start_row(out, found, part, series, method);
+        start_row(out, found, result, first, series, method);
         put_number(out, scored ? (double)basecast_result_counts(result)[series] : NAN);
         for (int64_t metric = 0; metric < metrics; metric++) {
             put_number(out, basecast_result_scores(result, metric)[index]);
@@ -103,19 +103,19 @@ static void write_scores(output *out, const findings *found, const batch *part, 
     }
 }
 
-static void write_forecasts(output *out, const findings *found, const batch *part, int64_t series) {
-    const basecast_result *result = part->result;
+static void write_forecasts(output *out, const findings *found, const basecast_result *result,
+                            int64_t first, int64_t series) {
     const int64_t horizon = found->options.horizon;
-    const int64_t length = series_length(found->data, part->first + series);
+    const int64_t length = series_length(found->data, first + series);
     for (int64_t method = 0; method < basecast_result_method_count(result); method++) {
         if (!suits(result, series, method)) {
             continue;
         }
         for (int64_t step = 0; step < horizon; step++) {
             const int64_t index = series * horizon + step;
-            start_row(out, found, part, series, method);
+            start_row(out, found, result, first, series, method);
             put_number(out, (double)(step + 1));
-            put_plain(out, time_of(found->data, part->first + series, length + step).text);
+            put_plain(out, time_of(found->data, first + series, length + step).text);
             put_number(out, basecast_result_forecasts(result, method)[index]);
             for (int64_t bound = 0; bound < 2 * found->options.level_count; bound++) {
                 put_number(out,
@@ -126,28 +126,41 @@ static void write_forecasts(output *out, const findings *found, const batch *par
     }
 }
 
-static void write_verdicts(output *out, const findings *found, const batch *part, int64_t series) {
-    const int models = found->data->model_count;
-    for (int model = 0; model < models; model++) {
-        const basecast_verdict *verdict = &part->verdicts[series * models + model];
-        const char *baseline = basecast_result_method_name(part->result, verdict->baseline);
-        put_own_name(out, series_name(found->data, part->first + series));
-        put_own_name(out, model_name(found->data, model));
-        put_plain(out, basecast_verdict_name(verdict->outcome));
-        put_plain(out, baseline != NULL ? baseline : "");
-        put_number(out, (double)verdict->count);
-        put_number(out, verdict->skill);
-        put_number(out, verdict->p_value);
-        put_number(out, verdict->skill_low);
-        put_number(out, verdict->skill_high);
-        put_plain(out, verdict->reason != BASECAST_OK ? basecast_status_name(verdict->reason) : "");
-        end_row(out);
+#define VERDICT_HEADINGS "model,verdict,baseline,n,skill,p_value,skill_low,skill_high,reason"
+
+static void write_verdict(output *out, const findings *found, const char *label, int64_t model,
+                          const basecast_verdict *verdict) {
+    const char *baseline = basecast_summary_method_name(found->summary, verdict->baseline);
+    put_own_name(out, label);
+    put_own_name(out, found->data->forecasts.models[model]->name);
+    put_plain(out, basecast_verdict_name(verdict->outcome));
+    put_plain(out, baseline != NULL ? baseline : "");
+    put_number(out, (double)verdict->forecast_count);
+    put_number(out, verdict->skill);
+    put_number(out, verdict->p_value);
+    put_number(out, verdict->skill_low);
+    put_number(out, verdict->skill_high);
+    put_plain(out, verdict->reason != BASECAST_OK ? basecast_status_name(verdict->reason) : "");
+    end_row(out);
+}
+
+static void write_verdicts(output *out, const findings *found, const basecast_result *result,
+                           int64_t first) {
+    const int64_t models = found->data->forecasts.model_count;
+    const int64_t count = basecast_result_series_count(result) * models;
+    basecast_verdict *verdicts = NEW(basecast_verdict, count);
+    verdicts->size = sizeof *verdicts;
+    basecast_result_verdicts(result, verdicts, count, NULL);
+    for (int64_t i = 0; i < count; i++) {
+        write_verdict(out, found, series_name(found->data, first + i / models), i % models,
+                      &verdicts[i]);
     }
+    free(verdicts);
 }
 
 static void write_header(output *out, const findings *found, const basecast_result *result) {
     if (found->asked->command == COMPARE) {
-        put_plain(out, "series,model,verdict,baseline,n,skill,p_value,skill_low,skill_high,reason");
+        put_plain(out, "series," VERDICT_HEADINGS);
     } else if (found->asked->command == FORECAST) {
         put_plain(out, "series,method,status,step,time,forecast");
         for (int64_t i = 0; i < found->options.level_count; i++) {
@@ -163,17 +176,35 @@ static void write_header(output *out, const findings *found, const basecast_resu
     end_row(out);
 }
 
-void csv_write_batch(const findings *found, const batch *part) {
+void csv_write_batch(const findings *found, const basecast_result *result, int64_t first) {
     output out = {.to_terminal = isatty(STDOUT_FILENO)};
     reserve(&out, 1);
-    if (part->first == 0) {
-        write_header(&out, found, part->result);
+    if (first == 0) {
+        write_header(&out, found, result);
     }
     const command kind = found->asked->command;
-    for (int64_t series = 0; series < basecast_result_series_count(part->result); series++) {
-        (kind == EVALUATE   ? write_scores
-         : kind == FORECAST ? write_forecasts
-                            : write_verdicts)(&out, found, part, series);
+    if (kind == COMPARE) {
+        write_verdicts(&out, found, result, first);
+    }
+    for (int64_t series = 0; kind != COMPARE && series < basecast_result_series_count(result);
+         series++) {
+        (kind == EVALUATE ? write_scores : write_forecasts)(&out, found, result, first, series);
+    }
+    flush(&out);
+    free(out.text);
+}
+
+void csv_write_breakdown(const findings *found) {
+    output out = {.to_terminal = isatty(STDOUT_FILENO)};
+    put_own_name(&out, found->asked->by);
+    put_plain(&out, VERDICT_HEADINGS);
+    end_row(&out);
+    for (int64_t model = 0; model < found->data->forecasts.model_count; model++) {
+        for (int64_t row = 0; row < breakdown_row_count(found); row++) {
+            basecast_verdict verdict;
+            write_verdict(&out, found, breakdown_row(found, row, model, &verdict).text, model,
+                          &verdict);
+        }
     }
     flush(&out);
     free(out.text);

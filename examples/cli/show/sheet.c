@@ -13,14 +13,6 @@ void sheet_heading(sheet *grid, const char *text, bool numeric) {
     sheet_cell(grid, text);
 }
 
-void sheet_free(sheet *grid) {
-    for (int64_t i = 0; i < grid->count; i++) {
-        free(grid->cells[i]);
-    }
-    free(grid->cells);
-    free(grid->numeric);
-}
-
 static int characters(const char *text) {
     int count = 0;
     for (; *text != '\0'; text++) {
@@ -29,7 +21,7 @@ static int characters(const char *text) {
     return count;
 }
 
-void sheet_print(const sheet *grid) {
+void sheet_print(sheet *grid) {
     int *widths = NEW(int, grid->columns);
     for (int64_t i = 0; i < grid->count; i++) {
         int *width = &widths[i % grid->columns];
@@ -50,6 +42,9 @@ void sheet_print(const sheet *grid) {
             putchar('\n');
             owed = 0;
         }
+        free(grid->cells[i]);
     }
+    free(grid->cells);
+    free(grid->numeric);
     free(widths);
 }

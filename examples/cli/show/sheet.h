@@ -1,4 +1,4 @@
-/* A table of text, which the terminal and the report each lay out in their own way. */
+/* A table of text for the terminal. */
 #ifndef CLI_SHOW_SHEET_H
 #define CLI_SHOW_SHEET_H
 
@@ -14,9 +14,8 @@ typedef struct sheet {
 
 void sheet_heading(sheet *grid, const char *text, bool numeric);
 void sheet_cell(sheet *grid, const char *text);
-void sheet_free(sheet *grid);
 
-/* Prints it with aligned columns, and nothing in it that could steer a terminal. */
-void sheet_print(const sheet *grid);
+/* Prints it with aligned columns, and nothing in it that could steer a terminal, and frees it. */
+void sheet_print(sheet *grid);
 
 #endif
