@@ -1,7 +1,7 @@
 /* Prints the tables of docs/streams.md: what each kind of stream costs, and then many monitors
  * with a checkpoint and a restore. It fails if a restored monitor differs in any bit.
  *
- * usage: monitors [COUNT]     by default 100,000, which take 3 GB and a temporary file as large */
+ * usage: monitors [COUNT]     by default 100,000, which take 3 GB and a file of 1.5 GB */
 #include <basecast_monitor.h>
 #include <inttypes.h>
 #include <math.h>
