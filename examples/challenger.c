@@ -5,17 +5,12 @@
 
 enum { LENGTH = 400 };
 
-/* The model: a swing that obeys y[t] = 1.9 y[t-1] - y[t-2]. */
+/* The model: a swing whose height and length are known. */
 static basecast_status swing(void *context, const double *history, int64_t length, int64_t steps,
                              double *points, basecast_error *error) {
-    (void)context, (void)error;
-    if (length < 2) {
-        return BASECAST_TOO_SHORT;
-    }
+    (void)context, (void)history, (void)error;
     for (int64_t s = 0; s < steps; s++) {
-        const double last = s > 0 ? points[s - 1] : history[length - 1];
-        const double before = s > 1 ? points[s - 2] : history[length - 2 + s];
-        points[s] = 1.9 * last - before;
+        points[s] = 10 * sin(0.32 * (double)(length + s));
     }
     return BASECAST_OK;
 }

@@ -183,6 +183,10 @@ static basecast_status parts_from_snapshot(forecaster_parts *made, const void *b
                                            bc_codec *codec, basecast_error *error) {
     BC_TRY(basecast__options_read(options, &made->options, &made->host, error));
     BC_TRY(basecast__snapshot_open(bytes, length, &made->host, codec, &made->recipe, error));
+    if (codec->version == 1 && !made->recipe.is_model && strcmp(made->recipe.name, "auto") == 0 &&
+        made->recipe.intervals == BC_INTERVALS_ASKED) {
+        made->recipe.intervals = BC_EMPIRICAL_INTERVALS_ASKED; /* it then had none of its own */
+    }
     int64_t has_model = 0;
     if (made->recipe.is_model) {
         BC_TRY(find_model(made, made->recipe.name, &has_model, error));

@@ -1,6 +1,6 @@
 #include "api/registry.h"
 
-#include "compose/compose.h"
+#include "method/history.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -36,7 +36,10 @@
     X(tsb) \
     X(adida) \
     X(imapa) \
-    X(auto)
+    X(auto) \
+    X(holt_winters) \
+    X(stl) \
+    X(linear)
 // clang-format on
 
 #define DECLARE_FAMILY(name) extern const bc_family basecast__##name;
@@ -80,7 +83,8 @@ void basecast__standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {
                            longer, longer, longer);
     }
     (void)snprintf(names + length, (size_t)(BC_SUITE_ROOM - length),
-                   ",naive2,ses,holt,damped,theta,comb,auto");
+                   ",naive2,ses,holt,damped,theta,comb,%slinear,auto",
+                   period > 1 ? "holt_winters,stl," : "");
 }
 
 const char *basecast_catalog(int64_t index, const char **summary) {

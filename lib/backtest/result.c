@@ -66,6 +66,7 @@ static void lay_out_result(basecast_result *result, const bc_job *job, allocatio
         take_piece(block, keeps_rows(job) || has_list, series + 1, sizeof(int64_t));
     result->origins = take_piece(
         block, has_list, has_list ? basecast__job_count_rows(job, 1, NULL) : 0, sizeof(int64_t));
+    result->doubts = take_piece(block, result->auto_method >= 0, series, sizeof(int8_t));
     result->blanks = take_piece(block, methods > job->baseline_count, series,
                                 (size_t)(methods - job->baseline_count) * sizeof(int64_t));
     result->forecasts = take_piece(block, has_forecasts, cells, sizeof(double));
@@ -74,6 +75,15 @@ static void lay_out_result(basecast_result *result, const bc_job *job, allocatio
                                    (size_t)kept_quantiles * sizeof(double));
     result->messages = take_piece(block, methods > job->baseline_count, series,
                                   (size_t)(methods - job->baseline_count) * sizeof(char *));
+}
+
+static int64_t forecasting_auto(const bc_job *job) {
+    for (int64_t m = 0; job->purpose == BC_FORECAST && m < job->baseline_count; m++) {
+        if (strcmp(job->method_names.text + job->method_names.starts[m], "auto") == 0) {
+            return m;
+        }
+    }
+    return -1;
 }
 
 static int64_t message_count(const basecast_result *result) {
@@ -91,6 +101,7 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
         .baseline_count = job->baseline_count,
         .metric_count = job->metric_count - job->hidden_metric_count,
         .hidden_metric_count = job->hidden_metric_count,
+        .auto_method = forecasting_auto(job),
         .cell_count =
             keeps_rows(job) ? basecast__job_count_rows(job, job->options.horizon, NULL) : 0};
     allocation block = {0};
@@ -112,6 +123,9 @@ basecast_status basecast__result_create(const bc_job *job, basecast_result **res
     for (int64_t i = 0; i < message_count(&made); i++) {
         made.messages[i] = NULL;
         made.blanks[i] = 0;
+    }
+    if (made.doubts != NULL) {
+        memset(made.doubts, 0, (size_t)made.series_count);
     }
     if (made.origin_offsets != NULL) {
         basecast__job_count_rows(job, 1, made.origin_offsets);

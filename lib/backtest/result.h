@@ -44,6 +44,9 @@ struct basecast_result {
     double *errors;          /* [method][row][step] */
     double *quantiles;       /* [method][bound or quantile][row][step] */
 
+    int8_t *doubts;      /* [series], in a forecast by auto */
+    int64_t auto_method; /* its index then */
+
     int64_t *blanks; /* [series][model] */
     char **messages; /* [series][model]: what a model that failed reported, or NULL */
     /* One allocation each, which a comparison adds; released with the result. */

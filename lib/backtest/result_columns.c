@@ -1,4 +1,6 @@
 /* Reading a result. */
+#include <basecast_auto.h>
+
 #include "backtest/plan.h"
 #include "backtest/result.h"
 #include "base/abi.h"
@@ -57,6 +59,10 @@ const int64_t *basecast_result_origin_offsets(const basecast_result *result) {
 
 const int64_t *basecast_result_origins(const basecast_result *result) {
     return result == NULL ? NULL : result->origins;
+}
+
+const int8_t *basecast_result_doubts(const basecast_result *result) {
+    return result == NULL ? NULL : result->doubts;
 }
 
 const int64_t *basecast_result_blanks(const basecast_result *result) {

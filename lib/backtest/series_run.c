@@ -77,6 +77,8 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
                                 : result->messages + run->index * models +
                                       bc_max(first - job->baseline_count, 0),
         .stand_ins = job->stand_ins,
+        .doubter = result->doubts == NULL ? NULL : methods_of(run) + result->auto_method,
+        .doubt = result->doubts == NULL ? NULL : result->doubts + run->index,
         .blanks = models == 0 ? NULL
                               : result->blanks + run->index * models +
                                     bc_max(first - job->baseline_count, 0),

@@ -67,6 +67,8 @@ typedef struct bc_walk {
     char **messages;      /* [challenger], which come last: what each reported when it failed */
     const bc_method *stand_ins; /* for blank forecasts: seasonal_naive, then naive */
     int64_t *blanks;            /* [challenger]: how many were blank */
+    const bc_method *doubter;   /* auto, in a forecast; else NULL */
+    int8_t *doubt;              /* whether it doubted the last value */
     bc_worker *worker;          /* threads and progress */
     double weight; /* the share of the worker's progress that one method at one origin is */
 } bc_walk;

@@ -14,16 +14,6 @@ static void *member_state(const bc_members *members, int64_t index) {
     return state;
 }
 
-basecast_status basecast__members_fit(const bc_members *members, const double *history,
-                                      int64_t length, bc_work *work) {
-    for (int64_t i = 0; i < members->count; i++) {
-        BC_TRY(basecast__method_open(&members->methods[i], member_state(members, i), work));
-        BC_TRY(basecast__method_fit(&members->methods[i], member_state(members, i), history, length,
-                                    0, work));
-    }
-    return BASECAST_OK;
-}
-
 basecast_status basecast__members_advance(const bc_members *members, const double *values,
                                           int64_t count, bc_work *work) {
     for (int64_t i = 0; i < members->count; i++) {
@@ -38,12 +28,12 @@ enum { AVERAGED_STEPS = 128 };
 /* The average is held between its members, so rounding neither moves a value that they agree on
  * nor overflows. */
 static double average_step(const bc_members *members, double forecasts[][AVERAGED_STEPS],
-                           int64_t step, double lowest, double highest) {
+                           int64_t step) {
     double sum = 0, total = 0, low = INFINITY, high = -INFINITY;
     for (int64_t i = 0; i < members->count; i++) {
         const double point = forecasts[i][step];
         const double weight = members->weights == NULL ? 1.0 / BC_MAX_MEMBERS : members->weights[i];
-        if (fabs(point) <= DBL_MAX && point >= lowest && point <= highest) {
+        if (fabs(point) <= DBL_MAX) {
             sum += weight * point;
             total += weight;
             low = point < low ? point : low;
@@ -54,8 +44,8 @@ static double average_step(const bc_members *members, double forecasts[][AVERAGE
     return !(total > 0) ? NAN : mean < low ? low : mean > high ? high : mean;
 }
 
-basecast_status basecast__members_predict(const bc_members *members, bc_reach reach, int64_t first,
-                                          int64_t steps, double *points, bc_work *work) {
+basecast_status basecast__members_predict(const bc_members *members, int64_t first, int64_t steps,
+                                          double *points, bc_work *work) {
     double forecasts[BC_MAX_MEMBERS][AVERAGED_STEPS];
     for (int64_t done = 0; done < steps; done += AVERAGED_STEPS) {
         const int64_t count = bc_min(AVERAGED_STEPS, steps - done);
@@ -65,10 +55,7 @@ basecast_status basecast__members_predict(const bc_members *members, bc_reach re
                                            forecasts[i], work));
         }
         for (int64_t s = 0; s < count; s++) {
-            const double more =
-                first + done + s == 0 ? 0 : reach.growth * (double)(first + done + s);
-            points[done + s] =
-                average_step(members, forecasts, s, reach.lowest - more, reach.highest + more);
+            points[done + s] = average_step(members, forecasts, s);
         }
     }
     return BASECAST_OK;
@@ -82,7 +69,12 @@ static basecast_status average_fit(const bc_method *method, void *state, const d
                                    int64_t length, int resumed, bc_work *work) {
     (void)resumed;
     const bc_members members = members_of(method, state);
-    return basecast__members_fit(&members, history, length, work);
+    for (int64_t i = 0; i < members.count; i++) {
+        BC_TRY(basecast__method_open(&members.methods[i], member_state(&members, i), work));
+        BC_TRY(basecast__method_fit(&members.methods[i], member_state(&members, i), history, length,
+                                    0, work));
+    }
+    return BASECAST_OK;
 }
 
 static basecast_status average_advance(const bc_method *method, void *state, const double *values,
@@ -94,8 +86,7 @@ static basecast_status average_advance(const bc_method *method, void *state, con
 static basecast_status average_predict(const bc_method *method, void *state, int64_t first,
                                        int64_t steps, double *points, bc_work *work) {
     const bc_members members = members_of(method, state);
-    return basecast__members_predict(&members, (bc_reach){-INFINITY, INFINITY, 0}, first, steps,
-                                     points, work);
+    return basecast__members_predict(&members, first, steps, points, work);
 }
 
 static void average_serialize(const bc_method *method, void *state, bc_codec *codec) {

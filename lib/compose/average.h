@@ -17,19 +17,12 @@ typedef struct bc_members {
     const double *weights; /* NULL for equal ones */
 } bc_members;
 
-/* The values that a forecast of step s, from 0, may take: `growth` * s more on each side. */
-typedef struct bc_reach {
-    double lowest, highest, growth;
-} bc_reach;
-
-basecast_status basecast__members_fit(const bc_members *members, const double *history,
-                                      int64_t length, bc_work *work);
 basecast_status basecast__members_advance(const bc_members *members, const double *values,
                                           int64_t count, bc_work *work);
 
-/* A member whose forecast for a step is missing or out of reach is left out of that step. The point
+/* A member whose forecast for a step is missing is left out of that step. The point
  * is NaN where none is left. */
-basecast_status basecast__members_predict(const bc_members *members, bc_reach reach, int64_t first,
-                                          int64_t steps, double *points, bc_work *work);
+basecast_status basecast__members_predict(const bc_members *members, int64_t first, int64_t steps,
+                                          double *points, bc_work *work);
 
 #endif

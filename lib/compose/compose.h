@@ -11,7 +11,8 @@ extern const bc_family basecast__training_window;
  * when it lacks BC_ESTIMATES, since that skips the part of a long history that leaves no trace. */
 extern const bc_family basecast__past_errors;
 
-/* The usual longer cycle of data with this period, such as 168 for 24; 0 if there is none. */
-int64_t basecast__longer_period(int64_t period);
+/* What `describe` reports, as 1 or -1, while `auto` doubts the last value as too high or too low.
+ */
+#define BC_DOUBTED "doubted"
 
 #endif

@@ -12,6 +12,7 @@
 #include "metrics/forecast_block.h"
 
 typedef struct bc_family bc_family;
+typedef struct bc_filter bc_filter;           /* method/filter.h */
 typedef struct bc_fit_cache bc_fit_cache;     /* method/fit_cache.h */
 typedef struct bc_registry bc_registry;       /* method/name.h */
 typedef struct bc_segment_ops bc_segment_ops; /* method/segment.h */
@@ -107,6 +108,7 @@ struct bc_family {
     int64_t min_history;
     int64_t size;
     const bc_method *inner;
+    const bc_filter *filter;
     void (*resolve)(bc_method *method);
 
     /* The state of an empty history is made by `open`, or else copied from `initial`, or else all

@@ -1,9 +1,9 @@
 /* The method `auto`. */
-#include "support/check.h"
 #include "support/competition.h"
+#include "support/runs.h"
 #include "support/seal.h"
 
-enum { MOST_MEMBERS = 4, LONGEST = 1000, FURTHEST = 200 };
+enum { MOST_MEMBERS = 9, LONGEST = 1000, FURTHEST = 200 };
 
 typedef struct blend {
     char names[MOST_MEMBERS][64];
@@ -13,6 +13,9 @@ typedef struct blend {
 
 static void collect(void *context, const char *name, double weight) {
     blend *members = context;
+    if (strcmp(name, "doubted") == 0) {
+        return;
+    }
     assert_in_range(members->count, 0, MOST_MEMBERS - 1);
     snprintf(members->names[members->count], sizeof *members->names, "%s", name);
     members->weights[members->count++] = weight;
@@ -59,72 +62,44 @@ static int64_t random_history(uint64_t *seed, double *values, double missing) {
 
 /* == What it forecasts == */
 
-TEST(it_is_the_weighted_average_of_the_methods_that_it_names) {
+TEST(it_names_methods_whose_weights_add_up_to_one) {
     uint64_t seed = 1;
     for (int round = 0; round < 100; round++) {
-        double values[LONGEST], got[FURTHEST], own[FURTHEST], want[FURTHEST] = {0};
+        double values[LONGEST], points[FURTHEST], total = 0;
         const basecast_options options = random_aim(&seed);
-        const int64_t length = random_history(&seed, values, 0);
-        const int64_t fitted = length - random_between(&seed, 0, length / 4);
-        const blend members = forecast(options, values, fitted, got);
-        double total = 0;
-        for (int i = -1; i < members.count; i++) {
-            basecast_forecaster *one =
-                fit_with(i < 0 ? "auto" : members.names[i], options, values, fitted);
-            assert_ok(basecast_forecaster_update(one, values + fitted, length - fitted, ERR));
-            assert_ok(basecast_forecaster_predict(one, options.horizon, i < 0 ? got : own, ERR));
-            basecast_forecaster_destroy(one);
-            for (int64_t step = 0; i >= 0 && step < options.horizon; step++) {
-                want[step] += members.weights[i] * own[step];
-            }
-            total += i < 0 ? 0 : members.weights[i];
+        const blend members = forecast(options, values, random_history(&seed, values, 0), points);
+        for (int i = 0; i < members.count; i++) {
+            int64_t bytes = 0;
+            assert_ok(basecast_forecaster_size(members.names[i], &options, &bytes, ERR));
+            assert_true(members.weights[i] > 0);
+            total += members.weights[i];
         }
         assert_near(total, 1, 1e-14);
-        double floor = 0;
-        for (int64_t t = 0; t < length; t++) {
-            floor = values[t] < 0 ? -INFINITY : floor;
-        }
-        for (int64_t step = 0; step < options.horizon; step++) {
-            assert_near(got[step], fmax(want[step], floor), 1e-10 * (1 + fabs(want[step])));
-        }
     }
 }
 
-/* The members that `light` lists start at half the weight of the others. */
-static void check_weights(const double *values, int64_t length, const char *metric,
-                          const char *light) {
-    double point = 0;
-    const blend members = forecast(aiming(1, 1), values, length, &point);
-    assert_int_equal(members.count, MOST_MEMBERS);
-    double first_ratio = 0;
-    for (int i = 0; i < members.count; i++) {
-        const char *name = members.names[i];
-        const basecast_options options = {.size = sizeof options,
-                                          .methods = name,
-                                          .metrics = metric,
-                                          .test = length / 2,
-                                          .refit = length};
-        basecast_result *result = NULL;
-        assert_ok(basecast_evaluate(values, length, &options, &result, ERR));
-        const double start = strstr(light, name) != NULL ? 1 : 2;
-        const double ratio =
-            members.weights[i] * pow(*basecast_result_scores(result, 0), 4) / start;
-        first_ratio = i == 0 ? ratio : first_ratio;
-        assert_close(ratio, first_ratio, 1e-9);
-        basecast_result_destroy(result);
+static double weight_of(const blend *members, const char *name) {
+    for (int i = 0; i < members->count; i++) {
+        if (strncmp(members->names[i], name, strcspn(members->names[i], ":")) == 0) {
+            return members->weights[i];
+        }
     }
+    return 0;
 }
 
-TEST(the_weights_follow_the_harness_errors) {
-    enum { LENGTH = 60 };
-    double values[LENGTH], sparse[LENGTH];
+TEST(the_weight_goes_to_the_method_that_suits) {
+    double values[400], points[6];
     uint64_t seed = 2;
-    for (int t = 0; t < LENGTH; t++) {
-        values[t] = 100 + 0.1 * t + random_normal(&seed);
-        sparse[t] = t % 7 % 3 == 1 ? 1 + t * t % 11 : 0;
+    for (int t = 0; t < COUNT(values); t++) { /* it swings from one value to the next */
+        values[t] = (t > 0 ? -0.9 * values[t - 1] : 0) + random_normal(&seed);
     }
-    check_weights(values, LENGTH, "mae", "damped,expanding_mean");
-    check_weights(sparse, LENGTH, "rmse", "ses,expanding_mean");
+    const blend swinging = forecast(aiming(5, 1), values, COUNT(values), points);
+    assert_true(weight_of(&swinging, "linear") > 0.8);
+
+    const blend rising = forecast(aiming(1, 3), SERIES(3, 5, 6, 9, 10), points);
+    const blend level = forecast(aiming(1, 3), SERIES(6, 3, 9, 5, 7), points);
+    assert_true(weight_of(&rising, "drift") + weight_of(&rising, "holt") > 0.5);
+    assert_true(weight_of(&level, "ses") + weight_of(&level, "theta") > 0.5);
 }
 
 static double line(int64_t t) {
@@ -175,22 +150,6 @@ TEST(a_constant_of_any_length_is_repeated) {
     }
 }
 
-TEST(only_a_series_that_trends_leans_on_the_trend_methods) {
-    double points[3];
-    assert_string_equal(forecast(aiming(1, 3), (double[]){3, 5, 6, 9, 10}, 5, points).names[0],
-                        "drift");
-    assert_string_equal(forecast(aiming(1, 3), (double[]){6, 3, 9, 5, 7}, 5, points).names[0],
-                        "ses");
-
-    double values[400];
-    uint64_t seed = 8;
-    for (int t = 0; t < COUNT(values); t++) {
-        values[t] = (t > 0 ? 0.7 * values[t - 1] : 0) + random_normal(&seed);
-    }
-    assert_string_equal(forecast(aiming(1, 14), values, 400, (double[14]){0}).names[0],
-                        "expanding_mean");
-}
-
 TEST(sparse_demand_is_forecast_by_its_mean_and_not_by_zero) {
     uint64_t seed = 3;
     double mean = 0;
@@ -221,12 +180,13 @@ TEST(missing_values_never_leave_it_without_a_forecast) {
 }
 
 TEST(a_long_history_is_judged_by_its_end) {
-    static double values[100000];
+    enum { SEARCHED = 1 << 17 };
+    static double values[SEARCHED + 5000];
     uint64_t seed = 5;
     random_series(&seed, values, COUNT(values), 0);
     double whole[6], end[6];
     forecast(aiming(12, 6), values, COUNT(values), whole);
-    forecast(aiming(12, 6), values + COUNT(values) - 1024, 1024, end);
+    forecast(aiming(12, 6), values + COUNT(values) - SEARCHED, SEARCHED, end);
     assert_memory_equal(whole, end, sizeof whole);
 }
 
@@ -300,7 +260,6 @@ TEST(a_changed_snapshot_is_refused_or_safe) {
         values[t] = growing_season(t);
     }
     basecast_options options = aiming(4, 2);
-    options.intervals = BASECAST_INTERVALS_EMPIRICAL;
     basecast_forecaster *forecaster = fit_with("auto", options, values, COUNT(values));
     unsigned char bytes[4096];
     int64_t size = 0, loaded = 0;
@@ -330,7 +289,7 @@ TEST(on_m4_hourly) {
     const double owa = (mean_score(result, 0, 0) / mean_score(result, 1, 0) +
                         mean_score(result, 0, 1) / mean_score(result, 1, 1)) /
                        2;
-    assert_true(owa <= 0.46);
+    assert_true(owa <= 0.41);
     assert_near(mean_score(result, 0, 2), 0.94, 0.04);
     assert_near(mean_score(result, 2, 3), 71.245, 0.0005); /* Naive's MSIS, as published */
     basecast_result_destroy(result);
@@ -359,11 +318,10 @@ TEST(on_m1_it_is_no_worse_than_any_benchmark) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_is_the_weighted_average_of_the_methods_that_it_names),
-        cmocka_unit_test(the_weights_follow_the_harness_errors),
+        cmocka_unit_test(it_names_methods_whose_weights_add_up_to_one),
+        cmocka_unit_test(the_weight_goes_to_the_method_that_suits),
         cmocka_unit_test(exact_patterns_are_continued),
         cmocka_unit_test(a_constant_of_any_length_is_repeated),
-        cmocka_unit_test(only_a_series_that_trends_leans_on_the_trend_methods),
         cmocka_unit_test(sparse_demand_is_forecast_by_its_mean_and_not_by_zero),
         cmocka_unit_test(missing_values_never_leave_it_without_a_forecast),
         cmocka_unit_test(a_long_history_is_judged_by_its_end),

@@ -1,4 +1,6 @@
 /* Fails the Nth allocation, for every N, in each entry point that allocates. */
+#include <basecast_auto.h>
+
 #include "support/models.h"
 #include "support/runs.h"
 
@@ -180,6 +182,24 @@ static long fail_on(subject *on, attempt *call) {
     return allocations;
 }
 
+/* The period that it finds needs more room than its state has. */
+TEST(auto_fails_cleanly_when_it_finds_a_period) {
+    double kept[LENGTH];
+    memcpy(kept, values, sizeof kept);
+    for (int t = 0; t < LENGTH; t++) {
+        values[t] = t * 5 % 24 + 0.01 * (t * t % 13);
+    }
+    subject on = {"auto", OPTIONS(.host = &host), NULL, NULL, 0};
+    on.stream = fitted(on.method, values, LENGTH, on.options);
+    assert_int_equal(heap.alive, 2);
+    assert_true(fail_on(&on, load) > 1);
+    assert_true(fail_on(&on, fit) > 1);
+    assert_int_equal(fail_on(&on, update), 0);
+    basecast_forecaster_destroy(on.stream);
+    assert_int_equal(heap.alive, 0);
+    memcpy(values, kept, sizeof kept);
+}
+
 TEST(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update) {
     const basecast_model models[] = {function_model("function", NULL),
                                      vtable_model("vtable", NULL)};
@@ -229,7 +249,7 @@ typedef struct reading {
     int64_t length;
 } reading;
 
-enum { READINGS = 18 };
+enum { READINGS = 19 };
 
 static basecast_status read_summary(const reading *on) {
     basecast_summary *made = NULL;
@@ -300,6 +320,9 @@ static basecast_status read_something(void *argument) {
                                    slots, ERR);
     case 8:
         return basecast_result_rank(on->result, 0, slots, 3, ERR);
+    case 17:
+        return basecast_find_period(values, LENGTH, BASECAST_SEARCH_ALL, OPTIONS(.host = &host),
+                                    &(int64_t){0}, ERR);
     default:
         return read_summary(on);
     }
@@ -397,6 +420,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runs_fail_cleanly),
         cmocka_unit_test(each_method_fails_cleanly_on_a_long_series),
+        cmocka_unit_test(auto_fails_cleanly_when_it_finds_a_period),
         cmocka_unit_test(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update),
         cmocka_unit_test(a_stream_in_the_callers_memory_never_allocates),
         cmocka_unit_test(everything_else_fails_cleanly),

@@ -3,8 +3,18 @@
 
 enum { STREAMS = 12, HISTORY = 300, SETTLING = 500, WATCHED = 300 };
 
-static const char *const methods[] = {"ses",   "holt", "damped",          "naive2",
-                                      "theta", "comb", "rolling_mean:24", "rolling_median:5"};
+static const char *const methods[] = {"ses",
+                                      "holt",
+                                      "damped",
+                                      "naive2",
+                                      "theta",
+                                      "comb",
+                                      "rolling_mean:24",
+                                      "rolling_median:5",
+                                      "auto",
+                                      "holt_winters",
+                                      "stl",
+                                      "linear"};
 
 /* A level that wanders, and noise. */
 static double next_value(uint64_t *seed, double *level, double noise) {

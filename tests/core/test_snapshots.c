@@ -145,12 +145,14 @@ static FILE *open_fixture(const char *folder, int64_t i, const char *mode) {
     return fopen(path, mode);
 }
 
+enum { METHODS_OF_FORMAT_1 = 28 }; /* the first of every_method */
+
 TEST(snapshots_of_format_1_still_open) {
     const char *formulas =
         "lag:3 seasonal_naive seasonal_drift trend expanding_mean ewma:0.3 naive2 ses holt damped";
     double values[49];
     fixture_values(values);
-    for (int64_t i = 0; i < every_method_count * VARIANTS; i++) {
+    for (int64_t i = 0; i < METHODS_OF_FORMAT_1 * VARIANTS; i++) {
         static unsigned char bytes[1 << 16];
         FILE *file = open_fixture(getenv("BASECAST_FIXTURES"), i, "rb");
         assert_non_null(file);

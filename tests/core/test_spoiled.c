@@ -111,6 +111,30 @@ TEST(a_forecast_is_possible_and_the_same_in_a_panel) {
     for_each_sample(check_forecasts);
 }
 
+/* These three may go below zero, as their formulas do. */
+static void check_filters(const sample *of) {
+    const basecast_options *options =
+        OPTIONS(.methods = "holt_winters,stl,linear", .period = of->period, .horizon = HORIZON);
+    for (int64_t i = 0; i < SERIES_COUNT; i++) {
+        int64_t length = 0;
+        const double *values = series_of(of, i, &length);
+        const extent history = extent_of(values, length);
+        if (history.observed < 2) {
+            continue;
+        }
+        basecast_result *result = forecasted(values, length, options);
+        for (int m = 0; m < 3 * HORIZON; m++) {
+            const double point = basecast_result_forecasts(result, m / HORIZON)[m % HORIZON];
+            assert_true(fabs(point) <= 10 * history.highest);
+        }
+        basecast_result_destroy(result);
+    }
+}
+
+TEST(holt_winters_stl_and_linear_stay_within_reach) {
+    for_each_sample(check_filters);
+}
+
 /* It is fitted early, so that it meets the flaws as it goes. */
 static void check_streams(const sample *of) {
     for (int64_t i = 0; i < SERIES_COUNT; i++) {
@@ -168,6 +192,32 @@ static void check_outages(const sample *of) {
 
 TEST(an_outage_never_narrows_or_removes_an_interval) {
     for_each_sample(check_outages);
+}
+
+/* Its width depends on the level and the phase, so an outage is compared with as long a horizon. */
+static void check_auto_outages(const sample *of) {
+    enum { STEPS = OUTAGE_LENGTH + 1 };
+    for (int64_t i = 0; i < SERIES_COUNT; i++) {
+        int64_t length = 0;
+        const double *values = series_of(of, i, &length);
+        if (extent_of(values, length).observed < 3) {
+            continue;
+        }
+        double ahead[2][STEPS], after[2];
+        basecast_forecaster *stream = fitted("auto", values, length, OPTIONS(.period = of->period));
+        assert_ok(basecast_forecaster_quantiles(stream, STEPS, SERIES(0.1, 0.9), ahead[0], ERR));
+        for (int t = 0; t < OUTAGE_LENGTH; t++) {
+            assert_ok(basecast_forecaster_update(stream, SERIES(NAN), ERR));
+        }
+        assert_ok(basecast_forecaster_quantiles(stream, 1, SERIES(0.1, 0.9), after, ERR));
+        const double width = ahead[1][OUTAGE_LENGTH] - ahead[0][OUTAGE_LENGTH];
+        assert_true(isfinite(after[1]) && after[1] - after[0] >= 0.5 * width);
+        basecast_forecaster_destroy(stream);
+    }
+}
+
+TEST(for_auto_an_outage_counts_as_the_horizon_does) {
+    for_each_sample(check_auto_outages);
 }
 
 static basecast_summary *summarise(const sample *of, int64_t first, int64_t count,
@@ -247,8 +297,10 @@ TEST(a_comparison_does_too) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_forecast_is_possible_and_the_same_in_a_panel),
+        cmocka_unit_test(holt_winters_stl_and_linear_stay_within_reach),
         cmocka_unit_test(a_stream_stays_possible),
         cmocka_unit_test(an_outage_never_narrows_or_removes_an_interval),
+        cmocka_unit_test(for_auto_an_outage_counts_as_the_horizon_does),
         cmocka_unit_test(an_evaluation_scores_all_on_the_same_series_in_any_batches),
         cmocka_unit_test(a_comparison_does_too),
     };

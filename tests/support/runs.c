@@ -27,7 +27,10 @@ const char *const every_method[] = {"naive",
                                     "tsb:0.2:0.1",
                                     "adida",
                                     "imapa",
-                                    "auto"};
+                                    "auto",
+                                    "holt_winters",
+                                    "stl",
+                                    "linear"};
 const int64_t every_method_count = COUNT(every_method);
 
 basecast_result *evaluated(const double *values, int64_t length, const basecast_options *options) {

@@ -1,4 +1,4 @@
-#include "compose/compose.h"
+#include "method/history.h"
 
 int64_t basecast__longer_period(int64_t period) {
     switch (period) {

@@ -1,0 +1,175 @@
+/* The steps of auto's fit: drop the zeros before a launch, find the cycles, set aside the phases
+ * that are always zero, and fit the model that suits what is left. */
+#include "compose/auto/auto.h"
+#include "compose/auto/blend.h"
+#include "compose/auto/clean.h"
+#include "compose/auto/demand.h"
+#include "stats/period.h"
+#include "stats/scale.h"
+#include "stats/scan.h"
+#include "stats/signs.h"
+
+/* The part of the history that a fit works on, as a scaled copy. Its ends are observed. */
+typedef struct fit_window {
+    double *values;
+    int64_t count;
+    int64_t end;     /* in the history */
+    double *is_open; /* for each phase, counted from `values` */
+    int is_sparse;
+} fit_window;
+
+static void drop_first(fit_window *window, int64_t count) {
+    window->values += count;
+    window->count -= count;
+}
+
+/* Whether a cycle is within 3% of the usual one or, if the history shows that one twice, of its
+ * double, half, third or quarter. */
+static int echoes(int64_t found, int64_t usual, int64_t count) {
+    static const double ratios[] = {1, 2, 1.0 / 2, 1.0 / 3, 1.0 / 4};
+    int is_echo = 0;
+    for (int i = 0; i < (count >= 2 * usual ? 5 : 1); i++) {
+        is_echo |= fabs((double)found - ratios[i] * (double)usual) < 0.03 * (double)found;
+    }
+    return is_echo;
+}
+
+/* The period, its usual longer cycle, and one that the search finds beside them. Sparse demand says
+ * too little about that one. Returns 0 for lack of memory. */
+static int find_cycles(const fit_window *window, int64_t period, int has_many_zeros,
+                       bc_cycles *cycles, bc_work *work) {
+    int64_t found = 0;
+    if (period == 1) {
+        if (!basecast__find_cycle(window->values, window->count, 1, &found, work->arena,
+                                  work->host)) {
+            return 0;
+        }
+        period = bc_max(found, 1);
+    }
+    found = 0;
+    if (period > 1 && !has_many_zeros &&
+        !basecast__find_cycle(window->values, window->count, period, &found, work->arena,
+                              work->host)) {
+        return 0;
+    }
+    int64_t usual = basecast__longer_period(period);
+    found = echoes(found, usual, window->count) ? 0 : found;
+    usual = usual < window->count ? usual : 0;
+    const int has_both = found > 0 && usual > 0;
+    *cycles = (bc_cycles){{period < window->count ? period : 1,
+                           has_both ? bc_min(found, usual) : found + usual,
+                           has_both ? bc_max(found, usual) : 0}};
+    return 1;
+}
+
+static basecast_status open_window(const bc_method *method, const double *history, int64_t length,
+                                   fit_window *window, bc_auto_series *series, bc_work *work) {
+    const bc_cycles given = {{method->period, basecast__longer_period(method->period)}};
+    int64_t from = 0, to = 0;
+    basecast__observed_span(
+        history, length,
+        bc_max(BC_SEARCHED_POINTS, basecast__blend_memory(&given, method->horizon)), &from, &to);
+    from += basecast__launch(history + from, to - from);
+    const int64_t count = to - from;
+    const bc_scan scan = bc_scan_values(work->host, history + from, count);
+    const bc_signs signs = bc_count_signs(work->host, history + from, count);
+    *series = (bc_auto_series){.reach.scale = bc_scale_for(scan.largest),
+                               .has_negative = signs.negative > 0};
+    *window =
+        (fit_window){basecast__scaled_copy(history + from, count, series->reach.scale, work->arena),
+                     count, to, NULL, 0};
+    if (window->values == NULL ||
+        !find_cycles(window, method->period, 2 * signs.zero > count - scan.missing, &series->cycles,
+                     work)) {
+        return BC_NO_MEMORY(work->error);
+    }
+    drop_first(window,
+               basecast__latest_observed(window->values, count,
+                                         basecast__blend_memory(&series->cycles, method->horizon)));
+    const int64_t period = series->cycles.lengths[0];
+    window->is_open = BC_TAKE(work->arena, double, 2 * period);
+    if (window->is_open == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    for (int64_t phase = 0; phase < period; phase++) {
+        window->is_open[phase] = 1;
+    }
+    window->is_sparse =
+        signs.zero > 0 &&
+        basecast__close_phases(window->values, window->count, period, window->is_open) &&
+        signs.negative == 0;
+    return BASECAST_OK;
+}
+
+static basecast_status fit_demand(const bc_method *method, bc_auto *self, const fit_window *window,
+                                  bc_auto_series *series, bc_work *work) {
+    const int64_t period = series->cycles.lengths[0];
+    if (!basecast__auto_make_room(method, self, bc_demand_size(period), work->host)) {
+        return BC_NO_MEMORY(work->error);
+    }
+    bc_demand *demand = bc_auto_model(self);
+    basecast__demand_fit(demand, series, window->values, window->count, window->is_open,
+                         window->is_open + period);
+    series->reach = (bc_reach){series->reach.scale, 0, demand->largest, window->count, 0};
+    series->phase = window->count % period;
+    self->kind = BC_AUTO_DEMAND;
+    return BASECAST_OK;
+}
+
+/* Fits the blend to the first `*count` values of the window, less any holes at their ends, and
+ * shortens `*count` to match. `*odd` is as for basecast__errors_fit(). */
+static basecast_status fit_blend_to(const bc_method *method, bc_blend *blend,
+                                    const fit_window *window, bc_auto_series *series,
+                                    int64_t *count, int64_t *odd, bc_work *work) {
+    const int64_t period = series->cycles.lengths[0];
+    int64_t from = 0;
+    basecast__observed_span(window->values, *count, *count, &from, count);
+    const bc_arena_mark mark = bc_arena_here(work->arena);
+    bc_history history;
+    BC_TRY(basecast__history_make(window->values + from, *count - from, period, &history, work));
+    BC_TRY(basecast__blend_fit(blend, series, &history, method->horizon, odd, work));
+    bc_arena_rewind(work->arena, mark);
+    *odd += from;
+    for (int64_t phase = 0; phase < period; phase++) {
+        blend->factors[phase] *= window->is_open[bc_phase_after(phase, from, period)];
+    }
+    series->reach = (bc_reach){series->reach.scale, history.low, history.high, history.count, 0};
+    series->phase = history.count % period;
+    return BASECAST_OK;
+}
+
+/* If one of the last values is odd, the fit stops before it. They then arrive as in a stream, where
+ * they are doubted or found to be a shift. */
+static basecast_status fit_blend(const bc_method *method, bc_auto *self, fit_window *window,
+                                 bc_auto_series *series, bc_work *work) {
+    int64_t offsets[BC_BLEND_MEMBERS];
+    if (!basecast__auto_make_room(method, self, basecast__blend_lay_out(&series->cycles, offsets),
+                                  work->host)) {
+        return BC_NO_MEMORY(work->error);
+    }
+    bc_blend *blend = bc_auto_model(self);
+    basecast__draw_in_spikes(window->values, window->count, &series->cycles);
+    int64_t count = window->count, odd = 0;
+    BC_TRY(fit_blend_to(method, blend, window, series, &count, &odd, work));
+    if (odd < count) {
+        count = odd;
+        BC_TRY(fit_blend_to(method, blend, window, series, &count, &odd, work));
+    }
+    window->end -= window->count - count;
+    basecast__blend_look_ahead(blend, series);
+    self->kind = BC_AUTO_BLEND;
+    return BASECAST_OK;
+}
+
+basecast_status basecast__auto_fit(const bc_method *method, bc_auto *self, const double *history,
+                                   int64_t length, int64_t *taken, bc_work *work) {
+    BC_TRY(basecast__need_observed(method, history, length, work));
+    fit_window window;
+    bc_auto_series series;
+    BC_TRY(open_window(method, history, length, &window, &series, work));
+    BC_TRY(window.is_sparse ? fit_demand(method, self, &window, &series, work)
+                            : fit_blend(method, self, &window, &series, work));
+    self->series = series;
+    *taken = window.end;
+    return BASECAST_OK;
+}

@@ -1,0 +1,215 @@
+/* How the blend is chosen. Each member is fitted to the whole history, and writes down its
+ * forecasts as it passes through the later part, the trial. With L its mean absolute error there,
+ * times its optimism,
+ *
+ *     weight = starting weight * (least L / L)^4
+ *
+ * The four smoothers of stl compete as candidates of their own. */
+#include "compose/auto/blend.h"
+
+#include "methods/smoothing/stl.h"
+
+enum {
+    CANDIDATES = BC_STL_SMOOTHERS + BC_BLEND_MEMBERS - 1,
+    MIN_TRIAL_SPAN = 128,
+    MIN_BLEND_MEMORY = 1024,
+    FULL_ORIGINS = 32, /* about this many origins of the trial forecast the whole horizon */
+    MAX_TRIAL_STEPS = 2048,
+    MAX_LOSS_POWER = 4
+};
+
+/* A candidate lighter than this share of the heaviest would only cost time. */
+#define MIN_WEIGHT_SHARE 0.02
+
+/* Added to each mean loss, so that rounding decides nothing. */
+#define LOSS_FLOOR 0x1p-44
+
+enum { SERIES_PLAIN, SERIES_TRENDING, SERIES_SEASONAL };
+
+// clang-format off
+static const double starting_weights[][CANDIDATES] = {
+    /*                   ses theta damped holt  holt_winters linear drift  cycle longer */
+    [SERIES_PLAIN] =    {2,  2,    1,     0,    0,           1,     2,     0,    0},
+    [SERIES_TRENDING] = {1,  0,    2,     2,    0,           1,     4,     0,    0},
+    [SERIES_SEASONAL] = {1,  1,    1,     0.5,  1,           2,     0.5,   0.5,  0.5},
+};
+// clang-format on
+
+static int member_of(int candidate) {
+    return candidate < BC_STL_SMOOTHERS ? BC_BLEND_STL : candidate - BC_STL_SMOOTHERS + 1;
+}
+
+/* The trial of a long history, in observed values. */
+static int64_t full_span(const bc_cycles *cycles, int64_t horizon) {
+    return bc_max(bc_max(4 * bc_min(horizon, MAX_TRIAL_STEPS), MIN_TRIAL_SPAN),
+                  bc_max(2 * cycles->lengths[0], bc_longest_cycle(cycles)));
+}
+
+int64_t basecast__blend_memory(const bc_cycles *cycles, int64_t horizon) {
+    return bc_max(5 * full_span(cycles, horizon), MIN_BLEND_MEMORY);
+}
+
+/* A series trends if its changes e lean one way by more than chance: (sum e)^2 > sum e^2. */
+static int kind_of_series(const bc_history *history, int64_t period) {
+    if (period > 1) {
+        return SERIES_SEASONAL;
+    }
+    const double *values = history->filled;
+    const double total = values[history->count - 1] - values[0];
+    double squares = 0;
+    for (int64_t t = 1; t < history->count; t++) {
+        squares += (values[t] - values[t - 1]) * (values[t] - values[t - 1]);
+    }
+    return total * total > squares ? SERIES_TRENDING : SERIES_PLAIN;
+}
+
+static int share_a_factor(int64_t a, int64_t b) {
+    while (b != 0) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a > 1;
+}
+
+/* The trial is at most the later two thirds, and starts after a first cycle if there is time. Every
+ * origin forecasts one step. Those that forecast more are spaced out, over all the phases. */
+static basecast_status plan_trial(const bc_history *history, const bc_cycles *cycles,
+                                  int64_t horizon, bc_trial *trial, bc_trial_errors *errors,
+                                  bc_work *work) {
+    const int64_t count = history->count, period = cycles->lengths[0];
+    const int64_t wanted = bc_min(full_span(cycles, horizon), 2 * history->observed / 3);
+    int64_t start = count - wanted;
+    if (history->observed < count) {
+        /* It reaches further back, but not into the time that the members need for their lags. */
+        const int64_t needed = bc_min(start, bc_max((count + 1) / 3, bc_longest_cycle(cycles)));
+        const int64_t half = basecast__latest_observed(history->values, count, (wanted + 1) / 2);
+        start =
+            bc_max(basecast__latest_observed(history->values, count, wanted), bc_min(needed, half));
+    }
+    start = count > period + 1 + period / 2 ? bc_max(start, period + 1) : start;
+    const int64_t span = count - start, steps = bc_min(bc_min(horizon, span), MAX_TRIAL_STEPS);
+    int64_t stride = bc_max(span / FULL_ORIGINS, 1);
+    while (steps > 1 && share_a_factor(period, stride)) {
+        stride++;
+    }
+    int32_t *counts = BC_TAKE(work->arena, int32_t, span);
+    if (counts == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    *trial = (bc_trial){start, counts, 0};
+    for (int64_t i = span - 1, wait = 0; i >= 0; i--, wait = bc_next_phase(wait, stride)) {
+        counts[i] = wait == 0 ? (int32_t)bc_min(steps, span - i) : 1;
+        trial->size += counts[i];
+    }
+    double *actuals = BC_TAKE(work->arena, double, trial->size);
+    if (actuals == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    *errors = (bc_trial_errors){history, trial, actuals, NULL, bc_max(steps, 1), period, 1};
+    for (int64_t i = 0; i < span; i++) {
+        for (int64_t s = 0; s < counts[i]; s++) {
+            *actuals++ = history->values[start + i + s];
+        }
+    }
+    return BASECAST_OK;
+}
+
+/* A forecast that is NaN makes the loss NaN. */
+static double trial_loss(const bc_trial_errors *errors, const double *forecasts) {
+    double sum = 0;
+    for (int64_t i = 0; i < errors->trial->size; i++) {
+        sum += isnan(errors->actuals[i]) ? 0 : fabs(errors->actuals[i] - forecasts[i]);
+    }
+    return sum + LOSS_FLOOR * (double)(errors->trial->size + 1);
+}
+
+/* Turns starting weights into final ones. A trial of under eight points has a lower power. */
+static void weigh_candidates(double *weights, const double *losses, int64_t span) {
+    double least = INFINITY, heaviest = 0, total = 0;
+    for (int c = 0; c < CANDIDATES; c++) {
+        weights[c] = isfinite(losses[c]) ? weights[c] : 0;
+        least = weights[c] > 0 && losses[c] < least ? losses[c] : least;
+    }
+    for (int c = 0; c < CANDIDATES; c++) {
+        const double ratio = weights[c] > 0 ? least / losses[c] : 0;
+        for (int64_t p = 0; p < bc_min(MAX_LOSS_POWER, span / 2); p++) {
+            weights[c] *= ratio;
+        }
+        heaviest = weights[c] > heaviest ? weights[c] : heaviest;
+    }
+    for (int c = 0; c < CANDIDATES; c++) {
+        weights[c] = weights[c] < MIN_WEIGHT_SHARE * heaviest ? 0 : weights[c];
+        total += weights[c];
+    }
+    for (int c = 0; c < CANDIDATES; c++) {
+        weights[c] /= total;
+    }
+}
+
+/* Writes a row of forecasts for each candidate, and its optimism: 0 if it has no row. */
+static basecast_status fit_members(bc_blend *self, const bc_cycles *cycles,
+                                   const bc_trial_errors *errors, const double *weights,
+                                   double *rows, double *optimisms, bc_work *work) {
+    for (int c = 0; c < CANDIDATES; c++) {
+        const int member = member_of(c);
+        const bc_cycles own = bc_member_cycles(cycles, member);
+        bc_filter_task task = {errors->history, &own, errors->trial, rows + c * errors->trial->size,
+                               member == BC_BLEND_STL && c > 0 ? optimisms[0] : 0};
+        if (weights[c] > 0 && (member != BC_BLEND_STL || c == 0)) {
+            const bc_arena_mark mark = bc_arena_here(work->arena);
+            BC_TRY(basecast__blend_filters[member]->fit((char *)self + self->offsets[member], &task,
+                                                        work));
+            bc_arena_rewind(work->arena, mark);
+        }
+        optimisms[c] = task.optimism;
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series,
+                                    const bc_history *history, int64_t horizon, int64_t *odd,
+                                    bc_work *work) {
+    const bc_cycles *cycles = &series->cycles;
+    const int64_t period = cycles->lengths[0];
+    bc_trial trial;
+    bc_trial_errors errors;
+    BC_TRY(plan_trial(history, cycles, horizon, &trial, &errors, work));
+    double *rows = BC_TAKE(work->arena, double, (CANDIDATES + 1) * trial.size);
+    if (rows == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    memset(rows, 0, (size_t)((CANDIDATES + 1) * trial.size) * sizeof *rows);
+
+    double weights[CANDIDATES], optimisms[CANDIDATES], losses[CANDIDATES];
+    memcpy(weights, starting_weights[kind_of_series(history, period)], sizeof weights);
+    weights[BC_STL_SMOOTHERS + BC_BLEND_HOLT_WINTERS - 1] *= history->count >= 2 * period;
+    weights[BC_STL_SMOOTHERS + BC_BLEND_LONGER_MEAN - 1] *= cycles->lengths[1] > 0;
+    *self = (bc_blend){.ratio = 1};
+    basecast__blend_lay_out(cycles, self->offsets);
+    BC_TRY(fit_members(self, cycles, &errors, weights, rows, optimisms, work));
+    for (int c = 0; c < CANDIDATES; c++) {
+        losses[c] =
+            optimisms[c] > 0 ? optimisms[c] * trial_loss(&errors, rows + c * trial.size) : NAN;
+    }
+    weigh_candidates(weights, losses, history->count - trial.first_origin);
+
+    double *blended = rows + CANDIDATES * trial.size;
+    errors.forecasts = blended;
+    errors.optimism = 0;
+    for (int c = 0; c < CANDIDATES; c++) {
+        for (int64_t i = 0; weights[c] > 0 && i < trial.size; i++) {
+            blended[i] += weights[c] * rows[c * trial.size + i];
+        }
+        self->weights[member_of(c)] += weights[c];
+        errors.optimism += weights[c] * optimisms[c];
+    }
+    for (int64_t i = 0; !series->has_negative && i < trial.size; i++) {
+        blended[i] = blended[i] < 0 ? 0 : blended[i];
+    }
+    bc_stl *stl = (bc_stl *)((char *)self + self->offsets[BC_BLEND_STL]);
+    for (int f = 0; f < BC_STL_SMOOTHERS && self->weights[BC_BLEND_STL] > 0; f++) {
+        stl->smoothers[f].share = weights[f] / self->weights[BC_BLEND_STL];
+    }
+    return basecast__errors_fit(&self->errors, self->factors, &errors, odd, work);
+}

@@ -1,0 +1,79 @@
+/* A history made ready for the fits of holt_winters, stl and linear. */
+#ifndef BC_METHOD_HISTORY_H
+#define BC_METHOD_HISTORY_H
+
+#include "method/method.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { BC_MAX_CYCLES = 1 + BC_MAX_MORE_PERIODS };
+
+/* The period, which may be 1, then any longer cycles in rising order, then zeros. */
+typedef struct bc_cycles {
+    int64_t lengths[BC_MAX_CYCLES];
+} bc_cycles;
+
+static inline int64_t bc_longest_cycle(const bc_cycles *cycles) {
+    return bc_max(cycles->lengths[0], bc_max(cycles->lengths[1], cycles->lengths[2]));
+}
+
+/* The usual longer cycle of data with this period, such as 168 for 24; 0 if there is none. */
+int64_t basecast__longer_period(int64_t period);
+
+/* The values are scaled to be near 1 or below. The first and the last are observed. */
+typedef struct bc_history {
+    const double *values;
+    const double *filled; /* each hole filled from the cycle before it; `values` if there is none */
+    const double *logs;   /* of `filled`, if the series varies in proportion to its level */
+    int64_t count, observed;
+    double low, high;
+} bc_history;
+
+/* Copies the values times `scale` into the arena; NULL if there is no room. */
+double *basecast__scaled_copy(const double *values, int64_t count, double scale, bc_arena *arena);
+
+/* Describes values that are already scaled. */
+basecast_status basecast__history_make(const double *values, int64_t count, int64_t period,
+                                       bc_history *history, bc_work *work);
+
+/* Where the latest `wanted` observed values start, and one past the last of them. */
+void basecast__observed_span(const double *values, int64_t length, int64_t wanted, int64_t *from,
+                             int64_t *to);
+
+/* The mean of each `period` values around a time. The half cycle at either end continues the line
+ * of the half cycle beside it. There are more than `period` values, and no hole. */
+void basecast__centred_average(const double *values, int64_t count, int64_t period, double *trend);
+
+/* The forecasts that a fit writes down as it passes through its history: `steps[i]` of them from
+ * the origin `first_origin + i`, up to the last value, one origin after another. */
+typedef struct bc_trial {
+    int64_t first_origin;
+    const int32_t *steps;
+    int64_t size; /* the sum of the steps */
+} bc_trial;
+
+/* How many forecasts are wanted from an origin. `trial` may be NULL. */
+static inline int64_t bc_trial_steps(const bc_trial *trial, int64_t origin) {
+    return trial == NULL || origin < trial->first_origin
+               ? 0
+               : trial->steps[origin - trial->first_origin];
+}
+
+static inline double bc_clamp(double value, double low, double high) {
+    const double raised = value > low ? value : low; /* which turns NaN into `low` */
+    return raised < high ? raised : high;
+}
+
+/* Rounds what is below 2^-150 to zero, as a state that decays would reach the slow subnormals. */
+#define BC_FLUSH(x) (((x) + 0x1p-97) - 0x1p-97)
+
+static inline int64_t bc_next_phase(int64_t phase, int64_t period) {
+    return phase + 1 == period ? 0 : phase + 1;
+}
+
+static inline int64_t bc_phase_after(int64_t phase, int64_t steps, int64_t period) {
+    return phase + steps < period ? phase + steps : (phase + steps) % period;
+}
+
+#endif

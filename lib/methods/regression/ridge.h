@@ -1,0 +1,30 @@
+/* Ridge regression with its penalty chosen by generalised cross-validation, which approximates the
+ * leave-one-out error: sse / (1 - 1.4 * df / rows)^2, where df is the trace of the hat matrix. */
+#ifndef BC_METHODS_REGRESSION_RIDGE_H
+#define BC_METHODS_REGRESSION_RIDGE_H
+
+#include "base/cpu.h"
+
+enum { BC_MAX_REGRESSORS = 28, BC_PENALTIES = BC_MAX_LANES };
+
+/* The lower triangle of the sums of products. The target is the row after the regressors. */
+typedef struct bc_products {
+    double sums[BC_MAX_REGRESSORS + 1][BC_MAX_REGRESSORS + 1];
+} bc_products;
+
+typedef struct bc_ridge_fits {
+    double weights[BC_MAX_REGRESSORS][BC_PENALTIES];
+    double sse[BC_PENALTIES], freedom_used[BC_PENALTIES];
+} bc_ridge_fits;
+
+/* Both give the same bits on every instruction set. */
+typedef struct bc_ridge_kernels {
+    /* The columns follow one another. Their `length` is a multiple of BC_MAX_LANES. */
+    void (*multiply)(const double *columns, int64_t count, int64_t length, bc_products *products);
+    /* Solves for each of the positive penalties. */
+    void (*solve)(const bc_products *products, int64_t regressors, const double *penalties,
+                  bc_ridge_fits *fits);
+} bc_ridge_kernels;
+BC_DECLARE_KERNELS(bc_ridge_kernels, basecast__ridges);
+
+#endif

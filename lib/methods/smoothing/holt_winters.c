@@ -1,0 +1,194 @@
+/* holt_winters: a level, a damped slope and a season, all smoothed. With l = level + phi * slope
+ * and the index s of this phase, the models ETS(A,Ad,A) and ETS(A,Ad,M) are
+ *
+ *                   error e           level               slope                   index
+ *     additive      y - (l + s)       l + alpha * e       phi * slope + beta * e      s + gamma * e
+ *     multiplicative  y - l * s       l + alpha * e / s   phi * slope + beta * e / s  s + gamma * e
+ * / l
+ *
+ * The initial state comes from the first two cycles, and the weights are the best of a grid. */
+#include "methods/smoothing/holt_winters.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static int64_t winters_size(const bc_cycles *cycles) {
+    return (int64_t)sizeof(bc_winters) + cycles->lengths[0] * (int64_t)sizeof(double);
+}
+
+/* Ratios mean nothing once a value or the level is no longer positive. */
+static void make_additive(bc_winters *self) {
+    for (int64_t phase = 0; phase < self->period; phase++) {
+        self->season[phase] = (self->season[phase] - 1) * fmax(self->level, 0);
+    }
+    self->is_multiplicative = 0;
+}
+
+static inline void winters_update(void *state, double value) {
+    bc_winters *self = state;
+    double *index = &self->season[self->phase];
+    self->phase = bc_next_phase(self->phase, self->period);
+    self->slope *= BC_WINTERS_PHI;
+    self->level += self->slope;
+    if (self->is_multiplicative && (value <= 0 || !(self->level * *index > 0x1p-200))) {
+        make_additive(self);
+    }
+    if (!isnan(value)) {
+        const double forecast =
+            self->is_multiplicative ? self->level * *index : self->level + *index;
+        double of_level = value - forecast, of_index = of_level;
+        if (self->is_multiplicative) {
+            const double ratio = of_level / forecast;
+            of_level = ratio * self->level;
+            of_index = ratio * *index;
+        }
+        self->level += self->alpha * of_level;
+        self->slope += self->beta * of_level;
+        *index = BC_FLUSH(*index + self->gamma * of_index);
+    }
+    if (self->phase == 0) {
+        self->level = BC_FLUSH(self->level);
+        self->slope = BC_FLUSH(self->slope);
+    }
+}
+
+static inline void winters_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
+                                         double *points) {
+    const bc_winters *self = state;
+    double level = self->level, slope = self->slope;
+    int64_t phase = self->phase;
+    for (int64_t s = -first; s < steps; s++, phase = bc_next_phase(phase, self->period)) {
+        slope = BC_FLUSH(slope * BC_WINTERS_PHI);
+        level += slope;
+        if (s >= 0) {
+            const double index = self->season[phase];
+            points[s] += weight * (self->is_multiplicative ? level * index : level + index);
+        }
+    }
+}
+
+/* The line through the means of the first two cycles, and each phase's mean departure from it. */
+static void start_winters(bc_winters *self, const double *first, const double *second) {
+    const int64_t period = self->period;
+    double sums[2] = {0, 0};
+    for (int64_t t = 0; t < period; t++) {
+        sums[0] += first[t];
+        sums[1] += second[t];
+    }
+    const double length = (double)period;
+    self->slope = period == 1 ? 0 : (sums[1] - sums[0]) / (length * length);
+    self->level = sums[0] / length - self->slope * (length + 1) / 2;
+    const double lowest = fmin(self->level, self->level + 2 * length * self->slope);
+    if (self->is_multiplicative && lowest < 0.25 * fmin(sums[0], sums[1]) / length) {
+        self->slope = 0; /* ratios to a line that nears zero would be wild */
+        self->level = (sums[0] + sums[1]) / (2 * length);
+    }
+    for (int64_t t = 0; t < period; t++) {
+        const double line = 2 * self->level + self->slope * (double)(2 * t + period + 2);
+        const double sum = first[t] + second[t];
+        self->season[t] = self->is_multiplicative ? sum / line : (sum - line) / 2;
+    }
+    if (period == 1) {
+        self->season[0] = (double)self->is_multiplicative;
+    }
+}
+
+/* The recurrence is unstable for a beta above about 20 / period^2. */
+static void lay_out_grid(bc_winters_grid *grid, int64_t period) {
+    static const double alphas[] = {0.02, 0.08, 0.16, 0.28, 0.42, 0.6, 0.8, 0.98};
+    static const double gammas[] = {0.08, 0.25, 0.6}, betas[] = {0.01, 0.15};
+    const double max_beta = 16 / ((double)period * (double)period);
+    for (int row = 0; row < BC_WINTERS_CANDIDATES / 8; row++) {
+        for (int i = 0; i < 8; i++) {
+            const double beta = alphas[i] * betas[row / 3];
+            grid->alpha[8 * row + i] = alphas[i];
+            grid->beta[8 * row + i] = beta < max_beta ? beta : max_beta;
+            grid->gamma[8 * row + i] = period == 1 ? 0 : (1 - alphas[i]) * gammas[row % 3];
+        }
+    }
+}
+
+static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *work) {
+    bc_winters *self = state;
+    const bc_history *history = task->history;
+    const int64_t count = history->count;
+    /* Without two cycles there is no season, and one index stands for all the phases. */
+    const int64_t period = count >= 2 * task->cycles->lengths[0] ? task->cycles->lengths[0] : 1;
+    double *room = BC_TAKE(work->arena, double, period *BC_WINTERS_GROUP);
+    if (room == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    *self = (bc_winters){.is_multiplicative = history->logs != NULL, .period = period};
+    start_winters(self, history->filled, history->filled + (count > 1 ? period : 0));
+
+    bc_winters_grid grid;
+    lay_out_grid(&grid, period);
+    BC_KERNELS(basecast__winters, work->host->instruction_set)
+        ->score(self, history->values, count, &grid, room);
+    int best = 0;
+    double least = INFINITY;
+    for (int i = 0; i < BC_WINTERS_CANDIDATES; i++) {
+        best = grid.sse[i] < least ? i : best;
+        least = grid.sse[i] < least ? grid.sse[i] : least;
+    }
+    self->alpha = grid.alpha[best];
+    self->beta = grid.beta[best];
+    self->gamma = grid.gamma[best];
+
+    double *forecasts = task->forecasts;
+    for (int64_t t = 0; t < count; t++) {
+        const int64_t steps = bc_trial_steps(task->trial, t);
+        if (steps > 0) {
+            winters_add_forecasts(self, 1, 0, steps, forecasts);
+            forecasts += steps;
+        }
+        winters_update(self, history->values[t]);
+    }
+    const double cycles = (double)count / (double)period;
+    task->optimism = (1 + 3 / (double)history->observed) * (1 + 4 / (cycles * cycles));
+    return BASECAST_OK;
+}
+
+static void winters_serialize(void *state, const bc_cycles *cycles, bc_codec *codec) {
+    bc_winters *self = state;
+    bc_codec_number(codec, &self->alpha);
+    bc_codec_number(codec, &self->beta);
+    bc_codec_number(codec, &self->gamma);
+    bc_codec_number(codec, &self->level);
+    bc_codec_number(codec, &self->slope);
+    basecast__codec_integer(codec, &self->is_multiplicative, 0, 1);
+    basecast__codec_integer(codec, &self->period, 1, cycles->lengths[0]);
+    basecast__codec_integer(codec, &self->phase, 0, self->period - 1);
+    basecast__codec_numbers(codec, self->season, self->period);
+}
+
+static void winters_describe(const void *state, double scale, bc_visit_estimate *visit,
+                             void *context) {
+    const bc_winters *self = state;
+    visit(context, "alpha", self->alpha);
+    visit(context, "beta", self->beta);
+    visit(context, "gamma", self->gamma);
+    visit(context, "phi", BC_WINTERS_PHI);
+    visit(context, "level", bc_in_range(self->level / scale));
+    visit(context, "slope", bc_in_range(self->slope / scale));
+    visit(context, "additive", !self->is_multiplicative);
+    for (int64_t step = 0; self->period > 1 && step < self->period; step++) {
+        char name[32];
+        const double index = self->season[bc_phase_after(self->phase, step, self->period)];
+        snprintf(name, sizeof name, "index%" PRId64, step + 1);
+        visit(context, name, bc_in_range(self->is_multiplicative ? index : index / scale));
+    }
+}
+
+const bc_filter basecast__holt_winters_filter = {
+    winters_size,          winters_fit,       winters_update,
+    winters_add_forecasts, winters_serialize, winters_describe,
+};
+
+const bc_family basecast__holt_winters = {
+    .signature = "holt_winters",
+    .summary = "smoothing of a level, a slope that fades and a season, added or multiplied",
+    BC_FILTER(&basecast__holt_winters_filter),
+};
