@@ -1,4 +1,4 @@
-/* A method whose state is the reach of its history, and then the state of a filter. */
+/* Makes a method of a filter: it scales the values, and keeps the forecasts within reach. */
 #include "method/filter.h"
 
 #include "method/reach.h"
@@ -7,6 +7,16 @@
 
 /* A fit looks at this many of the latest observed values, or five of the longest cycle. */
 enum { FILTER_MEMORY = 1024, FILTER_MEMORY_CYCLES = 5 };
+
+/* Between fits, a lone value this many times the range of the history outside it counts as missing.
+ */
+#define GLITCH_RANGES 100
+
+/* Then comes the state of the filter. */
+typedef struct filter_head {
+    bc_reach reach;
+    int64_t was_glitch; /* the last observed value */
+} filter_head;
 
 /* The periods that the name lists. A single one brings its usual longer cycle. */
 static bc_cycles filter_cycles(const bc_method *method) {
@@ -19,7 +29,7 @@ static bc_cycles filter_cycles(const bc_method *method) {
 void basecast__filter_resolve(bc_method *method) {
     const bc_filter *filter = method->family->filter;
     const bc_cycles cycles = filter_cycles(method);
-    method->size = (int64_t)sizeof(bc_reach) + filter->size(&cycles);
+    method->size = (int64_t)sizeof(filter_head) + filter->size(&cycles);
 }
 
 basecast_status basecast__filter_fit(const bc_method *method, void *state, const double *history,
@@ -42,19 +52,29 @@ basecast_status basecast__filter_fit(const bc_method *method, void *state, const
     }
     bc_history prepared;
     BC_TRY(basecast__history_make(values, count, method->period, &prepared, work));
-    bc_reach *reach = state;
-    *reach = (bc_reach){scale, prepared.low, prepared.high, count, 0};
+    filter_head *head = state;
+    *head = (filter_head){{scale, prepared.low, prepared.high, count, 0}, 0};
     bc_filter_task task = {.history = &prepared, .cycles = &cycles};
-    BC_TRY(method->family->filter->fit(reach + 1, &task, work));
+    BC_TRY(method->family->filter->fit(head + 1, &task, work));
     return basecast__filter_advance(method, state, history + to, length - to, work);
+}
+
+static int is_glitch(filter_head *head, double value) {
+    const bc_reach *reach = &head->reach;
+    const double scaled = value * reach->scale, far = GLITCH_RANGES * (reach->high - reach->low);
+    const int is_lone =
+        !head->was_glitch && far > 0 && (scaled > reach->high + far || scaled < reach->low - far);
+    head->was_glitch = isnan(value) ? head->was_glitch : is_lone;
+    return is_lone;
 }
 
 basecast_status basecast__filter_advance(const bc_method *method, void *state, const double *values,
                                          int64_t count, bc_work *work) {
     (void)work;
-    bc_reach *reach = state;
+    filter_head *head = state;
     for (int64_t t = 0; t < count; t++) {
-        method->family->filter->update(reach + 1, bc_reach_take(reach, values[t]));
+        const double value = is_glitch(head, values[t]) ? NAN : values[t];
+        method->family->filter->update(head + 1, bc_reach_take(&head->reach, value));
     }
     return BASECAST_OK;
 }
@@ -62,24 +82,26 @@ basecast_status basecast__filter_advance(const bc_method *method, void *state, c
 basecast_status basecast__filter_predict(const bc_method *method, void *state, int64_t first,
                                          int64_t steps, double *points, bc_work *work) {
     (void)work;
-    bc_reach *reach = state;
+    filter_head *head = state;
     memset(points, 0, (size_t)steps * sizeof *points);
-    method->family->filter->add_forecasts(reach + 1, 1, first, steps, points);
+    method->family->filter->add_forecasts(head + 1, 1, first, steps, points);
     for (int64_t s = 0; s < steps; s++) {
-        points[s] = bc_reach_unscale(reach, bc_reach_hold(reach, first + s + 1, points[s]));
+        points[s] =
+            bc_reach_unscale(&head->reach, bc_reach_hold(&head->reach, first + s + 1, points[s]));
     }
     return BASECAST_OK;
 }
 
 void basecast__filter_serialize(const bc_method *method, void *state, bc_codec *codec) {
     const bc_cycles cycles = filter_cycles(method);
-    bc_reach *reach = state;
-    bc_reach_serialize(codec, reach);
-    method->family->filter->serialize(reach + 1, &cycles, codec);
+    filter_head *head = state;
+    bc_reach_serialize(codec, &head->reach);
+    basecast__codec_integer(codec, &head->was_glitch, 0, 1);
+    method->family->filter->serialize(head + 1, &cycles, codec);
 }
 
 void basecast__filter_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
                                void *context) {
-    const bc_reach *reach = state;
-    method->family->filter->describe(reach + 1, reach->scale, visit, context);
+    const filter_head *head = state;
+    method->family->filter->describe(head + 1, head->reach.scale, visit, context);
 }
