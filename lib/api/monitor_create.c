@@ -4,7 +4,7 @@
 #include "backtest/plan.h"
 #include "base/abi.h"
 #include "base/traps.h"
-#include "compose/compose.h"
+#include "method/history.h"
 #include "stats/scan.h"
 #include "stream/monitor.h"
 

@@ -138,8 +138,12 @@ void basecast__blend_quantiles(const bc_blend *self, const bc_auto_series *serie
         widths[s] = basecast__errors_size(errors, lead) *
                     basecast__errors_unit(errors, points[s], self->factors[phase], lead);
     }
-    bc_bands rule = {
-        .points = points, .sizes = widths, .steps = steps, .has_floor = !series->has_negative};
+    bc_bands rule = {.points = points,
+                     .sizes = widths,
+                     .steps = steps,
+                     .origins = 1,
+                     .origin_stride = steps,
+                     .has_floor = !series->has_negative};
     for (int64_t done = 0; done < wanted->count; done += BC_BAND_ROWS) {
         rule.row_count = bc_min(wanted->count - done, BC_BAND_ROWS);
         for (int64_t q = 0; q < rule.row_count; q++) {
