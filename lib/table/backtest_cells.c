@@ -1,5 +1,6 @@
 /* From a backtest's rows to its origins, and to its forecasts as [origin][step]. */
 #include "table/backtest.h"
+#include "table/backtest_names.h"
 #include "table/wording.h"
 
 /* Every origin takes room for the whole horizon, so a few far leads could take far more memory
@@ -11,13 +12,20 @@ static basecast_status lay_out_model(basecast_backtest *backtest, const bc_model
                                      basecast_error *error) {
     const int64_t count = cell_count * (1 + columns->probability_count);
     const size_t length = bc_cell_length(columns->name);
-    char *name = BC_TAKE(&backtest->arena, char, (int64_t)length + 1);
+    static const char own[] = " (yours)";
+    char *name = BC_TAKE(&backtest->arena, char, (int64_t)(length + sizeof own));
     double *cells = BC_TAKE(&backtest->arena, double, count + 1);
     if (name == NULL || cells == NULL) {
         return BC_NO_MEMORY(error);
     }
     memcpy(name, columns->name.at, length);
     name[length] = '\0';
+    /* A planner's own column `naive` must not clash with the baseline. */
+    for (int64_t i = 0; basecast_catalog(i, NULL) != NULL; i++) {
+        if (strcmp(basecast_catalog(i, NULL), name) == 0) {
+            memcpy(name + length, own, sizeof own);
+        }
+    }
     for (int64_t i = 0; i < count; i++) {
         cells[i] = NAN;
     }
@@ -81,7 +89,8 @@ typedef struct cell_filler {
     basecast_backtest *backtest;
     const basecast_frame *frame;
     bc_backtest_row *rows;
-    int32_t *counts; /* [cell]: the numbers that a mean has taken so far; else NULL */
+    int32_t *counts;          /* [cell]: the numbers that a mean has taken so far; else NULL */
+    const bc_column *stacked; /* a column of text that names each row's model; or NULL */
     basecast_error *error;
 } cell_filler;
 
@@ -142,6 +151,14 @@ static bc_phrase place_of_row(const cell_filler *filler, int64_t row) {
 static basecast_status take_repeat(const cell_filler *filler, const bc_column *column, int64_t row,
                                    double number, bool is_quantile, double *cell) {
     const basecast_table_options *options = &filler->backtest->history->options;
+    const bc_column *stacked = filler->stacked;
+    if (stacked != NULL && number != *cell) {
+        return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
+                       "%s of the backtest has a second \"%.30s\" for %s; give each \"%.30s\" a "
+                       "column of its own",
+                       basecast__cite(filler->frame, row).text, column->name,
+                       place_of_row(filler, row).text, stacked->name);
+    }
     if (options->repeats == BASECAST_REPEATS_ASK && number != *cell) {
         return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
                        "%s of the backtest has a second \"%.30s\" for %s from the same cutoff; "
@@ -195,7 +212,18 @@ static basecast_status fill_column(const cell_filler *filler, const bc_column *c
     return BASECAST_OK;
 }
 
-/* Libraries keep actuals as floats of 32 bits, so seven digits are all that must agree. */
+/* Libraries keep actuals as floats of 32 bits, and exports round them to a few decimals. */
+static bool is_same_actual(double one, double other) {
+    const double apart = fabs(one - other);
+    bool is_same = !(apart > 1e-6 * fabs(other) + 1e-12);
+    for (int64_t scale = 100; !is_same && scale <= 1000000 && apart < 0.01 * fabs(other);
+         scale *= 10) {
+        const double unit = (double)scale;
+        is_same = round(one * unit) / unit == other || round(other * unit) / unit == one;
+    }
+    return is_same;
+}
+
 static basecast_status check_actuals(const cell_filler *filler, const bc_column *column,
                                      double *cells) {
     const basecast_backtest_info *info = &filler->backtest->info;
@@ -210,7 +238,7 @@ static basecast_status check_actuals(const cell_filler *filler, const bc_column 
             continue;
         }
         const double actual = panel->values[panel->offsets[own->series] + point_of_row(info, own)];
-        if (fabs(cells[own->point] - actual) > 1e-6 * fabs(actual) + 1e-12) {
+        if (!is_same_actual(cells[own->point], actual)) {
             return BC_INVALID(filler->error,
                               "%s of the backtest: \"%.30s\" is %.24s for %s, but the history has "
                               "%.24s",
@@ -227,6 +255,8 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
                                               bc_backtest_row *rows, basecast_error *error) {
     const basecast_table *history = backtest->history;
     cell_filler filler = {backtest, frame, rows, .error = error};
+    const bc_column *model_names = basecast__column_like(frame, "model");
+    filler.stacked = model_names != NULL && bc_is_text_type(model_names->type) ? model_names : NULL;
     const int64_t point_count = history->info.offsets[history->info.series_count];
     int32_t *numbers = basecast__allocate(&frame->host, point_count, sizeof *numbers);
     const basecast_status status =

@@ -97,7 +97,8 @@ static basecast_status read_row_times(row_matcher *matcher, bc_column *column, i
     if (are_counts != ((forms & BC_TIME_INTEGER) != 0)) {
         return BC_INVALID(matcher->error, "\"%.60s\" holds %s, but the history's times are %s",
                           column->name, are_counts ? "dates" : "plain numbers",
-                          are_counts ? "plain numbers" : "dates");
+                          are_counts ? "plain numbers"
+                                     : "dates; give the backtest its dates in one column");
     }
     if (!are_counts && calendar->unit < BC_IN_DAYS &&
         ((forms ^ known.forms) & BC_TIME_HAS_OFFSET)) {

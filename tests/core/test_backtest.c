@@ -101,6 +101,7 @@ TEST(the_models_and_their_quantiles_are_found_by_name) {
         {"cutoff", "mean,0.1,0.5,0.9", "mean 0.1 0.5 0.9"},
         {"cutoff", "P10,P50,P90", "P50 0.1 0.5 0.9"},
         {"cutoff", "mine,Lo 80,Hi 80", "mine 0.1 0.9"},
+        {"cutoff", "naive,auto_arima", "naive (yours);auto_arima"},
         {"cutoff", "ma_3,ma_12,q1", "ma_3;ma_12;q1"},
         {"lag", "forecast,lo80,hi80,shelf_life", "forecast 0.1 0.9"},
         {"lag", "stat_forecast,final_fcst,forecast_error,margin_pct", "stat_forecast;final_fcst"},
@@ -237,6 +238,13 @@ TEST(bad_rows_are_named) {
                  BASECAST_INVALID_ARGUMENT, "row 2 of \"m\": \"oops\" is not a number");
     assert_fails(read_backtest("id,ds,cutoff,m\na,3,-9000000,0\n", PLAIN), BASECAST_OVER_LIMIT,
                  "limit of 1000000 steps");
+    assert_fails(read_backtest("id,ds,cutoff,model,m\na,3,2,p,1\na,3,2,q,2\n", PLAIN),
+                 BASECAST_REPEATED_TIME, "give each \"model\" a column");
+    set_history("ds,y\n1,1\n2,76.52411\n");
+    assert_ok(read_backtest("ds,lag,y,m\n2,1,76.52,0\n", PLAIN));
+    assert_fails(read_backtest("ds,lag,y,m\n2,1,76.53,0\n", PLAIN), BASECAST_INVALID_ARGUMENT,
+                 "is 76.53");
+    set_history(shops);
     const char *twice = "id,ds,cutoff,m\na,3,2,1\na,3,2,2\na,3,2,6\n";
     assert_fails(read_backtest(twice, PLAIN), BASECAST_REPEATED_TIME,
                  "row 2 of the backtest has a second");
