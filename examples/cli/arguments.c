@@ -77,6 +77,11 @@ static bool take_count(const flag *self, const char *text, request *asked) {
            FAIL("--%s needs a whole number from %d up, not \"%s\"", self->name, least, text);
 }
 
+static bool take_period(const flag *self, const char *text, request *asked) {
+    asked->finds_period = strcmp(text, "auto") == 0;
+    return asked->finds_period || take_count(self, text, asked);
+}
+
 static bool take_levels(const flag *self, const char *text, request *asked) {
     for (char *end = NULL; end == NULL || *end == ',';) {
         const double level = strtod(end != NULL ? end + 1 : text, &end);
@@ -116,7 +121,7 @@ static bool take_choice(const flag *self, const char *text, request *asked) {
 static const flag flags[] = {
     {"method", ANY, take_name, AT(options.methods)},
     {"metric", SCORING, take_name, AT(options.metrics)},
-    {"period", ANY, take_count, AT(options.period)},
+    {"period", ANY, take_period, AT(options.period)},
     {"test", EVALUATE, take_count, AT(options.test)},
     {"horizon", ANY, take_count, AT(options.horizon)},
     {"step", SCORING, take_count, AT(options.step)},

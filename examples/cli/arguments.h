@@ -16,7 +16,7 @@ typedef struct request {
     basecast_csv_options reading;
     basecast_backtest_options matching;
     basecast_options options; /* as far as the command line gives them */
-    int64_t csv, all, must_beat;
+    int64_t csv, all, must_beat, finds_period;
 } request;
 
 static inline bool is_by_step(const request *asked) {

@@ -19,7 +19,7 @@ static const char help[] =
     "  --method NAME     a method, sweep or suite; default standard, or auto for forecast\n"
     "  --metric NAME     default rmse; the first ranks the methods. Also me mae mse mdae mpe\n"
     "                    mape smape wape mase rmsse r2 theil_u pinball crps coverage winkler msis\n"
-    "  --period M        points in a season; default from the dates, or 1\n"
+    "  --period M        points in a season, or auto to find it; default from the dates, or 1\n"
     "  --test N          points to hold back; default a fifth\n"
     "  --horizon H       steps to forecast from each origin; default 1\n"
     "  --step S          distance between origins; default 1\n"

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include <basecast_auto.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -64,12 +65,21 @@ static bool settle_options(findings *found) {
         }
     }
     options->period = options->period > 0 ? options->period : info->period;
+    const int32_t span =
+        asked->command == FORECAST ? BASECAST_SEARCH_ALL : BASECAST_SEARCH_BEFORE_TEST;
+    if (asked->finds_period &&
+        !OK(basecast_find_period_panel(info->values, info->offsets, info->series_count, span,
+                                       options, &options->period, &failure))) {
+        return false;
+    }
     const int64_t points = info->offsets[info->series_count];
     const bool is_unknown =
         asked->options.period == 0 && options->period == 1 && strcmp(info->time_format, "l") == 0;
     note("%" PRId64 " series, %" PRId64 " point%s, %s, period %" PRId64 "%s", info->series_count,
          points, plural(points), info->calendar, options->period,
-         is_unknown ? " (if the data is seasonal, give --period)" : "");
+         asked->finds_period ? " (found in the values)"
+         : is_unknown        ? " (if the data is seasonal, give --period M or --period auto)"
+                             : "");
     return true;
 }
 
@@ -116,6 +126,10 @@ static void count_left_out(findings *found, const basecast_result *result, int64
 
 static bool absorb(findings *found, const basecast_result *result, int64_t first) {
     count_left_out(found, result, first);
+    if (basecast_result_doubts(result) != NULL) {
+        memcpy(found->doubts + first, basecast_result_doubts(result),
+               (size_t)basecast_result_series_count(result));
+    }
     if (found->asked->command == FORECAST || found->options.keep == 0) {
         return true;
     }
@@ -161,6 +175,23 @@ static bool run_batches(findings *found, batch_writer *write) {
            OK(basecast_backtest_apply(found->data->backtest, 0, &found->options, &failure));
 }
 
+static void warn_of_doubts(const findings *found) {
+    int64_t count = 0;
+    for (int64_t series = 0; series < found->data->info.series_count; series++) {
+        if (found->doubts[series] != 0 && count++ < MAX_TOLD) {
+            warn_that(
+                say("the last value of \"%s\" is unusually %s, so auto gives it little weight; if "
+                    "it is real and will last, the forecast is too %s",
+                    series_name(found->data, series), found->doubts[series] > 0 ? "high" : "low",
+                    found->doubts[series] > 0 ? "low" : "high")
+                    .text);
+        }
+    }
+    if (count > MAX_TOLD) {
+        warn_that(say("auto doubted the last value of %" PRId64 " series in all", count).text);
+    }
+}
+
 bool run(const request *asked, const panel *data, batch_writer *write, findings *found) {
     const int64_t total = data->info.series_count;
     *found = (findings){asked, data, asked->options, .doubts = NEW(int8_t, total)};
@@ -179,6 +210,7 @@ bool run(const request *asked, const panel *data, batch_writer *write, findings 
              " series gave no result; --format csv has the status of each",
              found->left_out, total);
     }
+    warn_of_doubts(found);
     return true;
 }
 

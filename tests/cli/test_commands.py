@@ -237,3 +237,22 @@ def test_every_option_is_in_the_help_and_the_manuals():
     man_page = (root / "examples/cli/basecast.1").read_text().replace("\\-", "-")
     for text in (printed("--help"), man_page, (root / "docs/tool.md").read_text("utf-8")):
         assert [option for option in options if option not in text] == []
+
+
+def test_the_period_is_found_before_the_test_span():
+    values = [line.split(",")[1] for line in AIRLINE.read_text().splitlines()]
+    done = run("forecast", "\n".join(values), "--period auto --horizon 1 --method seasonal_naive")
+    assert "period 12 (found in the values)" in done.stderr
+    assert "417.000" in done.stdout
+    noise = random.Random(2)
+    late = [noise.gauss(0, 1) + (20 * (t % 6) if t >= 60 else 0) for t in range(180)]
+    text = "y\n" + "\n".join(map(str, late))
+    assert "period 1 " in run("evaluate", text, "--period auto --test 120 --method naive").stderr
+    assert "period 6 " in run("evaluate", text, "--period auto --test 12 --method naive").stderr
+
+
+def test_a_doubted_last_value_gets_a_warning():
+    assert "warning" not in run("forecast", AIRLINE, "--horizon 3").stderr
+    unfinished = AIRLINE.read_text().replace("1960-12,432", "1960-12,150")
+    done = run("forecast", unfinished, "--horizon 3 --format csv")
+    assert 'warning: the last value of "passengers" is unusually low' in done.stderr
