@@ -2,58 +2,87 @@
 
 python dask_host.py 'sales/*.csv' --scheduler tcp://HOST:8786 --period 24 --horizon 48
 
-Every worker needs the basecast package and its library. Only summaries travel back.
+Every worker needs the basecast package. Only calendars and summaries travel back.
 """
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import dask
 import dask.dataframe
+import numpy as np
+import pandas as pd
+from dask import delayed
 from distributed import Client
 
 import basecast
 
 FAN_IN = 16
+KEY, ROW = "basecast_key", "basecast_row"
 
 
-def merge(*summaries: basecast.Summary | None) -> basecast.Summary | None:
-    """None stands for a partition without rows."""
-    present = [summary for summary in summaries if summary is not None]
-    return basecast.Summary.merge(*present) if present else None
+def by_series(table: Any, ids: list[str], count: int) -> list[Any]:
+    """`count` delayed frames, each with whole series, whose rows keep the table's order."""
+
+    def mark(part: Any, partition_info: Any = None) -> Any:
+        first = partition_info["number"] << 32 if partition_info else 0
+        # As text, an id goes to the same place whichever type it has in this table.
+        keys = pd.util.hash_pandas_object(part[ids].astype(str), index=False).to_numpy() % count
+        return part.assign(**{KEY: keys.astype(np.int64), ROW: first + np.arange(len(part))})
+
+    def restore(part: Any) -> Any:
+        return part.sort_values(ROW).drop(columns=[KEY, ROW])
+
+    shuffled = table.map_partitions(mark).shuffle(KEY, npartitions=count, force=True)
+    return [delayed(restore)(part) for part in shuffled.to_delayed()]
+
+
+def merge(*parts: Any) -> Any:
+    """Calendars or summaries. None stands for a partition without rows."""
+    present = [part for part in parts if part is not None]
+    return present[0].merge(*present[1:]) if present else None
+
+
+def map_and_merge(function: Callable[..., Any], *columns: list[Any]) -> Any:
+    def unless_empty(part: Any, *rest: Any) -> Any:
+        return function(part, *rest) if len(part) else None
+
+    level = list(map(delayed(unless_empty), *columns))
+    while len(level) > 1:
+        level = [delayed(merge)(*level[at : at + FAN_IN]) for at in range(0, len(level), FAN_IN)]
+    return level[0]
 
 
 def summarise(
     table: Any, run: Callable[..., basecast.Evaluation] = basecast.evaluate, **settings: Any
 ) -> Any:
     """A delayed Summary of a long Dask frame, by basecast.evaluate or basecast.compare."""
+    if settings.get("period") == "auto":
+        raise ValueError("each partition would find its own period; find it on a sample first")
+    ids = np.atleast_1d(settings.get("id_col", "unique_id")).tolist()
+    parts = by_series(table, ids, table.npartitions)
+    reading = {name: settings[name] for name in settings.keys() & basecast.TableSettings.__annotations__}
+    calendar = map_and_merge(partial(basecast.calendar, **reading), parts)
 
-    def summarise_part(part: Any) -> basecast.Summary | None:
-        return run(part, **settings).summary() if len(part) else None
+    def summarise_part(part: Any, whole: basecast.Calendar) -> basecast.Summary:
+        return run(part, calendar=whole, **settings).summary()
 
-    # The shuffle brings each series into one partition; the binding puts its rows in order.
-    parts = table.shuffle(settings.get("id_col", "unique_id")).to_delayed()
-    summaries = [dask.delayed(summarise_part)(part) for part in parts]
-    while len(summaries) > 1:
-        groups = (summaries[at : at + FAN_IN] for at in range(0, len(summaries), FAN_IN))
-        summaries = [dask.delayed(merge)(*group) for group in groups]
-    return summaries[0]
+    return map_and_merge(summarise_part, parts, [calendar] * len(parts))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rank baselines over a partitioned table.")
     parser.add_argument("files", help="CSV files with the columns unique_id, ds and y")
     parser.add_argument("--scheduler", help="by default, a cluster on this machine")
-    for name in ("methods", "metrics"):
+    for name in ("methods", "metrics", "repeats", "absent", "missing", "weights"):
         parser.add_argument(f"--{name}")
     for name in ("period", "test", "horizon", "step"):
         parser.add_argument(f"--{name}", type=int)
     settings = vars(parser.parse_args())
     table = dask.dataframe.read_csv(settings.pop("files"), dtype={"unique_id": str, "y": float})
     with Client(settings.pop("scheduler")):
-        summary = summarise(table, **settings).compute()
-    print(summary.to_frame().set_index("method").loc[summary.rank()].to_string())
+        print(summarise(table, keep="picks", **settings).compute())
 
 
 if __name__ == "__main__":

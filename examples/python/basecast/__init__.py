@@ -5,13 +5,14 @@ end of the data, and a Forecaster follows a stream.
 """
 
 from . import _library
+from ._elsewhere import Forecasts
 from ._evaluation import Comparison, Evaluation
 from ._forecaster import Forecaster
-from ._library import BasecastError, catalog, reason
-from ._options import Settings, instruction_set
+from ._library import BasecastError, BasecastWarning, catalog, reason
+from ._options import Settings, TableSettings, instruction_set
 from ._plan import Plan, plan
 from ._results import Forecast
-from ._runs import compare, evaluate, forecast
+from ._runs import calendar, compare, evaluate, forecast
 from ._statistics import (
     Diagnosis,
     Significance,
@@ -37,23 +38,29 @@ from ._statistics import (
     wape,
 )
 from ._summary import Standing, Summary, Verdict
+from ._table import Calendar
 
 __version__: str = _library.lib.version().decode()
 
 __all__ = [
     "BasecastError",
+    "BasecastWarning",
+    "Calendar",
     "Comparison",
     "Diagnosis",
     "Evaluation",
     "Forecast",
     "Forecaster",
+    "Forecasts",
     "Plan",
     "Settings",
     "Significance",
     "Standing",
     "Summary",
+    "TableSettings",
     "Verdict",
     "autocorrelations",
+    "calendar",
     "catalog",
     "compare",
     "confidence_set",

@@ -1,6 +1,7 @@
 """basecast.h as ctypes sees it. A test holds these declarations to the header."""
 
 import ctypes
+import re
 from ctypes import c_char_p as text
 from ctypes import c_double as double
 from ctypes import c_int32 as int32
@@ -14,16 +15,25 @@ NO_MEMORY = 3
 CANCELLED = 5
 TOO_SHORT = 10
 NOT_SUITED = 11
-REPEATED_TIME = 19
 MODEL_GIVES_QUANTILES = 2
+KEEP_STEP_VERDICTS = 32
+BY_STEP, BY_SEGMENT = 0, 1
+SEARCH_BEFORE_TEST, SEARCH_ALL = 0, 1
+WORDING_KEYWORDS = 2
+EXTREME_COUNT = 10
+TEXT_CAPACITY = 2048
 
 INSTRUCTION_SETS = {"best": 0, "baseline": 1, "avx2": 2, "avx512": 3}
 KEEPS = {"forecasts": 1, "errors": 2, "step_scores": 4, "picks": 8, "confidence_set": 16}
+WEIGHTS = {"equal": 1, "volume": 2}
 CHOICES = {
     "intervals": {"default": 0, "empirical": 1},
-    "loss": {"squared": 0, "absolute": 1},
+    "loss": {"squared": 0, "absolute": 1, "pinball": 2},
     "variance": {"acf": 0, "bartlett": 1},
     "statistic": {"range": 0, "max": 1},
+    "repeats": {"sum": 1, "mean": 2, "last": 3},
+    "absent": {"zero": 1, "missing": 2},
+    "dates": {"dmy": 1, "mdy": 2, "ymd": 3},
 }
 
 
@@ -43,6 +53,10 @@ class Sized(ctypes.Structure):
     def __init__(self) -> None:
         self.size = ctypes.sizeof(self)
 
+    @property
+    def address(self) -> int:
+        return ctypes.addressof(self)
+
 
 class Host(Sized):
     _fields_ = (("instruction_set", int64), *_fields(pointer, "context allocate release execute"))
@@ -55,6 +69,8 @@ class Model(Sized):
         *_fields(pointer, "context forecast create destroy fit update predict save load"),
         *_fields(pointer, "forecasts forecast_offsets"),
         ("forecast_count", int64),
+        *_fields(pointer, "quantiles probabilities"),
+        ("probability_count", int64),
     )
 
 
@@ -70,7 +86,9 @@ class Options(Sized):
         ("seed", uint64),
         *_fields(int64, "keep threads"),
         *_fields(pointer, "progress progress_context host memory"),
-        ("memory_size", int64),
+        *_fields(int64, "memory_size weighting"),
+        *_fields(pointer, "weights starts segments series_numbers"),
+        *_fields(pointer, "origins origin_offsets is_scored"),
     )
 
 
@@ -82,7 +100,10 @@ class Verdict(Sized):
     _fields_ = (
         *_fields(int32, "outcome reason"),
         *_fields(int64, "baseline count left_out"),
-        *_fields(double, "skill skill_low skill_high p_value p_value_loses"),
+        *_fields(double, "skill skill_low skill_high p_value p_value_loses score baseline_score"),
+        ("total_baseline", int64),
+        ("total_skill", double),
+        *_fields(int64, "loses_to tests forecast_count filled_count first last"),
     )
 
 
@@ -90,7 +111,19 @@ class Standing(Sized):
     _fields_ = (
         *_fields(int64, "count left_out"),
         *_fields(double, "skill skill_low skill_high win_rate owa"),
-        *_fields(int64, "fallbacks"),
+        ("fallbacks", int64),
+        ("score", double),
+        *_fields(int64, "same_as own_intervals"),
+    )
+
+
+class Overview(Sized):
+    _fields_ = (
+        *_fields(int64, "best pick scored_count unscaled_count forecast_count origin_count"),
+        *_fields(int64, "first_time last_time"),
+        ("volume_share", double),
+        *_fields(int64, "weighting version"),
+        ("score_name", ctypes.c_char * 160),
     )
 
 
@@ -122,11 +155,40 @@ class Diagnosis(Sized):
     )
 
 
-class Grid(Sized):
+class Column(Sized):
     _fields_ = (
-        *_fields(int64, "series_count step"),
-        *_fields(pointer, "starts offsets"),
-        *_fields(int64, "absent in_order row other_row"),
+        ("flags", int64),
+        *_fields(text, "name format"),
+        *_fields(int64, "length stride"),
+        *_fields(pointer, "data offsets validity mask dictionary"),
+    )
+
+
+class FrameOptions(Sized):
+    _fields_ = (
+        ("host", pointer),
+        ("notes", text),
+        *_fields(pointer, "context line_of utc_offsets release"),
+    )
+
+
+class TableOptions(Sized):
+    _fields_ = (
+        *(("ids", pointer), ("id_count", int64), ("time", text)),
+        *(("values", pointer), ("value_count", int64), ("missing", pointer)),
+        *_fields(int64, "missing_count repeats absent dates wording"),
+        *(("calendar", pointer), ("calendar_length", int64)),
+    )
+
+
+class TableInfo(Sized):
+    _fields_ = (
+        *_fields(pointer, "values offsets"),
+        ("series_count", int64),
+        *_fields(pointer, "starts first_rows"),
+        *_fields(int64, "row_count absent_count period has_step"),
+        *_fields(text, "calendar time_format"),
+        *(("local_times", int64), ("notes", text)),
     )
 
 
@@ -134,75 +196,36 @@ Progress = ctypes.CFUNCTYPE(int32, pointer, double)
 Create = ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, pointer)
 Learn = ctypes.CFUNCTYPE(int32, pointer, pointer, int64, pointer)
 Predict = ctypes.CFUNCTYPE(int32, pointer, int64, pointer, pointer, int64, pointer, pointer)
+Offsets = ctypes.CFUNCTYPE(int32, pointer, text, pointer, int64, pointer)
 Visit = ctypes.CFUNCTYPE(None, pointer, text, double)
 
-# Each prototype is a letter for what is returned, a colon, and a letter for each argument.
+# Each prototype is returned:name(arguments), with a letter for each type.
 TYPES = {"p": pointer, "s": text, "i": int32, "l": int64, "d": double, "v": None}
-PROTOTYPES = {
-    "version": "s:",
-    "status_name": "s:i",
-    "status_text": "s:i",
-    "reason": "i:d",
-    "instruction_set": "i:p",
-    "catalog": "s:lp",
-    "plan_origins": "i:lppp",
-    "evaluate": "i:plppp",
-    "evaluate_panel": "i:pplppp",
-    "forecast": "i:plppp",
-    "forecast_panel": "i:pplppp",
-    "compare": "i:plppp",
-    "compare_panel": "i:pplppp",
-    "result_destroy": "v:p",
-    "result_method_count": "l:p",
-    "result_method_name": "s:pl",
-    "result_metric_name": "s:pl",
-    "result_statuses": "p:p",
-    "result_explain": "i:pllp",
-    "result_counts": "p:p",
-    "result_scores": "p:pl",
-    "result_step_scores": "p:pl",
-    "result_rank": "i:plplp",
-    "result_picks": "p:p",
-    "result_plan": "i:plpp",
-    "result_origin_offsets": "p:p",
-    "result_forecasts": "p:pl",
-    "result_errors": "p:pl",
-    "result_bound": "p:plli",
-    "result_quantile": "p:pll",
-    "verdict_name": "s:i",
-    "result_verdicts": "i:pplp",
-    "result_confidence_set": "p:p",
-    "summary_create": "i:pspp",
-    "summary_destroy": "v:p",
-    "summary_merge": "i:ppp",
-    "summary_series_count": "l:p",
-    "summary_method_name": "s:pl",
-    "summary_metric_name": "s:pl",
-    "summary_reference": "l:p",
-    "summary_model_count": "l:p",
-    "summary_means": "i:plppp",
-    "summary_rank": "i:pplp",
-    "summary_standing": "i:plpp",
-    "summary_verdict": "i:plpp",
-    "summary_save": "i:pplpp",
-    "summary_load": "i:plppp",
-    "forecaster_create": "i:sppp",
-    "forecaster_destroy": "v:p",
-    "forecaster_fit": "i:pplp",
-    "forecaster_update": "i:pplp",
-    "forecaster_step": "i:pdpp",
-    "forecaster_predict": "i:plpp",
-    "forecaster_quantiles": "i:plplpp",
-    "forecaster_score": "i:psppp",
-    "forecaster_describe": "i:pppp",
-    "forecaster_save": "i:pplpp",
-    "forecaster_load": "i:plppp",
-    "score": "i:spplppp",
-    "diebold_mariano": "i:plplpppp",
-    "ljung_box": "i:plpppp",
-    "pesaran_timmermann": "i:pplpp",
-    "autocorrelations": "i:pllppp",
-    "confidence_set": "i:pllpppp",
-    "diagnose": "i:ppplpppp",
-    "grid_place": "i:pplpppp",
-}
+_PROTOTYPES = """
+    s:version() s:status_name(i) s:status_text(i) i:reason(d) i:instruction_set(p) s:catalog(lp)
+    i:plan_origins(lppp) i:evaluate(plppp) i:evaluate_panel(pplppp) i:forecast(plppp)
+    i:forecast_panel(pplppp) i:compare(plppp) i:compare_panel(pplppp) s:verdict_name(i)
+    i:score(spplppp) i:diebold_mariano(plplpppp) i:ljung_box(plpppp) i:pesaran_timmermann(pplpp)
+    i:autocorrelations(pllppp) i:confidence_set(pllpppp) i:diagnose(ppplpppp)
+    v:result_destroy(p) l:result_method_count(p) s:result_method_name(pl) s:result_metric_name(pl)
+    p:result_statuses(p) i:result_explain(pllp) p:result_counts(p) p:result_scores(pl)
+    p:result_step_scores(pl) i:result_rank(plplp) p:result_picks(p) i:result_plan(plpp)
+    p:result_origin_offsets(p) p:result_forecasts(pl) p:result_errors(pl) p:result_bound(plli)
+    p:result_quantile(pll) i:result_verdicts(pplp) p:result_confidence_set(p) p:result_origins(p)
+    i:summary_create(pspp) v:summary_destroy(p) i:summary_merge(ppp) l:summary_series_count(p)
+    s:summary_method_name(pl) s:summary_metric_name(pl) l:summary_reference(p)
+    l:summary_model_count(p) i:summary_means(plppp) i:summary_rank(pplp) i:summary_standing(plpp)
+    i:summary_verdict(plpp) i:summary_save(pplpp) i:summary_load(plppp) i:summary_describe(ppp)
+    i:summary_leaders(pplpp) i:summary_pooled(plplp) i:summary_headline(pplp)
+    i:summary_sentence(plplp) i:summary_warning(plplp) l:summary_row_count(pi)
+    i:summary_breakdown(pillpp) i:summary_extremes(plipplpp)
+    i:forecaster_create(sppp) v:forecaster_destroy(p) i:forecaster_fit(pplp)
+    i:forecaster_update(pplp) i:forecaster_step(pdpp) i:forecaster_predict(plpp)
+    i:forecaster_quantiles(plplpp) i:forecaster_score(psppp) i:forecaster_describe(pppp)
+    i:forecaster_save(pplpp) i:forecaster_load(plppp)
+    i:frame_create(plppp) i:frame_from_arrow_stream(pppp) i:table_create(pppp) v:table_destroy(p)
+    i:table_describe(ppp) s:table_series_name(pl) i:table_times(ppplpp) i:table_column(psplp)
+    i:table_attribute(psplp) i:table_segments(pspp) v:segments_destroy(p) p:segments_indices(p)
+    s:segments_name(pl) i:calendar_read(ppplpp) i:calendar_merge(plplplpp)
+"""
+PROTOTYPES = {found[1]: found[::2] for found in re.findall(r"(.):(\w+)\((\w*)\)", _PROTOTYPES)}

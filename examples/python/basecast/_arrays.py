@@ -34,6 +34,8 @@ def as_floats(data: Any, name: str) -> Floats:
 
 
 def _unmask(data: Any) -> Any:
+    if isinstance(data, list | tuple) and data and np.ndim(data[0]) > 0:
+        return [one if type(one) is np.ndarray else _unmask(one) for one in data]
     if is_a(data, "numpy.ma", "MaskedArray") and data.dtype.kind in "biufO":
         return data.astype(np.float64).filled(np.nan)
     if is_a(data, "polars", "Series") and data.dtype.is_numeric():

@@ -54,8 +54,8 @@ class Callbacks:
 
     def __exit__(self, *_: object) -> None:
         if self._outer_hook:
-            sys.unraisablehook = self._outer_hook
-        self._pointers.clear()
+            sys.unraisablehook, self._outer_hook = self._outer_hook, None
         if self._raised:
             error = self._raised[0]
+            self._raised.clear()
             raise error from error.__cause__

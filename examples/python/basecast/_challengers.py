@@ -1,109 +1,42 @@
 """Turns the caller's own models into basecast_model structs."""
 
-import copy
-import ctypes
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from . import _abi, _elsewhere
-from ._arrays import Floats, address, as_floats, offsets_of, view
+from . import _abi
+from ._arrays import Floats, address, is_a
 from ._callbacks import Callbacks
-from ._frames import frames_of
-from ._library import BasecastError, encode
+from ._elsewhere import Forecasts, from_arrays, from_timed
+from ._layout import layout_of
+from ._library import BasecastError, encode, lib
+from ._live import Live, has_fit
 from ._options import Options
-from ._panel import Panel, rows_of
-from ._plan import Origins
-from ._table import Rows
+from ._panel import Panel
+from ._plan import Origins, origins_of
 
-
-class _Function:
-    """A function from history and steps to forecasts, for one series.
-
-    The function may keep its history, and the library reuses and frees its own. So the function
-    sees a buffer of ours, in which a value never changes once it is written.
-    """
-
-    def __init__(self, function: Callable[[Floats, int], Any], *, windowed: bool) -> None:
-        self._function, self._windowed = function, windowed
-        self._buffer: Floats = np.empty(0)
-        self._filled = self._length = 0
-
-    def fit(self, start: int, length: int) -> None:
-        # Without a window, every history starts at the first point, and only its end is new.
-        if self._windowed or length > len(self._buffer):
-            self._buffer, self._filled = np.empty(length if self._windowed else 2 * length), 0
-        if length > self._filled:
-            known = self._filled * self._buffer.itemsize
-            size = length * self._buffer.itemsize
-            ctypes.memmove(address(self._buffer) + known, start + known, size - known)
-            self._filled = length
-        self._length = length
-
-    def predict(self, steps: int) -> Any:
-        history = view(address(self._buffer), (self._length,), np.float64, self._buffer)
-        return self._function(history, steps)
-
-
-class _Live:
-    """The vtable over a model that runs in Python."""
-
-    def __init__(self, name: str, model: Any, *, windowed: bool) -> None:
-        self._name, self._model, self._windowed = name, model, windowed
-        self._fitted: Any = None
-
-    def start_series(self, _state: int, _error: int) -> None:
-        self._fitted = _Function(self._model, windowed=self._windowed)
-
-    def fit(self, history: int, length: int, _error: int) -> None:
-        if isinstance(self._fitted, _Function):
-            self._fitted.fit(history, length)
-            return
-        # A fresh copy cannot remember another series or later data, and spares the original.
-        fresh = copy.deepcopy(self._model)
-        returned = fresh.fit(_read(history, length))
-        self._fitted = returned if hasattr(returned, "predict") else fresh
-
-    def update(self, values: int, count: int, _error: int) -> None:
-        self._fitted.update(_read(values, count))
-
-    def predict(self, steps: int, points: int, *rest: int) -> None:
-        probabilities, count, quantiles, _error = rest
-        forecast = self._fitted.predict(steps)
-        self._write(points, forecast["mean"] if isinstance(forecast, Mapping) else forecast, steps)
-        if count:
-            rows = self._fitted.quantiles(steps, _read(probabilities, count))
-            self._write(quantiles, rows, count * steps)
-
-    def _write(self, target: int, given: Any, count: int) -> None:
-        if given is None:
-            raise BasecastError(f"{self._name!r} returned None in place of a forecast")
-        values = as_floats(given, f"the forecast of {self._name!r}")
-        if values.size != count:
-            message = f"{self._name!r} returned {values.size} values where {count} were asked for"
-            raise BasecastError(message)
-        ctypes.memmove(target, address(values), values.nbytes)
-
-
-def _read(start: int, count: int) -> Floats:
-    return view(start, (count,), np.float64, None).copy()
-
-
-def _fits(model: object) -> bool:
-    return hasattr(model, "fit") and hasattr(model, "predict")
+Named = list[tuple[str | None, Any]]
 
 
 def _runs_here(model: object) -> bool:
-    return _fits(model) or callable(model)
+    return has_fit(model) or callable(model)
+
+
+def named_models(models: Any) -> Named:
+    """Each model, with the name that the caller gave it, if any."""
+    if isinstance(models, Mapping):
+        return list(models.items())
+    is_list = isinstance(models, list | tuple) and all(
+        isinstance(one, str) or _runs_here(one) for one in models
+    )
+    return [(None, one) for one in (models if is_list else [models])]
 
 
 def _name_of(model: Any) -> str:
-    if isinstance(model, str):
-        return model
     if not _runs_here(model):
-        return "model"
+        return model if isinstance(model, str) else "model"
     name = getattr(model, "alias", None) or getattr(model, "__name__", type(model).__name__)
     return str(name).strip("<>")
 
@@ -111,80 +44,63 @@ def _name_of(model: Any) -> str:
 class Challengers:
     """Points `options` at the models, and holds what the structs point to."""
 
-    def __init__(self, data: Any, panel: Panel, options: Options, callbacks: Callbacks) -> None:
-        self._data, self._panel, self._options, self._callbacks = data, panel, options, callbacks
+    def __init__(self, panel: Panel, options: Options, callbacks: Callbacks, *, walks: bool) -> None:
+        self._panel, self._options, self._callbacks, self._walks = panel, options, callbacks, walks
         self._held: list[object] = []
 
-    def add(self, models: Any, *, walks: bool) -> None:
-        structs = [self._struct(name, model, walks=walks) for name, model in self._named(models)]
-        pointers = (ctypes.c_void_p * len(structs))(*map(ctypes.addressof, structs))
-        self._held += [structs, pointers]
-        self._options.models, self._options.model_count = ctypes.addressof(pointers), len(structs)
+    def add(self, named: Named) -> None:
+        structs = [self._struct(_name_of(one) if name is None else name, one) for name, one in named]
+        self._held.append(structs)
+        self._options.point_to("models", np.array([one.address for one in structs], np.uintp))
+        self._options.model_count = len(structs)
 
-    def _named(self, models: Any) -> Iterator[tuple[str, Any]]:
-        if isinstance(models, Mapping):
-            yield from models.items()
-        elif frames_of(models):
-            yield from ((str(name), (models, name)) for name in self._forecast_columns(models))
-        elif isinstance(models, list | tuple) and all(
-            isinstance(one, str) or _runs_here(one) for one in models
-        ):
-            yield from ((_name_of(one), one) for one in models)
-        else:
-            yield _name_of(models), models
-
-    def _forecast_columns(self, frame: Any) -> list[str]:
-        keys = {*self._panel.columns, _elsewhere.CUTOFF}
-        bounds = ("-lo-", "-hi-")
-        return [
-            name
-            for name in frame.columns
-            if name not in keys and not any(part in str(name) for part in bounds)
-        ]
-
-    def _struct(self, name: str, model: Any, *, walks: bool) -> _abi.Model:
+    def _struct(self, name: str, model: Any) -> _abi.Model:
         struct = _abi.Model()
         struct.name = encode(name)
         if isinstance(model, type):
             raise TypeError(f"{name!r} is a class; pass an instance of it")
         if _runs_here(model):
-            live = _Live(name, model, windowed=self._options.window > 0)
-            if not _fits(model):
-                struct.create = self._callbacks.make(_abi.Create, live.start_series)
-            struct.fit = self._callbacks.make(_abi.Learn, live.fit)
-            struct.predict = self._callbacks.make(_abi.Predict, live.predict)
-            if _fits(model) and callable(getattr(model, "update", None)):
-                struct.update = self._callbacks.make(_abi.Learn, live.update)
-            if _fits(model) and callable(getattr(model, "quantiles", None)):
-                struct.flags = _abi.MODEL_GIVES_QUANTILES
-        elif walks:
-            forecasts = self._laid_out(name, model)
-            offsets = offsets_of(self._origins.counts * self._options.steps)
-            self._held += [forecasts, offsets]
-            struct.forecasts, struct.forecast_count = address(forecasts), len(forecasts)
-            if self._panel.offsets is not None:
-                struct.forecast_offsets = address(offsets)
+            Live(model, struct, self._callbacks, self._options.window)
+        elif self._walks:
+            self._lay_out(struct, name, model if isinstance(model, Forecasts) else Forecasts(model))
         else:
             raise TypeError(f"to forecast, {name!r} must be a function or have fit and predict")
         return struct
 
     @cached_property
     def _origins(self) -> Origins:
-        return Origins(self._panel, self._options)
+        return origins_of(self._panel, self._options)
 
-    def _laid_out(self, name: str, model: Any) -> Floats:
-        panel, origins = self._panel, self._origins
-        if isinstance(model, str):
-            if not frames_of(self._data):
-                message = f"the model {model!r} names a column, but the data is not a frame"
-                raise BasecastError(f"{message}; built-in methods go in `methods`")
-            model = (self._data, model)
-        elif frames_of(model):
-            columns = self._forecast_columns(model)
-            model = (model, columns[0] if len(columns) == 1 else name)
-        if isinstance(model, tuple) and model and (frames := frames_of(model[0])):
-            rows = Rows(frames, model[0], panel.columns)
-            return _elsewhere.from_rows(rows, model[1], panel, origins)
-        if panel.table and (timed := rows_of(model, panel.columns)):
-            return _elsewhere.from_rows(timed, timed.names.target_col, panel, origins)
-        return _elsewhere.from_arrays(model, name, panel, origins.counts, self._options.steps)
+    def _lay_out(self, struct: _abi.Model, name: str, given: Forecasts) -> None:
+        options, own = self._options, dict(sorted(given.by_probability().items()))
+        points, offsets = self._by_plan(name, given.points), self._origins.offsets * options.steps
+        rows, probabilities = np.array([self._by_plan(name, one) for one in own.values()]), np.array([*own])
+        self._held += [points, offsets, rows, probabilities]
+        struct.forecasts, struct.forecast_count = address(points), len(points)
+        struct.forecast_offsets = None if self._panel.offsets is None else address(offsets)
+        if own:
+            struct.quantiles, struct.probabilities = address(rows), address(probabilities)
+            struct.probability_count = len(own)
+            if not (options.level_count or options.quantile_count):
+                options.take("levels", sorted(given.lower.keys() & given.upper.keys()))
+                options.take("quantiles", sorted(given.quantiles))
+
+    def _by_plan(self, name: str, given: Any) -> Floats:
+        panel, options, table = self._panel, self._options, self._panel.table
+        timed = table and is_a(given, "pandas", "Series") and layout_of(given, panel.settings)
+        if not (timed or isinstance(given, str)):
+            return from_arrays(given, name, panel, np.diff(self._origins.offsets), options.steps)
+        if table is None or not (timed or table.frame.has(given)):
+            message = f"the model {given!r} is no column of the data"
+            raise BasecastError(f"{message}; built-in methods go in `methods`")
+        series, _, points = self._origins.cells(options)
+        if ((np.diff(points) <= 0) & (np.diff(series) == 0)).any():
+            raise BasecastError(
+                f"{name!r} holds one forecast for each time, but the plan's forecasts overlap; "
+                "set step to the horizon, or pass a frame with a cutoff column"
+            )
+        if timed:
+            return from_timed(timed, name, table, series, points)
+        table = table.with_column(given)
+        column = table.numbers(lib.table_column, given, len(table.values))
+        return column.take(table.offsets[series] + points, mode="clip")

@@ -1,6 +1,7 @@
 """Lays out forecasts that were computed elsewhere by the plan of origins."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,33 @@ import numpy as np
 from ._arrays import Floats, Integers, as_floats
 from ._library import BasecastError
 from ._panel import Panel
-from ._plan import Origins
-from ._table import Rows
+from ._table import Layout, Table
 
-CUTOFF = "cutoff"
+
+@dataclass(frozen=True)
+class Forecasts:
+    """Points with their own intervals. Every array has the shape of `points`."""
+
+    points: Any
+    lower: Mapping[float, Any] = field(default_factory=dict)  # by level, in percent
+    upper: Mapping[float, Any] = field(default_factory=dict)
+    quantiles: Mapping[float, Any] = field(default_factory=dict)  # by probability
+
+    def by_probability(self) -> dict[float, Any]:
+        found = {(100 - level) / 200: bound for level, bound in self.lower.items()}
+        found |= {(100 + level) / 200: bound for level, bound in self.upper.items()}
+        return {round(one, 9): row for one, row in {**found, **self.quantiles}.items()}
+
+
+def forecasts_of(answer: Any) -> Forecasts:
+    """What a model returned. A dict is statsforecast's, with "mean", "lo-80" and "hi-80"."""
+    if not isinstance(answer, Mapping):
+        return answer if isinstance(answer, Forecasts) else Forecasts(answer)
+    lower, upper = (
+        {float(key[3:]): bound for key, bound in answer.items() if str(key).startswith(side)}
+        for side in ("lo-", "hi-")
+    )
+    return Forecasts(answer["mean"], lower, upper)
 
 
 def from_arrays(given: Any, name: str, panel: Panel, counts: Integers, steps: int) -> Floats:
@@ -20,12 +44,10 @@ def from_arrays(given: Any, name: str, panel: Panel, counts: Integers, steps: in
     if panel.offsets is None:
         return _shaped(as_floats(given, name), (int(counts[0]), steps), name)
     if isinstance(given, Mapping):
-        ids = panel.ids()
-        if absent := [
-            one for one, count in zip(ids, counts, strict=True) if count and one not in given
-        ]:
+        pairs = zip(panel.ids, counts, strict=True)
+        if absent := [one for one, count in pairs if count and one not in given]:
             raise BasecastError(f"{name} leave out series {absent[0]!r}")
-        given = [given.get(one) for one in ids]
+        given = [given.get(one) for one in panel.ids]
     if len(given) != panel.count:
         raise BasecastError(f"{name} cover {len(given)} series, but the data has {panel.count}")
     if isinstance(given, np.ndarray) and panel.count and (counts == counts[0]).all():
@@ -47,48 +69,22 @@ def _shaped(array: Floats, shape: tuple[int, ...], name: str) -> Floats:
     return array.reshape(-1)
 
 
-def from_rows(rows: Rows, column: str, panel: Panel, origins: Origins) -> Floats:
-    """Matches rows by id, time and, if they have one, cutoff. NaN where no row matches."""
-    table = panel.table
-    if table is None or table.dtype is None or rows.time is None:
-        raise BasecastError(f"{column!r} is matched by time, so the data needs times too")
-    if (rows.labels is None) != (panel.offsets is None):
-        raise BasecastError(f"{column!r} and the data must both have ids, or neither")
-    series, seen, targets = origins.cells(origins.counts)
-    given_series = rows.series()
-    if rows.labels is not None:
-        numbers = {label: number for number, label in enumerate(panel.ids())}
-        given_series = np.array([numbers.get(one, -1) for one in rows.labels], int)[given_series]
-
-    keys = [
-        (series, given_series),
-        (table.times(series, targets), table.read_times(rows.frames, rows.time)),
+def from_timed(given: Layout, name: str, table: Table, series: Integers, points: Integers) -> Floats:
+    """The values of a pandas Series at the times of the table's points; NaN where it has none."""
+    theirs = Table(given, {"absent": "missing", "missing": "none"})
+    numbers = {label: number for number, label in enumerate(table.names())}
+    owners = np.array([numbers.get(one, -1) for one in theirs.names()] if given.ids else [0], int)
+    their_series = np.arange(theirs.count).repeat(np.diff(theirs.offsets))
+    their_points = np.arange(len(their_series)) - theirs.offsets[their_series]
+    wanted, found = table.times(series, points), theirs.times(their_series, their_points)
+    kinds = [
+        (bool(one.layout.ids), times.dtype.kind, one.frame.zone(one.layout.time) is None)
+        for one, times in ((table, wanted), (theirs, found))
     ]
-    if rows.has(CUTOFF):
-        cutoffs = table.read_times(rows.frames, rows.column(CUTOFF))
-        keys.append((table.times(series, seen - 1), cutoffs))
-    elif ((np.diff(targets) <= 0) & (np.diff(series) == 0)).any():
-        raise BasecastError(
-            f"{column!r} holds one forecast for each time, but the plan's forecasts overlap; "
-            "set step to the horizon, or pass a frame with a cutoff column"
-        )
-    wanted, given = _join_keys(keys, column)
-    order = given.argsort()
-    given = given[order]
-    if (twice := np.flatnonzero((np.diff(given) == 0) & (given_series[order[1:]] >= 0))).size:
-        first, second = sorted(order[twice[0] : twice[0] + 2] + 1)
-        message = f"{column!r} has one forecast twice, in rows {first} and {second}"
-        raise BasecastError(message, "repeated_time")
-    at = given.searchsorted(wanted)
-    found = np.append(given, -1)[at] == wanted
-    return np.where(found, np.append(rows.values(column)[order], np.nan)[at], np.nan)
-
-
-def _join_keys(pairs: list[tuple[Any, Any]], column: str) -> list[Integers]:
-    """One integer for each wanted cell and each given row, equal where all their keys are."""
-    if any(wanted.dtype.kind != given.dtype.kind for wanted, given in pairs):
-        raise BasecastError(f"the times of {column!r} are not of the same kind as the data's")
-    ranked = [np.unique(np.concatenate(pair), return_inverse=True) for pair in pairs]
-    sizes = [max(len(distinct), 1) for distinct, _ in ranked]
-    keys = np.ravel_multi_index([ranks for _, ranks in ranked], sizes)
-    return np.split(keys, [len(pairs[0][0])])
+    if kinds[0] != kinds[1]:
+        raise BasecastError(f"{name!r} and the data differ in their ids, kind of time or time zone")
+    _, ranks = np.unique(np.append(wanted, found), return_inverse=True)
+    _, keys = np.unique(np.append(series, owners[their_series]) + 1j * ranks, return_inverse=True)
+    values = np.full(len(keys), np.nan)
+    values[keys[len(wanted) :]] = theirs.values
+    return values[keys[: len(wanted)]]

@@ -2,25 +2,24 @@
 
 import ctypes
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi, _plots
-from ._arrays import Floats, Integers, address
+from ._arrays import Floats, Integers, address, view
 from ._library import BasecastError, Handle, call, encode, lib, record
-from ._plan import Origins, Plan
+from ._options import Options
+from ._plan import Origins, Plan, origins_of
 from ._results import ByMethod, Result, status_names
-from ._summary import Summary, Verdict, read_verdict
+from ._summary import VERDICT_NUMBERS, Summary, Verdict, read_verdict
 
 _VERDICT = np.dtype([*_abi.Sized._fields_, *_abi.Verdict._fields_])
 
 
 class Evaluation(Result):
     """Scores of methods and models on the same points."""
-
-    entry = "evaluate"
 
     @cached_property
     def metrics(self) -> list[str]:
@@ -60,7 +59,10 @@ class Evaluation(Result):
         return np.array([*self.methods, None], object)[picks]
 
     def rank(self, series: Any = None) -> list[str]:
-        """The methods on one series, best first. The best was chosen with hindsight."""
+        """The methods on one series or on the whole panel, best first, with hindsight."""
+        if series is None and self._panel.count != 1:
+            listed = set(self._listed_names)
+            return [name for name in self._summary.rank() if name in listed]
         order = np.empty(self._method_count, np.int32)
         call(lib.result_rank, self._handle, self._series_index(series), address(order), len(order))
         return [self.methods[index] for index in order[np.isin(order, self._listed)]]
@@ -85,31 +87,30 @@ class Evaluation(Result):
         scored = self._status_codes.take(cells) == _abi.OK
         columns["n"] = np.atleast_1d(self.counts)[series] * scored
         columns |= {name: scores.take(cells) for name, scores in self.scores.items()}
-        return self._panel.frame(series, columns)
+        return self._panel.make_frame(series, columns)
 
     def forecast_frame(self) -> Any:
         """A row for each series, method, origin and step. Needs keep="forecasts"."""
-        panel = self._panel
-        series, seen, targets = Origins(panel, self._options).cells(np.diff(self.origin_offsets))
-        starts = 0 if panel.offsets is None else panel.offsets[series]
-        positions = {"cutoff": seen - 1, self._time_name: targets}
-        return self._forecast_frame(series, positions, {"actual": panel.values[starts + targets]})
+        panel, options, counts = self._panel, self._options, np.diff(self.origin_offsets)
+        planned = origins_of(panel, options)
+        ran = (counts > 0).repeat(np.diff(planned.offsets))
+        series, seen, targets = Origins(planned.points[ran], self.origin_offsets).cells(options)
+        kept = targets < np.diff(panel.bounds)[series]
+        if options.is_scored:
+            kept &= view(options.is_scored, (len(ran), options.steps), bool, None)[ran].ravel()
+        actuals = panel.values.take(panel.bounds[series] + targets, mode="clip")
+        positions = {"cutoff": seen - 1, panel.time_name: targets}
+        return self._forecast_frame(series, positions, {"actual": actuals}, kept)
 
     def plot(self, series: Any = None, ax: Any = None, most: int = 15) -> Any:
-        """Draws the best methods and every model by the first metric, and returns the axes.
-
-        For a panel without `series`, it draws the means over the series.
-        """
-        metric = self.metrics[0]
+        """Draws the scores that rank the best methods and every model, and returns the axes."""
         if series is None and self._panel.count != 1:
-            summary = self.summary()
-            listed = set(self._listed_names)
-            ranked = [name for name in summary.rank() if name in listed]
-            scores = summary.means[metric]
+            metric = self._summary.score_name
+            scores: Any = [self._summary.standing(name).score for name in self.methods]
         else:
-            rows = self.scores[metric].reshape(-1, self._method_count)
-            ranked, scores = self.rank(series), rows[self._series_index(series)]
-        by_name = dict(zip(self.methods, scores, strict=True))
+            metric = self.metrics[0]
+            scores = self.scores[metric].reshape(-1, self._method_count)[self._series_index(series)]
+        by_name, ranked = dict(zip(self.methods, scores, strict=True)), self.rank(series)
         shown = [name for place, name in enumerate(ranked) if place < most or name in self.models]
         return _plots.draw_scores(ax, {name: by_name[name] for name in shown}, metric, self.models)
 
@@ -117,6 +118,28 @@ class Evaluation(Result):
     def models(self) -> list[str]:
         """The names of the caller's own models."""
         return self.methods[self._method_count - self._options.model_count :]
+
+    def __str__(self) -> str:
+        return self._with_notes(str(self._with_picks._summary))
+
+    @cached_property
+    def _summary(self) -> Summary:
+        return self.summary()
+
+    @property
+    def _with_picks(self) -> "Evaluation":
+        """The pick takes a run of its own, so it is left out until a reader needs it."""
+        if self._options.keep & _abi.KEEPS["picks"]:
+            return self
+        options = self._options.copy()
+        options.keep = _abi.KEEPS["picks"]
+        return self._again(options) or self
+
+    def _again(self, options: Options) -> Self | None:
+        """The run repeated with more to keep; None if the data or a model has changed since."""
+        again, metric = type(self)(self._job, options), self.metrics[0]
+        is_same = np.array_equal(again.scores[metric], self.scores[metric], equal_nan=True)
+        return again if is_same else None
 
     @property
     def _row_shape(self) -> tuple[int, ...]:
@@ -132,23 +155,40 @@ class Evaluation(Result):
 class Comparison(Evaluation):
     """An evaluation, with a verdict on each model."""
 
-    entry = "compare"
-
     def __repr__(self) -> str:
         verdicts = ", ".join(f"{name} {self.verdict(name).outcome}" for name in self.models)
         return f"{super().__repr__()[:-1]}: {verdicts}>"
 
     def verdict(self, model: str | None = None, series: Any = None) -> Verdict:
         """The verdict on one series or, for a panel without `series`, over all of them."""
-        if model is None and len(self.models) == 1:
-            model = self.models[0]
-        if model not in self.models:
-            raise BasecastError(f"model is {model!r}; choose from {', '.join(self.models)}")
-        index = self.models.index(str(model))
-        if series is None and self._panel.count != 1:
+        if series is None:
             return self._summary.verdict(model)
-        found = self._verdicts[self._series_index(series) * len(self.models) + index]
-        return read_verdict(_abi.Verdict.from_buffer_copy(found), self.methods)
+        place = self._series_index(series) * len(self.models) + self._summary._model_index(model)
+        return read_verdict(_abi.Verdict.from_buffer_copy(self._verdicts[place]), self.methods)
+
+    def breakdown(self, by: Any = "step") -> Any:
+        """A row for each model and lead time or segment, with its skill and its verdict.
+
+        `by` is "step", the name of a column, or a label for each series.
+        """
+        if isinstance(by, str) and by == "step":
+            return self._panel.frame.make(self._summary._breakdown())
+        result = self._segmented(by)
+        return self._panel.frame.make(result._summary._breakdown(*result._options.segmenting))
+
+    def extremes(self, model: str | None = None) -> Any:
+        """A row for each of the ten series where a model gains most, and where it loses most."""
+        index, count = self._summary._model_index(model), ctypes.c_int64()
+        numbers, skills = np.empty(_abi.EXTREME_COUNT, np.int64), np.empty(_abi.EXTREME_COUNT)
+        known = {one: at for at, one in enumerate(self._options.arrays["series_numbers"].tolist())}
+        series, columns = [], dict[str, list[Any]](side=[], skill=[])
+        for side, word in ((1, "gain"), (-1, "loss")):
+            arrays = address(numbers), address(skills), len(skills), ctypes.byref(count)
+            call(lib.summary_extremes, self._summary._handle, index, side, *arrays)
+            series += [known[number] for number in numbers[: count.value]]
+            columns["side"] += [word] * count.value
+            columns["skill"] += skills[: count.value].tolist()
+        return self._panel.make_frame(np.array(series, np.int64), columns)
 
     @property
     def confidence_set(self) -> Floats:
@@ -162,7 +202,7 @@ class Comparison(Evaluation):
     def to_frame(self) -> Any:
         """A row for each series and model, with its verdict."""
         series, models = np.indices((self._panel.count, len(self.models))).reshape(2, -1)
-        verdicts, take = self._verdicts, self._panel.frames.take
+        verdicts, take = self._verdicts, self._panel.frame.take
         outcomes = range(int(verdicts["outcome"].max(initial=0)) + 1)
         baselines = [*self.methods, None]
         columns = {
@@ -173,18 +213,25 @@ class Comparison(Evaluation):
             "baseline": take(baselines, verdicts["baseline"] % len(baselines)),
             "n": verdicts["count"].copy(),
         }
-        for name in ("skill", "skill_low", "skill_high", "p_value", "p_value_loses"):
+        for name in VERDICT_NUMBERS:
             columns[name] = verdicts[name].copy()
         columns["reason"] = take(status_names(verdicts["reason"]), verdicts["reason"])
-        return self._panel.frame(series, columns)
+        return self._panel.make_frame(series, columns)
 
     def score_frame(self) -> Any:
         """A row for each series and method, as an evaluation's to_frame() gives."""
         return super().to_frame()
 
-    @cached_property
-    def _summary(self) -> Summary:
-        return self.summary()
+    def _segmented(self, by: Any) -> Self:
+        """The library sums by segment as it runs, so other segments take another run."""
+        given = self._panel.settings.get("by")
+        if by is given or (isinstance(by, str) and isinstance(given, str) and by == given):
+            return self
+        options = self._options.copy()
+        self._job.segment(options, by)
+        if again := self._again(options):
+            return again
+        raise BasecastError("a second run gave other scores; pass `by` to compare() itself")
 
     @cached_property
     def _verdicts(self) -> NDArray[np.void]:

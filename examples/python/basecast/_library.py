@@ -27,6 +27,10 @@ class BasecastError(ValueError):
         self.status = status
 
 
+class BasecastWarning(UserWarning):
+    """Something in the data that a result rests on, and that deserves a look."""
+
+
 def _find_library() -> str:
     """The file that BASECAST_LIBRARY names, or else the wheel's own, or else the system's."""
     if chosen := os.environ.get("BASECAST_LIBRARY"):
@@ -47,7 +51,7 @@ class _Library:
 
     def __getattr__(self, name: str) -> Any:
         function = getattr(self._file, "basecast_" + name)
-        returned, _, arguments = _abi.PROTOTYPES[name].partition(":")
+        returned, arguments = _abi.PROTOTYPES[name]
         function.restype = _abi.TYPES[returned]
         function.argtypes = [_abi.TYPES[letter] for letter in arguments]
         setattr(self, name, function)
@@ -72,11 +76,18 @@ def call(function: Any, *arguments: Any) -> None:
         raise BasecastError(message, status_name(status))
 
 
-class Handle(ctypes.c_void_p):
-    """An object of the library, destroyed with its last reference."""
+def read_text(function: Any, *arguments: Any) -> str:
+    """Calls a function that writes a sentence."""
+    buffer = ctypes.create_string_buffer(_abi.TEXT_CAPACITY)
+    call(function, *arguments, buffer, len(buffer))
+    return buffer.value.decode(errors="replace")
 
-    def __init__(self, destroy: Any) -> None:
-        self._destroy = destroy
+
+class Handle(ctypes.c_void_p):
+    """An object of the library, destroyed with its last reference. It keeps `lender` alive."""
+
+    def __init__(self, destroy: Any, lender: object = None) -> None:
+        self._destroy, self._lender = destroy, lender
 
     def __del__(self) -> None:
         self._destroy(self)
@@ -92,7 +103,7 @@ class Handle(ctypes.c_void_p):
 
     def names(self, getter: Any) -> list[str]:
         found = iter(map(getter, itertools.repeat(self), itertools.count()).__next__, None)
-        return [name.decode() for name in found]
+        return [name.decode(errors="replace") for name in found]
 
     def save(self, function: Any) -> bytes:
         length = ctypes.c_int64()
@@ -105,8 +116,8 @@ class Handle(ctypes.c_void_p):
 def record(kind: type[Record], struct: ctypes.Structure, **replaced: Any) -> Record:
     """Copies a struct into the dataclass that has the same field names."""
     dataclass: Any = kind
-    fields = {field.name: getattr(struct, field.name) for field in dataclasses.fields(dataclass)}
-    return kind(**fields | replaced)
+    names = {field.name for field in dataclasses.fields(dataclass)} - set(replaced)
+    return kind(**{name: getattr(struct, name) for name in names}, **replaced)
 
 
 def encode(name: str) -> bytes:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi
-from ._arrays import address, as_series
+from ._arrays import Floats, address, as_series, view
 from ._library import BasecastError, encode, lib
 
 Names = str | Iterable[str]
@@ -17,10 +17,7 @@ InstructionSet = Literal["best", "baseline", "avx2", "avx512"]
 Loss = Literal["squared", "absolute"]
 
 
-class ForecasterSettings(TypedDict, total=False):
-    """Settings that every call takes."""
-
-    period: int | None
+class _RunSettings(TypedDict, total=False):
     horizon: int | None
     window: int | None
     levels: ArrayLike | None
@@ -29,13 +26,30 @@ class ForecasterSettings(TypedDict, total=False):
     instruction_set: InstructionSet | None
 
 
-class ForecastSettings(ForecasterSettings, total=False):
-    """Those, and how to read and share out the data."""
+class ForecasterSettings(_RunSettings, total=False):
+    """The settings of a stream."""
 
-    threads: int | None
-    id_col: str | None
+    period: int | None
+
+
+class TableSettings(TypedDict, total=False):
+    """How to read a frame."""
+
+    id_col: str | list[str] | None
     time_col: str | None
     target_col: str
+    repeats: Literal["sum", "mean", "last"] | None
+    absent: Literal["zero", "missing"] | None
+    missing: Iterable[str | float] | str | float | None
+    dates: Literal["dmy", "mdy", "ymd"] | None
+    calendar: Any
+
+
+class ForecastSettings(_RunSettings, TableSettings, total=False):
+    """The settings of forecast()."""
+
+    period: int | Literal["auto"] | None
+    threads: int | None
 
 
 class Settings(ForecastSettings, total=False):
@@ -46,12 +60,16 @@ class Settings(ForecastSettings, total=False):
     gap: int | None
     refit: int | None
     keep: Names | None
-    loss: Loss | None
+    loss: Loss | Literal["pinball"] | None
     significance: float | None
     seed: int | None
+    weights: Any
+    by: Any
 
 
 _FROM_ZERO = {"gap", "seed", "fitted_parameters"}
+# These are read once the data is.
+_OF_THE_DATA = {*TableSettings.__annotations__, "weights", "by"}
 _COUNTED = {"levels": "level_count", "quantiles": "quantile_count"}
 
 
@@ -108,8 +126,16 @@ def _set(struct: _abi.Sized, name: str, value: Any) -> None:
     setattr(struct, name, _choose(name, value, choices) if choices else whole(name, value))
 
 
+def check_keywords(settings: Mapping[str, Any], allowed: Collection[str]) -> None:
+    for name in settings:
+        if name not in allowed:
+            raise TypeError(f"unexpected keyword {name!r}; use {', '.join(sorted(allowed))}")
+
+
 class Options(_abi.Options):
     """basecast_options, with the arrays that it points to."""
+
+    segmenting: tuple[str, list[str]] = ("", [])  # what the segments are, and their names
 
     def __init__(
         self,
@@ -124,21 +150,20 @@ class Options(_abi.Options):
             self.methods = b",".join(map(encode, _listed(methods)))
         if metrics is not None:
             self.metrics = b",".join(map(encode, _listed(metrics)))
+        check_keywords(settings, allowed)
         for name, value in settings.items():
-            if name not in allowed:
-                raise TypeError(f"unexpected keyword {name!r}; use {', '.join(sorted(allowed))}")
-            if value is not None:
-                self._take(name, value)
+            if value is not None and name not in _OF_THE_DATA:
+                self.take(name, value)
 
-    def _take(self, name: str, value: Any) -> None:
+    def take(self, name: str, value: Any) -> None:
         if name in _COUNTED:
-            self._point_to(name, as_series(value, name).copy())
+            self.point_to(name, as_series(value, name).copy())
             setattr(self, _COUNTED[name], len(self.arrays[name]))
         elif name == "test" and not isinstance(value, int) and np.ndim(value) == 1:
             tests = np.asarray(value)
             for extreme in (tests.min(), tests.max()) if len(tests) else ():
                 whole(name, extreme)
-            self._point_to("tests", tests.astype(np.int64))
+            self.point_to("tests", tests.astype(np.int64))
         elif name == "keep":
             self.keep = sum({_choose(name, part, _abi.KEEPS) for part in _listed(value)})
         elif name == "instruction_set":
@@ -147,12 +172,21 @@ class Options(_abi.Options):
             if not 0 < value < 1:
                 raise BasecastError(f"significance is {value}, and must lie between 0 and 1")
             self.significance = value
-        elif not name.endswith("_col"):
+        else:
             _set(self, name, value)
 
-    def _point_to(self, name: str, array: Any) -> None:
+    def point_to(self, name: str, array: Any) -> None:
         self.arrays[name] = array
         setattr(self, name, address(array))
+
+    def listed(self, name: str) -> Floats:
+        """The levels or the quantiles, which the library may have set."""
+        return view(getattr(self, name), (getattr(self, _COUNTED[name]),), np.float64, self)
+
+    def copy(self) -> "Options":
+        other = Options.from_buffer_copy(self)
+        other.arrays = {**self.arrays, "original": self}
+        return other
 
     @property
     def steps(self) -> int:

@@ -1,44 +1,51 @@
 """Whatever the caller passes as data, as values and offsets."""
 
-from collections.abc import Iterator, Mapping
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ._arrays import Floats, Integers, as_floats, as_series, is_a, offsets_of
-from ._frames import Frames, Pandas, frames_of
+from ._frames import Frame
+from ._layout import ID, TARGET, TIME, layout_of
 from ._library import BasecastError
-from ._table import Columns, Rows, Table, has_time_index
+from ._table import Layout, Table
 
 
 class Panel:
-    """One series, or several: series i is values[offsets[i]:offsets[i + 1]]."""
+    """One series, or several: series i is values[offsets[i]:offsets[i + 1]].
+
+    `others` names the columns of a frame that will be asked for later.
+    """
 
     values: Floats
     offsets: Integers | None = None  # None for one series
-    labels: Any = None  # None when the series are known by position
     table: Table | None = None
+    _keys: list[Any] | None = None
 
-    def __init__(self, data: Any, settings: Mapping[str, Any]) -> None:
-        self._settings = settings
-        if isinstance(data, np.ndarray) and data.dtype.kind != "O":
+    def __init__(self, data: Any, settings: Mapping[str, Any], others: Iterable[Any] = ()) -> None:
+        self.settings = settings
+        if isinstance(data, np.ndarray) and data.dtype.kind not in "OV":
             self._read_array(data)
-        elif (rows := rows_of(data, self.columns)) is not None:
-            self.table = Table(rows)
-            self.values, self.labels = self.table.values, rows.labels
-            self.offsets = None if rows.labels is None else self.table.offsets
+        elif layout := layout_of(data, settings):
+            self.table = Table(layout, settings, filter(layout.frame.has, others))
+            self.values = self.table.values
+            self.offsets = self.table.offsets if layout.ids else None
         elif isinstance(data, Mapping):
-            self.labels = list(data)
+            self._keys = list(data)
             self._read_list(data.values())
-        elif is_a(data, "polars", "LazyFrame"):
-            raise BasecastError("data is a LazyFrame; collect() it first")
         else:
+            is_arrow = is_a(data, "pyarrow", "Array") or is_a(data, "pyarrow", "ChunkedArray")
+            if is_arrow and data.type.num_fields == 1:
+                data = [one.values for one in data]
             data = list(data) if isinstance(data, Iterator) else data
-            first = next(iter(data), 0) if np.iterable(data) else 0
-            if np.ndim(first) > 0:
-                self._read_list(data)
-            else:
-                self._read_array(data)
+            items = (one for one in data if one is not None) if np.iterable(data) else iter(())
+            (self._read_list if np.ndim(next(items, 0)) > 0 else self._read_array)(data)
+        if self.table is None and settings.get("missing") is not None:
+            column = Layout(Frame({TARGET: self.values}), [], None, TARGET)
+            self.values = Table(column, settings).values
 
     def _read_array(self, data: Any) -> None:
         self.values = as_floats(data, "data")
@@ -53,74 +60,97 @@ class Panel:
 
     def _read_list(self, data: Any) -> None:
         series = [
-            one if _is_plain(one) else read_series(one, f"series {index + 1}")
+            one
+            if type(one) is np.ndarray and one.ndim == 1 and one.dtype.kind in "iuf"
+            else read_series([] if one is None else one, f"series {index + 1}", self.settings)
             for index, one in enumerate(data)
         ]
         self.values = np.concatenate(series, dtype=np.float64) if series else np.empty(0)
         self.offsets = offsets_of(np.fromiter(map(len, series), np.int64, len(series)))
 
     @property
-    def columns(self) -> Columns:
-        return Columns.of(self._settings)
-
-    @property
-    def frames(self) -> Frames:
-        return self.table.frames if self.table else Pandas()
+    def frame(self) -> Frame:
+        return self.table.frame if self.table else Frame({})
 
     @property
     def count(self) -> int:
         return 1 if self.offsets is None else len(self.offsets) - 1
 
-    def lengths(self) -> Integers:
-        return np.array([len(self.values)]) if self.offsets is None else np.diff(self.offsets)
+    @cached_property
+    def bounds(self) -> Integers:
+        """The offsets, for one series too."""
+        return offsets_of([len(self.values)]) if self.offsets is None else self.offsets
 
-    def series(self, index: int) -> Floats:
-        if self.offsets is None:
-            return self.values
-        return self.values[self.offsets[index] : self.offsets[index + 1]]
+    @property
+    def has_ids(self) -> bool:
+        return self._keys is not None or bool(self.table and self.table.labels)
 
+    @property
+    def has_times(self) -> bool:
+        return self.table is not None and self.table.layout.time is not None
+
+    @cached_property
     def ids(self) -> list[Any]:
-        if self.labels is None:
-            return list(range(self.count))
-        return list(self.labels if isinstance(self.labels, list) else self.labels.to_list())
+        if not (self.table and self.table.labels):
+            return list(range(self.count)) if self._keys is None else self._keys
+        columns = [self.frame.to_list(labels) for labels in self.table.labels]
+        return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 
-    def time_column(self, series: Integers, positions: Integers) -> Any:
-        """Times for a frame. Data that came without any is timed by position, from 0."""
-        if self.table is None:
-            return positions
-        times = self.table.times(series, positions)
-        return self.frames.time_column(times, self.table.dtype, wall=self.table.wall)
+    def names(self) -> list[bytes]:
+        return self.table.names() if self.table else [str(one).encode() for one in self.ids]
 
-    def frame(self, series: Integers, columns: Mapping[str, Any]) -> Any:
-        """A frame of the caller's kind, which for a panel starts with the id of each row."""
-        if self.offsets is None:
-            return self.frames.frame(columns)
-        ids = series if self.labels is None else self.frames.take(self.labels, series)
-        name = str(self.columns.id_col or "unique_id")
-        return self.frames.frame({name if name not in columns else "unique_id": ids, **columns})
+    def series_numbers(self) -> Integers:
+        """Made from the ids, so that a series has the same number in any part of a table."""
+        if not self.has_ids:
+            return np.arange(self.count, dtype=np.int64)
+        digests = (hashlib.blake2b(name, digest_size=8).digest() for name in self.names())
+        return np.frombuffer(b"".join(digests), "<i8").astype(np.int64)
+
+    def in_order(self, given: Any, name: str) -> Any:
+        """An item for each series, from a sequence, or from a dict or a pandas Series by id."""
+        is_keyed = isinstance(given, Mapping)
+        if is_a(given, "pandas", "Series") and self.has_ids:
+            is_numbered = is_a(given.index, "pandas", "RangeIndex")
+            is_keyed = not is_numbered or set(self.ids) <= set(given.index)
+        if is_keyed:
+            given = dict(given.items())
+            if absent := [one for one in self.ids if one not in given]:
+                raise BasecastError(f"{name} has no value for series {absent[0]!r}")
+            return [given[one] for one in self.ids]
+        if len(given) != self.count:
+            raise BasecastError(f"{name} has {len(given)} values for {self.count} series")
+        return given
+
+    @property
+    def time_name(self) -> str:
+        name = self.settings.get("time_col")
+        return TIME if name in {None, "step"} else str(name)
+
+    def time_column(self, series: Integers, points: Integers) -> Any:
+        """Data that came without times is timed by position, from 0."""
+        if not (self.table and self.has_times):
+            return points
+        return self.frame.times(self.table.layout.time, self.table.times(series, points))
+
+    def make_frame(self, series: Integers, columns: Mapping[str, Any]) -> Any:
+        """A frame of the caller's kind, which for a panel starts with the ids of each row."""
+        ids: dict[Any, Any] = {}
+        if self.table:
+            pairs = zip(self.table.layout.ids, self.table.labels, strict=True)
+            ids = {name: self.frame.take(labels, series) for name, labels in pairs}
+        elif self.offsets is not None:
+            name = self.settings.get("id_col") or ID
+            ids = {name: series if self._keys is None else self.frame.take(self._keys, series)}
+        spare = ID if len(ids) == 1 else "id_{}"
+        ids = {spare.format(one) if one in columns else str(one): ids[one] for one in ids}
+        return self.frame.make({**ids, **columns})
 
 
-def _is_plain(series: Any) -> bool:
-    return type(series) is np.ndarray and series.ndim == 1 and series.dtype.kind in "iuf"
-
-
-def rows_of(data: Any, columns: Columns) -> Rows | None:
-    """The rows of a frame, or of a pandas Series whose index holds times, or ids and times."""
-    if frames := frames_of(data):
-        return Rows(frames, data, columns)
-    if not is_a(data, "pandas", "Series"):
-        return None
-    if data.index.nlevels == 2:
-        data = data.rename_axis(["unique_id", "ds"])
-    elif not has_time_index(data):
-        return None
-    return Rows(Pandas(), data.to_frame("y"), Columns(time_col=columns.time_col and "ds"))
-
-
-def read_series(data: Any, name: str) -> Floats:
+def read_series(data: Any, name: str, settings: Mapping[str, Any] | None = None) -> Floats:
     """One series, in order of time if it comes with times."""
-    if isinstance(data, np.ndarray) or (rows := rows_of(data, Columns(id_col=None))) is None:
+    if type(data) in {list, float, int} or not (layout := layout_of(data, settings or {})):
         return as_series(data, name)
-    if rows.labels is not None:
-        raise BasecastError(f"{name} must be one series, but its index has two levels")
-    return Table(rows).values
+    table = Table(layout, {"absent": "missing"} if settings is None else settings)
+    if table.count > 1:
+        raise BasecastError(f"{name} must be one series, but it holds {table.count}")
+    return table.values

@@ -2,12 +2,12 @@
 
 import ctypes
 from dataclasses import dataclass
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
 from . import _abi
-from ._arrays import Integers, offsets_of
+from ._arrays import Integers, offsets_of, view
 from ._library import BasecastError, call, lib, record
 from ._options import Options, Settings, whole
 from ._panel import Panel
@@ -47,33 +47,39 @@ def _plan(length: int, options: _abi.Options) -> _abi.Plan:
     return found
 
 
-class Origins:
-    """The origins of every series of a panel. A series too short for a plan has none."""
+class Origins(NamedTuple):
+    """Series i has points[offsets[i]:offsets[i + 1]]. A series too short for a plan has none."""
 
-    def __init__(self, panel: Panel, options: Options) -> None:
-        self._step, self._gap, self._steps = options.step or 1, options.gap, options.steps
-        one = _abi.Options.from_buffer_copy(options)
-        one.tests = one.models = None
-        one.model_count = 0
-        tests = options.arrays.get("tests", np.full(panel.count, options.test))
-        # A complex number sorts as a pair, and far faster than the rows of a matrix do.
-        kinds, which = np.unique(panel.lengths() + 1j * tests, return_inverse=True)
-        plans = np.zeros((len(kinds), 2), np.int64)
-        for index, kind in enumerate(kinds):
-            one.test = int(kind.imag)
-            try:
-                found = _plan(int(kind.real), one)
-                plans[index] = found.first_origin, found.origin_count
-            except BasecastError as error:
-                if panel.offsets is None or error.status not in {"too_short", "empty"}:
-                    raise
-        self.first: Integers = plans[which, 0]
-        self.counts: Integers = plans[which, 1]
+    points: Integers
+    offsets: Integers
 
-    def cells(self, counts: Integers) -> tuple[Integers, Integers, Integers]:
-        """The series, the origin and the position forecast, for each [series][origin][step]."""
-        series = np.arange(len(counts)).repeat(counts)
-        numbers = np.arange(len(series)) - offsets_of(counts)[series]
-        origins = self.first[series] + numbers * self._step
-        targets = origins[:, None] + self._gap + np.arange(self._steps)
-        return series.repeat(self._steps), origins.repeat(self._steps), targets.reshape(-1)
+    def cells(self, options: Options) -> tuple[Integers, Integers, Integers]:
+        """The series, the origin and the point forecast, for each [series][origin][step]."""
+        series = np.arange(len(self.offsets) - 1).repeat(np.diff(self.offsets) * options.steps)
+        targets = self.points[:, None] + options.gap + np.arange(options.steps)
+        return series, self.points.repeat(options.steps), targets.reshape(-1)
+
+
+def origins_of(panel: Panel, options: Options) -> Origins:
+    if options.origin_offsets:
+        offsets = view(options.origin_offsets, (panel.count + 1,), np.int64, options)
+        return Origins(view(options.origins, (int(offsets[-1]),), np.int64, options), offsets)
+    one = options.copy()
+    one.tests = one.models = None
+    one.model_count = 0
+    tests = options.arrays.get("tests", np.full(panel.count, options.test))
+    # A complex number sorts as a pair, and far faster than the rows of a matrix do.
+    kinds, which = np.unique(np.diff(panel.bounds) + 1j * tests, return_inverse=True)
+    plans = np.zeros((len(kinds), 2), np.int64)
+    for index, kind in enumerate(kinds):
+        one.test = int(kind.imag)
+        try:
+            found = _plan(int(kind.real), one)
+            plans[index] = found.first_origin, found.origin_count
+        except BasecastError as error:
+            if panel.offsets is None or error.status not in {"too_short", "empty"}:
+                raise
+    first, counts = plans[which].T
+    offsets = offsets_of(counts)
+    numbers = np.arange(offsets[-1]) - offsets[:-1].repeat(counts)
+    return Origins(first.repeat(counts) + numbers * (options.step or 1), offsets)

@@ -2,16 +2,16 @@
 
 import ctypes
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _abi, _plots
 from ._arrays import Floats, Integers, view
-from ._library import BasecastError, Handle, lib, status_name
+from ._job import Job
+from ._library import BasecastError, lib, status_name
 from ._options import Options
-from ._panel import Panel
 
 ByMethod = dict[str, Floats]
 
@@ -31,10 +31,9 @@ class Result:
     They have one row for each series. The result for a single series leaves that dimension out.
     """
 
-    entry: ClassVar[str]
-
-    def __init__(self, handle: Handle, panel: Panel, options: Options) -> None:
-        self._handle, self._panel, self._options = handle, panel, options
+    def __init__(self, job: Job, options: Options | None = None) -> None:
+        self._job, self._panel, self._options = job, job.panel, options or job.options
+        self._handle = job.run(self._options)
 
     @cached_property
     def methods(self) -> list[str]:
@@ -44,7 +43,7 @@ class Result:
     @cached_property
     def ids(self) -> list[Any]:
         """The series in the order of their first rows; positions, if they have no ids."""
-        return self._panel.ids()
+        return list(self._panel.ids)
 
     @property
     def period(self) -> int:
@@ -53,8 +52,14 @@ class Result:
 
     @property
     def absent(self) -> int:
-        """How many times had no row in the frame, and so count as missing values."""
-        return self._panel.table.absent if self._panel.table else 0
+        """How many times had no row in the frame."""
+        return int(self._panel.table.info.absent_count) if self._panel.table else 0
+
+    @property
+    def notes(self) -> list[str]:
+        """How the data was read, and what was left out."""
+        own = self._panel.table.info.notes.decode(errors="replace") if self._panel.table else ""
+        return [*own.splitlines(), *self._job.notes]
 
     @cached_property
     def statuses(self) -> Any:
@@ -132,7 +137,7 @@ class Result:
     def _by_probability(self, kind: str, getter: Any, *arguments: int) -> dict[float, ByMethod]:
         return {
             float(value): self._by_method(getter, "forecasts", index, *arguments)
-            for index, value in enumerate(self._options.arrays.get(kind, ()))
+            for index, value in enumerate(self._options.listed(kind))
         }
 
     def _method_index(self, method: str) -> int:
@@ -153,15 +158,16 @@ class Result:
 
     def _method_columns(self, series: Integers, methods: Integers) -> dict[str, Any]:
         codes = self._status_codes.reshape(self._panel.count, self._method_count)[series, methods]
-        take = self._panel.frames.take
+        take = self._panel.frame.take
         return {"method": take(self.methods, methods), "status": take(status_names(codes), codes)}
 
     def _forecast_frame(
-        self, series: Integers, positions: dict[str, Integers], known: dict[str, Any]
+        self, series: Integers, positions: dict[str, Integers], known: dict[str, Any], kept: Any
     ) -> Any:
-        """A row for each cell of the forecasts and each method, in order of series and method."""
+        """A row for each method and each kept cell of the forecasts, by series and then method."""
         names = self._listed_names
         order = np.tile(series, len(names)).argsort(kind="stable")
+        order = order if kept is None else order[np.tile(kept, len(names))[order]]
         methods, cells = np.divmod(order, max(len(series), 1))
         series = series[cells]
         columns = self._method_columns(series, self._listed[methods])
@@ -176,12 +182,14 @@ class Result:
         numbers |= {f"q{probability:.15g}": one for probability, one in self.quantiles.items()}
         for name, by_method in numbers.items():
             columns[name] = np.concatenate([by_method[one] for one in names], axis=None)[order]
-        return self._panel.frame(series, columns)
+        return self._panel.make_frame(series, columns)
 
-    @property
-    def _time_name(self) -> str:
-        name = self._panel.columns.time_col
-        return "ds" if name in {None, "step"} else str(name)
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        """IPython and notebooks show what print() does."""
+        printer.text(str(self))
+
+    def _with_notes(self, text: str) -> str:
+        return "\n".join([text, *(f"note: {note}" for note in self.notes)])
 
     def __repr__(self) -> str:
         absent = f", {self.absent} absent times" if self.absent else ""
@@ -192,21 +200,20 @@ class Result:
 class Forecast(Result):
     """Forecasts past the end of each series."""
 
-    entry = "forecast"
-
     def to_frame(self) -> Any:
         """A row for each series, method and step, with times that continue the data's calendar."""
-        steps, lengths = self._options.steps, self._panel.lengths()
+        steps, lengths = self._options.steps, np.diff(self._panel.bounds)
         positions = (lengths[:, None] + np.arange(steps)).reshape(-1)
         series = np.arange(len(lengths)).repeat(steps)
-        return self._forecast_frame(series, {self._time_name: positions}, {})
+        return self._forecast_frame(series, {self._panel.time_name: positions}, {}, None)
 
     def plot(self, series: Any = None, ax: Any = None) -> Any:
         """Draws one series with its forecasts and intervals, and returns the matplotlib axes."""
         index = self._series_index(series)
-        history, steps = self._panel.series(index), self._options.steps
+        history = self._panel.values[slice(*self._panel.bounds[index : index + 2])]
+        steps = self._options.steps
         times: Any = np.arange(len(history) + steps)
-        if self._panel.table:
+        if self._panel.table and self._panel.has_times:
             times = self._panel.table.times(np.full(len(times), index), times)
 
         def row(by_method: ByMethod, name: str) -> Floats:

@@ -1,41 +1,57 @@
 """Summaries of panels, and verdicts."""
 
 import ctypes
-from dataclasses import dataclass
+import itertools
+import math
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from . import _abi
 from ._arrays import Floats, Integers, address
-from ._frames import Pandas
-from ._library import BasecastError, Handle, call, lib, record, status_name
+from ._frames import Frame
+from ._library import BasecastError, Handle, call, lib, read_text, record, status_name
+
+VERDICT_NUMBERS = ("skill", "skill_low", "skill_high", "p_value", "p_value_loses")
+_PRINTED_BASELINES = 10
 
 
+# In both records, the fields that a pickle of 1.0.0 lacks need defaults.
 @dataclass(frozen=True)
 class Verdict:
     """Whether a model "beats" every baseline, "loses", is "inconclusive" or "failed"."""
 
     outcome: str
     baseline: str | None  # the toughest one
-    skill: float  # 1 - the model's score over that baseline's
+    skill: float  # 1 - score / baseline_score
     skill_low: float
     skill_high: float
     p_value: float  # for "beats"
     p_value_loses: float
     count: int  # points compared; for a panel, series
     left_out: int
-    reason: str  # why there was no test, or "ok"
+    reason: str  # why there was no test or it cannot decide, or "ok"
+    score: float = math.nan
+    baseline_score: float = math.nan
+    total_baseline: str | None = None  # the one with the least total loss, in the data's units
+    total_skill: float = math.nan
+    loses_to: str | None = None
+    forecast_count: int = 0
+    filled_count: int = 0  # forecasts that the model left out
+    sentence: str = ""
 
 
-def read_verdict(found: _abi.Verdict, methods: list[str]) -> Verdict:
+def read_verdict(found: _abi.Verdict, methods: list[str], sentence: str = "") -> Verdict:
+    names = [*methods, None]
     return record(
         Verdict,
         found,
         outcome=lib.verdict_name(found.outcome).decode(),
-        baseline=methods[found.baseline] if found.baseline >= 0 else None,
         reason=status_name(found.reason),
+        sentence=sentence,
+        **{one: names[getattr(found, one)] for one in ("baseline", "total_baseline", "loses_to")},
     )
 
 
@@ -50,7 +66,14 @@ class Standing:
     skill_high: float
     win_rate: float
     owa: float
-    fallbacks: int
+    fallbacks: int = 0
+    score: float = math.nan  # what ranks it
+    same_as: str | None = None
+    own_intervals: bool = False  # if not, they come from its past errors
+
+
+def _columns_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
 
 
 class Summary:
@@ -100,6 +123,32 @@ class Summary:
         return self._handle.names(lib.summary_metric_name)
 
     @property
+    def models(self) -> list[str]:
+        """The names of the models that have a verdict."""
+        return self.methods[len(self.methods) - int(lib.summary_model_count(self._handle)) :]
+
+    @property
+    def score_name(self) -> str:
+        """What the `score` of a standing is, such as "scaled rmse"."""
+        return str(self._overview.score_name.decode())
+
+    @property
+    def pick(self) -> str | None:
+        """The one baseline that did best before the test span. An evaluation needs keep="picks"."""
+        return self.methods[self._overview.pick] if self._overview.pick >= 0 else None
+
+    @property
+    def headline(self) -> str:
+        """The score to beat, the baseline that set it, and the pick, in words."""
+        return read_text(lib.summary_headline, self._handle)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What looks wrong in the data or in a model."""
+        texts = (read_text(lib.summary_warning, self._handle, at) for at in itertools.count())
+        return list(itertools.takewhile(bool, texts))
+
+    @property
     def reference(self) -> str:
         """The method that standings are measured against."""
         return self.methods[int(lib.summary_reference(self._handle))]
@@ -114,49 +163,106 @@ class Summary:
         """By metric: [method], the series where it is defined."""
         return {name: self._means(index)[1] for index, name in enumerate(self.metrics)}
 
+    @property
+    def pooled(self) -> dict[str, Floats]:
+        """By metric: [method], over all the points of all the series together."""
+        rows = np.empty((len(self.metrics), len(self.methods)))
+        for metric, row in enumerate(rows):
+            call(lib.summary_pooled, self._handle, metric, address(row), len(row))
+        return dict(zip(self.metrics, rows, strict=True))
+
     def rank(self) -> list[str]:
-        """The methods by the mean of the first metric; those scored on fewer series come last."""
+        """The methods by the `score` of their standings; those scored on fewer series come last."""
         order = np.empty(len(self.methods), np.int32)
         call(lib.summary_rank, self._handle, address(order), len(order))
         return [self.methods[index] for index in order]
 
+    def leaders(self) -> list[str]:
+        """The same, without the baselines that have no score or repeat an earlier one."""
+        order, count = np.empty(len(self.methods), np.int32), ctypes.c_int64()
+        call(lib.summary_leaders, self._handle, address(order), len(order), ctypes.byref(count))
+        return [self.methods[index] for index in order[: count.value]]
+
     def standing(self, method: str) -> Standing:
-        """Skill, win rate and OWA against the reference."""
+        """Its score, and its skill, win rate and OWA against the reference."""
         if method not in self.methods:
             raise BasecastError(f"the summary has no method {method!r}", "unknown_name")
         found = _abi.Standing()
-        call(lib.summary_standing, self._handle, self.methods.index(method), ctypes.byref(found))
-        return record(Standing, found)
+        call(lib.summary_standing, self._handle, self.methods.index(method), found.address)
+        same_as = self.methods[found.same_as] if found.same_as >= 0 else None
+        return record(Standing, found, same_as=same_as, own_intervals=bool(found.own_intervals))
 
     def verdict(self, model: str | None = None) -> Verdict:
         """One verdict over all the series of a comparison."""
-        verdicts = self._verdicts
-        if model is None and len(verdicts) == 1:
-            (model,) = verdicts
-        if model not in verdicts:
-            raise BasecastError(f"model is {model!r}; the summary has verdicts on {list(verdicts)}")
-        return verdicts[str(model)]
+        index, found = self._model_index(model), _abi.Verdict()
+        call(lib.summary_verdict, self._handle, index, found.address)
+        sentence = read_text(lib.summary_sentence, self._handle, index)
+        return read_verdict(found, self.methods, sentence)
+
+    def breakdown(self, by: Literal["step"] = "step") -> Any:
+        """A pandas frame with a row for each model and lead time, with its skill and verdict."""
+        if by != "step":
+            raise BasecastError("a summary does not know its segments; ask the comparison")
+        return Frame({}).make(self._breakdown())
 
     def to_frame(self) -> Any:
         """A pandas frame with a row for each method: its means and its standing."""
-        frames = Pandas()
-        means = frames.frame({"method": self.methods, **self.means})
-        return means.join(frames.package.DataFrame([self.standing(one) for one in self.methods]))
+        standings = _columns_of([asdict(self.standing(one)) for one in self.methods])
+        return Frame({}).make({"method": self.methods, **self.means, **standings})
+
+    def _model_index(self, model: str | None) -> int:
+        if model is None and len(self.models) == 1:
+            return 0
+        if model not in self.models:
+            raise BasecastError(f"model is {model!r}; there are verdicts on {self.models}")
+        return self.models.index(str(model))
+
+    def _breakdown(self, title: str = "step", segments: list[str] | None = None) -> dict[str, Any]:
+        by, rows = _abi.BY_STEP if segments is None else _abi.BY_SEGMENT, []
+        count, found = lib.summary_row_count(self._handle, by), _abi.Verdict()
+        for (model, name), row in itertools.product(enumerate(self.models), range(count)):
+            call(lib.summary_breakdown, self._handle, by, row, model, found.address)
+            steps = {title: found.first, "last_step": found.last}
+            verdict = asdict(read_verdict(found, self.methods))
+            rows.append(
+                {"model": name, **(steps if segments is None else {title: segments[row]})}
+                | {"verdict": verdict["outcome"], "baseline": verdict["baseline"]}
+                | {"n": found.forecast_count, **{one: verdict[one] for one in VERDICT_NUMBERS}}
+                | {"reason": verdict["reason"]}
+            )
+        return _columns_of(rows)
 
     @cached_property
-    def _verdicts(self) -> dict[str, Verdict]:
-        count = int(lib.summary_model_count(self._handle))
-        verdicts: dict[str, Verdict] = {}
-        for model, name in enumerate(self.methods[len(self.methods) - count :]):
-            found = _abi.Verdict()
-            call(lib.summary_verdict, self._handle, model, ctypes.byref(found))
-            verdicts[name] = read_verdict(found, self.methods)
-        return verdicts
+    def _overview(self) -> _abi.Overview:
+        found = _abi.Overview()
+        call(lib.summary_describe, self._handle, found.address)
+        return found
 
     def _means(self, metric: int) -> tuple[Floats, Integers]:
         means, counts = np.empty(len(self.methods)), np.empty(len(self.methods), np.int64)
         call(lib.summary_means, self._handle, metric, address(means), address(counts))
         return means, counts
+
+    def _ranking(self) -> str:
+        pooled, prefix = self.pooled, "pooled " if self.series_count > 1 else ""
+        shown = [one for one in pooled if prefix + one != self.score_name]
+        bands = any(":" in one or one in {"crps", "pinball"} for one in pooled)
+        rows = [["", "method", self.score_name, *(prefix + one for one in shown)]]
+        rows[0] += ["intervals"] * bands
+        for place, name in enumerate(self.leaders(), 1):
+            if place <= _PRINTED_BASELINES or name in self.models:
+                standing, index = self.standing(name), self.methods.index(name)
+                scores = standing.score, *(pooled[one][index] for one in shown)
+                rows.append([str(place), name, *(f"{score:#.4g}".rstrip(".") for score in scores)])
+                rows[-1] += ["own" if standing.own_intervals else "from errors"] * bands
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        line = "  ".join(f"{{:{'<' if at == 1 else '>'}{one}}}" for at, one in enumerate(widths))
+        return "\n".join(line.format(*row) for row in rows)
+
+    def __str__(self) -> str:
+        sentences = [self.verdict(model).sentence for model in self.models]
+        warnings = "\n".join(f"warning: {one}" for one in self.warnings)
+        return "\n\n".join(filter(None, [*sentences, self.headline, self._ranking(), warnings]))
 
     def __repr__(self) -> str:
         return f"<Summary of {self.series_count} series, {len(self.methods)} methods>"

@@ -1,0 +1,137 @@
+"""Describes a numpy array or a pandas column to the library, without a copy where it can."""
+
+import sys
+from datetime import tzinfo
+from typing import Any
+
+import numpy as np
+
+from . import _abi
+from ._arrays import address, is_a, offsets_of, view
+from ._library import BasecastError
+from ._zones import zone_named
+
+# numpy's types, and their format strings in the Arrow C data interface.
+_NUMBERS = ("b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8")
+_UNITS = ("s", "ms", "us", "ns")
+FORMATS = {
+    **dict(zip(_NUMBERS, "CcsilCSILefg", strict=True)),
+    **{f"M8[{unit}]": f"ts{unit[0]}:" for unit in _UNITS},
+    **{f"m8[{unit}]": f"tD{unit[0]}" for unit in _UNITS},
+}
+
+
+class Column(_abi.Column):
+    """basecast_column, with the memory that it points to."""
+
+    zone: tzinfo | None = None
+    periods: Any = None  # the type of a column of pandas periods
+
+    def __init__(self, name: str, values: Any) -> None:
+        super().__init__()
+        self._held: list[object] = []
+        self.name, self.length, dtype = name.encode(), len(values), values.dtype
+        if is_a(values, "numpy.ma", "MaskedArray"):
+            self._point("mask", np.ma.getmaskarray(values))
+        if isinstance(dtype, np.dtype) and dtype.kind not in "OUT":
+            self._plain(np.asarray(values))
+        elif isinstance(values, np.ndarray) and "pandas" not in sys.modules:
+            self._text(np.asarray(values).tolist())
+        elif isinstance(dtype, np.dtype):
+            self._objects(np.ascontiguousarray(values, object))
+        else:
+            self._extension(values.array, sys.modules["pandas"])
+
+    def _point(self, field: str, array: Any) -> None:
+        self._held.append(array := np.require(array, array.dtype.newbyteorder("="), ["C", "A"]))
+        setattr(self, field, address(array))
+
+    def _plain(self, array: Any) -> None:
+        kind, code = array.dtype.kind, array.dtype.str[1:]
+        if kind in "mMf" and code not in FORMATS:
+            array = array.astype(code := "f8" if kind == "f" else f"{kind}8[s]")
+        if kind != "S" and code not in FORMATS:
+            raise BasecastError(f"{self.name.decode()!r} cannot be read: its type is {array.dtype}")
+        form = f"w:{array.itemsize}" if kind == "S" else FORMATS[code]
+        self.format = f"{form}{self.zone or ''}".encode()
+        self._point("data", array)
+
+    def _text(self, labels: list[Any]) -> None:
+        """The library reads numbers and dates from their text too."""
+        texts = [str(label).encode(errors="backslashreplace") for label in labels]
+        if not self.mask:
+            self._point("mask", np.array([one is None or one != one for one in labels], bool))  # noqa: PLR0124
+        self._point("data", np.frombuffer(b"".join(texts), np.uint8))
+        self._point("offsets", offsets_of(list(map(len, texts))))
+        self.format = b"U"
+
+    def _objects(self, objects: Any) -> None:
+        # Equal objects in a column are mostly one object, which its address stands for.
+        keys = view(address(objects), objects.shape, np.intp, objects)
+        codes, examples = _factorize(keys)
+        labels = sys.modules["pandas"].Series(objects[examples], dtype=object)
+        self._coded(codes, labels)
+
+    def _coded(self, codes: Any, labels: Any) -> None:
+        """Each row is labels[code], or null if its code is negative."""
+        dictionary = Column("", np.empty(0, np.int64))
+        if labels.dtype == object and not isinstance(next(iter(labels.dropna()), ""), str):
+            labels = labels.infer_objects()
+        if labels.dtype.kind in "iufmM" and not _is_arrow(labels.dtype):
+            dictionary = Column("", labels)
+        elif is_a(labels.dtype, "pandas", "PeriodDtype"):
+            dictionary, self.periods = Column("", np.asarray(labels.array.to_timestamp())), labels.dtype
+        else:
+            dictionary.length = len(labels)
+            dictionary._point("mask", np.asarray(labels.isna()))
+            dictionary._text(labels.tolist())
+        self._plain(codes)
+        self._held.append(dictionary)
+        self.dictionary, self.zone = dictionary.address, dictionary.zone
+
+    def _extension(self, array: Any, pandas: Any) -> None:
+        dtype = array.dtype
+        if _is_arrow(dtype):
+            self._arrow(sys.modules["pyarrow"], array)
+        elif isinstance(dtype, pandas.CategoricalDtype):
+            self._coded(array.codes, array.categories)
+        elif isinstance(dtype, pandas.PeriodDtype):
+            codes, examples = _factorize(array.asi8)
+            self._coded(codes, pandas.Series(array[examples]))
+        elif isinstance(dtype, pandas.DatetimeTZDtype):
+            self.zone = dtype.tz
+            self._plain(pandas.DatetimeIndex(array).values)
+        elif hasattr(dtype, "numpy_dtype"):
+            self._point("mask", np.asarray(array.isna()))
+            self._plain(array.to_numpy(dtype.numpy_dtype, na_value=0))
+        else:
+            self._objects(np.ascontiguousarray(array, object))
+
+    def _arrow(self, arrow: Any, values: Any) -> None:
+        array = arrow.array(values)
+        if arrow.types.is_dictionary(array.type):
+            array = array.cast(array.type.value_type)
+        if array.null_count:
+            self._point("mask", np.asarray(array.is_null()))
+        if arrow.types.is_primitive(array.type):
+            self.zone = zone_named(getattr(array.type, "tz", None))
+            self._plain(np.asarray(array.fill_null(False) if array.type == "bool" else array))
+            return
+        text = array.cast(arrow.large_string())
+        self._held.append(text := text.combine_chunks() if hasattr(text, "chunks") else text)
+        _, offsets, data = text.buffers()
+        self.format, self.data = b"U", data and data.address
+        self.offsets = offsets and offsets.address + 8 * text.offset
+
+
+def _is_arrow(dtype: Any) -> bool:
+    return str(getattr(dtype, "storage", "")).startswith("pyarrow")
+
+
+def _factorize(keys: Any) -> tuple[Any, Any]:
+    """A code for each key, and a row with each code. A run of equal keys is hashed once."""
+    starts = np.append(0, np.flatnonzero(keys[1:] != keys[:-1]) + 1)[: len(keys)]
+    codes, distinct = sys.modules["pandas"].factorize(keys[starts])
+    examples = np.empty(len(distinct), np.int64)
+    examples[codes] = starts
+    return codes.astype(np.int32).repeat(np.diff(starts, append=len(keys))), examples

@@ -1,0 +1,120 @@
+"""One call of evaluate, forecast or compare: its data, its options and its models."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _abi
+from ._arrays import address, as_series, view
+from ._callbacks import Callbacks
+from ._challengers import Challengers, named_models
+from ._library import BasecastError, Handle, encode, lib
+from ._live import RestartError
+from ._options import ForecastSettings, Names, Options, Settings
+from ._panel import Panel
+from ._table import Table
+
+Progress = Callable[[float], object]
+
+# Below this many points times steps, a call that seldom refits ends sooner than Ctrl-C could be
+# felt. It is spared the cost of the callback that lets Python handle signals.
+_BRIEF = 4096
+
+
+class Job:
+    """A result keeps its job, so that it can draw a report or run again with more to keep."""
+
+    def __init__(
+        self,
+        entry: str,
+        data: Any,
+        methods: Names | None,
+        metrics: Names | None,
+        models: Any,
+        progress: Progress | None,
+        settings: Mapping[str, Any],
+    ) -> None:
+        allowed = ForecastSettings if entry == "forecast" else Settings
+        test = settings.get("test")
+        has_tests = not isinstance(test, int | None) and np.iterable(test)
+        plain = {**settings, "test": None} if has_tests and entry != "forecast" else settings
+        self.options = options = Options(methods, metrics, plain, allowed.__annotations__)
+        self.entry, self.callbacks, self._progress = entry, Callbacks(), progress
+        self.notes: list[str] = []
+        named = [] if models is None else named_models(models)
+        columns = [settings.get("weights"), settings.get("by"), *(model for _, model in named)]
+        self.panel = panel = Panel(data, settings, (one for one in columns if isinstance(one, str)))
+        if panel.table and not options.period:
+            options.period = panel.table.info.period
+        if has_tests:
+            options.take("test", panel.in_order(test, "test"))
+            if panel.offsets is None:
+                options.test, options.tests = int(options.arrays.pop("tests")[0]), None
+        if entry != "forecast":
+            self._prepare_summary(settings, has_models=bool(named))
+        self._challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
+        if named:
+            self._challengers.add(named)
+
+    def _prepare_summary(self, settings: Mapping[str, Any], *, has_models: bool) -> None:
+        panel, options, weights = self.panel, self.options, settings.get("weights")
+        if panel.table and panel.has_times:
+            options.point_to("starts", panel.table.starts)
+        if isinstance(weights, str) and weights in _abi.WEIGHTS:
+            options.weighting = _abi.WEIGHTS[weights]
+        elif isinstance(weights, str):
+            table = self._table_with(weights, 'weights is not "equal" or "volume", and')
+            options.point_to("weights", table.numbers(lib.table_attribute, weights, panel.count))
+        elif weights is not None:
+            given = as_series(panel.in_order(weights, "weights"), "weights")
+            options.point_to("weights", given.copy())
+        if has_models:
+            options.keep |= _abi.KEEPS["picks"]
+        if self.entry == "compare":
+            options.keep |= _abi.KEEP_STEP_VERDICTS
+            options.point_to("series_numbers", panel.series_numbers())
+            by = settings.get("by")
+            if by is not None and not (isinstance(by, str) and by == "step"):
+                self.segment(options, by)
+
+    def _table_with(self, column: str, context: str) -> Table:
+        table = self.panel.table
+        if not (table and table.frame.has(column)):
+            raise BasecastError(f"{context} the data has no column {column!r}", "unknown_name")
+        return table.with_column(column)
+
+    def segment(self, options: Options, by: Any) -> None:
+        """Groups the series by a column, or by a label for each."""
+        if isinstance(by, str):
+            table = self._table_with(by, 'by is not "step", and')
+            found = Handle(lib.segments_destroy).fill(lib.table_segments, table.handle, encode(by))
+            indices = view(lib.segments_indices(found), (table.count,), np.int32, found)
+            options.segmenting = by, found.names(lib.segments_name)
+        else:
+            numbers: dict[str, int] = {}
+            labels = self.panel.in_order(by, "by")
+            indices = np.array([numbers.setdefault(str(one), len(numbers)) for one in labels], "i4")
+            options.segmenting = "segment", list(numbers)
+        options.point_to("segments", indices)
+
+    def run(self, options: Options) -> Handle:
+        panel, handle = self.panel, Handle(lib.result_destroy)
+        if panel.offsets is None:
+            arguments = [getattr(lib, self.entry), address(panel.values), len(panel.values)]
+        else:
+            function = getattr(lib, self.entry + "_panel")
+            arguments = [function, address(panel.values), address(panel.offsets), panel.count]
+        progress, self._progress = self._progress, None
+        is_brief = len(panel.values) * options.steps < _BRIEF
+        if is_brief and not (options.refit or options.window or options.model_count or progress):
+            return handle.fill(*arguments, options.address)
+        options.progress = self.callbacks.make(_abi.Progress, progress or float)
+        while not handle:
+            try:
+                with self.callbacks:
+                    handle.fill(*arguments, options.address)
+            except RestartError:
+                continue
+        options.progress = None
+        return handle
