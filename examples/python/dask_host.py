@@ -6,14 +6,14 @@ Every worker needs the basecast package. Only calendars and summaries travel bac
 """
 
 import argparse
+import operator
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import dask.dataframe
 import numpy as np
-import pandas as pd
-from dask import delayed
+from dask import delayed, is_dask_collection
 from distributed import Client
 
 import basecast
@@ -28,8 +28,8 @@ def by_series(table: Any, ids: list[str], count: int) -> list[Any]:
     def mark(part: Any, partition_info: Any = None) -> Any:
         first = partition_info["number"] << 32 if partition_info else 0
         # As text, an id goes to the same place whichever type it has in this table.
-        keys = pd.util.hash_pandas_object(part[ids].astype(str), index=False).to_numpy() % count
-        return part.assign(**{KEY: keys.astype(np.int64), ROW: first + np.arange(len(part))})
+        keys = [part[name].astype(str).str.removesuffix(".0") for name in ids]
+        return part.assign(**{KEY: reduce(operator.add, keys), ROW: first + np.arange(len(part))})
 
     def restore(part: Any) -> Any:
         return part.sort_values(ROW).drop(columns=[KEY, ROW])
@@ -57,18 +57,35 @@ def map_and_merge(function: Callable[..., Any], *columns: list[Any]) -> Any:
 def summarise(
     table: Any, run: Callable[..., basecast.Evaluation] = basecast.evaluate, **settings: Any
 ) -> Any:
-    """A delayed Summary of a long Dask frame, by basecast.evaluate or basecast.compare."""
+    """A delayed Summary of a long Dask frame, by basecast.evaluate or basecast.compare.
+
+    `models` may be a backtest in another Dask frame, with the same columns of ids.
+    """
     if settings.get("period") == "auto":
         raise ValueError("each partition would find its own period; find it on a sample first")
     ids = np.atleast_1d(settings.get("id_col", "unique_id")).tolist()
     parts = by_series(table, ids, table.npartitions)
-    reading = {name: settings[name] for name in settings.keys() & basecast.TableSettings.__annotations__}
+    reading = {
+        name: settings[name] for name in settings.keys() & basecast.TableSettings.__annotations__
+    }
     calendar = map_and_merge(partial(basecast.calendar, **reading), parts)
 
-    def summarise_part(part: Any, whole: basecast.Calendar) -> basecast.Summary:
-        return run(part, calendar=whole, **settings).summary()
+    calendars = [calendar] * len(parts)
+    backtest = settings.pop("models") if is_dask_collection(settings.get("models")) else None
 
-    return map_and_merge(summarise_part, parts, [calendar] * len(parts))
+    def summarise_part(part: Any, whole: Any, *rows: Any) -> basecast.Summary:
+        models = {"models": rows[0], "leads": rows[1]} if rows else {}
+        return run(part, calendar=whole, **models, **settings).summary()
+
+    def read_leads(part: Any, whole: Any, rows: Any) -> basecast.Leads:
+        reading = {name: settings[name] for name in settings.keys() - {"methods", "metrics"}}
+        return basecast.leads(part, rows, calendar=whole, **reading)
+
+    if backtest is None:
+        return map_and_merge(summarise_part, parts, calendars)
+    rows = by_series(backtest, ids, len(parts))
+    leads = map_and_merge(read_leads, parts, calendars, rows)
+    return map_and_merge(summarise_part, parts, calendars, rows, [leads] * len(parts))
 
 
 def main() -> None:

@@ -88,6 +88,27 @@ def test_kinds_of_panel(panel):
     assert basecast.evaluate(named, "drift").ids == list("abcdef")
 
 
+def test_a_mask_is_kept_in_any_container():
+    rows = [np.ma.array([2, 99, 4], mask=[0, 1, 0]), np.ma.array([1, 3, 99], mask=[0, 0, 1])]
+    for data in (rows, tuple(rows), np.ma.array(rows), dict(enumerate(rows))):
+        assert mean_of_three(data) == [[3], [2]]
+    assert basecast.mae(rows, np.zeros((2, 3))) == 2.5
+    result = basecast.evaluate([[0] * 9] * 2, [], models=rows, test=3)
+    assert result.statuses.tolist() == [["failed"], ["failed"]]
+
+
+def test_lists_of_arrow_and_polars_keep_their_nulls(pd):
+    pl, pa = pytest.importorskip("polars"), pytest.importorskip("pyarrow")
+    rows = [[9], None, [2, None, 4], [1, 2, 3]]
+    for data in (
+        pa.array(rows),
+        pa.chunked_array([rows[:3], rows[3:]], pa.large_list(pa.int8())),
+        pl.Series(rows),
+        pd.Series(rows, dtype=pd.ArrowDtype(pa.list_(pa.float64()))),
+    ):
+        assert_array_equal(mean_of_three(data[1:]), [[np.nan], [3], [2]])
+
+
 def test_bad_series_get_a_status_and_spare_the_others():
     result = basecast.evaluate([DOUBLING, [], [1], [None] * 8, [1, np.inf, 2, 3]], "naive", test=2)
     assert result.statuses[:, 0].tolist() == ["ok", "empty", "too_short", "empty", "infinite"]

@@ -219,9 +219,9 @@ def test_a_cross_validation_frame(in_package, frame, pd):
     folds = result.forecast_frame()[["unique_id", "cutoff", "ds", "forecast"]][::-1]
     data = in_package(frame)
     assert_same_as_naive(data, in_package(folds), **PLAN)
-    statuses = basecast.evaluate(data, "naive", models=folds[1:], **PLAN).statuses
-    assert statuses[:, 1].tolist() == ["ok"] * 5 + ["failed"]
-    with pytest.raises(BasecastError, match="twice, in rows 1 and 91"):
+    assert_same_as_naive(data, in_package(folds))
+    assert basecast.evaluate(data, "naive", models=folds[1:]).counts.tolist() == [15] * 5 + [14]
+    with pytest.raises(BasecastError, match="row 1 and row 91"):
         basecast.evaluate(data, "naive", models=pd.concat([folds, folds[:1]]), **PLAN)
 
 
@@ -242,6 +242,7 @@ def test_verdicts(panel):
 def test_the_frame_of_verdicts(in_package, frame):
     result = basecast.compare(in_package(frame), ["mine", lambda *_: np.nan], "drift", test=30)
     found = result.to_frame()
+    found = found if isinstance(found, type(frame)) else found.to_pandas()
     assert found["model"].to_list() == ["mine", "lambda"] * 6
     assert found["verdict"].to_list()[1::2] == ["failed"] * 6
     assert found["skill"].to_list()[::2] == [

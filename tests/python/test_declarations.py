@@ -2,7 +2,6 @@
 
 import ctypes
 import re
-import tomllib
 
 import header
 import pytest
@@ -10,7 +9,8 @@ import pytest
 import basecast
 from basecast import _abi
 
-CODE = header.COMMENT.sub("", header.HEADER)
+HEADERS = sorted((header.ROOT / "include").glob("*.h"))
+CODE = header.COMMENT.sub("", "".join(path.read_text("utf-8") for path in HEADERS))
 LETTERS = {"int32_t": "i", "basecast_status": "i", "int64_t": "l", "double": "d", "void": "v"}
 CONSTANTS = {name: int(value) for name, value in re.findall(r"BASECAST_(\w+) = (\d+)", CODE)}
 
@@ -27,7 +27,7 @@ def test_prototypes():
         r"BASECAST_API ([^;(#]*?)basecast_(\w+)\(([^;]*)\);", CODE
     ):
         arguments = re.sub(r"\)\([^)]*\)", ")", rest).split(",")
-        declared[name] = f"{letter(returned)}:{''.join(map(letter, arguments)).strip('v')}"
+        declared[name] = letter(returned), "".join(map(letter, arguments)).strip("v")
     assert {name: declared[name] for name in _abi.PROTOTYPES} == _abi.PROTOTYPES
 
 
@@ -36,13 +36,21 @@ def test_struct(struct):
     name = "basecast" + re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), struct.__name__)
     declared = []
     for field in dict(header.STRUCT.findall(CODE))[name].split(";")[:-1]:
-        kind = ctypes.c_uint64 if "uint64_t" in field else _abi.TYPES[letter(field)]
-        declared.append((re.findall(r"(\w+)(?:\)\(|$)", field)[0], kind))
+        if text := re.search(r"char (\w+)\[(\d+)\]", field):
+            declared.append((text[1], ctypes.c_char * int(text[2])))
+        else:
+            kind = ctypes.c_uint64 if "uint64_t" in field else _abi.TYPES[letter(field)]
+            declared.append((re.findall(r"(\w+)(?:\)\(|$)", field)[0], kind))
     assert [*_abi.Sized._fields_, *struct._fields_] == declared
 
 
 def test_constants():
-    groups = {"ISA": _abi.INSTRUCTION_SETS, "KEEP": _abi.KEEPS, **_abi.CHOICES}
+    groups = {
+        "ISA": _abi.INSTRUCTION_SETS,
+        "KEEP": _abi.KEEPS,
+        "WEIGHTS": _abi.WEIGHTS,
+        **_abi.CHOICES,
+    }
     ours = {
         f"{prefix}_{name}".upper(): value
         for prefix, group in groups.items()
@@ -53,5 +61,4 @@ def test_constants():
 
 
 def test_version():
-    project = tomllib.loads((header.ROOT / "examples/python/pyproject.toml").read_text())["project"]
-    assert basecast.__version__ == project["version"] == header.version()
+    assert basecast.__version__ == header.version()

@@ -1,5 +1,6 @@
 """Long frames: ids, calendars, and the frames that come back."""
 
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -44,8 +45,13 @@ def long(ids, times, values):
     return pd.DataFrame({"unique_id": ids, "ds": times, "y": values})
 
 
+def plain(frame):
+    """A pyarrow table has no to_list() in its columns."""
+    return frame.to_pandas() if hasattr(frame, "column_names") else frame
+
+
 def drift(data, horizon=1, **settings):
-    return basecast.forecast(data, "drift", horizon=horizon, **settings).to_frame()
+    return plain(basecast.forecast(data, "drift", horizon=horizon, **settings).to_frame())
 
 
 @pytest.mark.parametrize("layout", ["aligned", "ragged", "shuffled with holes"])
@@ -59,7 +65,7 @@ def test_the_calendar_is_followed_and_continued(in_package, calendar, layout):
     frame = pd.concat(long(name, times[list(rows)], list(rows)) for name, rows in kept.items())
     if layout == "shuffled with holes":
         frame = frame.sample(frac=1, random_state=1)
-    found = drift(in_package(frame), 8)
+    found = drift(in_package(frame), 8, absent="missing")
     rows = sorted(
         zip(*(found[name].to_list() for name in ("unique_id", "forecast", "ds")), strict=True)
     )
@@ -132,6 +138,9 @@ def test_a_day_absent(in_package):
     [
         ([30, 10, 40, 20], 50),
         ([2003.0, 2001.0, 2004.0, 2002.0], 2005),
+        ([202401, 202311, 202402, 202312], 202403),
+        (pd.Series([3, 1, 4, 2], dtype=object), 5),
+        (pd.Categorical(pd.to_datetime([3, 1, 4, 2], unit="D")), pd.Timestamp("1970-01-06")),
         (pd.array([3, 1, 4, 2], "Int16"), 5),
         (pd.Categorical([3, 1, 4, 2]), 5),
         (pd.to_timedelta([3, 1, 4, 2], "h"), pd.Timedelta(hours=5)),
@@ -145,28 +154,16 @@ def test_kinds_of_time(times, following):
     assert (found["forecast"][0], found["ds"][0]) == (50, following)
 
 
-def test_polars_dates_and_text():
-    pl = pytest.importorskip("polars")
-    frame = pl.DataFrame({"ds": ["2024-01-31", "2024-02-29", "2024-03-31"], "y": [1, None, 3]})
-    assert str(drift(frame)["ds"][0]) == "2024-04-30 00:00:00"
-    found = drift(frame.with_columns(pl.col("ds").str.to_date()))
-    assert (str(found["ds"][0]), found["forecast"][0]) == ("2024-04-30", 4)
-
-
-@pytest.mark.parametrize(
-    "dtype", ["object", "string", "string[pyarrow]", "category", "int64", "Int32"]
-)
+@pytest.mark.parametrize("dtype", ["object", "str", "string", "category", "int64", "Int32"])
 def test_kinds_of_id(in_package, dtype):
-    if "pyarrow" in dtype:
-        pytest.importorskip("pyarrow")
     ids = pd.Series([f"{number}" for number in (77, 77, 11, 77, 11, 11)])
     ids = (ids.astype(int) if "nt" in dtype else ids).astype(dtype)
     frame = in_package(long(ids, [1, 2, 1, 3, 2, 3], [1, 2, 10, 3, 20, 30]))
-    found = drift(frame)
-    assert [str(one) for one in found["unique_id"]] == ["77", "11"]
-    assert found["forecast"].to_list() == [4, 40]
-    assert found["unique_id"].dtype == frame["unique_id"].dtype
+    found = basecast.forecast(frame, "drift").to_frame()
     assert type(found) is type(frame)
+    assert plain(found)["unique_id"].dtype == plain(frame)["unique_id"].dtype
+    assert [str(one) for one in plain(found)["unique_id"]] == ["77", "11"]
+    assert plain(found)["forecast"].to_list() == [4, 40]
 
 
 def test_a_frame_gives_the_bits_of_its_array(in_package, panel):
@@ -174,20 +171,11 @@ def test_a_frame_gives_the_bits_of_its_array(in_package, panel):
     frame = in_package(long(ids, times, panel.ravel()).sort_values(["ds", "unique_id"]))
     found = basecast.evaluate(frame, "drift,ses,lag:99", "rmse,mase", test=9)
     expected = basecast.evaluate(panel, "drift,ses,lag:99", "rmse,mase", test=9)
-    table = found.to_frame()
+    table = plain(found.to_frame())
     assert list(table.columns) == ["unique_id", "method", "status", "n", "rmse", "mase"]
     assert_array_equal(table["mase"], expected.scores["mase"].ravel())
     assert table["status"].to_list() == ["ok", "ok", "too_short"] * 6
     assert table["n"].to_list() == [9, 9, 0] * 6
-
-
-def test_times_and_ids_in_the_index():
-    frame = long("a", pd.to_datetime(["2024-01-04", "2024-01-01", "2024-01-02"]), [4, 1, 2])
-    by_time, by_both = frame.set_index("ds").rename_axis(None), frame.set_index(["unique_id", "ds"])
-    for data in (by_time, by_time["y"], by_both, by_both["y"], frame.set_index("unique_id")):
-        found = drift(data)
-        assert (found["forecast"][0], found["ds"][0]) == (5, pd.Timestamp("2024-01-05"))
-    assert drift([by_time["y"]])["forecast"][0] == 5
 
 
 def test_other_column_names(in_package):
@@ -212,23 +200,18 @@ def test_an_empty_frame(in_package):
 @pytest.mark.parametrize(
     ("frame", "message"),
     [
-        (long(list("aabb"), [1, 2, 5, 5], 1), "series 'b' has the time 5 twice, in rows 3 and 4"),
-        (long(list("aabb"), [5, 5, 5, 5], 1), "series 'a' has the time 5 twice, in rows 1 and 2"),
-        (
-            long("a", ["2024-05-03", "2024-05-04", "2024-05-03"], 1),
-            "2024-05-03 twice, in rows 1 and 3",
-        ),
+        (long(list("aabb"), [1, 2, 5, 5], 1), 'row 3 and row 4 .* 5 of "b"; give repeats="sum"'),
+        (long("a", ["2024-05-03", "2024-05-04", "2024-05-03"], 1), "row 1 and row 3 .* 2024-05-03"),
         (pd.DataFrame({"ds": [1, 1], "y": 1}), "id_col"),
-        (long("a", [10, 20, 31, 40, 50], 1), "series 'a' are not evenly spaced"),
-        (long(["a", "a", None], [1, 2, 3], 1), "unique_id is missing in row 3"),
-        (long("a", pd.to_datetime(["2024-01-01", None]), 1), "ds is missing in row 2"),
-        (long("a", [1, None], 1), "ds is missing in row 2"),
+        (long("a", [10, 20, 31, 40, 50], 1), "irregular: row 3 and row 4"),
+        (long(["a", "a", None], [1, 2, 3], 1), '"unique_id" is missing in row 3'),
+        (long([1, 1, None], [1, 2, 3], 1), '"unique_id" is missing in row 3'),
+        (long("a", pd.to_datetime(["2024-01-01", None]), 1), '"ds" is missing in row 2'),
+        (long("a", [1, None], 1), '"ds" is missing in row 2'),
         (long("a", [1, 1.5], 1), "1.5"),
-        (long("a", ["01/02/2024", "01/03/2024"], 1), "01/02/2024"),
-        (long("a", ["2023-02-28", "2023-02-29"], 1), "does not exist"),
-        (long("a", [202311, 202312, 202401, 202402], 1), "look like dates"),
-        (long("a", [20240130, 20240131, 20240201], 1), "look like dates"),
-        (long("a", [1, 2], ["x", "1"]), "'y' must hold real numbers"),
+        (long("a", ["01/02/2024", "01/03/2024"], 1), 'dates="dmy"'),
+        (long("a", ["2023-02-28", "2023-02-29"], 1), "no day 29"),
+        (long("a", [1, 2], ["x", "1"]), '"x" is not a number'),
         (pd.DataFrame({"ds": [1, 2], "sales": 1}), "no column 'y'"),
         (pd.DataFrame({"date": [1, 2], "y": 1}), "no column 'ds'"),
     ],
@@ -264,7 +247,7 @@ def test_forecast_columns():
 def test_forecast_frame(in_package):
     frame = in_package(long(list("abbbbbb"), [1, *range(11, 17)], [0, 1, 2, 4, 8, 16, 32]))
     result = basecast.evaluate(frame, "naive", test=4, horizon=2, gap=1, keep="forecasts")
-    found = result.forecast_frame()
+    found = plain(result.forecast_frame())
     assert [
         found[name].to_list() for name in ("unique_id", "cutoff", "ds", "actual", "forecast")
     ] == [

@@ -65,10 +65,11 @@ def test_a_summary(panel):
     assert (summary.series_count, summary.reference) == (6, "naive")
     assert_allclose(summary.means["mae"], scores.mean(axis=0))
     assert summary.counts["rmse"].tolist() == [6, 6, 6]
-    assert summary.rank() == [summary.methods[at] for at in scores.mean(axis=0).argsort()]
+    scaled = (scores / abs(np.diff(panel[:, :-12])).mean(axis=1, keepdims=True)).mean(axis=0)
+    assert summary.rank() == [summary.methods[at] for at in scaled.argsort()]
     standing = summary.standing("drift")
     assert standing.win_rate == (scores[:, 1] < scores[:, 0]).mean()
-    assert standing.skill == pytest.approx(1 - np.exp(np.log(scores[:, 1] / scores[:, 0]).mean()))
+    assert standing.skill == pytest.approx(1 - standing.score / summary.standing("naive").score)
     with pytest.raises(BasecastError, match="verdict"):
         summary.verdict()
 
@@ -152,7 +153,9 @@ def ax():
 def test_the_plot_of_scores(ax, panel, series):
     result = basecast.evaluate(panel, "simple", models={r"$\bad$": lambda *_: 0}, test=12)
     result.plot(series, ax, most=3).figure.draw_without_rendering()
-    scores = result.scores["rmse"].mean(axis=0) if series is None else result.scores["rmse"][1]
+    scores = result.scores["rmse"][1]
+    if series is None:
+        scores = [result.summary().standing(name).score for name in result.methods]
     assert_allclose([bar.get_width() for bar in ax.patches], [*np.sort(scores)[:3], scores[-1]])
     assert ax.get_yticklabels()[-1].get_text() == r"$\bad$"
 

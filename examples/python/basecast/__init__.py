@@ -1,18 +1,20 @@
 """What score must a forecasting model beat on this data, and does mine beat it?
 
 evaluate() scores the baselines, compare() judges a model against them, forecast() looks past the
-end of the data, and a Forecaster follows a stream.
+end of the data, a Forecaster follows a stream, and a Monitor judges a live model.
 """
 
 from . import _library
+from ._backtest import Leads
 from ._elsewhere import Forecasts
 from ._evaluation import Comparison, Evaluation
 from ._forecaster import Forecaster
 from ._library import BasecastError, BasecastWarning, catalog, reason
+from ._monitor import Monitor, MonitorState
 from ._options import Settings, TableSettings, instruction_set
 from ._plan import Plan, plan
 from ._results import Forecast
-from ._runs import calendar, compare, evaluate, forecast
+from ._runs import calendar, compare, evaluate, forecast, leads
 from ._statistics import (
     Diagnosis,
     Significance,
@@ -52,6 +54,9 @@ __all__ = [
     "Forecast",
     "Forecaster",
     "Forecasts",
+    "Leads",
+    "Monitor",
+    "MonitorState",
     "Plan",
     "Settings",
     "Significance",
@@ -69,6 +74,7 @@ __all__ = [
     "evaluate",
     "forecast",
     "instruction_set",
+    "leads",
     "ljung_box",
     "mae",
     "mape",

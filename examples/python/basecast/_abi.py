@@ -20,6 +20,7 @@ KEEP_STEP_VERDICTS = 32
 BY_STEP, BY_SEGMENT = 0, 1
 SEARCH_BEFORE_TEST, SEARCH_ALL = 0, 1
 WORDING_KEYWORDS = 2
+LEADS_FROM_ZERO, LEADS_FROM_ONE = 1, 2
 EXTREME_COUNT = 10
 TEXT_CAPACITY = 2048
 
@@ -192,6 +193,33 @@ class TableInfo(Sized):
     )
 
 
+class BacktestOptions(Sized):
+    _fields_ = (
+        *_fields(pointer, "models ids"),
+        *_fields(int64, "model_count id_count"),
+        *_fields(text, "time cutoff lead actual"),
+        *(("leads", int64), ("level", double)),
+        *_fields(int64, "is_part min_lead max_lead horizon step gap"),
+    )
+
+
+class BacktestInfo(Sized):
+    _fields_ = (
+        *_fields(pointer, "origins origin_offsets is_scored models levels"),
+        ("notes", text),
+        *_fields(int64, "model_count level_count horizon gap min_lead max_lead series_count"),
+        *_fields(int64, "scored_count unknown_count too_early_count no_actual_count repeat_count"),
+    )
+
+
+class MonitorInfo(Sized):
+    _fields_ = (
+        *_fields(int64, "baseline_count period lead seen next_test has_won lately_loses_to"),
+        *(("recent_count", int64), ("recent_skill", double)),
+        *_fields(int64, "failed_refits bytes"),
+    )
+
+
 Progress = ctypes.CFUNCTYPE(int32, pointer, double)
 Create = ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, pointer)
 Learn = ctypes.CFUNCTYPE(int32, pointer, pointer, int64, pointer)
@@ -211,7 +239,7 @@ _PROTOTYPES = """
     p:result_statuses(p) i:result_explain(pllp) p:result_counts(p) p:result_scores(pl)
     p:result_step_scores(pl) i:result_rank(plplp) p:result_picks(p) i:result_plan(plpp)
     p:result_origin_offsets(p) p:result_forecasts(pl) p:result_errors(pl) p:result_bound(plli)
-    p:result_quantile(pll) i:result_verdicts(pplp) p:result_confidence_set(p) p:result_origins(p)
+    p:result_quantile(pll) i:result_verdicts(pplp) p:result_confidence_set(p)
     i:summary_create(pspp) v:summary_destroy(p) i:summary_merge(ppp) l:summary_series_count(p)
     s:summary_method_name(pl) s:summary_metric_name(pl) l:summary_reference(p)
     l:summary_model_count(p) i:summary_means(plppp) i:summary_rank(pplp) i:summary_standing(plpp)
@@ -227,5 +255,12 @@ _PROTOTYPES = """
     i:table_describe(ppp) s:table_series_name(pl) i:table_times(ppplpp) i:table_column(psplp)
     i:table_attribute(psplp) i:table_segments(pspp) v:segments_destroy(p) p:segments_indices(p)
     s:segments_name(pl) i:calendar_read(ppplpp) i:calendar_merge(plplplpp)
+    i:backtest_create(ppppp) i:backtest_from_columns(pppp) v:backtest_destroy(p)
+    i:backtest_apply(plpp) i:backtest_describe(ppp)
+    i:forecaster_refit(pplp) i:forecaster_skip(plp) s:forecaster_method(p) l:forecaster_period(p)
+    l:forecaster_seen(p) i:forecaster_is_fitted(p)
+    i:monitor_create(plppp) v:monitor_destroy(p) i:monitor_observe(pddp) i:monitor_update(ppplp)
+    i:monitor_skip(plp) i:monitor_verdict(ppp) i:monitor_sentence(pplp) i:monitor_describe(ppp)
+    s:monitor_method_name(pl) i:monitor_score(plspp) i:monitor_save(pplpp) i:monitor_load(plppp)
 """
 PROTOTYPES = {found[1]: found[::2] for found in re.findall(r"(.):(\w+)\((\w*)\)", _PROTOTYPES)}

@@ -54,6 +54,18 @@ def as_series(data: Any, name: str) -> Floats:
     return array if array.ndim else array.reshape(1)
 
 
+def as_number(value: Any) -> float:
+    return value if isinstance(value, float | int) else float(as_floats(value, "the value").item())
+
+
+def paired(**given: Any) -> list[Floats]:
+    arrays = {name: as_series(values, name) for name, values in given.items()}
+    if len({len(array) for array in arrays.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(array)}" for name, array in arrays.items())
+        raise BasecastError(f"the lengths differ: {lengths}")
+    return list(arrays.values())
+
+
 def address(array: NDArray[Any]) -> int:
     """The caller keeps the array alive for as long as the address is in use."""
     return array.ctypes.data

@@ -8,9 +8,11 @@ import numpy as np
 
 from . import _abi
 from ._arrays import Floats, address, is_a
+from ._backtest import Backtest
 from ._callbacks import Callbacks
 from ._elsewhere import Forecasts, from_arrays, from_timed
-from ._layout import layout_of
+from ._frames import Frame, frame_of
+from ._layout import layout_of, listed
 from ._library import BasecastError, encode, lib
 from ._live import Live, has_fit
 from ._options import Options
@@ -29,12 +31,14 @@ def named_models(models: Any) -> Named:
     if isinstance(models, Mapping):
         return list(models.items())
     is_list = isinstance(models, list | tuple) and all(
-        isinstance(one, str) or _runs_here(one) for one in models
+        isinstance(one, str) or _runs_here(one) or frame_of(one) for one in models
     )
     return [(None, one) for one in (models if is_list else [models])]
 
 
 def _name_of(model: Any) -> str:
+    if isinstance(model, _abi.Model):
+        return str(model.name.decode(errors="replace"))
     if not _runs_here(model):
         return model if isinstance(model, str) else "model"
     name = getattr(model, "alias", None) or getattr(model, "__name__", type(model).__name__)
@@ -44,17 +48,72 @@ def _name_of(model: Any) -> str:
 class Challengers:
     """Points `options` at the models, and holds what the structs point to."""
 
-    def __init__(self, panel: Panel, options: Options, callbacks: Callbacks, *, walks: bool) -> None:
+    def __init__(
+        self, panel: Panel, options: Options, callbacks: Callbacks, *, walks: bool
+    ) -> None:
         self._panel, self._options, self._callbacks, self._walks = panel, options, callbacks, walks
         self._held: list[object] = []
+        self.backtests: list[Backtest] = []
+
+    def read_backtests(self, named: Named) -> Named:
+        """Lets frames of forecasts, or else columns, set the plan. Their models become structs."""
+        options, table, settings = self._options, self._panel.table, self._panel.settings
+        frames = [frame_of(model) if self._walks else None for _, model in named]
+        columns = [
+            one for _, one in named if isinstance(one, str) and table and table.frame.has(one)
+        ]
+        if any(frames):
+            read: Named = []
+            for (name, model), frame in zip(named, frames, strict=True):
+                structs = self._read_frame(name, frame) if frame else [model]
+                read += [(name if len(structs) == 1 else None, one) for one in structs]
+            return read
+        if not (table and columns and self._walks and settings.get("test") is None):
+            return named
+        options.horizon = options.step = options.gap = 0
+        columns = list(dict.fromkeys(columns))
+        structs = self._apply(Backtest(table, None, columns, settings))
+        by_name = dict(zip(columns, structs, strict=True))
+        return [
+            (name, by_name.get(one, one) if isinstance(one, str) else one) for name, one in named
+        ]
+
+    def _read_frame(self, name: str | None, frame: Frame) -> list[_abi.Model]:
+        table, settings = self._panel.table, self._panel.settings
+        if table is None:
+            raise BasecastError("a frame of forecasts is matched by time, so the data needs times")
+        chosen = name if name in frame.names else settings.get("forecast_col")
+        return self._apply(Backtest(table, frame, listed(chosen), settings))
+
+    def _apply(self, backtest: Backtest) -> list[_abi.Model]:
+        if self.backtests and backtest.plan() != self.backtests[0].plan():
+            raise BasecastError(
+                "the frames differ in their rows; join them, to score the same points"
+            )
+        self.backtests.append(backtest)
+        return backtest.apply(self._options)
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            line
+            for one in self.backtests
+            for line in one.info.notes.decode(errors="replace").splitlines()
+        ]
 
     def add(self, named: Named) -> None:
-        structs = [self._struct(_name_of(one) if name is None else name, one) for name, one in named]
+        structs = [
+            self._struct(_name_of(one) if name is None else name, one) for name, one in named
+        ]
         self._held.append(structs)
         self._options.point_to("models", np.array([one.address for one in structs], np.uintp))
         self._options.model_count = len(structs)
 
     def _struct(self, name: str, model: Any) -> _abi.Model:
+        if isinstance(model, _abi.Model):
+            struct = _abi.Model.from_buffer_copy(model)
+            struct.name = encode(name)
+            return struct
         struct = _abi.Model()
         struct.name = encode(name)
         if isinstance(model, type):
@@ -74,7 +133,10 @@ class Challengers:
     def _lay_out(self, struct: _abi.Model, name: str, given: Forecasts) -> None:
         options, own = self._options, dict(sorted(given.by_probability().items()))
         points, offsets = self._by_plan(name, given.points), self._origins.offsets * options.steps
-        rows, probabilities = np.array([self._by_plan(name, one) for one in own.values()]), np.array([*own])
+        rows, probabilities = (
+            np.array([self._by_plan(name, one) for one in own.values()]),
+            np.array([*own]),
+        )
         self._held += [points, offsets, rows, probabilities]
         struct.forecasts, struct.forecast_count = address(points), len(points)
         struct.forecast_offsets = None if self._panel.offsets is None else address(offsets)

@@ -8,7 +8,6 @@ import numpy as np
 
 from . import _abi
 from ._arrays import address, is_a, offsets_of, view
-from ._library import BasecastError
 from ._zones import zone_named
 
 # numpy's types, and their format strings in the Arrow C data interface.
@@ -33,12 +32,12 @@ class Column(_abi.Column):
         self.name, self.length, dtype = name.encode(), len(values), values.dtype
         if is_a(values, "numpy.ma", "MaskedArray"):
             self._point("mask", np.ma.getmaskarray(values))
-        if isinstance(dtype, np.dtype) and dtype.kind not in "OUT":
+        if isinstance(dtype, np.dtype) and dtype.kind in "biufmMS":
             self._plain(np.asarray(values))
         elif isinstance(values, np.ndarray) and "pandas" not in sys.modules:
             self._text(np.asarray(values).tolist())
         elif isinstance(dtype, np.dtype):
-            self._objects(np.ascontiguousarray(values, object))
+            self._boxed(np.ascontiguousarray(values, object))
         else:
             self._extension(values.array, sys.modules["pandas"])
 
@@ -50,8 +49,6 @@ class Column(_abi.Column):
         kind, code = array.dtype.kind, array.dtype.str[1:]
         if kind in "mMf" and code not in FORMATS:
             array = array.astype(code := "f8" if kind == "f" else f"{kind}8[s]")
-        if kind != "S" and code not in FORMATS:
-            raise BasecastError(f"{self.name.decode()!r} cannot be read: its type is {array.dtype}")
         form = f"w:{array.itemsize}" if kind == "S" else FORMATS[code]
         self.format = f"{form}{self.zone or ''}".encode()
         self._point("data", array)
@@ -60,12 +57,12 @@ class Column(_abi.Column):
         """The library reads numbers and dates from their text too."""
         texts = [str(label).encode(errors="backslashreplace") for label in labels]
         if not self.mask:
-            self._point("mask", np.array([one is None or one != one for one in labels], bool))  # noqa: PLR0124
+            self._point("mask", np.array([one is None or one != one for one in labels], bool))
         self._point("data", np.frombuffer(b"".join(texts), np.uint8))
         self._point("offsets", offsets_of(list(map(len, texts))))
         self.format = b"U"
 
-    def _objects(self, objects: Any) -> None:
+    def _boxed(self, objects: Any) -> None:
         # Equal objects in a column are mostly one object, which its address stands for.
         keys = view(address(objects), objects.shape, np.intp, objects)
         codes, examples = _factorize(keys)
@@ -76,11 +73,14 @@ class Column(_abi.Column):
         """Each row is labels[code], or null if its code is negative."""
         dictionary = Column("", np.empty(0, np.int64))
         if labels.dtype == object and not isinstance(next(iter(labels.dropna()), ""), str):
-            labels = labels.infer_objects()
+            labels = labels.infer_boxed()
         if labels.dtype.kind in "iufmM" and not _is_arrow(labels.dtype):
             dictionary = Column("", labels)
         elif is_a(labels.dtype, "pandas", "PeriodDtype"):
-            dictionary, self.periods = Column("", np.asarray(labels.array.to_timestamp())), labels.dtype
+            dictionary, self.periods = (
+                Column("", np.asarray(labels.array.to_timestamp())),
+                labels.dtype,
+            )
         else:
             dictionary.length = len(labels)
             dictionary._point("mask", np.asarray(labels.isna()))
@@ -105,7 +105,7 @@ class Column(_abi.Column):
             self._point("mask", np.asarray(array.isna()))
             self._plain(array.to_numpy(dtype.numpy_dtype, na_value=0))
         else:
-            self._objects(np.ascontiguousarray(array, object))
+            self._boxed(np.ascontiguousarray(array, object))
 
     def _arrow(self, arrow: Any, values: Any) -> None:
         array = arrow.array(values)

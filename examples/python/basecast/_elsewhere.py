@@ -69,7 +69,9 @@ def _shaped(array: Floats, shape: tuple[int, ...], name: str) -> Floats:
     return array.reshape(-1)
 
 
-def from_timed(given: Layout, name: str, table: Table, series: Integers, points: Integers) -> Floats:
+def from_timed(
+    given: Layout, name: str, table: Table, series: Integers, points: Integers
+) -> Floats:
     """The values of a pandas Series at the times of the table's points; NaN where it has none."""
     theirs = Table(given, {"absent": "missing", "missing": "none"})
     numbers = {label: number for number, label in enumerate(table.names())}

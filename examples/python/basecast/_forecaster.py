@@ -1,26 +1,27 @@
 """One method following one series."""
 
 import ctypes
-import math
-import threading
-from typing import Any, Self, Unpack
+from typing import Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi
-from ._arrays import Floats, address, as_series
-from ._library import Handle, call, encode, lib
+from ._arrays import Floats, address, as_number, as_series
+from ._library import encode, lib
 from ._options import ForecasterSettings, Names, Options, whole
 from ._panel import read_series
+from ._streams import Stream
 
 
-class Forecaster:
+class Forecaster(Stream):
     """A stream: give it observations as they come and ask for forecasts. It pickles.
 
     `metrics` turns running scores on. `levels`, `quantiles` or `intervals` let a method that has
     no formula learn intervals up to `horizon` steps ahead.
     """
+
+    _kind = "forecaster"
 
     def __init__(
         self,
@@ -29,37 +30,40 @@ class Forecaster:
         **settings: Unpack[ForecasterSettings],
     ) -> None:
         options = Options(None, metrics, settings, ForecasterSettings.__annotations__)
-        self._create(lib.forecaster_create, encode(method), ctypes.byref(options))
+        self._create("create", encode(method), options.address)
 
-    def _create(self, *arguments: Any) -> None:
-        self._handle = Handle(lib.forecaster_destroy).fill(*arguments)
-        # Calls release the GIL, and the library's forecaster serves one thread at a time.
-        self._lock = threading.Lock()
+    @property
+    def method(self) -> str:
+        """The name that it was created with."""
+        return str(lib.forecaster_method(self._handle).decode())
 
-    def _call(self, function: Any, *arguments: Any) -> None:
+    @property
+    def period(self) -> int:
+        """The points in a season."""
+        return int(lib.forecaster_period(self._handle))
+
+    @property
+    def seen(self) -> int:
+        """The points of the last fit() and all since, missing ones included."""
         with self._lock:
-            call(function, self._handle, *arguments)
+            return int(lib.forecaster_seen(self._handle))
 
-    @classmethod
-    def from_bytes(cls, snapshot: bytes) -> Self:
-        """Restores a snapshot, which continues bit for bit."""
-        snapshot = memoryview(snapshot).tobytes()
-        restored = cls.__new__(cls)
-        restored._create(lib.forecaster_load, snapshot, len(snapshot), None)
-        return restored
-
-    def to_bytes(self) -> bytes:
-        """A snapshot that any host of the library can load."""
+    @property
+    def is_fitted(self) -> bool:
+        """False while it has parameters to estimate and has not been fitted."""
         with self._lock:
-            return self._handle.save(lib.forecaster_save)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_bytes, (self.to_bytes(),)
+            return bool(lib.forecaster_is_fitted(self._handle))
 
     def fit(self, history: ArrayLike) -> Self:
         """Forgets everything, and learns from `history`."""
         values = read_series(history, "history")
         self._call(lib.forecaster_fit, address(values), len(values))
+        return self
+
+    def refit(self, history: ArrayLike) -> Self:
+        """Learns again from a history that ends with the latest value, and keeps the scores."""
+        values = read_series(history, "history")
+        self._call(lib.forecaster_refit, address(values), len(values))
         return self
 
     def update(self, values: ArrayLike) -> Self:
@@ -71,8 +75,7 @@ class Forecaster:
     def step(self, value: float | None) -> float:
         """Takes one observation and gives the next forecast; NaN while history is too short."""
         forecast = ctypes.c_double()
-        observed = math.nan if value is None else float(value)
-        self._call(lib.forecaster_step, observed, ctypes.byref(forecast))
+        self._call(lib.forecaster_step, as_number(value), ctypes.byref(forecast))
         return forecast.value
 
     def predict(self, steps: int = 1) -> Floats:

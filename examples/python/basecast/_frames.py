@@ -1,4 +1,4 @@
-"""Takes the frames of pandas, polars and pyarrow to the library, and makes new ones of each kind."""
+"""Takes frames of pandas, polars and pyarrow to the library, and makes new ones of each kind."""
 
 import ctypes
 from collections.abc import Iterable, Mapping

@@ -8,7 +8,7 @@ import numpy as np
 from . import _abi
 from ._arrays import address, as_series, view
 from ._callbacks import Callbacks
-from ._challengers import Challengers, named_models
+from ._challengers import Challengers, Named, named_models
 from ._library import BasecastError, Handle, encode, lib
 from ._live import RestartError
 from ._options import ForecastSettings, Names, Options, Settings
@@ -20,6 +20,13 @@ Progress = Callable[[float], object]
 # Below this many points times steps, a call that seldom refits ends sooner than Ctrl-C could be
 # felt. It is spared the cost of the callback that lets Python handle signals.
 _BRIEF = 4096
+
+
+def _columns_wanted(named: Named, settings: Mapping[str, Any]) -> Callable[[Any], bool]:
+    """With a column of forecasts, any other may be its bounds."""
+    has_column = any(isinstance(model, str) for _, model in named)
+    others = [one for one in map(settings.get, ("weights", "by")) if isinstance(one, str)]
+    return lambda name: has_column or name in others
 
 
 class Job:
@@ -41,10 +48,8 @@ class Job:
         plain = {**settings, "test": None} if has_tests and entry != "forecast" else settings
         self.options = options = Options(methods, metrics, plain, allowed.__annotations__)
         self.entry, self.callbacks, self._progress = entry, Callbacks(), progress
-        self.notes: list[str] = []
         named = [] if models is None else named_models(models)
-        columns = [settings.get("weights"), settings.get("by"), *(model for _, model in named)]
-        self.panel = panel = Panel(data, settings, (one for one in columns if isinstance(one, str)))
+        self.panel = panel = Panel(data, settings, _columns_wanted(named, settings))
         if panel.table and not options.period:
             options.period = panel.table.info.period
         if has_tests:
@@ -53,9 +58,9 @@ class Job:
                 options.test, options.tests = int(options.arrays.pop("tests")[0]), None
         if entry != "forecast":
             self._prepare_summary(settings, has_models=bool(named))
-        self._challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
+        self.challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
         if named:
-            self._challengers.add(named)
+            self.challengers.add(self.challengers.read_backtests(named))
 
     def _prepare_summary(self, settings: Mapping[str, Any], *, has_models: bool) -> None:
         panel, options, weights = self.panel, self.options, settings.get("weights")

@@ -13,11 +13,16 @@ from ._table import Layout, Table
 ID, TIME, TARGET = "unique_id", "ds", "y"
 
 
+def listed(names: Any) -> list[Any]:
+    """No column, one, or a list of them."""
+    return list(names) if isinstance(names, list | tuple) else [] if names is None else [names]
+
+
 def layout_of(data: Any, settings: Mapping[str, Any]) -> Layout | None:
     """None for data that has no columns, and no times in its index."""
     named, time = settings.get("id_col", ID), settings.get("time_col", TIME)
     target = settings.get("target_col", TARGET)
-    ids = list(named) if isinstance(named, list) else [] if named is None else [named]
+    ids = listed(named)
     is_series = is_a(data, "pandas", "Series")
     if isinstance(data, Mapping) and target in data and any(key in data for key in (time, *ids)):
         frame: Frame | None = Frame(data)
@@ -78,7 +83,9 @@ def _holds_times(level: Any) -> bool:
     row = Frame({TIME: np.array([level[0]], object), TARGET: np.zeros(1)})
     for order in ("dmy", "mdy"):
         try:
-            return bool(Table(Layout(row, [], TIME, TARGET), {"dates": order}).info.time_format != b"l")
+            return bool(
+                Table(Layout(row, [], TIME, TARGET), {"dates": order}).info.time_format != b"l"
+            )
         except BasecastError:
             continue
     return False

@@ -6,7 +6,7 @@ import importlib.resources
 import itertools
 import os
 import sys
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from . import _abi
 
@@ -91,10 +91,6 @@ class Handle(ctypes.c_void_p):
 
     def __del__(self) -> None:
         self._destroy(self)
-
-    def __reduce__(self) -> NoReturn:
-        message = "a result cannot be pickled or copied; use its to_frame() or summary()"
-        raise TypeError(message)
 
     def fill(self, function: Any, *arguments: Any) -> "Handle":
         """Becomes the object that `function` creates."""

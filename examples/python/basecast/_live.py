@@ -119,7 +119,9 @@ class Live:
     def _predict_with_levels(self, steps: int, asked: Floats) -> Any:
         levels = sorted({round(100 * abs(2 * one - 1), 7) for one in asked.tolist()} - {0})
         try:
-            return self._fitted.predict(steps, level=[x if x % 1 else int(x) for x in levels] or [80])
+            return self._fitted.predict(
+                steps, level=[x if x % 1 else int(x) for x in levels] or [80]
+            )
         except Exception:
             # Some of statsforecast's models take a level, and then say that they have no intervals.
             if self._has_answered:

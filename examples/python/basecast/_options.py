@@ -32,6 +32,30 @@ class ForecasterSettings(_RunSettings, total=False):
     period: int | None
 
 
+class MonitorSettings(TypedDict, total=False):
+    """The settings of a monitor."""
+
+    period: int | None
+    horizon: int | None
+    gap: int | None
+    window: int | None
+    refit: int | None
+    loss: Loss | None
+    significance: float | None
+    instruction_set: InstructionSet | None
+
+
+class BacktestSettings(TypedDict, total=False):
+    """How to read a backtest's frame."""
+
+    forecast_col: str | list[str] | None
+    cutoff_col: str | None
+    lead_col: str | None
+    lead_from: Literal[0, 1] | None
+    level: float | None
+    leads: Any
+
+
 class TableSettings(TypedDict, total=False):
     """How to read a frame."""
 
@@ -52,7 +76,7 @@ class ForecastSettings(_RunSettings, TableSettings, total=False):
     threads: int | None
 
 
-class Settings(ForecastSettings, total=False):
+class Settings(ForecastSettings, BacktestSettings, total=False):
     """Those, and how to walk forward and judge."""
 
     test: int | ArrayLike | None
@@ -67,9 +91,9 @@ class Settings(ForecastSettings, total=False):
     by: Any
 
 
-_FROM_ZERO = {"gap", "seed", "fitted_parameters"}
+_FROM_ZERO = {"gap", "seed", "fitted_parameters", "count"}
 # These are read once the data is.
-_OF_THE_DATA = {*TableSettings.__annotations__, "weights", "by"}
+_OF_THE_DATA = {*TableSettings.__annotations__, *BacktestSettings.__annotations__, "weights", "by"}
 _COUNTED = {"levels": "level_count", "quantiles": "quantile_count"}
 
 

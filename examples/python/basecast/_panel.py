@@ -1,7 +1,7 @@
 """Whatever the caller passes as data, as values and offsets."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +17,7 @@ from ._table import Layout, Table
 class Panel:
     """One series, or several: series i is values[offsets[i]:offsets[i + 1]].
 
-    `others` names the columns of a frame that will be asked for later.
+    `is_wanted` chooses the other columns of a frame that will be asked for later.
     """
 
     values: Floats
@@ -25,12 +25,16 @@ class Panel:
     table: Table | None = None
     _keys: list[Any] | None = None
 
-    def __init__(self, data: Any, settings: Mapping[str, Any], others: Iterable[Any] = ()) -> None:
+    def __init__(
+        self, data: Any, settings: Mapping[str, Any], is_wanted: Callable[[Any], bool] | None = None
+    ) -> None:
         self.settings = settings
         if isinstance(data, np.ndarray) and data.dtype.kind not in "OV":
             self._read_array(data)
         elif layout := layout_of(data, settings):
-            self.table = Table(layout, settings, filter(layout.frame.has, others))
+            self.table = Table(
+                layout, settings, filter(is_wanted, layout.frame.names) if is_wanted else ()
+            )
             self.values = self.table.values
             self.offsets = self.table.offsets if layout.ids else None
         elif isinstance(data, Mapping):

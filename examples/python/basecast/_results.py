@@ -2,7 +2,7 @@
 
 import ctypes
 from functools import cached_property
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -59,7 +59,7 @@ class Result:
     def notes(self) -> list[str]:
         """How the data was read, and what was left out."""
         own = self._panel.table.info.notes.decode(errors="replace") if self._panel.table else ""
-        return [*own.splitlines(), *self._job.notes]
+        return [*own.splitlines(), *self._job.challengers.notes]
 
     @cached_property
     def statuses(self) -> Any:
@@ -183,6 +183,9 @@ class Result:
         for name, by_method in numbers.items():
             columns[name] = np.concatenate([by_method[one] for one in names], axis=None)[order]
         return self._panel.make_frame(series, columns)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a result cannot be pickled or copied; use its to_frame() or summary()")
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         """IPython and notebooks show what print() does."""

@@ -2,6 +2,7 @@
 
 from typing import Any, Unpack
 
+from ._backtest import Leads
 from ._evaluation import Comparison, Evaluation
 from ._job import Job, Progress
 from ._layout import layout_of
@@ -66,3 +67,10 @@ def calendar(part: Any, **settings: Unpack[TableSettings]) -> Calendar:
     if layout := layout_of(part, settings):
         return read_calendar(layout, settings)
     raise BasecastError("only a frame has a calendar")
+
+
+def leads(history: Any, backtest: Any, **settings: Unpack[Settings]) -> Leads:
+    """The lead times of a backtest. Merge those of its parts, and pass that as `leads=`."""
+    part = {**settings, "leads": Leads(0, 0)}
+    info = Job("compare", history, None, None, backtest, None, part).challengers.backtests[0].info
+    return Leads(info.min_lead, info.max_lead)

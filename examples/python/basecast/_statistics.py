@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi
-from ._arrays import Floats, address, as_floats, as_series
+from ._arrays import Floats, address, as_floats, as_series, paired
 from ._library import BasecastError, call, encode, lib, record
 from ._options import InstructionSet, Loss, fill, host_address, whole
 
@@ -38,14 +38,6 @@ class Diagnosis:
     direction_p_value: float
     copy_distance: float
     copies_last_value: bool
-
-
-def _paired(**given: Any) -> list[Floats]:
-    arrays = {name: as_series(values, name) for name, values in given.items()}
-    if len({len(array) for array in arrays.values()}) > 1:
-        lengths = ", ".join(f"{name} has {len(array)}" for name, array in arrays.items())
-        raise BasecastError(f"the lengths differ: {lengths}")
-    return list(arrays.values())
 
 
 def _test_options(**settings: Any) -> Any:
@@ -127,7 +119,7 @@ def diebold_mariano(
     variance: Literal["acf", "bartlett"] = "acf",
 ) -> Significance:
     """Do two methods differ in accuracy? `p_less` is small when the first is the better."""
-    ours, theirs = _paired(errors=errors, other_errors=other_errors)
+    ours, theirs = paired(errors=errors, other_errors=other_errors)
     options = _test_options(horizon=horizon, loss=loss, variance=variance)
     both = address(ours), len(ours), address(theirs), len(theirs)
     return _test(lib.diebold_mariano, *both, options, None)
@@ -144,7 +136,7 @@ def ljung_box(
 
 def pesaran_timmermann(actual_changes: ArrayLike, predicted_changes: ArrayLike) -> Significance:
     """`p_greater` is small when the predicted changes have the sign of the actual ones."""
-    actual, predicted = _paired(actual_changes=actual_changes, predicted_changes=predicted_changes)
+    actual, predicted = paired(actual_changes=actual_changes, predicted_changes=predicted_changes)
     return _test(lib.pesaran_timmermann, address(actual), address(predicted), len(actual))
 
 
@@ -185,7 +177,7 @@ def diagnose(
     lags: int | None = None,
 ) -> Diagnosis:
     """Checks forecasts for bias, pattern and copying. `last` is the value at each origin."""
-    arrays = _paired(actual=actual, forecast=forecast, last=last)
+    arrays = paired(actual=actual, forecast=forecast, last=last)
     options, found = _test_options(horizon=horizon, lags=lags), _abi.Diagnosis()
     call(lib.diagnose, *map(address, arrays), len(arrays[0]), options, None, ctypes.byref(found))
     return record(Diagnosis, found, copies_last_value=bool(found.copies_last_value))

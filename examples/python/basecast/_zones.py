@@ -26,7 +26,7 @@ def _ask(zone: tzinfo, times: Integers) -> Integers:
 
 
 def utc_offsets(zone: tzinfo, times: Integers) -> Integers:
-    """Asks the zone about each day that occurs, and about each time only if its day has a change."""
+    """Asks the zone about each day that occurs, and about each time on a day with a change."""
     if len(times) == 0:
         return times
     first = times.min() // _DAY

@@ -1,0 +1,85 @@
+"""Forecasts with their cutoffs, which the library matches to the history and makes the plan of."""
+
+import ctypes
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _abi
+from ._arrays import view
+from ._frames import Frame
+from ._library import BasecastError, Handle, call, encode, lib
+from ._options import Options
+from ._table import Table, texts
+
+
+@dataclass(frozen=True)
+class Leads:
+    """The lead times of a backtest. The parts of a backtest that share them get the same plan."""
+
+    least: int
+    greatest: int
+
+    def merge(self, *others: "Leads") -> "Leads":
+        """The lead times of all the parts together."""
+        parts = self, *others
+        return Leads(min(one.least for one in parts), max(one.greatest for one in parts))
+
+
+class Backtest:
+    """The rows of `frame` or, without one, the `models` among the history's own columns."""
+
+    def __init__(
+        self, history: Table, frame: Frame | None, models: list[Any], settings: Mapping[str, Any]
+    ) -> None:
+        asked, self.info = _abi.BacktestOptions(), _abi.BacktestInfo()
+        names = texts(models)
+        asked.models, asked.model_count = ctypes.addressof(names), len(names)
+        asked.level = settings.get("level") or 0
+        self._handle = Handle(lib.backtest_destroy, (history.handle, frame))
+        if frame is None:
+            asked.horizon = settings.get("horizon") or 1
+            asked.step, asked.gap = settings.get("step") or 0, settings.get("gap") or 0
+            self._handle.fill(lib.backtest_from_columns, history.handle, asked.address)
+        else:
+            _set_row_options(asked, settings)
+            with frame.callbacks, history.frame.callbacks:
+                rows = frame.create([*frame.names, *frame.levels])
+                self._handle.fill(lib.backtest_create, history.handle, rows, asked.address)
+        call(lib.backtest_describe, self._handle, self.info.address)
+        self._series_count = history.count
+
+    def apply(self, options: Options) -> list[_abi.Model]:
+        """Sets the plan, and gives the models."""
+        call(lib.backtest_apply, self._handle, 0, options.address)
+        pointers = view(options.models, (options.model_count,), np.uintp, None).tolist()
+        options.models, options.model_count = None, 0
+        return [_abi.Model.from_buffer_copy(_abi.Model.from_address(one)) for one in pointers]
+
+    def plan(self) -> list[Any]:
+        """Equal for two backtests that score the same forecasts."""
+        info = self.info
+        offsets = view(info.origin_offsets, (self._series_count + 1,), np.int64, None)
+        scored = info.is_scored and ctypes.string_at(
+            info.is_scored, int(offsets[-1]) * info.horizon
+        )
+        return [
+            info.gap,
+            offsets.tobytes(),
+            ctypes.string_at(info.origins, 8 * int(offsets[-1])),
+            scored,
+        ]
+
+
+def _set_row_options(asked: _abi.BacktestOptions, settings: Mapping[str, Any]) -> None:
+    for name in ("cutoff", "lead"):
+        if (column := settings.get(f"{name}_col")) is not None:
+            setattr(asked, name, encode(str(column)))
+    if (first := settings.get("lead_from")) is not None:
+        if first not in {0, 1}:
+            raise BasecastError(f"lead_from is {first!r}; choose 0 or 1")
+        asked.leads = _abi.LEADS_FROM_ONE if first else _abi.LEADS_FROM_ZERO
+    if (leads := settings.get("leads")) is not None:
+        asked.is_part, asked.min_lead, asked.max_lead = 1, leads.least, leads.greatest
