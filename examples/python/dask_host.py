@@ -59,7 +59,7 @@ def summarise(
 ) -> Any:
     """A delayed Summary of a long Dask frame, by basecast.evaluate or basecast.compare.
 
-    `models` may be a backtest in another Dask frame, with the same columns of ids.
+    `models` may be a backtest in another Dask frame.
     """
     if settings.get("period") == "auto":
         raise ValueError("each partition would find its own period; find it on a sample first")
@@ -83,7 +83,9 @@ def summarise(
 
     if backtest is None:
         return map_and_merge(summarise_part, parts, calendars)
-    rows = by_series(backtest, ids, len(parts))
+    rows = by_series(
+        backtest, np.atleast_1d(settings.get("backtest_id_col", ids)).tolist(), len(parts)
+    )
     leads = map_and_merge(read_leads, parts, calendars, rows)
     return map_and_merge(summarise_part, parts, calendars, rows, [leads] * len(parts))
 

@@ -87,7 +87,7 @@ import sys, basecast
 class Bar:
     def find_spec(self, name, *_):
         if name in {barred}:
-            raise ImportError(name)
+            raise ModuleNotFoundError(name)
 sys.meta_path.insert(0, Bar())
 import {package}
 columns = {{"unique_id": ["a", "a"], "ds": ["2024-01", "2024-02"], "y": [1, 2]}}

@@ -5,6 +5,7 @@ import signal
 import sys
 import time
 
+import numpy as np
 import pytest
 from shell import run
 
@@ -55,11 +56,59 @@ def test_partitions_may_be_empty(client, pd, airline):
     assert summary.to_bytes() == basecast.evaluate(frame, METHODS).summary().to_bytes()
 
 
-def test_the_command(client, m4_hourly):
+def test_the_command(client, pd, m4_hourly):
     options = [f"--{name}={value}" for name, value in M4.items()]
     address = client.scheduler.address
     printed = run(sys.executable, dask_host.__file__, m4_hourly, "--scheduler", address, *options)
-    assert printed.splitlines()[-3].split()[:2] == ["seasonal_naive", "13.912273"]
+    alone = basecast.evaluate(pd.read_csv(m4_hourly), keep="picks", **M4)
+    assert str(alone.summary()) in printed
+
+
+def in_parts(frame, count):
+    return dask_host.dask.dataframe.from_pandas(frame.reset_index(drop=True), count)
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_every_partition_has_the_calendar_of_the_whole(client, pd, count):
+    """Alone, the series that sell on Mondays are weekly, and those that stop end early."""
+    days = pd.date_range("2024-01-01", periods=140)
+    spans = [days, days[::7], days[::7], days[:90], days[7::14], days[:70]]
+    frame = pd.concat(
+        pd.DataFrame({"unique_id": at, "ds": span, "y": span.day + at})
+        for at, span in enumerate(spans)
+    )
+    settings = {"methods": METHODS, "absent": "zero", "test": 28}
+    summary = client.compute(dask_host.summarise(in_parts(frame, count), **settings)).result(120)
+    assert summary.to_bytes() == basecast.evaluate(frame, **settings).summary().to_bytes()
+
+
+@pytest.mark.parametrize("settings", [{"time_col": None}, {"repeats": "last"}])
+def test_rows_keep_their_order(client, pd, settings):
+    rows = np.arange(1200)
+    frame = pd.DataFrame({"unique_id": rows % 3, "ds": rows // 3 % 50, "y": np.sqrt(rows)})
+    job = dask_host.summarise(in_parts(frame, 8), methods="drift", **settings)
+    alone = basecast.evaluate(frame, "drift", **settings).summary()
+    assert client.compute(job).result(120).to_bytes() == alone.to_bytes()
+
+
+def test_a_partitioned_backtest_gives_the_bits_of_one_process(client, pd, shared):
+    history = pd.read_csv(shared / "data" / "online-retail.csv")
+    backtest = pd.read_csv(shared / "data" / "online-retail-backtest.csv")
+    # One item alone has the longest lead, so that the other partitions cannot see it.
+    lead = (pd.to_datetime(backtest.date) - pd.to_datetime(backtest.cutoff)).dt.days
+    backtest = backtest[(lead < 14) | (backtest["item"] == "10133")]
+    names = {"id_col": ["store", "item"], "time_col": "date", "target_col": "sales"}
+    settings = {"methods": "naive,seasonal_naive,ses", "absent": "zero", **names}
+    job = dask_host.summarise(
+        in_parts(history, 4), basecast.compare, models=in_parts(backtest, 3), **settings
+    )
+    summary, alone = (
+        client.compute(job).result(120),
+        basecast.compare(history, backtest, **settings),
+    )
+    assert summary.to_bytes() == alone.summary().to_bytes()
+    assert summary.breakdown().equals(alone.breakdown())
+    assert summary.verdict().forecast_count == len(backtest)
 
 
 def test_a_killed_worker_changes_nothing(client, table, pd, m4_hourly, tmp_path):

@@ -1,6 +1,5 @@
 """Long frames: ids, calendars, and the frames that come back."""
 
-
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -46,8 +45,8 @@ def long(ids, times, values):
 
 
 def plain(frame):
-    """A pyarrow table has no to_list() in its columns."""
-    return frame.to_pandas() if hasattr(frame, "column_names") else frame
+    """Any package's frame as pandas."""
+    return frame if isinstance(frame, pd.DataFrame) else frame.to_pandas()
 
 
 def drift(data, horizon=1, **settings):
@@ -161,7 +160,8 @@ def test_kinds_of_id(in_package, dtype):
     frame = in_package(long(ids, [1, 2, 1, 3, 2, 3], [1, 2, 10, 3, 20, 30]))
     found = basecast.forecast(frame, "drift").to_frame()
     assert type(found) is type(frame)
-    assert plain(found)["unique_id"].dtype == plain(frame)["unique_id"].dtype
+    kind = "type" if hasattr(frame, "column_names") else "dtype"
+    assert getattr(found["unique_id"], kind) == getattr(frame["unique_id"], kind)
     assert [str(one) for one in plain(found)["unique_id"]] == ["77", "11"]
     assert plain(found)["forecast"].to_list() == [4, 40]
 

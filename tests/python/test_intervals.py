@@ -49,9 +49,9 @@ def test_a_model_without_bounds_is_said_to_have_none(airline):
                 raise ValueError("You must pass `prediction_intervals` to compute them.")
             return super().predict(h)
 
-    models = {"function": lambda history, steps: with_level(history, steps), "object": Unbounded()}
-    result = basecast.compare(airline, models, "naive", "winkler:80", intervals="empirical")
-    assert_allclose(result.scores["winkler:80"][1:], result.scores["winkler:80"][0])
+    models = {"function": lambda history, _: history[-1], "object": Unbounded()}
+    result = basecast.compare(airline, models, "naive", "winkler:80")
+    assert result.scores["winkler:80"][1] == result.scores["winkler:80"][2] > 0
     assert [result.summary().standing(name).own_intervals for name in models] == [False, False]
     assert "from errors" in str(result)
 

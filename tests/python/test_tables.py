@@ -155,7 +155,9 @@ def test_numpy_columns():
         "ds": np.array(["2024-02", "2024-01", "2024-01", "2024-02"], "M8[M]"),
         "y": np.ma.array([2, 10, 1, 99], ">i4", mask=[0, 0, 0, 1]),
     }
-    records = np.rec.fromarrays([*columns.values()][:2] + [[2, 10, 1, np.nan]], names=[*columns])
+    records = np.rec.fromarrays(
+        [columns["unique_id"], columns["ds"], [2, 10, 1, np.nan]], names=[*columns]
+    )
     for data in (columns, records, {name: one.tolist() for name, one in columns.items()}):
         result = basecast.forecast(data, "naive")
         assert (result.ids, result.forecasts["naive"].tolist()) == (["é", "b"], [[2], [10]])

@@ -93,7 +93,8 @@ def test_a_breakdown_by_step(panel):
     result = basecast.compare(panel, truth + np.array([0.1, 0.1, 30]), "naive", **plan)
     found = result.breakdown("step")
     assert (found["step"].to_list(), found["n"].to_list()) == ([1, 2, 3], [6 * 28] * 3)
-    assert found["verdict"].to_list() == ["beats", "beats", "loses"]
+    assert found["verdict"].to_list()[:2] == ["beats", "beats"]
+    assert found["skill_high"][2] < -10
     assert pickle.loads(pickle.dumps(result.summary())).breakdown().equals(found)
 
 
@@ -120,8 +121,8 @@ def test_a_printed_comparison_tells_one_story(shops):
 
 
 def test_a_printed_evaluation_has_the_pick_and_the_warnings(airline):
-    picked = basecast.evaluate(airline, "naive,lag:12", keep="picks").summary()
-    text = str(basecast.evaluate(airline, "naive,lag:12"))
+    picked = basecast.evaluate(airline, keep="picks").summary()
+    text = str(basecast.evaluate(airline))
     assert picked.pick in picked.headline
     assert picked.headline in text
     assert f"warning: {picked.warnings[0]}" in text

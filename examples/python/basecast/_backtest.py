@@ -10,6 +10,7 @@ import numpy as np
 from . import _abi
 from ._arrays import view
 from ._frames import Frame
+from ._layout import listed
 from ._library import BasecastError, Handle, call, encode, lib
 from ._options import Options
 from ._table import Table, texts
@@ -35,8 +36,9 @@ class Backtest:
         self, history: Table, frame: Frame | None, models: list[Any], settings: Mapping[str, Any]
     ) -> None:
         asked, self.info = _abi.BacktestOptions(), _abi.BacktestInfo()
-        names = texts(models)
-        asked.models, asked.model_count = ctypes.addressof(names), len(names)
+        names = texts(models), texts(listed(settings.get("backtest_id_col")))
+        asked.models, asked.ids = map(ctypes.addressof, names)
+        asked.model_count, asked.id_count = map(len, names)
         asked.level = settings.get("level") or 0
         self._handle = Handle(lib.backtest_destroy, (history.handle, frame))
         if frame is None:
@@ -74,9 +76,9 @@ class Backtest:
 
 
 def _set_row_options(asked: _abi.BacktestOptions, settings: Mapping[str, Any]) -> None:
-    for name in ("cutoff", "lead"):
+    for name in ("backtest_time", "cutoff", "lead"):
         if (column := settings.get(f"{name}_col")) is not None:
-            setattr(asked, name, encode(str(column)))
+            setattr(asked, name.removeprefix("backtest_"), encode(str(column)))
     if (first := settings.get("lead_from")) is not None:
         if first not in {0, 1}:
             raise BasecastError(f"lead_from is {first!r}; choose 0 or 1")

@@ -73,7 +73,7 @@ class Column(_abi.Column):
         """Each row is labels[code], or null if its code is negative."""
         dictionary = Column("", np.empty(0, np.int64))
         if labels.dtype == object and not isinstance(next(iter(labels.dropna()), ""), str):
-            labels = labels.infer_boxed()
+            labels = labels.infer_objects()
         if labels.dtype.kind in "iufmM" and not _is_arrow(labels.dtype):
             dictionary = Column("", labels)
         elif is_a(labels.dtype, "pandas", "PeriodDtype"):
@@ -113,9 +113,10 @@ class Column(_abi.Column):
             array = array.cast(array.type.value_type)
         if array.null_count:
             self._point("mask", np.asarray(array.is_null()))
-        if arrow.types.is_primitive(array.type):
+        if "string" not in str(array.type) or arrow.types.is_nested(array.type):
             self.zone = zone_named(getattr(array.type, "tz", None))
-            self._plain(np.asarray(array.fill_null(False) if array.type == "bool" else array))
+            plain = np.asarray(array)
+            (self._boxed if plain.dtype == object else self._plain)(np.ascontiguousarray(plain))
             return
         text = array.cast(arrow.large_string())
         self._held.append(text := text.combine_chunks() if hasattr(text, "chunks") else text)

@@ -161,10 +161,13 @@ class Comparison(Evaluation):
 
     def verdict(self, model: str | None = None, series: Any = None) -> Verdict:
         """The verdict on one series or, for a panel without `series`, over all of them."""
-        if series is None:
+        if series is None and self._panel.count != 1:
             return self._summary.verdict(model)
         place = self._series_index(series) * len(self.models) + self._summary._model_index(model)
-        return read_verdict(_abi.Verdict.from_buffer_copy(self._verdicts[place]), self.methods)
+        sentence = self._summary.verdict(model).sentence if self._panel.count == 1 else ""
+        return read_verdict(
+            _abi.Verdict.from_buffer_copy(self._verdicts[place]), self.methods, sentence
+        )
 
     def breakdown(self, by: Any = "step") -> Any:
         """A row for each model and lead time or segment, with its skill and its verdict.

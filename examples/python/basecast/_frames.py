@@ -78,7 +78,10 @@ class Frame:
 
     def rows(self, name: Any, rows: Integers) -> Any:
         """A part of a column, by position, in the column's own type."""
-        return self.column(name).take(rows)
+        column = self.column(name)
+        if str(column.dtype) == "string_view[pyarrow]":  # which pyarrow cannot take from
+            column = column.astype("large_string[pyarrow]")
+        return column.take(rows)
 
     def to_list(self, labels: Any) -> list[Any]:
         return list(labels.tolist())
@@ -121,7 +124,6 @@ class ArrowFrame(Frame):
 
     def rows(self, name: Any, rows: Integers) -> Any:
         column = self.data[name]
-        # pyarrow cannot take from string views.
         return (column.cast("large_string") if column.type == "string_view" else column).take(rows)
 
     def to_list(self, labels: Any) -> list[Any]:

@@ -11,7 +11,7 @@ from ._callbacks import Callbacks
 from ._challengers import Challengers, Named, named_models
 from ._library import BasecastError, Handle, encode, lib
 from ._live import RestartError
-from ._options import ForecastSettings, Names, Options, Settings
+from ._options import BacktestSettings, ForecastSettings, Names, Options, Settings
 from ._panel import Panel
 from ._table import Table
 
@@ -61,6 +61,10 @@ class Job:
         self.challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
         if named:
             self.challengers.add(self.challengers.read_backtests(named))
+        if not self.challengers.backtests:
+            for name in settings.keys() & BacktestSettings.__annotations__:
+                if settings[name] is not None:
+                    raise TypeError(f"{name!r} tells how to read a backtest, and none was given")
 
     def _prepare_summary(self, settings: Mapping[str, Any], *, has_models: bool) -> None:
         panel, options, weights = self.panel, self.options, settings.get("weights")

@@ -49,6 +49,8 @@ class BacktestSettings(TypedDict, total=False):
     """How to read a backtest's frame."""
 
     forecast_col: str | list[str] | None
+    backtest_id_col: str | list[str] | None
+    backtest_time_col: str | None
     cutoff_col: str | None
     lead_col: str | None
     lead_from: Literal[0, 1] | None

@@ -45,7 +45,7 @@ class Panel:
             if is_arrow and data.type.num_fields == 1:
                 data = [one.values for one in data]
             data = list(data) if isinstance(data, Iterator) else data
-            items = (one for one in data if one is not None) if np.iterable(data) else iter(())
+            items = (one for one in data if not _is_null(one)) if np.iterable(data) else iter(())
             (self._read_list if np.ndim(next(items, 0)) > 0 else self._read_array)(data)
         if self.table is None and settings.get("missing") is not None:
             column = Layout(Frame({TARGET: self.values}), [], None, TARGET)
@@ -66,7 +66,7 @@ class Panel:
         series = [
             one
             if type(one) is np.ndarray and one.ndim == 1 and one.dtype.kind in "iuf"
-            else read_series([] if one is None else one, f"series {index + 1}", self.settings)
+            else read_series([] if _is_null(one) else one, f"series {index + 1}", self.settings)
             for index, one in enumerate(data)
         ]
         self.values = np.concatenate(series, dtype=np.float64) if series else np.empty(0)
@@ -148,6 +148,10 @@ class Panel:
         spare = ID if len(ids) == 1 else "id_{}"
         ids = {spare.format(one) if one in columns else str(one): ids[one] for one in ids}
         return self.frame.make({**ids, **columns})
+
+
+def _is_null(item: object) -> bool:
+    return item is None or type(item).__name__ == "NAType"
 
 
 def read_series(data: Any, name: str, settings: Mapping[str, Any] | None = None) -> Floats:

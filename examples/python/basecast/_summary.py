@@ -228,7 +228,7 @@ class Summary:
                 {"model": name, **(steps if segments is None else {title: segments[row]})}
                 | {"verdict": verdict["outcome"], "baseline": verdict["baseline"]}
                 | {"n": found.forecast_count, **{one: verdict[one] for one in VERDICT_NUMBERS}}
-                | {"reason": verdict["reason"]}
+                | {"loses_to": verdict["loses_to"], "reason": verdict["reason"]}
             )
         return _columns_of(rows)
 
