@@ -72,9 +72,8 @@ int main(int count, char **arguments) {
     }
     for (int64_t series = 0; series < info.series_count; series++) {
         char time[40];
-        (void)basecast_table_time_text(table, series,
-                                       info.offsets[series + 1] - info.offsets[series], time,
-                                       sizeof time);
+        (void)basecast_table_time_text(
+            table, series, info.offsets[series + 1] - info.offsets[series], time, sizeof time);
         printf("%s,%s,%.17g\n", basecast_table_series_name(table, series), time,
                basecast_result_forecasts(result, 0)[series]);
     }

@@ -1,9 +1,11 @@
 """Backtests with cutoffs, in the layouts that people have."""
 
+import os
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from shell import run
 
 import basecast
 from basecast import BasecastError
@@ -68,6 +70,17 @@ def test_retail_bounds_get_a_verdict(retail, by_pandas):
     losses = [np.maximum(0.1 * low, -0.9 * low), np.maximum(0.9 * high, -0.1 * high)]
     assert verdict.score == pytest.approx(np.mean(losses))
     assert verdict.p_value < 1
+
+
+def test_the_tool_prints_the_same(shared, retail):
+    if not (tool := os.environ.get("BASECAST_TOOL")):
+        pytest.skip("needs the tool")
+    history, backtest = (shared / "data" / f"online-retail{end}.csv" for end in ("", "-backtest"))
+    printed = run(tool, "compare", history, "--backtest", backtest, "--absent", "zero")
+    result = basecast.compare(*retail, **RETAIL)
+    for text in (result.verdict().sentence, result.summary().headline):
+        assert text in " ".join(printed.split())
+    assert result.metrics == ["rmse", "coverage:80"]
 
 
 def test_prophets_frame(shared):

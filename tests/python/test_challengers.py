@@ -221,7 +221,7 @@ def test_a_cross_validation_frame(in_package, frame, pd):
     assert_same_as_naive(data, in_package(folds), **PLAN)
     assert_same_as_naive(data, in_package(folds))
     assert basecast.evaluate(data, "naive", models=folds[1:]).counts.tolist() == [15] * 5 + [14]
-    with pytest.raises(BasecastError, match="row 1 and row 91"):
+    with pytest.raises(BasecastError, match="row 91 of the backtest"):
         basecast.evaluate(
             data, "naive", models=pd.concat([folds, folds[:1].assign(forecast=0.0)]), **PLAN
         )

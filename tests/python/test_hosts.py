@@ -36,7 +36,8 @@ TABLES = [
 SCRIPT = """
 import sys, basecast, {module}
 for path, options in {jobs}:
-    found = basecast.forecast({module}.read_csv(path), "seasonal_drift", **options).to_frame()
+    frame = {module}.read_csv(path{reading})
+    found = basecast.forecast(frame, "seasonal_drift", **options).to_frame()
     for row in zip(found["unique_id"], found["ds"], found["forecast"]):
         print(*row, sep=",")
 """
@@ -74,7 +75,11 @@ def answers(lines):
     """The ids, the times on their own clock to the minute, and the forecasts."""
     rows = (line.split(",") for line in lines)
     return [
-        (name, (time.replace("T", " ") + "1970-01-01 00:00"[len(time) :])[:16], repr(float(value or "nan")))
+        (
+            name,
+            (time.replace("T", " ") + "1970-01-01 00:00"[len(time) :])[:16],
+            repr(float(value or "nan")),
+        )
         for name, time, value in rows
     ]
 
@@ -108,7 +113,9 @@ def test_the_tool(jobs, from_c):
 
 
 def from_python(python, module, jobs):
-    script = SCRIPT.format(module=module, jobs=jobs)
+    # pyarrow would move times with offsets to UTC, and so lose their clock.
+    parsers = ", convert_options=pyarrow.csv.ConvertOptions(timestamp_parsers=['%Y-%m-%d %H:%M'])"
+    script = SCRIPT.format(module=module, jobs=jobs, reading=parsers * (module == "pyarrow.csv"))
     return answers(run(python, "-c", script).splitlines())
 
 

@@ -132,6 +132,11 @@ def test_a_result_outlives_its_frame(in_package):
     assert plain(result.forecast_frame())["actual"].to_list() == [4999, 9999]
 
 
+def test_hours_with_offsets_come_back_in_utc(in_package):
+    hours = ["2024-10-27T01:00+02:00", "2024-10-27T02:00+02:00", "2024-10-27T02:00+01:00"]
+    assert drift(in_package(long("a", hours, 1)))["ds"][0] == pd.Timestamp("2024-10-27T03:00+01:00")
+
+
 def test_a_future_time_that_the_clock_skips(in_package):
     days = pd.date_range("2018-10-25", "2018-11-03", tz="America/Sao_Paulo")
     found = drift(in_package(long("a", days, 1.0)), 2)["ds"].to_list()

@@ -88,7 +88,7 @@ class Options(Sized):
         *_fields(pointer, "progress progress_context host memory"),
         *_fields(int64, "memory_size weighting"),
         *_fields(pointer, "weights starts segments series_numbers"),
-        *_fields(pointer, "origins origin_offsets is_scored"),
+        *_fields(pointer, "origins origin_offsets is_scored scales"),
     )
 
 
@@ -219,11 +219,21 @@ class MonitorInfo(Sized):
     )
 
 
+class Report(Sized):
+    _fields_ = (
+        *_fields(pointer, "summary options values offsets"),
+        *(("series_count", int64), ("title", text), ("notes", text)),
+        *_fields(pointer, "table series_names segments segment_names"),
+        *(("segment_title", text), ("doubts", pointer)),
+    )
+
+
 Progress = ctypes.CFUNCTYPE(int32, pointer, double)
 Create = ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, pointer)
 Learn = ctypes.CFUNCTYPE(int32, pointer, pointer, int64, pointer)
 Predict = ctypes.CFUNCTYPE(int32, pointer, int64, pointer, pointer, int64, pointer, pointer)
 Offsets = ctypes.CFUNCTYPE(int32, pointer, text, pointer, int64, pointer)
+Write = ctypes.CFUNCTYPE(int32, pointer, pointer, int64)
 Visit = ctypes.CFUNCTYPE(None, pointer, text, double)
 
 # Each prototype is returned:name(arguments), with a letter for each type.
@@ -255,7 +265,7 @@ _PROTOTYPES = """
     i:table_attribute(psplp) i:table_segments(pspp) v:segments_destroy(p) p:segments_indices(p)
     s:segments_name(pl) i:calendar_read(ppplpp) i:calendar_merge(plplplpp)
     i:backtest_create(ppppp) i:backtest_from_columns(pppp) v:backtest_destroy(p)
-    i:backtest_apply(plpp) i:backtest_describe(ppp)
+    i:backtest_apply(plpp) i:backtest_describe(ppp) i:report_write(pppp) l:table_time_text(pllpl)
     i:forecaster_refit(pplp) i:forecaster_skip(plp) s:forecaster_method(p) l:forecaster_period(p)
     l:forecaster_seen(p) i:forecaster_is_fitted(p)
     i:monitor_create(plppp) v:monitor_destroy(p) i:monitor_observe(pddp) i:monitor_update(ppplp)

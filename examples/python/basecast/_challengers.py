@@ -22,7 +22,7 @@ from ._plan import Origins, origins_of
 Named = list[tuple[str | None, Any]]
 
 
-def _runs_here(model: object) -> bool:
+def runs_here(model: object) -> bool:
     return has_fit(model) or callable(model)
 
 
@@ -31,7 +31,7 @@ def named_models(models: Any) -> Named:
     if isinstance(models, Mapping):
         return list(models.items())
     is_list = isinstance(models, list | tuple) and all(
-        isinstance(one, str) or _runs_here(one) or frame_of(one) for one in models
+        isinstance(one, str) or runs_here(one) or frame_of(one) for one in models
     )
     return [(None, one) for one in (models if is_list else [models])]
 
@@ -39,7 +39,7 @@ def named_models(models: Any) -> Named:
 def _name_of(model: Any) -> str:
     if isinstance(model, _abi.Model):
         return str(model.name.decode(errors="replace"))
-    if not _runs_here(model):
+    if not runs_here(model):
         return model if isinstance(model, str) else "model"
     name = getattr(model, "alias", None) or getattr(model, "__name__", type(model).__name__)
     return str(name).strip("<>")
@@ -118,7 +118,7 @@ class Challengers:
         struct.name = encode(name)
         if isinstance(model, type):
             raise TypeError(f"{name!r} is a class; pass an instance of it")
-        if _runs_here(model):
+        if runs_here(model):
             Live(model, struct, self._callbacks, self._options.window)
         elif self._walks:
             self._lay_out(struct, name, model if isinstance(model, Forecasts) else Forecasts(model))

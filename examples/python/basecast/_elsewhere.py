@@ -80,7 +80,7 @@ def from_timed(
     their_points = np.arange(len(their_series)) - theirs.offsets[their_series]
     wanted, found = table.times(series, points), theirs.times(their_series, their_points)
     kinds = [
-        (bool(one.layout.ids), times.dtype.kind, one.frame.zone(one.layout.time) is None)
+        (bool(one.layout.ids), times.dtype.kind, one.is_utc)
         for one, times in ((table, wanted), (theirs, found))
     ]
     if kinds[0] != kinds[1]:

@@ -2,6 +2,7 @@
 
 import ctypes
 from functools import cached_property
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
@@ -113,6 +114,12 @@ class Evaluation(Result):
         by_name, ranked = dict(zip(self.methods, scores, strict=True)), self.rank(series)
         shown = [name for place, name in enumerate(ranked) if place < most or name in self.models]
         return _plots.draw_scores(ax, {name: by_name[name] for name in shown}, metric, self.models)
+
+    def report(self, path: PathLike[str] | str, *, title: str | None = None) -> None:
+        """Writes one HTML page with the ranking, any verdicts, and the series that matter."""
+        result, page = self._with_picks, _abi.Report()
+        page.summary = result._summary._handle
+        result._write_report(page, path, title)
 
     @property
     def models(self) -> list[str]:

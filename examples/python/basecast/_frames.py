@@ -89,12 +89,12 @@ class Frame:
     def take(self, labels: Any, indices: Integers) -> Any:
         return import_module("pandas").Index(labels, tupleize_cols=False).take(indices)
 
-    def times(self, name: Any, times: Any) -> Any:
-        """numpy's times, which are in UTC if that column has a zone, as a column like it."""
+    def times(self, name: Any, times: Any, *, is_utc: bool) -> Any:
+        """numpy's times as a column like the one that is named."""
         column, index = self._columns[name], import_module("pandas").DatetimeIndex
         if column.periods is not None:
             return index(times).to_period(column.periods.freq)
-        return index(times, tz="UTC").tz_convert(column.zone) if column.zone else times
+        return index(times, tz="UTC").tz_convert(column.zone or "UTC") if is_utc else times
 
     def make(self, columns: Mapping[str, Any]) -> Any:
         return import_module("pandas").DataFrame(columns, copy=False)
@@ -133,10 +133,10 @@ class ArrowFrame(Frame):
         column = import_module("pyarrow").array(labels) if isinstance(labels, list) else labels
         return column.take(indices)
 
-    def times(self, name: Any, times: Any) -> Any:
-        arrow, zone = import_module("pyarrow"), self._zone_name(name)
+    def times(self, name: Any, times: Any, *, is_utc: bool) -> Any:
+        arrow, zone = import_module("pyarrow"), self._zone_name(name) or "UTC"
         column = arrow.array(times)
-        return column.cast(arrow.timestamp(column.type.unit, zone)) if zone else column
+        return column.cast(arrow.timestamp(column.type.unit, zone)) if is_utc else column
 
     def make(self, columns: Mapping[str, Any]) -> Any:
         return import_module("pyarrow").table(columns)
@@ -164,9 +164,9 @@ class PolarsFrame(ArrowFrame):
     def take(self, labels: Any, indices: Integers) -> Any:
         return import_module("polars").Series(labels).gather(indices)
 
-    def times(self, name: Any, times: Any) -> Any:
-        column, zone = import_module("polars").Series(times), self._zone_name(name)
-        return column.dt.replace_time_zone("UTC").dt.convert_time_zone(zone) if zone else column
+    def times(self, name: Any, times: Any, *, is_utc: bool) -> Any:
+        column, zone = import_module("polars").Series(times), self._zone_name(name) or "UTC"
+        return column.dt.replace_time_zone("UTC").dt.convert_time_zone(zone) if is_utc else column
 
     def make(self, columns: Mapping[str, Any]) -> Any:
         return import_module("polars").DataFrame(columns)

@@ -8,7 +8,7 @@ import numpy as np
 from . import _abi
 from ._arrays import address, as_series, view
 from ._callbacks import Callbacks
-from ._challengers import Challengers, Named, named_models
+from ._challengers import Challengers, Named, named_models, runs_here
 from ._library import BasecastError, Handle, encode, lib
 from ._live import RestartError
 from ._options import BacktestSettings, ForecastSettings, Names, Options, Settings
@@ -57,7 +57,7 @@ class Job:
             if panel.offsets is None:
                 options.test, options.tests = int(options.arrays.pop("tests")[0]), None
         if entry != "forecast":
-            self._prepare_summary(settings, has_models=bool(named))
+            self._prepare_summary(settings, has_live_models=any(runs_here(one) for _, one in named))
         self.challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
         if named:
             self.challengers.add(self.challengers.read_backtests(named))
@@ -66,7 +66,7 @@ class Job:
                 if settings[name] is not None:
                     raise TypeError(f"{name!r} tells how to read a backtest, and none was given")
 
-    def _prepare_summary(self, settings: Mapping[str, Any], *, has_models: bool) -> None:
+    def _prepare_summary(self, settings: Mapping[str, Any], *, has_live_models: bool) -> None:
         panel, options, weights = self.panel, self.options, settings.get("weights")
         if panel.table and panel.has_times:
             options.point_to("starts", panel.table.starts)
@@ -78,7 +78,7 @@ class Job:
         elif weights is not None:
             given = as_series(panel.in_order(weights, "weights"), "weights")
             options.point_to("weights", given.copy())
-        if has_models:
+        if has_live_models:  # so that printing the result need not run them again
             options.keep |= _abi.KEEPS["picks"]
         if self.entry == "compare":
             options.keep |= _abi.KEEP_STEP_VERDICTS

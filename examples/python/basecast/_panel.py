@@ -134,7 +134,9 @@ class Panel:
         """Data that came without times is timed by position, from 0."""
         if not (self.table and self.has_times):
             return points
-        return self.frame.times(self.table.layout.time, self.table.times(series, points))
+        return self.frame.times(
+            self.table.layout.time, self.table.times(series, points), is_utc=self.table.is_utc
+        )
 
     def make_frame(self, series: Integers, columns: Mapping[str, Any]) -> Any:
         """A frame of the caller's kind, which for a panel starts with the ids of each row."""

@@ -2,16 +2,19 @@
 
 import ctypes
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _abi, _plots
-from ._arrays import Floats, Integers, view
+from ._arrays import Floats, Integers, address, view
 from ._job import Job
-from ._library import BasecastError, lib, status_name
+from ._library import BasecastError, call, encode, lib, status_name
 from ._options import Options
+from ._table import texts
 
 ByMethod = dict[str, Floats]
 
@@ -184,6 +187,29 @@ class Result:
             columns[name] = np.concatenate([by_method[one] for one in names], axis=None)[order]
         return self._panel.make_frame(series, columns)
 
+    def _write_report(
+        self, page: _abi.Report, path: PathLike[str] | str, title: str | None
+    ) -> None:
+        panel, options, callbacks = self._panel, self._options, self._job.callbacks
+        names = (
+            texts(panel.ids if panel.has_ids and not panel.table else ()),
+            texts(options.segmenting[1]),
+        )
+        page.options, page.series_count = options.address, panel.count
+        page.values, page.offsets = address(panel.values), address(panel.bounds)
+        page.title = None if title is None else encode(title)
+        page.notes = encode("".join(f"{note}\n" for note in self._job.challengers.notes))
+        page.table = panel.table.handle if panel.table else None
+        page.series_names, page.segment_names = (
+            ctypes.addressof(one) if len(one) else None for one in names
+        )
+        page.segment_title = encode(options.segmenting[0])
+        written: list[bytes] = []
+        write = callbacks.make(_abi.Write, lambda *text: written.append(ctypes.string_at(*text)))
+        with callbacks:
+            call(lib.report_write, page.address, write, None)
+        Path(path).write_bytes(written[0])
+
     def __reduce__(self) -> NoReturn:
         raise TypeError("a result cannot be pickled or copied; use its to_frame() or summary()")
 
@@ -209,6 +235,10 @@ class Forecast(Result):
         positions = (lengths[:, None] + np.arange(steps)).reshape(-1)
         series = np.arange(len(lengths)).repeat(steps)
         return self._forecast_frame(series, {self._panel.time_name: positions}, {}, None)
+
+    def report(self, path: PathLike[str] | str, *, title: str | None = None) -> None:
+        """Writes one HTML page with the history, the forecasts and their bands."""
+        self._write_report(_abi.Report(), path, title)
 
     def plot(self, series: Any = None, ax: Any = None) -> Any:
         """Draws one series with its forecasts and intervals, and returns the matplotlib axes."""

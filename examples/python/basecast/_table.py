@@ -1,6 +1,7 @@
 """A frame as the library's table: a panel with its ids and its calendar."""
 
 import ctypes
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -119,8 +120,16 @@ class Table:
         call(getter, self.handle, encode(str(column)), address(found), length)
         return found
 
+    @property
+    def is_utc(self) -> bool:
+        """Do times() count in UTC? Daily text with offsets keeps to its clock, and has no zone."""
+        text = ctypes.create_string_buffer(40)
+        lib.table_time_text(self.handle, 0, 0, text, len(text))
+        has_offsets = re.search(rb"T.*[-+Z]", text.value) and not self.info.local_times
+        return bool(has_offsets or self.frame.zone(self.layout.time))
+
     def times(self, series: Integers, points: Integers) -> Any:
-        """The times of points, which may lie past the end, in numpy's types; in UTC if zoned."""
+        """The times of points, which may lie past the end, in numpy's types."""
         series, points = (np.ascontiguousarray(one, np.int64) for one in (series, points))
         found = np.empty(len(points), np.int64)
         arrays = address(series), address(points), len(points), address(found)
