@@ -194,6 +194,28 @@ def test_a_column_that_was_not_kept_says_how_to_keep_it(name):
         getattr(basecast.evaluate(DOUBLING, "naive"), name)
 
 
+def test_the_period_may_be_found(airline, panel):
+    found = basecast.evaluate(airline, "seasonal_naive", period="auto")
+    assert found.period == 12
+    assert (
+        found.scores["rmse"]
+        == basecast.evaluate(airline, "seasonal_naive", period=12).scores["rmse"]
+    )
+    assert basecast.forecast([airline, airline[5:]], "naive", period="auto").period == 12
+    assert basecast.forecast(panel, "naive", period="auto").period == 1
+    with pytest.raises(TypeError, match="whole number"):
+        basecast.plan(144, period="auto")
+
+
+def test_a_doubted_last_value_is_warned_of(airline):
+    data = {"whole": airline, "unfinished": np.append(airline[:-1], 100)}
+    with pytest.warns(basecast.BasecastWarning, match="1 of 2 series.*'unfinished'") as caught:
+        result = basecast.forecast(data, period=12)
+    assert caught[0].filename == __file__
+    assert result.doubts.tolist() == [0, -1]
+    assert basecast.forecast(data, "naive").doubts.tolist() == [0, 0]
+
+
 def test_picks():
     line = np.arange(40.0)
     assert basecast.evaluate(line, "naive,drift", keep="picks").picks == "drift"

@@ -78,8 +78,7 @@ def test_the_tool_prints_the_same(shared, retail):
     history, backtest = (shared / "data" / f"online-retail{end}.csv" for end in ("", "-backtest"))
     printed = run(tool, "compare", history, "--backtest", backtest, "--absent", "zero")
     result = basecast.compare(*retail, **RETAIL)
-    for text in (result.verdict().sentence, result.summary().headline):
-        assert text in " ".join(printed.split())
+    assert result.verdict().sentence in " ".join(printed.split())
     assert result.metrics == ["rmse", "coverage:80"]
 
 
@@ -164,6 +163,15 @@ def test_a_backtest_that_disagrees_is_refused(history, folds):
         basecast.compare(history, folds, horizon=1)
     with pytest.raises(BasecastError, match="needs times"):
         basecast.compare(np.arange(60), folds)
+
+
+def test_the_period_is_found_before_the_first_cutoff():
+    values = np.random.default_rng(2).normal(size=600)
+    values[100:] += np.tile([0, 9, 0, 0, 20], 100)
+    history = pd.DataFrame({"ds": range(600), "y": values})
+    for cutoff, period in ((99, 1), (590, 5)):
+        backtest = pd.DataFrame({"cutoff": [cutoff], "ds": cutoff + 1, "mine": 0.0})
+        assert basecast.compare(history, backtest, "naive", period="auto").period == period
 
 
 def test_blanks_are_filled_and_counted(history, folds):

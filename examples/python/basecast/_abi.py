@@ -18,6 +18,7 @@ NOT_SUITED = 11
 MODEL_GIVES_QUANTILES = 2
 KEEP_STEP_VERDICTS = 32
 BY_STEP, BY_SEGMENT = 0, 1
+SEARCH_BEFORE_TEST, SEARCH_ALL = 0, 1
 WORDING_KEYWORDS = 2
 LEADS_FROM_ZERO, LEADS_FROM_ONE = 1, 2
 EXTREME_COUNT = 10
@@ -266,6 +267,7 @@ _PROTOTYPES = """
     s:segments_name(pl) i:calendar_read(ppplpp) i:calendar_merge(plplplpp)
     i:backtest_create(ppppp) i:backtest_from_columns(pppp) v:backtest_destroy(p)
     i:backtest_apply(plpp) i:backtest_describe(ppp) i:report_write(pppp) l:table_time_text(pllpl)
+    i:find_period(plippp) i:find_period_panel(pplippp) p:result_doubts(p)
     i:forecaster_refit(pplp) i:forecaster_skip(plp) s:forecaster_method(p) l:forecaster_period(p)
     l:forecaster_seen(p) i:forecaster_is_fitted(p)
     i:monitor_create(plppp) v:monitor_destroy(p) i:monitor_observe(pddp) i:monitor_update(ppplp)

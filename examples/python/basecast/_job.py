@@ -1,5 +1,6 @@
 """One call of evaluate, forecast or compare: its data, its options and its models."""
 
+import ctypes
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from . import _abi
 from ._arrays import address, as_series, view
 from ._callbacks import Callbacks
 from ._challengers import Challengers, Named, named_models, runs_here
-from ._library import BasecastError, Handle, encode, lib
+from ._library import BasecastError, Handle, call, encode, lib
 from ._live import RestartError
 from ._options import BacktestSettings, ForecastSettings, Names, Options, Settings
 from ._panel import Panel
@@ -45,7 +46,9 @@ class Job:
         allowed = ForecastSettings if entry == "forecast" else Settings
         test = settings.get("test")
         has_tests = not isinstance(test, int | None) and np.iterable(test)
-        plain = {**settings, "test": None} if has_tests and entry != "forecast" else settings
+        finds_period = isinstance(settings.get("period"), str) and settings["period"] == "auto"
+        plain = {**settings, "test": None} if has_tests else settings
+        plain = {**plain, "period": None} if finds_period else plain
         self.options = options = Options(methods, metrics, plain, allowed.__annotations__)
         self.entry, self.callbacks, self._progress = entry, Callbacks(), progress
         named = [] if models is None else named_models(models)
@@ -59,8 +62,16 @@ class Job:
         if entry != "forecast":
             self._prepare_summary(settings, has_live_models=any(runs_here(one) for _, one in named))
         self.challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
+        named = named and self.challengers.read_backtests(named)
+        if finds_period:
+            span, period = (
+                _abi.SEARCH_ALL if entry == "forecast" else _abi.SEARCH_BEFORE_TEST,
+                ctypes.c_int64(),
+            )
+            call(*self._on_data("find_period"), span, options.address, ctypes.byref(period))
+            options.period = period.value
         if named:
-            self.challengers.add(self.challengers.read_backtests(named))
+            self.challengers.add(named)
         if not self.challengers.backtests:
             for name in settings.keys() & BacktestSettings.__annotations__:
                 if settings[name] is not None:
@@ -107,13 +118,20 @@ class Job:
             options.segmenting = "segment", list(numbers)
         options.point_to("segments", indices)
 
-    def run(self, options: Options) -> Handle:
-        panel, handle = self.panel, Handle(lib.result_destroy)
+    def _on_data(self, name: str) -> list[Any]:
+        """A function in its form for one series or for a panel, and its first arguments."""
+        panel = self.panel
         if panel.offsets is None:
-            arguments = [getattr(lib, self.entry), address(panel.values), len(panel.values)]
-        else:
-            function = getattr(lib, self.entry + "_panel")
-            arguments = [function, address(panel.values), address(panel.offsets), panel.count]
+            return [getattr(lib, name), address(panel.values), len(panel.values)]
+        return [
+            getattr(lib, f"{name}_panel"),
+            address(panel.values),
+            address(panel.offsets),
+            panel.count,
+        ]
+
+    def run(self, options: Options) -> Handle:
+        panel, handle, arguments = self.panel, Handle(lib.result_destroy), self._on_data(self.entry)
         progress, self._progress = self._progress, None
         is_brief = len(panel.values) * options.steps < _BRIEF
         if is_brief and not (options.refit or options.window or options.model_count or progress):

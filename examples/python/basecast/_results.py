@@ -1,6 +1,7 @@
 """What every result has, and the result of forecast()."""
 
 import ctypes
+import warnings
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -12,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _abi, _plots
 from ._arrays import Floats, Integers, address, view
 from ._job import Job
-from ._library import BasecastError, call, encode, lib, status_name
+from ._library import BasecastError, BasecastWarning, call, encode, lib, status_name
 from ._options import Options
 from ._table import texts
 
@@ -229,6 +230,23 @@ class Result:
 class Forecast(Result):
     """Forecasts past the end of each series."""
 
+    @property
+    def doubts(self) -> Any:
+        """[series]: 1 if "auto" doubted the last value as too high, -1 as too low, and else 0."""
+        start = lib.result_doubts(self._handle)
+        return (self._by_series(start, np.int8) if start else np.zeros(self._row_shape, np.int8))[
+            ()
+        ]
+
+    def _warn_of_doubts(self) -> None:
+        if lib.result_doubts(self._handle) and len(doubted := np.flatnonzero(self.doubts)):
+            where = ""
+            if self._panel.offsets is not None:
+                first = self._panel.ids[doubted[0]]
+                where = f" in {len(doubted)} of {self._panel.count} series, first {first!r},"
+            message = f"the last value{where} looks wrong, so auto gave it less weight; see doubts"
+            warnings.warn(message, BasecastWarning, stacklevel=3)
+
     def to_frame(self) -> Any:
         """A row for each series, method and step, with times that continue the data's calendar."""
         steps, lengths = self._options.steps, np.diff(self._panel.bounds)
@@ -238,7 +256,9 @@ class Forecast(Result):
 
     def report(self, path: PathLike[str] | str, *, title: str | None = None) -> None:
         """Writes one HTML page with the history, the forecasts and their bands."""
-        self._write_report(_abi.Report(), path, title)
+        page = _abi.Report()
+        page.doubts = lib.result_doubts(self._handle)
+        self._write_report(page, path, title)
 
     def plot(self, series: Any = None, ax: Any = None) -> Any:
         """Draws one series with its forecasts and intervals, and returns the matplotlib axes."""

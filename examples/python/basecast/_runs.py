@@ -40,7 +40,9 @@ def forecast(
     **settings: Unpack[ForecastSettings],
 ) -> Forecast:
     """Forecasts `horizon` steps past the end of each series, by default with the method "auto"."""
-    return Forecast(Job("forecast", data, methods, None, models, progress, settings))
+    result = Forecast(Job("forecast", data, methods, None, models, progress, settings))
+    result._warn_of_doubts()
+    return result
 
 
 def compare(
