@@ -152,6 +152,7 @@ def test_bad_data_is_refused(data, message):
     [
         ({"horizn": 2}, TypeError, "horizn"),
         ({"level": 80}, TypeError, "backtest"),
+        ({"by": "shop"}, TypeError, "compare"),
         ({"test": 0.2}, TypeError, "whole number"),
         ({"test": 0}, BasecastError, "at least 1"),
         ({"test": [0]}, BasecastError, "at least 1"),

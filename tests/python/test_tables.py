@@ -22,6 +22,7 @@ NEWEST_FIRST = {
     "text": DAYS.strftime("%Y-%m-%d"),
     "words": DAYS.strftime("%d %b %Y"),
     "categories": pd.CategoricalIndex(DAYS.strftime("%Y-%m-%d")),
+    "years as text": ["2004", "2002", "2001"],
     "years": pd.Index([2004, 2002, 2001], name="year"),
 }
 
@@ -31,7 +32,7 @@ def test_an_index_of_times_gives_the_order(kind):
     series = pd.Series([4, 2, 1], NEWEST_FIRST[kind])
     for data in (series, [series], {"a": series}, pd.concat({"a": series})):
         assert drift(data)["forecast"][0] == 5
-    if kind != "years":
+    if not kind.startswith("years"):
         assert drift(series.to_frame("y"))["forecast"][0] == 5
     assert basecast.Forecaster("drift").fit(series).predict() == 5
 
@@ -87,7 +88,7 @@ def test_absent_times_are_asked_about(in_package):
     for absent, mean in (("missing", 4), ("zero", 4 * len(days) / (np.ptp(days) + 1))):
         result = basecast.forecast(frame, "expanding_mean", absent=absent)
         assert result.forecasts["expanding_mean"][0, 0] == pytest.approx(mean)
-        assert result.notes[0].startswith(f"{result.absent} absent times")
+        assert f"note: {result.absent} absent times" in str(result)
 
 
 def test_marks_for_no_value(in_package):
@@ -135,6 +136,16 @@ def test_a_result_outlives_its_frame(in_package):
 def test_hours_with_offsets_come_back_in_utc(in_package):
     hours = ["2024-10-27T01:00+02:00", "2024-10-27T02:00+02:00", "2024-10-27T02:00+01:00"]
     assert drift(in_package(long("a", hours, 1)))["ds"][0] == pd.Timestamp("2024-10-27T03:00+01:00")
+
+
+def test_times_come_back_in_a_zone_with_an_odd_offset():
+    days = pd.date_range("1890-01-01", periods=6, tz="Europe/Paris")
+    assert drift(long("a", days[:5], 1))["ds"][0] == days[5]
+
+
+def test_a_column_of_times_may_have_any_name():
+    found = drift(pd.DataFrame({"forecast": [1, 2], "y": [5, 6]}), time_col="forecast")
+    assert (found["ds"][0], found["forecast"][0]) == (3, 7)
 
 
 def test_a_future_time_that_the_clock_skips(in_package):

@@ -91,10 +91,12 @@ class Job:
             options.point_to("weights", given.copy())
         if has_live_models:  # so that printing the result need not run them again
             options.keep |= _abi.KEEPS["picks"]
+        by = settings.get("by")
+        if self.entry != "compare" and by is not None:
+            raise TypeError("by breaks down a verdict, so only compare() takes it")
         if self.entry == "compare":
             options.keep |= _abi.KEEP_STEP_VERDICTS
             options.point_to("series_numbers", panel.series_numbers())
-            by = settings.get("by")
             if by is not None and not (isinstance(by, str) and by == "step"):
                 self.segment(options, by)
 

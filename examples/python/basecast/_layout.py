@@ -62,11 +62,12 @@ def _time_level(data: Any, ids: list[Any], time: Any) -> int | None:
     if data.ndim > 1:
         return None
     if len(levels) == 1:
-        # Numbers are mostly left over from other rows, but a named countdown is newest first.
-        counts_down = counted and index.name is not None and index.is_monotonic_decreasing
-        return 0 if counts_down and len(index) > 1 else None
+        # Numbers are mostly left over from other rows, unless they have a name or are text.
+        is_text = len(index) > 1 and isinstance(index[0], str) and index[0].isdecimal()
+        is_meant = is_text or (counted and len(index) > 1 and index.name is not None)
+        return 0 if is_meant and index.is_monotonic_decreasing else None
     last = len(levels) - 1
-    is_plain = counted == [last] or (last in counted and not any(index.names))
+    is_plain = counted == [last] or (not any(index.names) and (last in counted or not counted))
     if time is None or (is_plain and not timed):
         return last
     raise BasecastError(

@@ -128,7 +128,11 @@ class Panel:
     @property
     def time_name(self) -> str:
         name = self.settings.get("time_col")
-        return TIME if name in {None, "step"} else str(name)
+        return (
+            TIME
+            if name in {None, "method", "status", "step", "cutoff", "actual", "forecast"}
+            else str(name)
+        )
 
     def time_column(self, series: Integers, points: Integers) -> Any:
         """Data that came without times is timed by position, from 0."""
@@ -160,7 +164,9 @@ def read_series(data: Any, name: str, settings: Mapping[str, Any] | None = None)
     """One series, in order of time if it comes with times."""
     if type(data) in {list, float, int} or not (layout := layout_of(data, settings or {})):
         return as_series(data, name)
-    table = Table(layout, {"absent": "missing"} if settings is None else settings)
+    table = Table(
+        layout, {"absent": "missing", "missing": "none"} if settings is None else settings
+    )
     if table.count > 1:
         raise BasecastError(f"{name} must be one series, but it holds {table.count}")
     return table.values

@@ -238,6 +238,9 @@ class Forecast(Result):
             ()
         ]
 
+    def __str__(self) -> str:
+        return self._with_notes(repr(self))
+
     def _warn_of_doubts(self) -> None:
         if lib.result_doubts(self._handle) and len(doubted := np.flatnonzero(self.doubts)):
             where = ""

@@ -22,7 +22,9 @@ def zone_named(name: str | None) -> tzinfo | None:
 
 def _ask(zone: tzinfo, times: Integers) -> Integers:
     local = ((_EPOCH + timedelta(0, time)).astimezone(zone) for time in times.tolist())
-    return np.array([(one.utcoffset() or timedelta()).total_seconds() for one in local], np.int64)
+    # The library keeps offsets to the nearest quarter of an hour, and so must the way back.
+    quarters = [round((one.utcoffset() or timedelta()) / timedelta(minutes=15)) for one in local]
+    return 900 * np.array(quarters, np.int64)
 
 
 def utc_offsets(zone: tzinfo, times: Integers) -> Integers:
