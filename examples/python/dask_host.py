@@ -59,10 +59,10 @@ def summarise(
 ) -> Any:
     """A delayed Summary of a long Dask frame, by basecast.evaluate or basecast.compare.
 
-    `models` may be a backtest in another Dask frame.
+    `models` may be a backtest, in a Dask or a pandas frame.
     """
-    if settings.get("period") == "auto":
-        raise ValueError("each partition would find its own period; find it on a sample first")
+    if settings.get("period") == "auto" or settings.get("by") is not None:
+        raise ValueError('each partition would answer period="auto" and `by` in its own way')
     ids = np.atleast_1d(settings.get("id_col", "unique_id")).tolist()
     parts = by_series(table, ids, table.npartitions)
     reading = {
@@ -71,7 +71,7 @@ def summarise(
     calendar = map_and_merge(partial(basecast.calendar, **reading), parts)
 
     calendars = [calendar] * len(parts)
-    backtest = settings.pop("models") if is_dask_collection(settings.get("models")) else None
+    backtest = settings.pop("models") if hasattr(settings.get("models"), "columns") else None
 
     def summarise_part(part: Any, whole: Any, *rows: Any) -> basecast.Summary:
         models = {"models": rows[0], "leads": rows[1]} if rows else {}
@@ -83,6 +83,8 @@ def summarise(
 
     if backtest is None:
         return map_and_merge(summarise_part, parts, calendars)
+    if not is_dask_collection(backtest):
+        backtest = dask.dataframe.from_pandas(backtest.reset_index(drop=True), 1)
     rows = by_series(
         backtest, np.atleast_1d(settings.get("backtest_id_col", ids)).tolist(), len(parts)
     )

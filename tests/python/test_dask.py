@@ -91,7 +91,8 @@ def test_rows_keep_their_order(client, pd, settings):
     assert client.compute(job).result(120).to_bytes() == alone.to_bytes()
 
 
-def test_a_partitioned_backtest_gives_the_bits_of_one_process(client, pd, shared):
+@pytest.mark.parametrize("is_partitioned", [True, False])
+def test_a_backtest_gives_the_bits_of_one_process(client, pd, shared, is_partitioned):
     history = pd.read_csv(shared / "data" / "online-retail.csv")
     backtest = pd.read_csv(shared / "data" / "online-retail-backtest.csv")
     # One item alone has the longest lead, so that the other partitions cannot see it.
@@ -99,9 +100,8 @@ def test_a_partitioned_backtest_gives_the_bits_of_one_process(client, pd, shared
     backtest = backtest[(lead < 14) | (backtest["item"] == "10133")]
     names = {"id_col": ["store", "item"], "time_col": "date", "target_col": "sales"}
     settings = {"methods": "naive,seasonal_naive,ses", "absent": "zero", **names}
-    job = dask_host.summarise(
-        in_parts(history, 4), basecast.compare, models=in_parts(backtest, 3), **settings
-    )
+    rows = in_parts(backtest, 3) if is_partitioned else backtest
+    job = dask_host.summarise(in_parts(history, 4), basecast.compare, models=rows, **settings)
     summary, alone = (
         client.compute(job).result(120),
         basecast.compare(history, backtest, **settings),
@@ -109,6 +109,12 @@ def test_a_partitioned_backtest_gives_the_bits_of_one_process(client, pd, shared
     assert summary.to_bytes() == alone.summary().to_bytes()
     assert summary.breakdown().equals(alone.breakdown())
     assert summary.verdict().forecast_count == len(backtest)
+
+
+@pytest.mark.parametrize("settings", [{"period": "auto"}, {"by": "unique_id"}])
+def test_what_would_depend_on_the_partitions_is_refused(table, settings):
+    with pytest.raises(ValueError, match="each partition"):
+        dask_host.summarise(table, **settings)
 
 
 def test_a_killed_worker_changes_nothing(client, table, pd, m4_hourly, tmp_path):
