@@ -19,8 +19,9 @@ def is_a(value: object, module: str, kind: str) -> bool:
 
 def as_floats(data: Any, name: str) -> Floats:
     """Contiguous float64, with NaN wherever the data marks a value as missing."""
-    if type(data) is np.ndarray and data.dtype == np.float64 and data.flags.carray:
-        return data
+    is_floats = type(data) is np.ndarray and data.dtype == np.float64
+    if is_floats and data.flags.c_contiguous and data.flags.aligned:
+        return data  # type: ignore[no-any-return]
     try:
         array = np.asarray(_unmask(data))
         if array.dtype.kind == "O" and "pandas" in sys.modules:

@@ -55,11 +55,14 @@ class Column(_abi.Column):
 
     def _text(self, labels: list[Any]) -> None:
         """The library reads numbers and dates from their text too."""
-        texts = [str(label).encode(errors="backslashreplace") for label in labels]
+        texts: list[Any] = list(map(str, labels))
+        data = (joined := "".join(texts)).encode(errors="backslashreplace")
+        if len(data) != len(joined):
+            texts = [text.encode(errors="backslashreplace") for text in texts]
         if not self.mask:
             self._point("mask", np.array([one is None or one != one for one in labels], bool))
-        self._point("data", np.frombuffer(b"".join(texts), np.uint8))
-        self._point("offsets", offsets_of(list(map(len, texts))))
+        self._point("data", np.frombuffer(data, np.uint8))
+        self._point("offsets", offsets_of(np.fromiter(map(len, texts), np.int64, len(texts))))
         self.format = b"U"
 
     def _boxed(self, objects: Any) -> None:
@@ -72,7 +75,7 @@ class Column(_abi.Column):
     def _coded(self, codes: Any, labels: Any) -> None:
         """Each row is labels[code], or null if its code is negative."""
         dictionary = Column("", np.empty(0, np.int64))
-        if labels.dtype == object and not isinstance(next(iter(labels.dropna()), ""), str):
+        if labels.dtype == object and not isinstance(next(iter(labels), ""), str):
             labels = labels.infer_objects()
         if labels.dtype.kind in "iufmM" and not _is_arrow(labels.dtype):
             dictionary = Column("", labels)
@@ -131,8 +134,16 @@ def _is_arrow(dtype: Any) -> bool:
 
 def _factorize(keys: Any) -> tuple[Any, Any]:
     """A code for each key, and a row with each code. A run of equal keys is hashed once."""
-    starts = np.append(0, np.flatnonzero(keys[1:] != keys[:-1]) + 1)[: len(keys)]
-    codes, distinct = sys.modules["pandas"].factorize(keys[starts])
+    changes = keys[1:] != keys[:-1]
+    has_runs = 4 * np.count_nonzero(changes) < len(changes)
+    rows = np.append(0, np.flatnonzero(changes) + 1) if has_runs else np.arange(len(keys))
+    codes, distinct = sys.modules["pandas"].factorize(
+        keys[rows] if has_runs else keys, size_hint=1024
+    )
     examples = np.empty(len(distinct), np.int64)
-    examples[codes] = starts
-    return codes.astype(np.int32).repeat(np.diff(starts, append=len(keys))), examples
+    examples[codes] = rows
+    if has_runs:
+        codes = codes.astype(np.min_scalar_type(len(distinct))).repeat(
+            np.diff(rows, append=len(keys))
+        )
+    return codes, examples

@@ -44,21 +44,22 @@ class _Function:
     def __init__(self, function: Callable[..., Any], *, windowed: bool) -> None:
         self._function, self._windowed = function, windowed
         self._buffer: Floats = np.empty(0)
-        self._filled = self._length = 0
+        self._address = self._filled = self._length = 0
 
     def fit(self, start: int, length: int) -> None:
         # Without a window, every history starts at the first point, and only its end is new.
         if self._windowed or length > len(self._buffer):
             self._buffer, self._filled = np.empty(length if self._windowed else 2 * length), 0
+            self._address = address(self._buffer)
         if length > self._filled:
             known = self._filled * self._buffer.itemsize
             size = length * self._buffer.itemsize
-            ctypes.memmove(address(self._buffer) + known, start + known, size - known)
+            ctypes.memmove(self._address + known, start + known, size - known)
             self._filled = length
         self._length = length
 
     def predict(self, steps: int, **level: Any) -> Any:
-        history = view(address(self._buffer), (self._length,), np.float64, self._buffer)
+        history = view(self._address, (self._length,), np.float64, self._buffer)
         return self._function(history, steps, **level)
 
 
