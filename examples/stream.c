@@ -1,5 +1,5 @@
 /* Watches a live model of a sensor, across a restart, until the model goes stale. */
-#include <basecast_monitor.h>
+#include <basecast.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

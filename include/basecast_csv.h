@@ -8,7 +8,7 @@
 #ifndef BASECAST_CSV_H
 #define BASECAST_CSV_H
 
-#include <basecast_table.h>
+#include <basecast.h>
 #include <stdio.h>
 
 #ifdef __cplusplus

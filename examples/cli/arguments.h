@@ -4,7 +4,7 @@
 
 #include "common.h"
 
-#include <basecast_backtest.h>
+#include <basecast.h>
 #include <basecast_csv.h>
 
 typedef enum command { EVALUATE = 1, FORECAST = 2, COMPARE = 4 } command;

@@ -1,6 +1,6 @@
 #include "run.h"
 
-#include <basecast_auto.h>
+#include <basecast.h>
 #include <time.h>
 #include <unistd.h>
 

@@ -1,5 +1,4 @@
 /* The entry points of the period search. */
-#include <basecast_auto.h>
 
 #include "backtest/plan.h"
 #include "base/limits.h"

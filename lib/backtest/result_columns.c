@@ -1,5 +1,4 @@
 /* Reading a result. */
-#include <basecast_auto.h>
 
 #include "backtest/plan.h"
 #include "backtest/result.h"

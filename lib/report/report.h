@@ -4,8 +4,7 @@
 #ifndef BC_REPORT_REPORT_H
 #define BC_REPORT_REPORT_H
 
-#include "../include/basecast_report.h"
-#include "../include/basecast_table.h"
+#include <basecast.h>
 #include "backtest/job.h"
 #include "base/error.h"
 #include "report/chart.h"

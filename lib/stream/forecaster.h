@@ -2,7 +2,7 @@
 #ifndef BC_STREAM_FORECASTER_H
 #define BC_STREAM_FORECASTER_H
 
-#include "../include/basecast_monitor.h"
+#include <basecast.h>
 #include "base/error.h"
 #include "base/limits.h"
 #include "method/method.h"

@@ -3,7 +3,7 @@
 #ifndef BC_TABLE_ARROW_H
 #define BC_TABLE_ARROW_H
 
-#include "../include/basecast_table.h"
+#include <basecast.h>
 
 typedef struct bc_arrow_schema {
     const char *format, *name, *metadata;

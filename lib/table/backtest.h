@@ -9,7 +9,7 @@
 #ifndef BC_TABLE_BACKTEST_H
 #define BC_TABLE_BACKTEST_H
 
-#include "../include/basecast_backtest.h"
+#include <basecast.h>
 #include "table/table.h"
 
 struct basecast_backtest {

@@ -2,7 +2,7 @@
  * with a checkpoint and a restore. It fails if a restored monitor differs in any bit.
  *
  * usage: monitors [COUNT]     by default 100,000, which take 3 GB and a file of 1.5 GB */
-#include <basecast_monitor.h>
+#include <basecast.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>

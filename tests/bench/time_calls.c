@@ -4,7 +4,7 @@
  * stream. */
 #include "series.h"
 
-#include <basecast_monitor.h>
+#include <basecast.h>
 #include <gsl/gsl_movstat.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,4 @@
 /* `auto` on odd values, shifts, launches and closures, and the shape of its quantiles. */
-#include <basecast_auto.h>
 
 #include "support/competition.h"
 #include "support/runs.h"

@@ -2,8 +2,6 @@
 #include "support/runs.h"
 #include "support/text_frame.h"
 
-#include <basecast_backtest.h>
-
 #define WITH(...) ((basecast_backtest_options){sizeof(basecast_backtest_options), __VA_ARGS__})
 #define PLAIN WITH(.models = NULL)
 #define NAMED(name) .models = (const char *[]){name}, .model_count = 1

@@ -3,8 +3,6 @@
 #include "support/runs.h"
 #include "support/text_frame.h"
 
-#include <basecast_backtest.h>
-
 enum { SERIES_COUNT = 6, TIMES = 40, MAX_LEAD = 5, PERIOD = 4, ROOM = 40000 };
 enum { NAIVE, SEASONAL, MODEL, METHODS };
 

@@ -1,5 +1,4 @@
 /* Fails the Nth allocation, for every N, in each entry point that allocates. */
-#include <basecast_auto.h>
 
 #include "support/models.h"
 #include "support/runs.h"

@@ -4,8 +4,6 @@
 #include "support/shared.h"
 #include "support/spoil.h"
 
-#include <basecast_monitor.h>
-
 enum { LENGTH = 3000, PERIOD = 24 };
 
 /* A daily cycle with noise of size 1, and forecasts that foresee half of the noise. */

@@ -5,8 +5,6 @@
  * The data is a random walk. Half of the model's error variance is shared with naive's. */
 #include "support/runs.h"
 
-#include <basecast_monitor.h>
-
 enum { HISTORY = 96, MAX_POINTS = 2000, MAX_LEAD = 12 };
 
 static int64_t streams = 400;

@@ -1,5 +1,4 @@
 /* The period search. */
-#include <basecast_auto.h>
 
 #include "support/competition.h"
 #include "support/runs.h"

@@ -2,8 +2,6 @@
 #include "support/models.h"
 #include "support/runs.h"
 
-#include <basecast_monitor.h>
-
 enum { LENGTH = 400 };
 static double values[LENGTH];
 

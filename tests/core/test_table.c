@@ -1,8 +1,6 @@
 /* Tables from columns: calendars, the three questions, other columns, and tables in parts. */
 #include "support/check.h"
 
-#include <basecast_table.h>
-
 enum { ROOM = 4000, WIDTH = 32 };
 
 /* Rows of an id, a time as text and a value. */

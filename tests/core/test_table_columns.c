@@ -2,8 +2,6 @@
  */
 #include "support/check.h"
 
-#include <basecast_table.h>
-
 struct ArrowSchema {
     const char *format, *name, *metadata;
     int64_t flags, n_children;

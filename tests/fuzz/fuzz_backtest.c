@@ -2,7 +2,7 @@
 #include "fuzz/fuzz.h"
 #include "support/text_frame.h"
 
-#include <basecast_backtest.h>
+#include <basecast.h>
 
 static void check_run(const basecast_table *history, basecast_backtest *backtest) {
     basecast_table_info panel = {.size = sizeof panel};

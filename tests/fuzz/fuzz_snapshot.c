@@ -4,7 +4,7 @@
 #include "support/read_summary.h"
 #include "support/seal.h"
 
-#include <basecast_monitor.h>
+#include <basecast.h>
 #include <float.h>
 
 static void ignore(void *context, const char *name, double value) {

@@ -7,17 +7,12 @@ import manual
 
 LIB = header.ROOT / "lib"
 LAYERS = [
-    "base",
-    "simd",
-    "stats",
-    "metrics",
-    "methods",
-    "forecaster",
-    "walk",
-    "learned",
-    "verdict",
-    "catalog",
+    "base", "simd", "stats", "metrics", "method", "methods", "compose", "stream", "backtest", "inference", "summary", "verdict", "table", "report", "api", "csv",
 ]
+
+
+def layer_of(file):
+    return file.relative_to(LIB).parts[0]
 
 
 def includes(*folders):
@@ -34,25 +29,31 @@ def includes(*folders):
 
 
 def test_every_folder_of_lib_is_a_layer():
-    assert {file.parent.name for file in LIB.rglob("*.[ch]")} <= set(LAYERS)
+    assert {layer_of(file) for file in LIB.rglob("*.[ch]")} <= set(LAYERS)
 
 
 def test_a_layer_includes_only_itself_and_those_before_it():
     def is_allowed(file, name):
-        allowed = LAYERS[: LAYERS.index(file.parent.name) + 1]
+        allowed = LAYERS[: LAYERS.index(layer_of(file)) + 1]
         return ".." not in name and name.split("/")[0] not in set(LAYERS) - set(allowed)
 
     assert [(file, name) for file, name in includes(LIB) if not is_allowed(file, name)] == []
 
 
 def test_only_simd_uses_intrinsics():
-    users = {file.parent.name for file, name in includes(LIB) if re.search("intrin|neon", name)}
+    users = {layer_of(file) for file, name in includes(LIB) if re.search("intrin|neon", name)}
     assert users == {"simd"}
 
 
 def test_hosts_and_core_tests_see_only_the_public_header():
     outside = includes(header.ROOT / "examples", header.ROOT / "tests" / "core")
     assert [(file, name) for file, name in outside if (LIB / name).exists() or "lib/" in name] == []
+
+
+def test_every_declaration_has_a_comment_that_tools_pick_up():
+    starts = re.finditer(r"(?m)^(BASECAST_API |typedef |enum ).*", header.HEADER)
+    documented = {comment.end() + 1 for comment in re.finditer(r"(?s)/\*\* .*?\*/", header.HEADER)}
+    assert [start[0] for start in starts if start.start() not in documented] == []
 
 
 def test_the_api_page_is_current():

@@ -3,7 +3,7 @@
  *
  * usage: table_host REPEATS ABSENT [MISSING] < FILE, where the first two are the constants' values
  */
-#include <basecast_table.h>
+#include <basecast.h>
 
 #include <stdio.h>
 #include <stdlib.h>

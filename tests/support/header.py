@@ -1,6 +1,6 @@
 """Reads include/basecast.h, and prints the files that are made from it.
 
-usage: header.py api|layout|symbols
+usage: header.py api|layout|map|symbols
 """
 
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HEADER = (ROOT / "include" / "basecast.h").read_text(encoding="utf-8")
 
-COMMENT = re.compile(r"/\*(.*?)\*/", re.DOTALL)
+COMMENT = re.compile(r"/\*\*?(.*?)\*/", re.DOTALL)
 FUNCTION = re.compile(r"BASECAST_API [^;(]*?(basecast_\w+)\(")
 STRUCT = re.compile(r"typedef struct (\w+) \{(.*?)\} \1;", re.DOTALL)
 FIELD_BYTES = {
@@ -134,5 +134,18 @@ def symbols() -> str:
     return "\n".join(lines) + "\n"
 
 
+def version_map() -> str:
+    """The linker's version script. Each later release names its own functions."""
+    later = {}
+    for name, node in functions().items():
+        if node != "BASECAST_1.0":
+            later.setdefault(node, []).append(f"        {name};\n")
+    text = "/* Made by .ci/abi --update, from the header's @since marks. */\n"
+    text += "BASECAST_1.0 {\n    global:\n        basecast_[a-z]*;\n    local:\n        *;\n};\n"
+    for node, names in later.items():
+        text += f"{node} {{\n    global:\n{''.join(names)}}};\n"
+    return text
+
+
 if __name__ == "__main__":
-    sys.stdout.write({"api": api, "layout": layout, "symbols": symbols}[sys.argv[1]]())
+    sys.stdout.write({"api": api, "layout": layout, "map": version_map, "symbols": symbols}[sys.argv[1]]())

@@ -3,8 +3,7 @@
 #ifndef SUPPORT_SHOP_H
 #define SUPPORT_SHOP_H
 
-#include <basecast_report.h>
-#include <basecast_table.h>
+#include <basecast.h>
 
 enum { SHOP_DAYS = 364, SHOP_CUTOFFS = 20, SHOP_HORIZON = 7, SHOP_REGIONS = 4 };
 

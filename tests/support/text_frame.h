@@ -2,7 +2,7 @@
 #ifndef SUPPORT_TEXT_FRAME_H
 #define SUPPORT_TEXT_FRAME_H
 
-#include <basecast_table.h>
+#include <basecast.h>
 
 /* Commas part the cells, and the first line names the columns. A column of numbers and blanks holds
  * doubles, and any other holds text. It reads at most 16 columns, and 31 bytes of a cell. */

@@ -1,7 +1,7 @@
 /* The report's file. The library makes the page. */
 #include "show/show.h"
 
-#include <basecast_report.h>
+#include <basecast.h>
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
