@@ -496,8 +496,8 @@ typedef struct basecast_verdict {
     /* The rest is @since 1.1.0. */
     double score;          /**< the model's RMSE, MAE or pinball loss; for a panel, weighted */
     double baseline_score; /**< the same for the toughest baseline */
-    int64_t
-        total_baseline; /**< the baseline with the least total loss in the data's units; or -1 */
+    /** the baseline with the least total loss in the data's units; or -1 */
+    int64_t total_baseline;
     double total_skill; /**< the skill against it, in those units */
     int64_t loses_to;   /**< for "loses", the baseline that it is most surely worse than; or -1 */
     int64_t tests;      /**< BASECAST_TESTED_* */
@@ -661,8 +661,8 @@ enum {
     /** Lead times, from 1; a horizon above 64 has several in a row. A horizon above 1 needs
      * BASECAST_KEEP_STEP_VERDICTS. */
     BASECAST_BY_STEP = 0,
-    BASECAST_BY_SEGMENT =
-        1, /**< the segment's number, which is the row's; needs options->segments */
+    /** the segment's number, which is the row's; needs options->segments */
+    BASECAST_BY_SEGMENT = 1,
     /** The times of the first points that the origins had not seen: on the grid of
      * options->starts, or else negative, from the series' ends. These rows have no test, and are
      * all against the toughest baseline of the whole. */
@@ -1100,6 +1100,8 @@ typedef struct basecast_column {
     const uint8_t *mask;     /**< optionally, a byte for each row; non-zero is null */
     /** Optionally, the values that the integers of `data` index. A negative index is null. */
     const struct basecast_column *dictionary;
+    const void
+        *padding; /**< NULL; it makes the pointers even, so that no platform pads the struct */
 } basecast_column;
 
 /** Where the rows of a frame come from. @since 1.1.0 */
@@ -1185,15 +1187,15 @@ enum {
 typedef struct basecast_table_options {
     int64_t size;
     const char *const *ids; /**< together they name a series; none means one series */
-    int64_t id_count;
     /** Integers, dates, timestamps, durations, decimal years or text. With NULL, each series counts
      * its own rows from 1. */
     const char *time;
     /** Several, which cannot go with ids, are a series each, from its first number to its last. */
     const char *const *values;
-    int64_t value_count;
     /** Words or numbers that stand for no value. "none" says that every number is data. */
     const char *const *missing;
+    int64_t id_count;
+    int64_t value_count;
     int64_t missing_count;
     int64_t repeats; /**< BASECAST_REPEATS_* */
     int64_t absent;  /**< BASECAST_ABSENT_* */
@@ -1202,6 +1204,8 @@ typedef struct basecast_table_options {
     /** Optionally, from basecast_calendar_read() or _merge(): the calendar of a larger table that
      * this one is a part of, with that table's last time. */
     const void *calendar;
+    const void
+        *padding; /**< NULL; it makes the pointers even, so that no platform pads the struct */
     int64_t calendar_length;
 } basecast_table_options;
 
@@ -1243,6 +1247,8 @@ typedef struct basecast_table_info {
      * which daily data keeps to; 0 if it gives UTC, or the times had no zone. */
     int64_t local_times;
     const char *notes; /**< how the data was read: lines that each end with a line feed */
+    const void
+        *padding; /**< NULL; it makes the pointers even, so that no platform pads the struct */
 } basecast_table_info;
 
 /** Fills in what a table holds. @since 1.1.0 */
@@ -1253,11 +1259,11 @@ BASECAST_API basecast_status basecast_table_describe(const basecast_table *table
 /** A series' ids as text, joined by "/"; without ids, the name of its column. @since 1.1.0 */
 BASECAST_API const char *basecast_table_series_name(const basecast_table *table, int64_t series);
 
-/** The name of the frame's index-th column, and of the index-th of those that name the series.
+/** The name of the frame's index-th column.
  * @since 1.1.0 */
 BASECAST_API const char *basecast_table_column_name(const basecast_table *table, int64_t index);
 
-/** The name of one of its id columns. @since 1.1.0 */
+/** The name of the index-th of the columns that name the series. @since 1.1.0 */
 BASECAST_API const char *basecast_table_id_name(const basecast_table *table, int64_t index);
 
 /** Writes the time of points[i] in series[i], for each i below `count`. A point counts from the

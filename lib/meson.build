@@ -2,9 +2,30 @@
 # for each instruction set; base/cpu.h chooses among them at run time.
 sources = []
 kernel_sources = []
+
+# These run once a call or less, so a release compiles them for size.
+cold_sources = []
+cold_prefixes = [
+  'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/report',
+  'api/wrap', 'base/codec',
+  'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
+  'verdict/decision', 'verdict/live_test', 'report/',
+  'stream/monitor_snapshot', 'stream/snapshot', 'summary/log_ratios', 'summary/summary.',
+  'summary/summary_format', 'summary/summary_merge', 'summary/summary_read', 'summary/table_tests',
+  'table/arrow', 'table/backtest', 'table/calendar', 'table/frame', 'table/headings', 'table/packed',
+  'table/query', 'table/questions', 'table/table', 'table/wording', 'table/written',
+  'verdict/breakdown', 'verdict/comparison', 'verdict/monitor_verdict', 'verdict/panel_verdict',
+  'verdict/prose', 'verdict/sentences', 'verdict/warnings',
+]
 foreach name : run_command(list_files, '*/**/*.c', check: true).stdout().split()
+  is_cold = false
+  foreach prefix : cold_prefixes
+    is_cold = is_cold or name.startswith(prefix)
+  endforeach
   if name.endswith('_kernel.c')
     kernel_sources += files(name)
+  elif is_cold
+    cold_sources += files(name)
   elif not name.startswith('csv/')
     sources += files(name)
   endif
@@ -21,7 +42,7 @@ lib_args = is_windows ? [] : ['-DBASECAST_API=__attribute__((visibility("default
 lib_args += '-D_DEFAULT_SOURCE'
 
 # gcc would clear small structs with `rep stos`, whose start-up shows in the cost of a short series.
-lib_args += cc.get_supported_arguments(
+copy_args = cc.get_supported_arguments(
   '-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign',
   '-mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign',
 )
@@ -49,36 +70,56 @@ foreach flag : get_option('c_args')
     optimization = flag.substring(2)
   endif
 endforeach
+kernel_args = copy_args
+other_args = copy_args
 if optimization == '2'
   lib_args += ['-O2'] + cc.get_supported_arguments(
     '-ftree-vectorize',
     '-fvect-cost-model=dynamic',
-    '-fpeel-loops',
     '-fno-align-jumps',
+    '-fno-align-functions',
+    '-fno-asynchronous-unwind-tables', # a tenth of the size; nothing may unwind through the library
+  )
+  kernel_args += cc.get_supported_arguments('-fpeel-loops')
+  other_args += cc.get_supported_arguments(
+    '-fno-align-loops',
+    '-freorder-blocks-algorithm=simple',
+    '--param=vect-epilogues-nomask=0',
   )
 endif
 
-kernel_objects = []
+part_settings = {
+  'include_directories': [public_includes, private_includes],
+  'dependencies': lib_deps,
+  'gnu_symbol_visibility': 'hidden',
+  'pic': true,
+}
+part_objects = [
+  static_library(
+    'cold',
+    cold_sources,
+    c_args: optimization == '2' ? lib_args + ['-Os'] : lib_args,
+    kwargs: part_settings,
+  ).extract_all_objects(recursive: false),
+]
 foreach name, set : instruction_sets
   flags = ['-DBC_ISA=' + name]
   foreach feature : set['features']
     flags += '-m' + feature
   endforeach
-  kernel_objects += static_library(
+  part_objects += static_library(
     'kernels_' + name,
     kernel_sources,
-    c_args: lib_args + flags,
-    include_directories: [public_includes, private_includes],
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
+    c_args: lib_args + kernel_args + flags,
+    kwargs: part_settings,
   ).extract_all_objects(recursive: false)
 endforeach
 
 version_script = meson.current_source_dir() / 'basecast.map'
 library_settings = {
   'sources': sources,
-  'objects': kernel_objects,
-  'c_args': lib_args,
+  'objects': part_objects,
+  'c_args': lib_args + other_args,
   'include_directories': [public_includes, private_includes],
   'dependencies': lib_deps,
   'gnu_symbol_visibility': 'hidden',

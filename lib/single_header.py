@@ -23,9 +23,10 @@ COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 # These rely on the project's format, in which only a definition at file scope starts a line.
 DEFINITIONS = (
     r"^(?:__attribute__\S* )?(?:static|BC_INLINE)[^(=;[]*?(\w+) ?[(=[]",
-    r"^typedef (?:struct|enum) (\w+) \{",
+    r"^typedef (?:struct|union|enum) (\w+) \{",
     r"^typedef \w+ (\w+)(?: __attribute__.*)?;",
 )
+MACRO_CALL = re.compile(r"^(?!BC_INLINE)[A-Z_]+\((.*)\)", re.MULTILINE)
 ENUM = re.compile(r"^(?:typedef )?enum (?:\w+ )?\{([^}]*)\}", re.MULTILINE)
 
 OPENING = """\
@@ -112,6 +113,7 @@ def names_of(file: Path) -> list[str]:
     """The functions, types and constants that a kernel or a vector header defines."""
     code = COMMENT.sub("", read(file))
     names = [name for form in DEFINITIONS for name in re.findall(form, code, re.MULTILINE)]
+    names += re.findall(r"\b(?!bc_)[a-z]+_[a-z_]+", " ".join(MACRO_CALL.findall(code)))
     constants = (item.split("=")[0].strip() for body in ENUM.findall(code) for item in body.split(","))
     return list(dict.fromkeys([*names, *filter(str.isidentifier, constants)]))
 

@@ -63,7 +63,8 @@ static void find_usual_rows(lists *made, bc_metric *metric) {
     metric->first_row = find_rows(made, wanted, metric->row_count);
 }
 
-static basecast_status add(lists *made, bc_metric metric, int shows_number, basecast_error *error) {
+static basecast_status add_metric(lists *made, bc_metric metric, int shows_number,
+                                  basecast_error *error) {
     bc_job *job = made->job;
     for (int64_t i = 0; i < job->metric_count; i++) {
         if (job->metrics[i].kind == metric.kind && job->metrics[i].parameter == metric.parameter) {
@@ -105,11 +106,11 @@ static basecast_status add_name(lists *made, bc_text name, basecast_error *error
     bc_metric metric;
     BC_TRY(basecast__metric_parse(name.at, name.length, &metric, error));
     if (metric.kind < BC_COVERAGE || metric.parameter != 0) {
-        return add(made, metric, metric.parameter != 0, error);
+        return add_metric(made, metric, metric.parameter != 0, error);
     }
     for (int64_t i = 0; i < bc_max(options->level_count, 1); i++) {
         metric.parameter = options->level_count == 0 ? BC_DEFAULT_LEVEL : options->levels[i];
-        BC_TRY(add(made, metric, options->level_count > 1, error));
+        BC_TRY(add_metric(made, metric, options->level_count > 1, error));
     }
     return BASECAST_OK;
 }
@@ -121,7 +122,7 @@ static basecast_status add_hidden(lists *made, basecast_error *error) {
     made->capacity++;
     for (int64_t i = 0; i < shown; i++) {
         if (job->metrics[i].kind == BC_WAPE) {
-            BC_TRY(add(made, (bc_metric){.kind = BC_MAE}, 0, error));
+            BC_TRY(add_metric(made, (bc_metric){.kind = BC_MAE}, 0, error));
         }
     }
     job->hidden_metric_count = job->metric_count - shown;

@@ -134,8 +134,9 @@ static basecast_status run_job(bc_job *job, const basecast_options *options,
                : basecast__job_run(job, *result, basecast__series_evaluate, work);
 }
 
-static basecast_status run(bc_purpose purpose, bc_panel panel, const basecast_options *options,
-                           basecast_result **result, basecast_error *error) {
+static basecast_status run_panel(bc_purpose purpose, bc_panel panel,
+                                 const basecast_options *options, basecast_result **result,
+                                 basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(result, error);
     *result = NULL;
@@ -156,7 +157,7 @@ static basecast_status run_one(bc_purpose purpose, const double *values, int64_t
                                const basecast_options *options, basecast_result **result,
                                basecast_error *error) {
     const int64_t offsets[2] = {0, length};
-    return run(purpose, (bc_panel){values, offsets, 1, 1}, options, result, error);
+    return run_panel(purpose, (bc_panel){values, offsets, 1, 1}, options, result, error);
 }
 
 basecast_status basecast_evaluate(const double *values, int64_t length,
@@ -168,7 +169,8 @@ basecast_status basecast_evaluate(const double *values, int64_t length,
 basecast_status basecast_evaluate_panel(const double *values, const int64_t *offsets,
                                         int64_t series_count, const basecast_options *options,
                                         basecast_result **result, basecast_error *error) {
-    return run(BC_EVALUATE, (bc_panel){values, offsets, series_count, 0}, options, result, error);
+    return run_panel(BC_EVALUATE, (bc_panel){values, offsets, series_count, 0}, options, result,
+                     error);
 }
 
 basecast_status basecast_forecast(const double *values, int64_t length,
@@ -180,7 +182,8 @@ basecast_status basecast_forecast(const double *values, int64_t length,
 basecast_status basecast_forecast_panel(const double *values, const int64_t *offsets,
                                         int64_t series_count, const basecast_options *options,
                                         basecast_result **result, basecast_error *error) {
-    return run(BC_FORECAST, (bc_panel){values, offsets, series_count, 0}, options, result, error);
+    return run_panel(BC_FORECAST, (bc_panel){values, offsets, series_count, 0}, options, result,
+                     error);
 }
 
 basecast_status basecast_compare(const double *values, int64_t length,
@@ -192,5 +195,6 @@ basecast_status basecast_compare(const double *values, int64_t length,
 basecast_status basecast_compare_panel(const double *values, const int64_t *offsets,
                                        int64_t series_count, const basecast_options *options,
                                        basecast_result **result, basecast_error *error) {
-    return run(BC_COMPARE, (bc_panel){values, offsets, series_count, 0}, options, result, error);
+    return run_panel(BC_COMPARE, (bc_panel){values, offsets, series_count, 0}, options, result,
+                     error);
 }

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* For a function that runs once a call or less, which is then compiled for size. */
-#define BC_COLD __attribute__((cold))
-
 /* Formats must not use %f, %g or %e, which follow the locale: see base/text.h. */
 void basecast__describe(basecast_error *error, basecast_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));

@@ -9,7 +9,7 @@
 
 #ifndef BASECAST_NO_THREADS
 #include <pthread.h>
-#include <time.h>
+#include <sys/time.h>
 #endif
 
 #define WHOLE 0x1p30
@@ -115,10 +115,11 @@ static void *thread_main(void *argument) {
 static void report_until_finished(thread_group *threads, int64_t count) {
     enum { SECOND = 1000000000, PAUSE = SECOND / 50 };
     for (int is_over = 0; !is_over;) {
-        struct timespec until;
-        (void)clock_gettime(CLOCK_REALTIME, &until);
-        until.tv_sec += (until.tv_nsec + PAUSE) / SECOND;
-        until.tv_nsec = (until.tv_nsec + PAUSE) % SECOND;
+        struct timeval now;
+        (void)gettimeofday(&now, NULL);
+        const long later = (long)now.tv_usec * 1000 + PAUSE;
+        const struct timespec until = {.tv_sec = now.tv_sec + later / SECOND,
+                                       .tv_nsec = later % SECOND};
         (void)pthread_mutex_lock(&threads->lock);
         if (threads->finished < count) {
             (void)pthread_cond_timedwait(&threads->has_finished, &threads->lock, &until);

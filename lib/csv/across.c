@@ -221,7 +221,7 @@ static char take_row_times(bc_csv *csv, heading_kind kind, int count, time_headi
 /* Whether a column has another text in each of the first rows. */
 static bool tells_rows_apart(bc_csv *csv, int index, bool *does) {
     bc_records *from = &csv->records;
-    bc_names seen = {.host = &csv->host};
+    bc_name_set seen = {.host = &csv->host};
     int32_t number = 0;
     *does = true;
     basecast__records_restart(from, csv->layout.separator, true);

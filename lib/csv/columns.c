@@ -12,7 +12,7 @@ typedef struct frame_builder {
     const basecast_column **listed;
     const char **names; /* of the columns */
     int count;
-    bc_names taken;
+    bc_name_set taken;
 } frame_builder;
 
 /* Adds a column. One whose name is taken gets its number in the file as well. */
@@ -51,7 +51,7 @@ static bool add_numbers(frame_builder *frame, int slot, const char *name, int in
 /* A column of codes, whose dictionary holds each name or, unless `part` is -1, one of its cells. */
 static bool add_text(frame_builder *frame, const bc_coded_text *text, int part, int index) {
     bc_csv *csv = frame->csv;
-    const bc_names *names = &text->names;
+    const bc_name_set *names = &text->names;
     basecast_column *column = add_column(frame, csv->layout.columns[index].name, index);
     basecast_column *dictionary = basecast__csv_take(csv, 1, sizeof *dictionary);
     int64_t *offsets = basecast__csv_take(csv, names->count + 1, sizeof *offsets);
@@ -61,7 +61,7 @@ static bool add_text(frame_builder *frame, const bc_coded_text *text, int part, 
     }
     static const char separator[] = {BC_CELL_SEPARATOR, '\0'};
     for (int32_t i = 0; i < names->count; i++) {
-        const char *at = bc_name_at(names, i);
+        const char *at = bc_name_in_set(names, i);
         for (int passed = 0; passed < part && *at != '\0'; at++) {
             passed += *at == BC_CELL_SEPARATOR;
         }

@@ -71,7 +71,7 @@ typedef struct spelling {
 } spelling;
 
 static bc_cell spell(const bc_rows *rows, int32_t series, spelling *to) {
-    const char *name = bc_name_at(&rows->ids.names, series);
+    const char *name = bc_name_in_set(&rows->ids.names, series);
     const bc_cell start = {name, name + bc_min((int64_t)strlen(name), COMPARED_BYTES)};
     char *end = basecast__csv_tidy(start, to->text);
     *end = '\0';
@@ -82,7 +82,7 @@ static bc_cell spell(const bc_rows *rows, int32_t series, spelling *to) {
 }
 
 /* Numbers a name without its letter case or a full stop at its end. */
-static int32_t number_loosely(bc_names *list, const bc_rows *rows, int32_t series) {
+static int32_t number_loosely(bc_name_set *list, const bc_rows *rows, int32_t series) {
     spelling lower;
     bc_cell loose = spell(rows, series, &lower);
     for (char *at = lower.text; at < loose.end; at++) {
@@ -109,7 +109,7 @@ static bool check_spellings(bc_csv *csv, int32_t series, int32_t other) {
 
 static bool are_spelled_alike(bc_csv *csv) {
     const int32_t count = csv->rows.ids.names.count;
-    bc_names loose = {.host = &csv->host};
+    bc_name_set loose = {.host = &csv->host};
     int32_t *first_spellings = basecast__csv_take(csv, count, sizeof(int32_t));
     bool alike = first_spellings != NULL;
     for (int32_t series = 0; series < count && series - loose.count < PROBES && alike; series++) {

@@ -81,7 +81,7 @@ typedef struct bc_line_run {
 
 /* A column of text. */
 typedef struct bc_coded_text {
-    bc_names names;
+    bc_name_set names;
     int32_t *codes; /* [row] */
 } bc_coded_text;
 

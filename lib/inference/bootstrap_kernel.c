@@ -8,7 +8,7 @@ static void add_difference(double *sum, const double *a, const double *b, int64_
     }
 }
 
-static double distance(const double *a, const double *b, int64_t count) {
+static double largest_distance(const double *a, const double *b, int64_t count) {
     enum { CHAINS = 4 };
     bc_vec sums[CHAINS] = {{0}};
     int64_t i = 0;
@@ -33,5 +33,5 @@ static void raise_to(double *most, const double *a, const double *b, double weig
     }
 }
 
-const bc_bootstrap_kernels BC_KERNEL(basecast__bootstrap_loops) = {add_difference, distance,
+const bc_bootstrap_kernels BC_KERNEL(basecast__bootstrap_loops) = {add_difference, largest_distance,
                                                                    raise_to};

@@ -227,8 +227,8 @@ int basecast__confidence_set(bc_bootstrap *bootstrap, int64_t statistic, bc_aren
     return 1;
 }
 
-static basecast_status run(bc_sample *sample, const double *errors, int64_t method_count,
-                           double *p_values) {
+static basecast_status run_confidence_set(bc_sample *sample, const double *errors,
+                                          int64_t method_count, double *p_values) {
     const bc_loss_layout *layout = &sample->layout;
     for (int64_t m = 0; m < method_count; m++) {
         char name[48];
@@ -273,7 +273,7 @@ basecast_status basecast_confidence_set(const double *errors, int64_t method_cou
     }
     bc_sample sample;
     BC_TRY(basecast__sample_open(&sample, count, options, host, error));
-    const basecast_status status = run(&sample, errors, method_count, p_values);
+    const basecast_status status = run_confidence_set(&sample, errors, method_count, p_values);
     basecast__arena_close(&sample.arena);
     return status;
 }

@@ -12,8 +12,8 @@
 /* The losses of more origins would need fresh pages, which cost more than a second pass. */
 enum { MAX_STORED = 4096 };
 
-static basecast_status run(bc_sample *sample, const double *errors, const double *other_errors,
-                           basecast_test *test) {
+static basecast_status run_diebold_mariano(bc_sample *sample, const double *errors,
+                                           const double *other_errors, basecast_test *test) {
     BC_TRY(basecast__sample_add(sample, errors, "errors"));
     BC_TRY(basecast__sample_add(sample, other_errors, "other_errors"));
     const bc_loss_layout *layout = &sample->layout;
@@ -65,7 +65,7 @@ basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
     bc_sample sample;
     BC_TRY(basecast__sample_open(&sample, count, options, host, error));
     basecast_test found;
-    const basecast_status status = run(&sample, errors, other_errors, &found);
+    const basecast_status status = run_diebold_mariano(&sample, errors, other_errors, &found);
     basecast__arena_close(&sample.arena);
     BC_TRY(status);
     return basecast__struct_write(test, &found, sizeof found, "test", error);

@@ -2,7 +2,7 @@
 #ifndef BC_METHOD_HISTORY_H
 #define BC_METHOD_HISTORY_H
 
-#include "method/method.h"
+#include "method/cycle.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,10 +67,6 @@ static inline double bc_clamp(double value, double low, double high) {
 
 /* Rounds what is below 2^-150 to zero, as a state that decays would reach the slow subnormals. */
 #define BC_FLUSH(x) (((x) + 0x1p-97) - 0x1p-97)
-
-static inline int64_t bc_next_phase(int64_t phase, int64_t period) {
-    return phase + 1 == period ? 0 : phase + 1;
-}
 
 static inline int64_t bc_phase_after(int64_t phase, int64_t steps, int64_t period) {
     return phase + steps < period ? phase + steps : (phase + steps) % period;

@@ -18,7 +18,7 @@ typedef struct request {
     int64_t count;
 } request;
 
-static basecast_status check_quantiles(request *asked, basecast_error *error) {
+static basecast_status check_quantile_arrays(request *asked, basecast_error *error) {
     bc_metric *metric = &asked->metric;
     basecast_score_options *options = &asked->options;
     if (metric->kind >= BC_COVERAGE) {
@@ -152,7 +152,7 @@ basecast_status basecast_score(const char *metric, const double *actual, const d
     BC_TRY(basecast__host_read(asked.options.host, &asked.host, error));
     const bc_metric_kind kind = asked.metric.kind;
     if (kind >= BC_PINBALL) {
-        BC_TRY(check_quantiles(&asked, error));
+        BC_TRY(check_quantile_arrays(&asked, error));
     }
     const int has_own = kind >= BC_PINBALL || kind == BC_MDAE;
     if (has_own || actual == NULL || forecast == NULL || count < 1 || count > BC_MAX_POINTS) {

@@ -99,9 +99,9 @@ BC_INLINE lanes join(lanes a, lanes b) {
 typedef enum shape { LEVEL, LINE, CYCLE } shape;
 
 /* Every step from the origins that start at i: `vectors` of them, each of `count` lanes. */
-BC_INLINE lanes score_steps(recipe how, shape kind, int vectors, const bc_targets *targets,
-                            const bc_forecast_block *track, int64_t i, int64_t count,
-                            int64_t *skipped) {
+BC_INLINE lanes score_all_steps(recipe how, shape kind, int vectors, const bc_targets *targets,
+                                const bc_forecast_block *track, int64_t i, int64_t count,
+                                int64_t *skipped) {
     const int64_t period = kind == CYCLE ? track->period : 1;
     const int64_t cycles = targets->gap < period ? 0 : targets->gap / period;
     int64_t phase = targets->gap - cycles * period;
@@ -161,19 +161,19 @@ BC_INLINE outcome pass(recipe how, const bc_targets *targets, const bc_forecast_
     }
     for (; !how.is_general && i + ABREAST * BC_LANES <= to; i += ABREAST * BC_LANES) {
         if (how.has_holes || track->period > 1) {
-            sums =
-                join(sums, score_steps(how, CYCLE, ABREAST, targets, track, i, BC_LANES, &skipped));
+            sums = join(
+                sums, score_all_steps(how, CYCLE, ABREAST, targets, track, i, BC_LANES, &skipped));
         } else if (track->slope != NULL) {
-            sums =
-                join(sums, score_steps(how, LINE, ABREAST, targets, track, i, BC_LANES, &skipped));
+            sums = join(sums,
+                        score_all_steps(how, LINE, ABREAST, targets, track, i, BC_LANES, &skipped));
         } else {
-            sums =
-                join(sums, score_steps(how, LEVEL, ABREAST, targets, track, i, BC_LANES, &skipped));
+            sums = join(
+                sums, score_all_steps(how, LEVEL, ABREAST, targets, track, i, BC_LANES, &skipped));
         }
     }
     for (; i < to; i += BC_LANES) {
         const int64_t count = bc_min(to - i, BC_LANES);
-        sums = join(sums, score_steps(how, CYCLE, 1, targets, track, i, count, &skipped));
+        sums = join(sums, score_all_steps(how, CYCLE, 1, targets, track, i, count, &skipped));
     }
     return (outcome){bc_total(sums.term), how.with_absolute ? bc_total(sums.absolute) : 0, skipped};
 }
@@ -238,8 +238,8 @@ COPY(add_holey_both, BC_TERM_SQUARE, 1, 1)
 
 COPY(add_symmetric, BC_TERM_SYMMETRIC, 0, 1)
 
-static void add(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
-                unsigned terms, bc_totals *totals) {
+static void add_totals(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
+                       unsigned terms, bc_totals *totals) {
     const unsigned both = BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_ABSOLUTE);
     int counts = (terms & ~BC_TERMS_WITH_PREVIOUS) != 0;
     const int is_plain = !targets->skips_unforecast;
@@ -268,8 +268,8 @@ BC_INLINE lanes add_change(lanes sums, bc_vec change, int has_holes, int64_t *co
     return (lanes){bc_mul_add(change, change, sums.term), sums.absolute + bc_abs(change)};
 }
 
-static bc_change_sums changes(const double *earlier, const double *later, int64_t count,
-                              int has_holes) {
+static bc_change_sums sum_changes(const double *earlier, const double *later, int64_t count,
+                                  int has_holes) {
     lanes even = {{0}, {0}}, odd = even;
     int64_t observed = count, i = 0;
     for (; i + 2 * BC_LANES <= count; i += 2 * BC_LANES) {
@@ -286,4 +286,4 @@ static bc_change_sums changes(const double *earlier, const double *later, int64_
     return (bc_change_sums){bc_total(even.absolute), bc_total(even.term), observed};
 }
 
-const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add, changes};
+const bc_totals_kernels BC_KERNEL(basecast__totalling) = {add_totals, sum_changes};

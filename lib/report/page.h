@@ -4,9 +4,6 @@
 
 #include <basecast.h>
 
-/* A report's code runs once, so it is compiled for size. */
-#define BC_COLD __attribute__((cold))
-
 /* Every list on the page is cut short, so that the page fits. */
 enum { BC_PAGE_CAPACITY = 1000000 };
 
@@ -25,15 +22,15 @@ void basecast__put(bc_page *page, const char *format, ...)
 #define BC_NAME "<bdi>%.127s</bdi>"
 
 /* Starts a figure of a CSS class, with a title and a line that says how to read it. */
-BC_COLD void basecast__figure_open(bc_page *page, const char *style, const char *title,
-                                   const char *caption);
+void basecast__figure_open(bc_page *page, const char *style, const char *title,
+                           const char *caption);
 
 /* Starts a section under a heading, and returns where it starts. Closing takes it back if it has no
  * figure. */
-BC_COLD int64_t basecast__section_open(bc_page *page, const char *heading);
-BC_COLD void basecast__section_close(bc_page *page, int64_t start);
+int64_t basecast__section_open(bc_page *page, const char *heading);
+void basecast__section_close(bc_page *page, int64_t start);
 
 /* The document up to the start of its body. */
-BC_COLD void basecast__page_open(bc_page *page, const char *title);
+void basecast__page_open(bc_page *page, const char *title);
 
 #endif

@@ -7,7 +7,7 @@ enum {
     RANKED_ROWS = 8,
     MAX_RANKED_METRICS = 3,
     MAX_CALIBRATED_LEVELS = 9,
-    MAX_SWEEPS = 6,
+    MAX_DRAWN_SWEEPS = 6,
     MIN_SWEEP_LENGTH = 6
 };
 
@@ -174,7 +174,7 @@ basecast_status basecast__report_sweeps(const bc_report *report) {
     const int64_t start = basecast__section_open(report->page, "Score against lag and window");
     int shown = 0;
     method_sweep sweep = {0};
-    for (int64_t first = 0; first < summary->shape.builtin_count && shown < MAX_SWEEPS;
+    for (int64_t first = 0; first < summary->shape.builtin_count && shown < MAX_DRAWN_SWEEPS;
          first += sweep.count) {
         sweep = sweep_from(summary, first);
         int64_t best = 0;

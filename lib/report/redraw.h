@@ -21,7 +21,7 @@ typedef struct bc_drawn_span {
 } bc_drawn_span;
 
 /* Returns 0 if the series has no forecast to draw. */
-BC_COLD int basecast__drawn_span(const bc_job *job, int64_t series, bc_drawn_span *span);
+int basecast__drawn_span(const bc_job *job, int64_t series, bc_drawn_span *span);
 
 typedef struct bc_drawn_forecasts {
     int is_stand_in; /* they are those of `naive`, which was scored in the method's place */
@@ -33,7 +33,7 @@ typedef struct bc_drawn_forecasts {
 } bc_drawn_forecasts;
 
 /* Takes the rows from the arena. It fails only for lack of memory or by cancellation. */
-BC_COLD basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int with_bands,
-                                         bc_drawn_forecasts *drawn, bc_work *work);
+basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int with_bands,
+                                 bc_drawn_forecasts *drawn, bc_work *work);
 
 #endif

@@ -4,12 +4,12 @@
 #ifndef BC_REPORT_REPORT_H
 #define BC_REPORT_REPORT_H
 
-#include <basecast.h>
 #include "backtest/job.h"
 #include "base/error.h"
 #include "report/chart.h"
 #include "summary/summary.h"
 #include "verdict/prose.h"
+#include <basecast.h>
 
 /* The best few of a run's models are shown, and fewer still are broken down. */
 enum { BC_MAX_SHOWN_MODELS = 8, BC_MAX_BROKEN_DOWN = 3 };
@@ -29,7 +29,7 @@ typedef struct bc_report {
 } bc_report;
 
 /* Writes the whole page. */
-BC_COLD basecast_status basecast__report_page(bc_report *report);
+basecast_status basecast__report_page(bc_report *report);
 
 /* A count as text, to be passed as "%s". */
 #define BC_COUNT_TEXT(count) (basecast__figure((double)(count)).text)
@@ -40,27 +40,26 @@ static inline const char *bc_reported_name(const bc_report *report, int64_t meth
 }
 
 /* A series' name, which may be written to `room`. */
-BC_COLD const char *basecast__report_series_name(const bc_report *report, int64_t series,
-                                                 bc_label *room);
+const char *basecast__report_series_name(const bc_report *report, int64_t series, bc_label *room);
 
 /* The time of a point of a series, or else its number. */
-BC_COLD bc_label basecast__report_time(const bc_report *report, int64_t series, int64_t point);
+bc_label basecast__report_time(const bc_report *report, int64_t series, int64_t point);
 
 /* A number as a label. */
-BC_COLD bc_label basecast__number_label(int64_t number);
+bc_label basecast__number_label(int64_t number);
 
 /* The score that the summary's headline would give for a method, and its name. */
-BC_COLD double basecast__report_score(const bc_report *report, int64_t method);
-BC_COLD const char *basecast__report_score_name(const bc_report *report);
+double basecast__report_score(const bc_report *report, int64_t method);
+const char *basecast__report_score_name(const bc_report *report);
 
-BC_COLD basecast_status basecast__report_ranking(const bc_report *report);
-BC_COLD void basecast__report_calibration(const bc_report *report);
-BC_COLD basecast_status basecast__report_sweeps(const bc_report *report);
+basecast_status basecast__report_ranking(const bc_report *report);
+void basecast__report_calibration(const bc_report *report);
+basecast_status basecast__report_sweeps(const bc_report *report);
 
 /* By lead time, by segment and over time, for a compared model given as a method. */
-BC_COLD basecast_status basecast__report_breakdowns(const bc_report *report, int64_t method);
-BC_COLD basecast_status basecast__report_spread(const bc_report *report, int64_t method);
+basecast_status basecast__report_breakdowns(const bc_report *report, int64_t method);
+basecast_status basecast__report_spread(const bc_report *report, int64_t method);
 
-BC_COLD basecast_status basecast__report_series(const bc_report *report);
+basecast_status basecast__report_series(const bc_report *report);
 
 #endif

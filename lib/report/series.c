@@ -214,7 +214,7 @@ static basecast_status put_series(series_gallery *gallery, int64_t series, const
 
 /* The weighted sum of absolute values, scaled so that it cannot overflow; NaN if the series was not
  * run. */
-static double volume_of(const bc_job *job, int64_t series) {
+static double series_volume(const bc_job *job, int64_t series) {
     basecast_plan plan;
     if (basecast__job_plan(job, series, &plan, NULL) != BASECAST_OK) {
         return NAN;
@@ -235,8 +235,9 @@ static int find_largest(const bc_report *report, int are_doubted, int64_t *large
     double volumes[GROUP_SERIES + 1];
     int count = 0;
     for (int64_t series = 0; series < report->given.series_count; series++) {
-        const double volume =
-            are_doubted && report->given.doubts[series] == 0 ? NAN : volume_of(report->job, series);
+        const double volume = are_doubted && report->given.doubts[series] == 0
+                                  ? NAN
+                                  : series_volume(report->job, series);
         if (isnan(volume)) {
             continue;
         }

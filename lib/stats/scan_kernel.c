@@ -2,9 +2,9 @@
 
 #include "simd/vector.h"
 
-enum { CHAINS = 4, PLAIN_RUN = 512, PREFETCH_BYTES = 4096 };
+enum { SCAN_CHAINS = 4, PLAIN_RUN = 512, PREFETCH_BYTES = 4096 };
 
-static int64_t count_missing(const double *values, int64_t count) {
+static int64_t count_missing_lanes(const double *values, int64_t count) {
     int64_t missing = 0;
     for (int64_t i = 0; i < count; i += BC_LANES) {
         missing += bc_count(bc_not(bc_present(bc_load_rest(values + i, count - i))));
@@ -14,13 +14,13 @@ static int64_t count_missing(const double *values, int64_t count) {
 
 /* It fetches ahead, past its own end too: in a panel, the next series lie there. */
 static bc_scan scan(const double *values, int64_t count) {
-    bc_vec largest[CHAINS] = {{0}};
+    bc_vec largest[SCAN_CHAINS] = {{0}};
     bc_scan found = {0, 0};
     int64_t i = 0;
-    for (; i + CHAINS * BC_LANES <= count; i += CHAINS * BC_LANES) {
-        bc_vec magnitudes[CHAINS];
+    for (; i + SCAN_CHAINS * BC_LANES <= count; i += SCAN_CHAINS * BC_LANES) {
+        bc_vec magnitudes[SCAN_CHAINS];
         BC_UNROLL
-        for (int c = 0; c < CHAINS; c++) {
+        for (int c = 0; c < SCAN_CHAINS; c++) {
             const double *at = values + i + c * BC_LANES;
             if (c * BC_LANES % BC_MAX_LANES == 0) {
                 __builtin_prefetch(
@@ -33,12 +33,12 @@ static bc_scan scan(const double *values, int64_t count) {
         const bc_vec all = (magnitudes[0] + magnitudes[1]) + (magnitudes[2] + magnitudes[3]);
         if (found.missing > 0 || !bc_all(bc_present(all))) {
             BC_UNROLL
-            for (int c = 0; c < CHAINS; c++) {
+            for (int c = 0; c < SCAN_CHAINS; c++) {
                 found.missing += bc_count(bc_not(bc_present(magnitudes[c])));
             }
         }
     }
-    found.missing += count_missing(values + i, count - i);
+    found.missing += count_missing_lanes(values + i, count - i);
     for (; i < count; i += BC_LANES) {
         largest[0] = bc_greater(bc_abs(bc_load_rest(values + i, count - i)), largest[0]);
     }
@@ -56,11 +56,11 @@ static int64_t sum(const double *values, int64_t count, bc_sum *total) {
     int64_t missing = 0;
     for (int64_t from = 0; from < count; from += PLAIN_RUN) {
         const int64_t to = count - from < PLAIN_RUN ? count : from + PLAIN_RUN;
-        bc_vec sums[CHAINS] = {{0}};
+        bc_vec sums[SCAN_CHAINS] = {{0}};
         int64_t i = from;
-        for (; i + CHAINS * BC_LANES <= to; i += CHAINS * BC_LANES) {
+        for (; i + SCAN_CHAINS * BC_LANES <= to; i += SCAN_CHAINS * BC_LANES) {
             BC_UNROLL
-            for (int c = 0; c < CHAINS; c++) {
+            for (int c = 0; c < SCAN_CHAINS; c++) {
                 sums[c] += bc_load(values + i + c * BC_LANES);
             }
         }

@@ -2,7 +2,7 @@
 
 #include "simd/vector.h"
 
-enum { CHAINS = 4 };
+enum { SORT_CHAINS = 4 };
 
 /* A value's place is the count of smaller ones. Ties share a place, and fill the gap after it. */
 static void sort(double *values, int64_t count, double *sorted, int64_t size) {
@@ -12,20 +12,20 @@ static void sort(double *values, int64_t count, double *sorted, int64_t size) {
     for (int64_t i = count; i < size; i++) {
         values[i] = INFINITY;
     }
-    for (int64_t i = 0; i < count; i += CHAINS * BC_LANES) {
-        bc_vec placed[CHAINS];
-        bc_bits places[CHAINS] = {{0}};
-        for (int c = 0; c < CHAINS; c++) {
+    for (int64_t i = 0; i < count; i += SORT_CHAINS * BC_LANES) {
+        bc_vec placed[SORT_CHAINS];
+        bc_bits places[SORT_CHAINS] = {{0}};
+        for (int c = 0; c < SORT_CHAINS; c++) {
             placed[c] = bc_load(values + (i + c * BC_LANES < size ? i + c * BC_LANES : i));
         }
         for (int64_t j = 0; j < count; j++) {
-            for (int c = 0; c < CHAINS; c++) {
+            for (int c = 0; c < SORT_CHAINS; c++) {
                 places[c] = bc_count_lanes(places[c], bc_less(bc_splat(values[j]), placed[c]));
             }
         }
-        int64_t place[CHAINS * BC_LANES];
+        int64_t place[SORT_CHAINS * BC_LANES];
         memcpy(place, places, sizeof place);
-        for (int64_t k = 0; k < CHAINS * BC_LANES && i + k < count; k++) {
+        for (int64_t k = 0; k < SORT_CHAINS * BC_LANES && i + k < count; k++) {
             sorted[place[k]] = values[i + k];
         }
     }

@@ -2,7 +2,7 @@
 #include "base/traps.h"
 #include "stream/forecaster_scores.h"
 
-static const bc_format format = {"BASECAST", BC_SNAPSHOT_VERSION, "snapshot"};
+static const bc_format snapshot_format = {"BASECAST", BC_SNAPSHOT_VERSION, "snapshot"};
 
 static void serialize_recipe(bc_codec *codec, bc_recipe *recipe) {
     basecast__codec_text(codec, recipe->name, sizeof recipe->name);
@@ -45,7 +45,7 @@ void basecast__progress_serialize(bc_codec *codec, basecast_forecaster *forecast
     }
 }
 
-static void serialize(bc_codec *codec, void *object) {
+static void serialize_forecaster(bc_codec *codec, void *object) {
     basecast_forecaster *forecaster = object;
     serialize_recipe(codec, &forecaster->recipe);
     basecast__progress_serialize(codec, forecaster);
@@ -58,23 +58,24 @@ basecast_status basecast_forecaster_save(const basecast_forecaster *forecaster, 
     if (model->update != NULL && (model->save == NULL || model->load == NULL)) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED, "model %s needs save and load", model->name);
     }
-    return basecast__codec_save(&format, serialize, forecaster, bytes, capacity, length, error);
+    return basecast__codec_save(&snapshot_format, serialize_forecaster, forecaster, bytes, capacity,
+                                length, error);
 }
 
 basecast_status basecast__snapshot_open(const void *bytes, int64_t length,
                                         const basecast_host *host, bc_codec *codec,
                                         bc_recipe *recipe, basecast_error *error) {
-    BC_TRY(basecast__codec_open(&format, bytes, length, host, codec, error));
+    BC_TRY(basecast__codec_open(&snapshot_format, bytes, length, host, codec, error));
     *recipe = (bc_recipe){0};
     serialize_recipe(codec, recipe);
     return codec->status == BASECAST_OK ? BASECAST_OK
-                                        : basecast__codec_close(&format, codec, error);
+                                        : basecast__codec_close(&snapshot_format, codec, error);
 }
 
 basecast_status basecast__snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
                                            basecast_error *error) {
     basecast__progress_serialize(codec, *forecaster);
-    const basecast_status status = basecast__codec_close(&format, codec, error);
+    const basecast_status status = basecast__codec_close(&snapshot_format, codec, error);
     if (status != BASECAST_OK) {
         basecast_forecaster_destroy(*forecaster);
         *forecaster = NULL;

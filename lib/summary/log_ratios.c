@@ -10,7 +10,7 @@ enum { SKILL_RESAMPLES = 1999, FEWEST_IN_TAIL = 10, COARSE_BITS = 20, FINE_BITS 
 /* The logarithms of two doubles differ by less than this. */
 #define WIDEST_LOG_RATIO INT64_C(1500)
 
-BC_COLD void basecast__log_ratios_merge(bc_log_ratios *ratios, const bc_log_ratios *other) {
+void basecast__log_ratios_merge(bc_log_ratios *ratios, const bc_log_ratios *other) {
     ratios->wins.count += other->wins.count;
     ratios->wins.net += other->wins.net;
     ratios->failed_count += other->failed_count;
@@ -21,8 +21,7 @@ BC_COLD void basecast__log_ratios_merge(bc_log_ratios *ratios, const bc_log_rati
     }
 }
 
-BC_COLD void basecast__log_ratios_serialize(bc_codec *codec, bc_log_ratios *ratios,
-                                            int64_t series_count) {
+void basecast__log_ratios_serialize(bc_codec *codec, bc_log_ratios *ratios, int64_t series_count) {
     basecast__codec_integer(codec, &ratios->wins.count, 0, series_count);
     int64_t left = ratios->wins.count;
     basecast__codec_integer(codec, &ratios->wins.net, -left, left);
@@ -47,11 +46,11 @@ static bc_log_bucket all_buckets(const bc_log_ratios *ratios) {
     return all;
 }
 
-BC_COLD int64_t basecast__log_ratios_count(const bc_log_ratios *ratios) {
+int64_t basecast__log_ratios_count(const bc_log_ratios *ratios) {
     return all_buckets(ratios).count;
 }
 
-BC_COLD double basecast__log_ratios_mean(const bc_log_ratios *ratios) {
+double basecast__log_ratios_mean(const bc_log_ratios *ratios) {
     const bc_log_bucket all = all_buckets(ratios);
     if (all.count == 0) {
         return bc_undefined(ratios->wins.count > 0 ? BASECAST_ZERO_SCALE : BASECAST_EMPTY);
@@ -66,8 +65,8 @@ static double skill_of_log(double log_ratio) {
 
 /* Percentiles of few buckets are too close together, so they are moved apart as Student's t is from
  * the normal (Hesterberg, 2015). The same step reaches levels beyond what the resamples resolve. */
-BC_COLD bc_skill basecast__log_ratios_skill(const bc_log_ratios *ratios, double significance,
-                                            uint64_t seed) {
+bc_skill basecast__log_ratios_skill(const bc_log_ratios *ratios, double significance,
+                                    uint64_t seed) {
     const bc_log_bucket all = all_buckets(ratios);
     const double mean = basecast__log_ratios_mean(ratios);
     double deviations[BC_LOG_RATIO_BUCKETS];

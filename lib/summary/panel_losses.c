@@ -19,8 +19,8 @@ static char *place_table(bc_loss_table *table, const bc_loss_table *empty, char 
     return memory + basecast__table_bytes(table);
 }
 
-BC_COLD bc_panel_losses *basecast__panel_losses_create(const bc_losses_shape *shape,
-                                                       const basecast_host *host) {
+bc_panel_losses *basecast__panel_losses_create(const bc_losses_shape *shape,
+                                               const basecast_host *host) {
     const bc_loss_table whole =
         empty_table(shape, BC_MAX_BUCKETS, shape->model_count > 0 ? BC_MAX_BINS : 0);
     const bc_loss_table before_test = empty_table(shape, 1, 0);
@@ -81,7 +81,7 @@ static void merge_pair(bc_model_pair *pair, bc_model_pair other) {
     }
 }
 
-BC_COLD void basecast__panel_losses_merge(bc_panel_losses *losses, const bc_panel_losses *other) {
+void basecast__panel_losses_merge(bc_panel_losses *losses, const bc_panel_losses *other) {
     const bc_losses_shape *shape = &other->shape;
     for (int64_t m = 0; m < shape->model_count; m++) {
         bc_model_facts *model = &losses->models[m];
@@ -165,9 +165,8 @@ static void serialize_shape(bc_codec *codec, bc_losses_shape *shape, int64_t hor
     }
 }
 
-BC_COLD void basecast__panel_losses_serialize(bc_codec *codec, bc_panel_losses **losses,
-                                              int64_t method_count, int64_t model_count,
-                                              int64_t horizon) {
+void basecast__panel_losses_serialize(bc_codec *codec, bc_panel_losses **losses,
+                                      int64_t method_count, int64_t model_count, int64_t horizon) {
     bc_losses_shape shape = {.method_count = method_count, .model_count = model_count};
     if (!codec->is_reading) {
         shape = (*losses)->shape;

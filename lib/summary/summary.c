@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-BC_COLD int basecast__summary_allocate(basecast_summary *summary) {
+int basecast__summary_allocate(basecast_summary *summary) {
     const bc_summary_shape *shape = &summary->shape;
     const int64_t sum_count = bc_summary_sum_count(summary);
     const int64_t ratio_count =
@@ -38,14 +38,13 @@ BC_COLD int basecast__summary_allocate(basecast_summary *summary) {
     return 1;
 }
 
-BC_COLD void basecast__summary_release(const basecast_summary *summary) {
+void basecast__summary_release(const basecast_summary *summary) {
     basecast__release(&summary->host, summary->methods);
     basecast__release(&summary->host, summary->losses);
 }
 
-BC_COLD basecast_status basecast__summary_hand_over(const basecast_summary *made,
-                                                    basecast_summary **summary,
-                                                    basecast_error *error) {
+basecast_status basecast__summary_hand_over(const basecast_summary *made,
+                                            basecast_summary **summary, basecast_error *error) {
     *summary = basecast__allocate(&made->host, 1, sizeof *made);
     if (*summary == NULL) {
         basecast__summary_release(made);
@@ -55,7 +54,7 @@ BC_COLD basecast_status basecast__summary_hand_over(const basecast_summary *made
     return BASECAST_OK;
 }
 
-BC_COLD void basecast_summary_destroy(basecast_summary *summary) {
+void basecast_summary_destroy(basecast_summary *summary) {
     if (summary != NULL) {
         const basecast_host host = summary->host;
         basecast__summary_release(summary);
@@ -63,7 +62,7 @@ BC_COLD void basecast_summary_destroy(basecast_summary *summary) {
     }
 }
 
-BC_COLD int64_t basecast__find_method(const basecast_result *result, const char *name) {
+int64_t basecast__find_method(const basecast_result *result, const char *name) {
     for (int64_t m = 0; m < result->method_count; m++) {
         if (strcmp(basecast_result_method_name(result, m), name) == 0) {
             return m;
@@ -72,8 +71,7 @@ BC_COLD int64_t basecast__find_method(const basecast_result *result, const char 
     return -1;
 }
 
-BC_COLD int64_t basecast__find_metric(const basecast_result *result, bc_metric_kind kind,
-                                      int64_t count) {
+int64_t basecast__find_metric(const basecast_result *result, bc_metric_kind kind, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         if (result->metrics[i].kind == kind) {
             return i;
@@ -82,7 +80,7 @@ BC_COLD int64_t basecast__find_metric(const basecast_result *result, bc_metric_k
     return -1;
 }
 
-BC_COLD int64_t basecast__usual_reference(const basecast_result *result) {
+int64_t basecast__usual_reference(const basecast_result *result) {
     const int64_t seasonal = basecast__find_method(result, "seasonal_naive");
     return seasonal >= 0 ? seasonal : bc_max(0, basecast__find_method(result, "naive"));
 }
@@ -140,9 +138,8 @@ static basecast_status check_result(const basecast_result *result, int64_t model
     return BASECAST_OK;
 }
 
-BC_COLD basecast_status basecast_summary_create(const basecast_result *result,
-                                                const char *reference, basecast_summary **summary,
-                                                basecast_error *error) {
+basecast_status basecast_summary_create(const basecast_result *result, const char *reference,
+                                        basecast_summary **summary, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     *summary = NULL;

@@ -40,7 +40,7 @@ static void serialize_head(bc_codec *codec, basecast_summary *summary) {
 }
 
 /* The bytes that are left must hold what the head announces, before that is allocated. */
-static void make_room(bc_codec *codec, basecast_summary *summary) {
+static void make_summary_room(bc_codec *codec, basecast_summary *summary) {
     const bc_summary_shape *shape = &summary->shape;
     const int64_t least =
         shape->method_count * bc_summary_sum_count(summary) * (int64_t)sizeof(bc_exact_sum) +
@@ -104,11 +104,11 @@ static void serialize_method(bc_codec *codec, const basecast_summary *summary, i
     }
 }
 
-BC_COLD static void serialize(bc_codec *codec, void *object) {
+static void serialize(bc_codec *codec, void *object) {
     basecast_summary *summary = object;
     serialize_head(codec, summary);
     if (codec->is_reading) {
-        make_room(codec, summary);
+        make_summary_room(codec, summary);
     }
     for (int64_t i = 0; codec->status == BASECAST_OK && i < summary->shape.metric_count; i++) {
         serialize_metric(codec, &summary->metrics[i]);
@@ -123,16 +123,14 @@ BC_COLD static void serialize(bc_codec *codec, void *object) {
     }
 }
 
-BC_COLD basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,
-                                              int64_t capacity, int64_t *length,
-                                              basecast_error *error) {
+basecast_status basecast_summary_save(const basecast_summary *summary, void *bytes,
+                                      int64_t capacity, int64_t *length, basecast_error *error) {
     BC_NEED(summary, error);
     return basecast__codec_save(&format, serialize, summary, bytes, capacity, length, error);
 }
 
-BC_COLD basecast_status basecast_summary_load(const void *bytes, int64_t length,
-                                              const basecast_host *host, basecast_summary **summary,
-                                              basecast_error *error) {
+basecast_status basecast_summary_load(const void *bytes, int64_t length, const basecast_host *host,
+                                      basecast_summary **summary, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     *summary = NULL;

@@ -148,9 +148,8 @@ static basecast_status add_panel_losses(basecast_summary *summary, const bc_pane
     return BASECAST_OK;
 }
 
-BC_COLD basecast_status basecast_summary_merge(basecast_summary *summary,
-                                               const basecast_summary *other,
-                                               basecast_error *error) {
+basecast_status basecast_summary_merge(basecast_summary *summary, const basecast_summary *other,
+                                       basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(other, error);

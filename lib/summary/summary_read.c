@@ -30,8 +30,8 @@ int64_t basecast_summary_model_count(const basecast_summary *summary) {
     return summary == NULL ? 0 : summary->shape.model_count;
 }
 
-BC_COLD basecast_status basecast__summary_check_index(const char *name, int64_t index,
-                                                      int64_t count, basecast_error *error) {
+basecast_status basecast__summary_check_index(const char *name, int64_t index, int64_t count,
+                                              basecast_error *error) {
     if (index < 0 || index >= count) {
         return BC_INVALID(error, "%s is %" PRId64 ", but the summary has %" PRId64 " of them", name,
                           index, count);
@@ -46,16 +46,14 @@ static int64_t scored_count(const bc_summary_method *method, int64_t metric) {
                : method->sums[metric].count;
 }
 
-BC_COLD double basecast__summary_mean(const basecast_summary *summary, int64_t method,
-                                      int64_t metric) {
+double basecast__summary_mean(const basecast_summary *summary, int64_t method, int64_t metric) {
     return scored_count(&summary->methods[method], metric) == 0
                ? bc_undefined(BASECAST_EMPTY)
                : basecast__exact_mean(&summary->methods[method].sums[metric]);
 }
 
-BC_COLD basecast_status basecast_summary_means(const basecast_summary *summary, int64_t metric,
-                                               double *means, int64_t *counts,
-                                               basecast_error *error) {
+basecast_status basecast_summary_means(const basecast_summary *summary, int64_t metric,
+                                       double *means, int64_t *counts, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(means, error);
@@ -69,8 +67,7 @@ BC_COLD basecast_status basecast_summary_means(const basecast_summary *summary, 
     return BASECAST_OK;
 }
 
-BC_COLD double basecast__summary_pooled(const basecast_summary *summary, int64_t method,
-                                        int64_t metric) {
+double basecast__summary_pooled(const basecast_summary *summary, int64_t method, int64_t metric) {
     const bc_metric_kind kind = summary->metrics[metric].metric.kind;
     const bc_pooled *pooled = &summary->methods[method].pooled[metric];
     if (summary->shape.is_old) {
@@ -85,9 +82,8 @@ BC_COLD double basecast__summary_pooled(const basecast_summary *summary, int64_t
     return basecast__binned_root(&pooled->sum, &pooled->divisor, bc_pooling_power(kind));
 }
 
-BC_COLD basecast_status basecast_summary_pooled(const basecast_summary *summary, int64_t metric,
-                                                double *scores, int64_t capacity,
-                                                basecast_error *error) {
+basecast_status basecast_summary_pooled(const basecast_summary *summary, int64_t metric,
+                                        double *scores, int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(scores, error);
@@ -102,7 +98,7 @@ BC_COLD basecast_status basecast_summary_pooled(const basecast_summary *summary,
     return BASECAST_OK;
 }
 
-BC_COLD double basecast__summary_score(const basecast_summary *summary, int64_t method) {
+double basecast__summary_score(const basecast_summary *summary, int64_t method) {
     if (summary->shape.is_old) {
         return basecast__metric_badness(&summary->metrics[0].metric,
                                         basecast__summary_mean(summary, method, 0));
@@ -120,7 +116,7 @@ static int64_t series_behind(const basecast_summary *summary, int64_t method) {
                : 0;
 }
 
-BC_COLD int64_t basecast__summary_best(const basecast_summary *summary) {
+int64_t basecast__summary_best(const basecast_summary *summary) {
     int64_t best = -1;
     double least = NAN;
     for (int64_t m = 0; m < summary->shape.builtin_count; m++) {
@@ -135,7 +131,7 @@ BC_COLD int64_t basecast__summary_best(const basecast_summary *summary) {
     return best;
 }
 
-BC_COLD int64_t basecast__summary_pick(const basecast_summary *summary) {
+int64_t basecast__summary_pick(const basecast_summary *summary) {
     return summary->shape.is_old
                ? -1
                : basecast__table_best(&summary->losses->before_test, summary->shape.builtin_count,
@@ -175,8 +171,8 @@ static void rank_all(const basecast_summary *summary, double *scores, int32_t *o
     }
 }
 
-BC_COLD basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
-                                              int64_t count, basecast_error *error) {
+basecast_status basecast_summary_rank(const basecast_summary *summary, int32_t *order,
+                                      int64_t count, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     const int64_t total = summary->shape.method_count;
@@ -189,9 +185,8 @@ BC_COLD basecast_status basecast_summary_rank(const basecast_summary *summary, i
     return BASECAST_OK;
 }
 
-BC_COLD basecast_status basecast_summary_leaders(const basecast_summary *summary, int32_t *order,
-                                                 int64_t capacity, int64_t *count,
-                                                 basecast_error *error) {
+basecast_status basecast_summary_leaders(const basecast_summary *summary, int32_t *order,
+                                         int64_t capacity, int64_t *count, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(count, error);
@@ -252,9 +247,8 @@ static bc_skill skill_against_reference(const basecast_summary *summary, int64_t
     return basecast__table_skill(&tests, method, summary->reference, summary->significance);
 }
 
-BC_COLD basecast_status basecast_summary_standing(const basecast_summary *summary, int64_t method,
-                                                  basecast_standing *standing,
-                                                  basecast_error *error) {
+basecast_status basecast_summary_standing(const basecast_summary *summary, int64_t method,
+                                          basecast_standing *standing, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_TRY(basecast__summary_check_index("method", method, summary->shape.method_count, error));
@@ -284,7 +278,7 @@ BC_COLD basecast_status basecast_summary_standing(const basecast_summary *summar
     return basecast__struct_write(standing, &found, sizeof found, "standing", error);
 }
 
-BC_COLD const char *basecast__summary_loss_name(const basecast_summary *summary) {
+const char *basecast__summary_loss_name(const basecast_summary *summary) {
     if (summary->losses == NULL) {
         return summary->metrics[0].name;
     }
@@ -315,8 +309,7 @@ static void name_score(const basecast_summary *summary, char *name, size_t capac
                    is_by_metric && is_distance ? " shortfall" : "");
 }
 
-BC_COLD void basecast__summary_describe(const basecast_summary *summary,
-                                        basecast_overview *overview) {
+void basecast__summary_describe(const basecast_summary *summary, basecast_overview *overview) {
     const bc_panel_losses *losses = summary->losses;
     *overview = (basecast_overview){.best = basecast__summary_best(summary),
                                     .pick = basecast__summary_pick(summary),
@@ -340,9 +333,8 @@ BC_COLD void basecast__summary_describe(const basecast_summary *summary,
     overview->weighting = losses->shape.weighting.kind;
 }
 
-BC_COLD basecast_status basecast_summary_describe(const basecast_summary *summary,
-                                                  basecast_overview *overview,
-                                                  basecast_error *error) {
+basecast_status basecast_summary_describe(const basecast_summary *summary,
+                                          basecast_overview *overview, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     basecast_overview found;

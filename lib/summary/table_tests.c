@@ -57,8 +57,8 @@ static bc_mean_test slice_time(const bc_loss_table *table, int64_t lead, double 
     return basecast__serial_test(slices, (int64_t)(overlap + 0.5));
 }
 
-BC_COLD void basecast__table_tests_open(bc_table_tests *tests, const bc_loss_table *table,
-                                        int64_t lead, const basecast_host *host) {
+void basecast__table_tests_open(bc_table_tests *tests, const bc_loss_table *table, int64_t lead,
+                                const basecast_host *host) {
     int64_t used = 0;
     for (int64_t bucket = 0; bucket < table->bucket_capacity; bucket++) {
         used += table->bucket_counts[bucket] > 0;
@@ -94,8 +94,7 @@ static void fill_slices(const bc_table_tests *tests, int64_t method, int exponen
     }
 }
 
-BC_COLD void basecast__table_losses(const bc_table_tests *tests, int64_t method,
-                                    bc_table_losses *losses) {
+void basecast__table_losses(const bc_table_tests *tests, int64_t method, bc_table_losses *losses) {
     const bc_loss_table *table = tests->table;
     const int power = (int)table->weighting.power;
     const bc_binned_sum all = basecast__table_weighted(table, method);
@@ -134,8 +133,8 @@ bc_skill basecast__skill_from_ratio(double ratio, double margin) {
     return (bc_skill){1 - ratio, bc_in_range(1 - ratio * exp(margin)), 1 - ratio * exp(-margin)};
 }
 
-BC_COLD bc_skill basecast__table_skill(const bc_table_tests *tests, int64_t method, int64_t other,
-                                       double significance) {
+bc_skill basecast__table_skill(const bc_table_tests *tests, int64_t method, int64_t other,
+                               double significance) {
     const double ratio = basecast__score_ratio(basecast__table_score(tests->table, method),
                                                basecast__table_score(tests->table, other));
     bc_table_losses own;

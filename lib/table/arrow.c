@@ -57,8 +57,8 @@ static bool view_array(const bc_arrow_array *array, const char *format, int64_t 
 static basecast_status add_field(basecast_frame *frame, const bc_arrow_schema *field, int64_t index,
                                  int64_t batch_count, basecast_error *error) {
     const bc_arrow_schema *values = field->dictionary != NULL ? field->dictionary : field;
-    bc_column *column = basecast__frame_add(frame, field->name != NULL ? field->name : "",
-                                            values->format, batch_count);
+    bc_frame_column *column = basecast__frame_add(frame, field->name != NULL ? field->name : "",
+                                                  values->format, batch_count);
     if (column == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -45,7 +45,7 @@ bc_phrase basecast__backtest_place(const basecast_backtest *backtest, int64_t se
 }
 
 basecast_status basecast__backtest_read(const basecast_backtest *backtest,
-                                        const basecast_frame *frame, const bc_column *column,
+                                        const basecast_frame *frame, const bc_frame_column *column,
                                         int64_t first, double block[BC_ROW_BLOCK],
                                         basecast_error *error) {
     const basecast_table reader = {.frame = (basecast_frame *)frame,
@@ -203,7 +203,7 @@ static basecast_status read_beside(basecast_backtest *backtest, basecast_error *
         return BC_INVALID(error, "forecasts beside the actuals need one column of values, and %s",
                           basecast__backtest_words(backtest)->models);
     }
-    bc_backtest_columns columns = {.actual = (bc_column *)history->value_columns[0]};
+    bc_backtest_columns columns = {.actual = (bc_frame_column *)history->value_columns[0]};
     BC_TRY(basecast__backtest_find_models(backtest, history->frame, &columns, error));
     return basecast__backtest_fill_beside(backtest, &columns, error);
 }

@@ -9,8 +9,8 @@
 #ifndef BC_TABLE_BACKTEST_H
 #define BC_TABLE_BACKTEST_H
 
-#include <basecast.h>
 #include "table/table.h"
+#include <basecast.h>
 
 struct basecast_backtest {
     const basecast_table *history;
@@ -28,8 +28,8 @@ struct basecast_backtest {
 
 typedef struct bc_model_columns {
     bc_cell name;
-    const bc_column *points;
-    const bc_column **columns; /* `points`, and then the quantiles by rising probability */
+    const bc_frame_column *points;
+    const bc_frame_column **columns; /* `points`, and then the quantiles by rising probability */
     double *probabilities;
     int64_t probability_count;
 } bc_model_columns;
@@ -37,7 +37,7 @@ typedef struct bc_model_columns {
 typedef struct bc_backtest_columns {
     const char **ids;
     int64_t id_count;
-    bc_column *time, *cutoff, *lead, *actual; /* NULL for one that is not there */
+    bc_frame_column *time, *cutoff, *lead, *actual; /* NULL for one that is not there */
     bc_model_columns *models;
     int64_t model_count;
     int64_t forecast_count; /* of columns, over all the models */
@@ -65,7 +65,7 @@ bc_phrase basecast__backtest_place(const basecast_backtest *backtest, int64_t se
 
 /* basecast__values_read() for a backtest's own frame, with the history's marks. */
 basecast_status basecast__backtest_read(const basecast_backtest *backtest,
-                                        const basecast_frame *frame, const bc_column *column,
+                                        const basecast_frame *frame, const bc_frame_column *column,
                                         int64_t first, double block[BC_ROW_BLOCK],
                                         basecast_error *error);
 
@@ -73,7 +73,7 @@ basecast_status basecast__backtest_read(const basecast_backtest *backtest,
 basecast_status basecast__backtest_find_keys(basecast_backtest *backtest,
                                              const basecast_frame *frame,
                                              bc_backtest_columns *found, basecast_error *error);
-bool basecast__backtest_is_key(const bc_backtest_columns *found, const bc_column *column);
+bool basecast__backtest_is_key(const bc_backtest_columns *found, const bc_frame_column *column);
 
 basecast_status basecast__backtest_find_models(basecast_backtest *backtest,
                                                const basecast_frame *frame,

@@ -10,7 +10,7 @@ typedef struct column_spans {
     basecast_error *error;
 } column_spans;
 
-static basecast_status spread_column(const column_spans *spans, const bc_column *column) {
+static basecast_status spread_column(const column_spans *spans, const bc_frame_column *column) {
     return basecast__values_spread(spans->backtest->history, column, NAN, spans->numbers,
                                    spans->error);
 }
@@ -54,8 +54,8 @@ static void count_runs(const column_spans *spans, int64_t *origin_offsets) {
 }
 
 /* Copies the column that was spread into its cells. The first column also marks what is scored. */
-static basecast_status copy_runs(const column_spans *spans, const bc_column *column, bool is_first,
-                                 bool may_be_blank, double *cells) {
+static basecast_status copy_runs(const column_spans *spans, const bc_frame_column *column,
+                                 bool is_first, bool may_be_blank, double *cells) {
     basecast_backtest_info *info = &spans->backtest->info;
     const basecast_table_info *panel = &spans->backtest->history->info;
     for (int64_t series = 0; series < panel->series_count; series++) {

@@ -89,8 +89,8 @@ typedef struct cell_filler {
     basecast_backtest *backtest;
     const basecast_frame *frame;
     bc_backtest_row *rows;
-    int32_t *counts;          /* [cell]: the numbers that a mean has taken so far; else NULL */
-    const bc_column *stacked; /* a column of text that names each row's model; or NULL */
+    int32_t *counts; /* [cell]: the numbers that a mean has taken so far; else NULL */
+    const bc_frame_column *stacked; /* a column of text that names each row's model; or NULL */
     basecast_error *error;
 } cell_filler;
 
@@ -148,10 +148,10 @@ static bc_phrase place_of_row(const cell_filler *filler, int64_t row) {
 }
 
 /* Takes a number for a cell that has one, by the history's `repeats`. */
-static basecast_status take_repeat(const cell_filler *filler, const bc_column *column, int64_t row,
-                                   double number, bool is_quantile, double *cell) {
+static basecast_status take_repeat(const cell_filler *filler, const bc_frame_column *column,
+                                   int64_t row, double number, bool is_quantile, double *cell) {
     const basecast_table_options *options = &filler->backtest->history->options;
-    const bc_column *stacked = filler->stacked;
+    const bc_frame_column *stacked = filler->stacked;
     if (stacked != NULL && number != *cell) {
         return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
                        "%s of the backtest has a second \"%.30s\" for %s; give each \"%.30s\" a "
@@ -180,8 +180,8 @@ static basecast_status take_repeat(const cell_filler *filler, const bc_column *c
     return BASECAST_OK;
 }
 
-static basecast_status fill_column(const cell_filler *filler, const bc_column *column,
-                                   bool is_quantile, double *cells) {
+static basecast_status fill_model_column(const cell_filler *filler, const bc_frame_column *column,
+                                         bool is_quantile, double *cells) {
     const int64_t row_count = filler->frame->row_count;
     double block[BC_ROW_BLOCK];
     for (int64_t row = 0; row < row_count; row++) {
@@ -224,14 +224,14 @@ static bool is_same_actual(double one, double other) {
     return is_same;
 }
 
-static basecast_status check_actuals(const cell_filler *filler, const bc_column *column,
+static basecast_status check_actuals(const cell_filler *filler, const bc_frame_column *column,
                                      double *cells) {
     const basecast_backtest_info *info = &filler->backtest->info;
     const basecast_table_info *panel = &filler->backtest->history->info;
     for (int64_t i = 0; i < info->models[0]->forecast_count; i++) {
         cells[i] = NAN;
     }
-    BC_TRY(fill_column(filler, column, false, cells));
+    BC_TRY(fill_model_column(filler, column, false, cells));
     for (int64_t row = 0; row < filler->frame->row_count; row++) {
         const bc_backtest_row *own = &filler->rows[row];
         if (own->series < 0) {
@@ -255,7 +255,7 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
                                               bc_backtest_row *rows, basecast_error *error) {
     const basecast_table *history = backtest->history;
     cell_filler filler = {backtest, frame, rows, .error = error};
-    const bc_column *model_names = basecast__column_like(frame, "model");
+    const bc_frame_column *model_names = basecast__column_like(frame, "model");
     filler.stacked = model_names != NULL && bc_is_text_type(model_names->type) ? model_names : NULL;
     const int64_t point_count = history->info.offsets[history->info.series_count];
     int32_t *numbers = basecast__allocate(&frame->host, point_count, sizeof *numbers);
@@ -276,8 +276,8 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
     for (int64_t m = 0; m < columns->model_count; m++) {
         const bc_model_columns *model = &columns->models[m];
         for (int64_t i = 0; i <= model->probability_count; i++) {
-            BC_TRY(fill_column(&filler, model->columns[i], i > 0,
-                               bc_model_cells(&backtest->models[m], i)));
+            BC_TRY(fill_model_column(&filler, model->columns[i], i > 0,
+                                     bc_model_cells(&backtest->models[m], i)));
         }
     }
     return BASECAST_OK;

@@ -2,7 +2,7 @@
 #include "table/backtest.h"
 #include "table/backtest_names.h"
 
-bool basecast__backtest_is_key(const bc_backtest_columns *found, const bc_column *column) {
+bool basecast__backtest_is_key(const bc_backtest_columns *found, const bc_frame_column *column) {
     bool is_id = false;
     for (int64_t i = 0; i < found->id_count; i++) {
         is_id |= strcmp(found->ids[i], column->name) == 0;
@@ -13,9 +13,9 @@ bool basecast__backtest_is_key(const bc_backtest_columns *found, const bc_column
 
 /* Sets `*column`, unless it is set, to the first free column that has one of the names. */
 static void find_listed(const basecast_frame *frame, const bc_backtest_columns *found,
-                        const char *names, bc_column **column) {
+                        const char *names, bc_frame_column **column) {
     for (int32_t i = 0; i < frame->names.count && *column == NULL; i++) {
-        bc_column *next = &frame->columns[i];
+        bc_frame_column *next = &frame->columns[i];
         *column = !basecast__backtest_is_key(found, next) &&
                           basecast__name_is_listed(bc_cell_of(next->name), names)
                       ? next
@@ -41,7 +41,7 @@ static basecast_status find_ids(basecast_backtest *backtest, const basecast_fram
         return BC_NO_MEMORY(error);
     }
     for (; found->id_count < count; found->id_count++) {
-        const bc_column *column =
+        const bc_frame_column *column =
             basecast__column_like(frame, history->id_columns[found->id_count]->name);
         if (column == NULL) {
             break;
@@ -71,7 +71,7 @@ static basecast_status find_ids(basecast_backtest *backtest, const basecast_fram
 static basecast_status find_time(const basecast_backtest *backtest, const basecast_frame *frame,
                                  bc_backtest_columns *found, basecast_error *error) {
     const char *name = backtest->history->time_name;
-    bc_column *best = name != NULL ? basecast__column_like(frame, name) : NULL;
+    bc_frame_column *best = name != NULL ? basecast__column_like(frame, name) : NULL;
     if (best != NULL && !basecast__backtest_is_key(found, best)) {
         found->time = best;
         return BASECAST_OK;
@@ -80,7 +80,7 @@ static basecast_status find_time(const basecast_backtest *backtest, const baseca
     int best_rank = 0;
     int ties = 0;
     for (int32_t i = 0; i < frame->names.count; i++) {
-        bc_column *column = &frame->columns[i];
+        bc_frame_column *column = &frame->columns[i];
         const bool is_named = basecast__heading_of(bc_cell_of(column->name)) >= BC_HEADING_TIME;
         const int rank =
             basecast__backtest_is_key(found, column) || (!is_named && !bc_holds_times(column))
@@ -98,8 +98,8 @@ static basecast_status find_time(const basecast_backtest *backtest, const baseca
                                                name != NULL ? name : "time");
 }
 
-static basecast_status take_named(const basecast_frame *frame, const char *name, bc_column **column,
-                                  basecast_error *error) {
+static basecast_status take_named(const basecast_frame *frame, const char *name,
+                                  bc_frame_column **column, basecast_error *error) {
     name = *column != NULL ? (*column)->name : name;
     return name != NULL ? basecast__frame_column(frame, name, column, error) : BASECAST_OK;
 }

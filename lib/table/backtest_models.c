@@ -27,7 +27,7 @@ static bool belongs_to(const bc_quantile_name *name, bc_cell model) {
 
 /* 0 for a column that is no model, 1 if it may be one, 2 if its name or its bounds say so. */
 static int model_likelihood(const model_search *search, int32_t index) {
-    const bc_column *column = &search->frame->columns[index];
+    const bc_frame_column *column = &search->frame->columns[index];
     const bc_cell name = bc_cell_of(column->name);
     if (search->is_used[index] || search->names[index].is_quantile || bc_is_empty(name) ||
         !bc_holds_numbers(column)) {
@@ -53,7 +53,7 @@ static int model_likelihood(const model_search *search, int32_t index) {
                                                                                               : 1;
 }
 
-static void add_model_column(model_search *search, bc_cell name, const bc_column *column) {
+static void add_model_column(model_search *search, bc_cell name, const bc_frame_column *column) {
     search->is_used[column - search->frame->columns] = true;
     search->found->models[search->found->model_count++] =
         (bc_model_columns){name, .points = column};
@@ -80,7 +80,7 @@ static void add_medians(model_search *search, const char *name) {
 
 static void add_likely(model_search *search, int least) {
     for (int32_t i = 0; i < search->frame->names.count; i++) {
-        const bc_column *column = &search->frame->columns[i];
+        const bc_frame_column *column = &search->frame->columns[i];
         if (model_likelihood(search, i) >= least) {
             add_model_column(search, bc_cell_of(column->name), column);
         }
@@ -125,7 +125,7 @@ static basecast_status take_models(model_search *search, basecast_error *error) 
         BC_NEED(name, error);
         add_medians(search, name);
         if (search->found->model_count == before) {
-            bc_column *column = NULL;
+            bc_frame_column *column = NULL;
             BC_TRY(basecast__frame_column(search->frame, name, &column, error));
             if (search->is_used[column - search->frame->columns]) {
                 return BC_INVALID(error, "the column \"%.60s\" is asked for twice", name);
@@ -159,7 +159,8 @@ static basecast_status find_quantiles(model_search *search, bc_model_columns *mo
     for (int32_t i = 0; i < frame->names.count; i++) {
         count += probability_for(search, model, i) != 0;
     }
-    const bc_column **columns = BC_TAKE(&search->backtest->arena, const bc_column *, count + 1);
+    const bc_frame_column **columns =
+        BC_TAKE(&search->backtest->arena, const bc_frame_column *, count + 1);
     double *probabilities = BC_TAKE(&search->backtest->arena, double, count + 1);
     if (columns == NULL || probabilities == NULL) {
         return BC_NO_MEMORY(error);
@@ -186,7 +187,7 @@ static basecast_status find_quantiles(model_search *search, bc_model_columns *mo
     }
     *model = (bc_model_columns){model->name, model->points, columns, probabilities, count};
     for (int64_t i = 0; i <= count; i++) {
-        bc_column *checked = NULL;
+        bc_frame_column *checked = NULL;
         BC_TRY(basecast__frame_column(frame, columns[i]->name, &checked, error));
     }
     search->found->forecast_count += 1 + count;
@@ -198,7 +199,7 @@ static void note_columns(const model_search *search) {
     const bc_backtest_words *words = basecast__backtest_words(backtest);
     bc_phrase unused = {""};
     for (int32_t i = 0; i < search->frame->names.count; i++) {
-        const bc_column *column = &search->frame->columns[i];
+        const bc_frame_column *column = &search->frame->columns[i];
         const bc_quantile_name *name = &search->names[i];
         if (name->side < 0 && name->probability == 0 && backtest->options.level == 0) {
             basecast__backtest_note(
@@ -237,7 +238,7 @@ basecast_status basecast__backtest_find_models(basecast_backtest *backtest,
     }
     const bool is_beside = frame == backtest->history->frame;
     for (int32_t i = 0; i < count; i++) {
-        const bc_column *column = &frame->columns[i];
+        const bc_frame_column *column = &frame->columns[i];
         search.is_used[i] = basecast__backtest_is_key(found, column);
         search.names[i] = basecast__quantile_name(column->name);
         /* The history's `low` and `high` are prices, not bounds. */

@@ -32,7 +32,7 @@ bc_cell basecast__last_word(bc_cell name) {
     return word;
 }
 
-bc_column *basecast__column_like(const basecast_frame *frame, const char *name) {
+bc_frame_column *basecast__column_like(const basecast_frame *frame, const char *name) {
     int32_t index = basecast__names_find(&frame->names, bc_cell_of(name));
     for (int32_t i = 0; index < 0 && i < frame->names.count; i++) {
         index =

@@ -17,13 +17,13 @@ bc_cell basecast__first_word(bc_cell name);
 bc_cell basecast__last_word(bc_cell name);
 
 /* The column of that name or else, ignoring the same, the first like it; or NULL. */
-bc_column *basecast__column_like(const basecast_frame *frame, const char *name);
+bc_frame_column *basecast__column_like(const basecast_frame *frame, const char *name);
 
-static inline bool bc_holds_numbers(const bc_column *column) {
+static inline bool bc_holds_numbers(const bc_frame_column *column) {
     return column->type.kind >= BC_TYPE_SIGNED && column->type.kind <= BC_TYPE_DECIMAL;
 }
 
-static inline bool bc_holds_times(const bc_column *column) {
+static inline bool bc_holds_times(const bc_frame_column *column) {
     return column->type.kind >= BC_TYPE_DATE && column->type.kind != BC_TYPE_DURATION;
 }
 

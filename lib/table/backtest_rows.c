@@ -8,7 +8,7 @@ typedef struct row_matcher {
     const bc_backtest_columns *columns;
     bc_backtest_row *rows;
     bc_ids ids;
-    bc_names joined; /* the history's series by their names, if its ids are not the backtest's */
+    bc_name_set joined; /* the history's series by their names, if its ids are not the backtest's */
     bc_time_list times, cutoffs;
     basecast_error *error;
 } row_matcher;
@@ -19,7 +19,7 @@ static basecast_status match_series(row_matcher *matcher) {
     const bc_backtest_columns *columns = matcher->columns;
     BC_TRY(basecast__ids_read(matcher->frame, columns->ids, columns->id_count, &matcher->ids,
                               matcher->error));
-    const bc_names *keys = &matcher->ids.keys;
+    const bc_name_set *keys = &matcher->ids.keys;
     const bool has_same_ids = columns->id_count == history->options.id_count;
     for (int64_t i = 0; i < history->info.series_count && !has_same_ids; i++) {
         const char *name = basecast_table_series_name(history, i);
@@ -36,7 +36,7 @@ static basecast_status match_series(row_matcher *matcher) {
     const bool is_lone = history->id_columns == NULL && history->info.series_count == 1;
     series[0] = history->info.series_count == 1 ? 0 : -1;
     for (int32_t key = 0; key < keys->count && !(is_lone && keys->count == 1); key++) {
-        const bc_cell name = {bc_name_at(keys, key), bc_name_at(keys, key + 1) - 1};
+        const bc_cell name = {bc_name_in_set(keys, key), bc_name_in_set(keys, key + 1) - 1};
         series[key] =
             basecast__names_find(has_same_ids ? &history->ids.keys : &matcher->joined, name);
     }
@@ -49,7 +49,7 @@ static basecast_status match_series(row_matcher *matcher) {
     }
     if (unknown_row >= 0 && keys->count > 0) {
         bc_phrase name =
-            basecast__phrase("%.60s", bc_name_at(keys, matcher->ids.series[unknown_row]));
+            basecast__phrase("%.60s", bc_name_in_set(keys, matcher->ids.series[unknown_row]));
         for (char *mark = name.text; (mark = strchr(mark, BC_ID_SEPARATOR)) != NULL;) {
             *mark = '/';
         }
@@ -72,7 +72,7 @@ static basecast_status match_series(row_matcher *matcher) {
 }
 
 /* Reads a column of times as the history's were read. */
-static basecast_status read_row_times(row_matcher *matcher, bc_column *column, int64_t order,
+static basecast_status read_row_times(row_matcher *matcher, bc_frame_column *column, int64_t order,
                                       bc_time_list *times) {
     const basecast_table *history = matcher->backtest->history;
     const bc_calendar *calendar = &history->calendar;
@@ -179,7 +179,7 @@ static basecast_status refuse_far_lead(const row_matcher *matcher, int64_t row) 
 
 static basecast_status read_leads(row_matcher *matcher) {
     const basecast_backtest *backtest = matcher->backtest;
-    const bc_column *column = matcher->columns->lead;
+    const bc_frame_column *column = matcher->columns->lead;
     const int least = backtest->options.leads == BASECAST_LEADS_FROM_ONE;
     double block[BC_ROW_BLOCK];
     for (int64_t row = 0; row < matcher->frame->row_count; row++) {
@@ -280,7 +280,7 @@ static int32_t settle_leads(row_matcher *matcher) {
     basecast_backtest *backtest = matcher->backtest;
     const basecast_backtest_options *options = &backtest->options;
     basecast_backtest_info *info = &backtest->info;
-    const bc_column *column = matcher->columns->lead;
+    const bc_frame_column *column = matcher->columns->lead;
     if (options->max_lead > 0) {
         info->min_lead = bc_min(info->min_lead, options->min_lead);
         info->max_lead = bc_max(info->max_lead, options->max_lead);

@@ -4,7 +4,7 @@
 
 #define BC_LOAD(type, at) (*(type *)memcpy(&(type){0}, (at), sizeof(type)))
 
-const bc_chunk *basecast__chunk_at(const bc_column *column, int64_t row) {
+const bc_chunk *basecast__chunk_at(const bc_frame_column *column, int64_t row) {
     int64_t low = 0;
     for (int64_t high = column->chunk_count; high - low > 1;) {
         const int64_t middle = (low + high) / 2;
@@ -17,7 +17,7 @@ static bool may_have_nulls(const bc_chunk *chunk) {
     return chunk->validity != NULL || chunk->mask != NULL || chunk->type.kind == BC_TYPE_NULL;
 }
 
-const void *basecast__column_array(const bc_column *column) {
+const void *basecast__column_array(const bc_frame_column *column) {
     const bc_chunk *chunk = column->chunks;
     return column->chunk_count == 1 && !may_have_nulls(chunk) && chunk->dictionary == NULL &&
                    chunk->stride == 8 && chunk->type.width == 8 && (uintptr_t)chunk->data % 8 == 0
@@ -151,7 +151,8 @@ static void chunk_integers(const bc_chunk *chunk, int64_t first, int64_t count, 
     }
 }
 
-void basecast__column_numbers(const bc_column *column, int64_t first, int64_t count, double *out) {
+void basecast__column_numbers(const bc_frame_column *column, int64_t first, int64_t count,
+                              double *out) {
     for (int64_t done = 0, length = 0; done < count; done += length) {
         const bc_chunk *chunk = basecast__chunk_at(column, first + done);
         const int64_t index = first + done - chunk->first_row;
@@ -160,7 +161,7 @@ void basecast__column_numbers(const bc_column *column, int64_t first, int64_t co
     }
 }
 
-void basecast__column_integers(const bc_column *column, int64_t first, int64_t count,
+void basecast__column_integers(const bc_frame_column *column, int64_t first, int64_t count,
                                int64_t *out) {
     for (int64_t done = 0, length = 0; done < count; done += length) {
         const bc_chunk *chunk = basecast__chunk_at(column, first + done);
@@ -229,7 +230,7 @@ bc_cell basecast__chunk_text(const bc_chunk *chunk, int64_t index, bc_phrase *bu
     return bc_cell_of(buffer->text);
 }
 
-bc_cell basecast__column_text(const bc_column *column, int64_t row, bc_phrase *buffer) {
+bc_cell basecast__column_text(const bc_frame_column *column, int64_t row, bc_phrase *buffer) {
     const bc_chunk *chunk = basecast__chunk_at(column, row);
     return basecast__chunk_text(chunk, row - chunk->first_row, buffer);
 }

@@ -130,25 +130,25 @@ basecast_status basecast__frame_open(const basecast_frame_options *options, int6
 
     made->arena = basecast__arena_open(&made->host, NULL, 0);
     made->names.host = &made->host;
-    made->columns = BC_TAKE(&made->arena, bc_column, count + 1);
+    made->columns = BC_TAKE(&made->arena, bc_frame_column, count + 1);
     made->options.notes =
         basecast__frame_copy(made, opened.options.notes != NULL ? opened.options.notes : "");
     return made->columns != NULL && made->options.notes != NULL ? BASECAST_OK : BC_NO_MEMORY(error);
 }
 
-bc_column *basecast__frame_add(basecast_frame *frame, const char *name, const char *format,
-                               int64_t chunk_count) {
+bc_frame_column *basecast__frame_add(basecast_frame *frame, const char *name, const char *format,
+                                     int64_t chunk_count) {
     const int32_t known = frame->names.count;
     const int32_t index = basecast__names_add(&frame->names, bc_cell_of(name));
     if (index < 0) {
         return NULL;
     }
-    bc_column *column = &frame->columns[index];
-    *column = (bc_column){.name = basecast__frame_copy(frame, name),
-                          .format = basecast__frame_copy(frame, format),
-                          .type = basecast__type_of(format),
-                          .chunks = BC_TAKE(&frame->arena, bc_chunk, chunk_count + 1),
-                          .is_repeated = index < known};
+    bc_frame_column *column = &frame->columns[index];
+    *column = (bc_frame_column){.name = basecast__frame_copy(frame, name),
+                                .format = basecast__frame_copy(frame, format),
+                                .type = basecast__type_of(format),
+                                .chunks = BC_TAKE(&frame->arena, bc_chunk, chunk_count + 1),
+                                .is_repeated = index < known};
     return column->name != NULL && column->format != NULL && column->chunks != NULL ? column : NULL;
 }
 
@@ -170,7 +170,7 @@ void basecast_frame_destroy(basecast_frame *frame) {
 }
 
 basecast_status basecast__frame_column(const basecast_frame *frame, const char *name,
-                                       bc_column **column, basecast_error *error) {
+                                       bc_frame_column **column, basecast_error *error) {
     BC_NEED(name, error);
     const int32_t index = basecast__names_find(&frame->names, bc_cell_of(name));
     if (index < 0) {
@@ -246,7 +246,7 @@ static basecast_status add_described(basecast_frame *frame, const basecast_colum
                           read.name, read.length, frame->row_count);
     }
     frame->row_count = read.length;
-    bc_column *column = basecast__frame_add(frame, read.name, values.format, 1);
+    bc_frame_column *column = basecast__frame_add(frame, read.name, values.format, 1);
     if (column == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -45,7 +45,7 @@ typedef struct bc_chunk {
     const struct bc_chunk *dictionary;
 } bc_chunk;
 
-typedef struct bc_column {
+typedef struct bc_frame_column {
     const char *name;
     const char *format; /* of the values, also behind a dictionary */
     bc_type type;       /* likewise */
@@ -54,15 +54,15 @@ typedef struct bc_column {
     void *owned;      /* the data, if the frame is to release it */
     bool is_repeated; /* another column has its name */
     bool is_spent;    /* its data was overwritten */
-} bc_column;
+} bc_frame_column;
 
 struct basecast_frame {
     basecast_host host;
     basecast_frame_options options;
     bc_arena arena; /* for all that is small, also of the table */
     int64_t row_count;
-    bc_names names;
-    bc_column *columns; /* [names.count] */
+    bc_name_set names;
+    bc_frame_column *columns; /* [names.count] */
     bc_arrow_owner *arrow;
     bool is_whole; /* its creation succeeded */
 };
@@ -72,12 +72,12 @@ basecast_status basecast__frame_open(const basecast_frame_options *options, int6
                                      basecast_frame **frame, basecast_error *error);
 
 /* Adds a column with room for its chunks; NULL if memory runs out. */
-bc_column *basecast__frame_add(basecast_frame *frame, const char *name, const char *format,
-                               int64_t chunk_count);
+bc_frame_column *basecast__frame_add(basecast_frame *frame, const char *name, const char *format,
+                                     int64_t chunk_count);
 void basecast__frame_release_arrow(basecast_frame *frame);
 
 basecast_status basecast__frame_column(const basecast_frame *frame, const char *name,
-                                       bc_column **column, basecast_error *error);
+                                       bc_frame_column **column, basecast_error *error);
 
 /* A copy that lives as long as the frame; NULL if memory runs out. */
 char *basecast__frame_copy(basecast_frame *frame, const char *text);
@@ -102,20 +102,22 @@ bc_phrase basecast__cite(const basecast_frame *frame, int64_t row);
 bc_phrase basecast__number_text(double value);
 
 /* The chunk that holds a row. */
-const bc_chunk *basecast__chunk_at(const bc_column *column, int64_t row);
+const bc_chunk *basecast__chunk_at(const bc_frame_column *column, int64_t row);
 
 /* The data of a column of packed, aligned items with no nulls, in one chunk; otherwise NULL. */
-const void *basecast__column_array(const bc_column *column);
+const void *basecast__column_array(const bc_frame_column *column);
 
 /* Writes some rows of a column of numbers, with NaN for a null. */
-void basecast__column_numbers(const bc_column *column, int64_t first, int64_t count, double *out);
+void basecast__column_numbers(const bc_frame_column *column, int64_t first, int64_t count,
+                              double *out);
 
 /* Likewise for integers and times, with INT64_MIN for a null or a number that does not fit. */
-void basecast__column_integers(const bc_column *column, int64_t first, int64_t count, int64_t *out);
+void basecast__column_integers(const bc_frame_column *column, int64_t first, int64_t count,
+                               int64_t *out);
 
 /* An item of any type as text, for which `buffer` may be used. `at` is NULL for a null. */
 bc_cell basecast__chunk_text(const bc_chunk *chunk, int64_t index, bc_phrase *buffer);
-bc_cell basecast__column_text(const bc_column *column, int64_t row, bc_phrase *buffer);
+bc_cell basecast__column_text(const bc_frame_column *column, int64_t row, bc_phrase *buffer);
 
 /* An item's index in the chunk's dictionary, or -1 for a null. */
 int64_t basecast__chunk_code(const bc_chunk *chunk, int64_t index);

@@ -5,7 +5,7 @@ enum { MAX_ID_COLUMNS = 64, MAX_KEY_BYTES = 4096 };
 typedef struct id_reader {
     basecast_frame *frame;
     bc_ids *ids;
-    bc_column *columns[MAX_ID_COLUMNS];
+    bc_frame_column *columns[MAX_ID_COLUMNS];
     int64_t count;
     int64_t capacity; /* of `first_rows` */
     basecast_error *error;
@@ -117,7 +117,7 @@ basecast_status basecast__ids_read(basecast_frame *frame, const char *const *nam
         ids->first_rows[1] = frame->row_count;
         return BASECAST_OK;
     }
-    bc_column *first = reader.columns[0];
+    bc_frame_column *first = reader.columns[0];
     const bc_chunk *chunk = first->chunks;
     const bool is_coded = count == 1 && first->chunk_count == 1 && chunk->dictionary != NULL;
     if (is_coded && first->owned != NULL && chunk->type.width == 4 && chunk->stride == 4) {

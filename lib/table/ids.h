@@ -9,7 +9,7 @@
 #define BC_ID_SEPARATOR '\x1F'
 
 typedef struct bc_ids {
-    bc_names keys;
+    bc_name_set keys;
     int32_t *series;     /* [row]; NULL without id columns */
     int64_t *first_rows; /* [series], and then the count of rows */
     bool are_in_blocks;  /* the rows of each series are together */

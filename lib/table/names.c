@@ -20,18 +20,18 @@ bool basecast__resize(const basecast_host *host, void *pointer, int64_t used, in
     return resized != NULL;
 }
 
-static bc_cell stored_name(const bc_names *list, int32_t index) {
-    return (bc_cell){bc_name_at(list, index), list->text + list->starts[index + 1] - 1};
+static bc_cell stored_name(const bc_name_set *list, int32_t index) {
+    return (bc_cell){bc_name_in_set(list, index), list->text + list->starts[index + 1] - 1};
 }
 
-static bool holds_name(const bc_names *list, int32_t index, bc_cell name) {
+static bool holds_name(const bc_name_set *list, int32_t index, bc_cell name) {
     const bc_cell other = stored_name(list, index);
     return bc_cell_length(other) == bc_cell_length(name) &&
            memcmp(other.at, name.at, bc_cell_length(name)) == 0;
 }
 
 /* FNV-1a, with linear probing. */
-static int32_t *bucket_for(const bc_names *list, bc_cell name) {
+static int32_t *bucket_for(const bc_name_set *list, bc_cell name) {
     uint64_t hash = UINT64_C(0xCBF29CE484222325);
     for (const char *at = name.at; at < name.end; at++) {
         hash = (hash ^ (unsigned char)*at) * UINT64_C(0x100000001B3);
@@ -44,7 +44,7 @@ static int32_t *bucket_for(const bc_names *list, bc_cell name) {
     }
 }
 
-static bool add_buckets(bc_names *list) {
+static bool add_buckets(bc_name_set *list) {
     const int64_t count = bc_max(16, 2 * list->bucket_count);
     if (!basecast__resize(list->host, &list->starts, list->count + 1, count / 2 + 1,
                           sizeof(int64_t)) ||
@@ -60,7 +60,7 @@ static bool add_buckets(bc_names *list) {
     return true;
 }
 
-int32_t basecast__names_add(bc_names *list, bc_cell name) {
+int32_t basecast__names_add(bc_name_set *list, bc_cell name) {
     /* Rows come series by series, or time by time with the series in a fixed order. */
     for (int32_t guess = list->latest; guess < list->count && guess - list->latest < 2; guess++) {
         if (holds_name(list, guess, name)) {
@@ -88,13 +88,13 @@ int32_t basecast__names_add(bc_names *list, bc_cell name) {
     return list->latest = *bucket - 1;
 }
 
-int32_t basecast__names_find(const bc_names *list, bc_cell name) {
+int32_t basecast__names_find(const bc_name_set *list, bc_cell name) {
     return list->count > 0 ? *bucket_for(list, name) - 1 : -1;
 }
 
-void basecast__names_free(bc_names *list) {
+void basecast__names_free(bc_name_set *list) {
     basecast__release(list->host, list->text);
     basecast__release(list->host, list->starts);
     basecast__release(list->host, list->buckets);
-    *list = (bc_names){.host = list->host};
+    *list = (bc_name_set){.host = list->host};
 }

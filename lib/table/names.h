@@ -4,7 +4,7 @@
 
 #include "table/cell.h"
 
-typedef struct bc_names {
+typedef struct bc_name_set {
     const basecast_host *host;
     int32_t count;
     int32_t latest;
@@ -13,16 +13,16 @@ typedef struct bc_names {
     int32_t *buckets; /* a name's number plus one, or 0 */
     int64_t text_capacity;
     int64_t bucket_count;
-} bc_names;
+} bc_name_set;
 
 /* The number of a name, which is added if it is new; -1 if memory runs out. */
-int32_t basecast__names_add(bc_names *list, bc_cell name);
+int32_t basecast__names_add(bc_name_set *list, bc_cell name);
 
 /* The number of a name, or -1. */
-int32_t basecast__names_find(const bc_names *list, bc_cell name);
-void basecast__names_free(bc_names *list);
+int32_t basecast__names_find(const bc_name_set *list, bc_cell name);
+void basecast__names_free(bc_name_set *list);
 
-static inline const char *bc_name_at(const bc_names *list, int64_t index) {
+static inline const char *bc_name_in_set(const bc_name_set *list, int64_t index) {
     return list->text + list->starts[index];
 }
 

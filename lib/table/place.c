@@ -116,7 +116,7 @@ static bool find_in_longest(const bc_placement *state, const int64_t *longest, i
 enum { TELLING_ROWS = 1 << 15 };
 
 static int64_t count_telling_rows(const bc_placement *state, const int64_t *values, int64_t count) {
-    const bc_column *column = state->times->column;
+    const bc_frame_column *column = state->times->column;
     const bool has_zone = column->type.kind == BC_TYPE_TIMESTAMP && column->format[4] != '\0';
     const bool are_counts = column->type.kind == BC_TYPE_TIMESTAMP ||
                             (state->times->notation.forms & (BC_TIME_INTEGER | BC_TIME_DURATION));
@@ -256,7 +256,7 @@ static basecast_status start_placement(basecast_table *table, bc_time_list *time
     memset(table->grid_offsets, 0, (size_t)(count + 1) * sizeof(int64_t));
     table->calendar.step = table->calendar.period = 1;
     if (table->options.time != NULL) {
-        bc_column *column = NULL;
+        bc_frame_column *column = NULL;
         BC_TRY(basecast__frame_column(frame, table->options.time, &column, error));
         table->time_name = column->name;
         table->time_type = column->type;

@@ -151,7 +151,7 @@ int64_t basecast_table_time_text(const basecast_table *table, int64_t series, in
 }
 
 static basecast_status find_other_column(const basecast_table *table, const char *name,
-                                         bc_column **column, basecast_error *error) {
+                                         bc_frame_column **column, basecast_error *error) {
     if (table->options.value_count > 1) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED,
                        "each column is a series here, so none can describe the series");
@@ -163,7 +163,7 @@ basecast_status basecast_table_column(const basecast_table *table, const char *c
                                       double *values, int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(table, error);
-    bc_column *found = NULL;
+    bc_frame_column *found = NULL;
     BC_TRY(find_other_column(table, column, &found, error));
     BC_TRY(check_capacity(table, values, capacity, table->info.offsets[table->grid_series], error));
     return basecast__values_spread(table, found, NAN, values, error);
@@ -191,7 +191,7 @@ basecast_status basecast_table_attribute(const basecast_table *table, const char
                                          double *values, int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(table, error);
-    bc_column *found = NULL;
+    bc_frame_column *found = NULL;
     BC_TRY(find_other_column(table, column, &found, error));
     BC_TRY(check_capacity(table, values, capacity, table->grid_series, error));
     for (int64_t series = 0; series < table->grid_series; series++) {
@@ -214,7 +214,8 @@ basecast_status basecast_table_attribute(const basecast_table *table, const char
     return BASECAST_OK;
 }
 
-static int32_t add_segment(basecast_segments *segments, const bc_column *column, int64_t row) {
+static int32_t add_segment(basecast_segments *segments, const bc_frame_column *column,
+                           int64_t row) {
     bc_phrase buffer;
     const bc_cell text = basecast__column_text(column, row, &buffer);
     return basecast__names_add(&segments->names, text.at != NULL ? text : bc_cell_of(""));
@@ -224,7 +225,7 @@ static basecast_status find_segments(const basecast_table *table, const char *na
                                      basecast_segments *segments, basecast_error *error) {
     const bool is_the_id =
         table->options.id_count == 1 && strcmp(name, table->id_columns[0]->name) == 0;
-    bc_column *column = NULL;
+    bc_frame_column *column = NULL;
     BC_TRY(is_the_id ? BASECAST_OK : find_other_column(table, name, &column, error));
     for (int64_t series = 0; series < table->grid_series; series++) {
         const bool has_rows = !is_the_id && table->info.row_count > 0;
@@ -261,7 +262,7 @@ basecast_status basecast_table_segments(const basecast_table *table, const char 
         return BC_NO_MEMORY(error);
     }
     made->host = *host;
-    made->names = (bc_names){.host = &made->host};
+    made->names = (bc_name_set){.host = &made->host};
     const basecast_status status = find_segments(table, column, made, error);
     if (status != BASECAST_OK) {
         basecast_segments_destroy(made);
@@ -289,6 +290,6 @@ const int32_t *basecast_segments_indices(const basecast_segments *segments) {
 
 const char *basecast_segments_name(const basecast_segments *segments, int64_t segment) {
     return segment >= 0 && segment < basecast_segments_count(segments)
-               ? bc_name_at(&segments->names, segment)
+               ? bc_name_in_set(&segments->names, segment)
                : NULL;
 }

@@ -34,7 +34,7 @@ static basecast_status check_table_options(const basecast_table_options *options
 }
 
 static basecast_status name_series(basecast_table *table, basecast_error *error) {
-    const bc_names *keys = &table->ids.keys;
+    const bc_name_set *keys = &table->ids.keys;
     table->names = keys->text;
     if (table->options.id_count > 1 && keys->count > 0) {
         const int64_t size = keys->starts[keys->count];
@@ -67,13 +67,13 @@ static basecast_status open_table(basecast_frame *frame, const basecast_table_op
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "a table holds at most %d rows", INT32_MAX);
     }
     if (options->id_count > 0) {
-        made->id_columns = BC_TAKE(&frame->arena, const bc_column *, options->id_count);
+        made->id_columns = BC_TAKE(&frame->arena, const bc_frame_column *, options->id_count);
         if (made->id_columns == NULL) {
             return BC_NO_MEMORY(error);
         }
     }
     for (int64_t i = 0; i < options->id_count; i++) {
-        bc_column *column = NULL;
+        bc_frame_column *column = NULL;
         BC_TRY(basecast__frame_column(frame, options->ids[i], &column, error));
         made->id_columns[i] = column;
     }

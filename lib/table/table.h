@@ -26,9 +26,9 @@ struct basecast_table {
     basecast_table_info info;
     bc_marks marks;
     bc_ids ids;
-    char *names;                  /* a copy of the keys' text, with "/" between the ids */
-    const bc_column **id_columns; /* NULL if there are none */
-    const bc_column **value_columns;
+    char *names;                        /* a copy of the keys' text, with "/" between the ids */
+    const bc_frame_column **id_columns; /* NULL if there are none */
+    const bc_frame_column **value_columns;
     const char *time_name; /* NULL if there are no times */
     bc_type time_type;
     bc_calendar calendar;
@@ -46,7 +46,7 @@ struct basecast_table {
 
 struct basecast_segments {
     basecast_host host;
-    bc_names names;
+    bc_name_set names;
     int32_t indices[]; /* [series] */
 };
 
@@ -69,12 +69,12 @@ basecast_status basecast__values_count_zeros(const basecast_table *table, int64_
 basecast_status basecast__values_place(basecast_table *table, basecast_error *error);
 
 /* Reads some rows of a column as numbers, with NaN for the table's marks. */
-basecast_status basecast__values_read(const basecast_table *table, const bc_column *column,
+basecast_status basecast__values_read(const basecast_table *table, const bc_frame_column *column,
                                       int64_t first, int64_t count, double *out,
                                       basecast_error *error);
 
 /* Puts a column on the grid, with `absent` where there is no row. */
-basecast_status basecast__values_spread(const basecast_table *table, const bc_column *column,
+basecast_status basecast__values_spread(const basecast_table *table, const bc_frame_column *column,
                                         double absent, double *out, basecast_error *error);
 
 /* The series of the grid that holds a slot. */

@@ -54,7 +54,7 @@ static bool is_parsed(bc_type type) {
     return type.kind != BC_TYPE_SIGNED && type.kind != BC_TYPE_UNSIGNED && type.kind < BC_TYPE_DATE;
 }
 
-basecast_status basecast__times_load(basecast_frame *frame, bc_column *column,
+basecast_status basecast__times_load(basecast_frame *frame, bc_frame_column *column,
                                      const basecast_table_options *options, bc_time_list *times,
                                      basecast_error *error) {
     *times =

@@ -30,7 +30,7 @@ typedef struct bc_notation {
 
 typedef struct bc_time_list {
     const basecast_frame *frame;
-    const bc_column *column;
+    const bc_frame_column *column;
     const basecast_table_options *options;
     int64_t count;
     const int32_t *series; /* [row]; NULL for one series */
@@ -46,7 +46,7 @@ static inline int32_t bc_series_at(const bc_time_list *times, int64_t row) {
 
 /* Reads the items of a column as they stand, and takes over a column that the frame owns. Free the
  * times even if this fails. */
-basecast_status basecast__times_load(basecast_frame *frame, bc_column *column,
+basecast_status basecast__times_load(basecast_frame *frame, bc_frame_column *column,
                                      const basecast_table_options *options, bc_time_list *times,
                                      basecast_error *error);
 

@@ -4,7 +4,7 @@
 #include "table/table.h"
 #include "table/wording.h"
 
-static basecast_status read_text_value(const basecast_table *table, const bc_column *column,
+static basecast_status read_text_value(const basecast_table *table, const bc_frame_column *column,
                                        int64_t row, double *value, basecast_error *error) {
     bc_phrase buffer;
     const bc_cell text = basecast__column_text(column, row, &buffer);
@@ -28,7 +28,7 @@ static basecast_status read_text_value(const basecast_table *table, const bc_col
                       wording->before_mark, BC_CELL(word), wording->after_mark);
 }
 
-basecast_status basecast__values_read(const basecast_table *table, const bc_column *column,
+basecast_status basecast__values_read(const basecast_table *table, const bc_frame_column *column,
                                       int64_t first, int64_t count, double *out,
                                       basecast_error *error) {
     if (column->type.kind >= BC_TYPE_DATE) {
@@ -52,7 +52,7 @@ basecast_status basecast__values_read(const basecast_table *table, const bc_colu
 }
 
 /* The column's own memory, if it can serve as it is. */
-static const double *values_in_place(const basecast_table *table, const bc_column *column) {
+static const double *values_in_place(const basecast_table *table, const bc_frame_column *column) {
     return column->type.kind == BC_TYPE_FLOAT && table->marks.count == 0
                ? basecast__column_array(column)
                : NULL;
@@ -71,8 +71,8 @@ static void start_blocks(value_block *block) {
 }
 
 /* False at the end of the column, or on a failure, which is left in `status`. */
-static bool next_block(const basecast_table *table, const bc_column *column, value_block *block,
-                       basecast_error *error) {
+static bool next_block(const basecast_table *table, const bc_frame_column *column,
+                       value_block *block, basecast_error *error) {
     block->first += block->count;
     block->count = bc_min(BC_ROW_BLOCK, table->frame->row_count - block->first);
     const double *own = values_in_place(table, column);
@@ -119,7 +119,7 @@ static bc_phrase as_likely_mark(double value) {
 }
 
 /* A likely mark is one if it is the only negative value, or lies far outside the rest. */
-static basecast_status check_extreme(const basecast_table *table, const bc_column *column,
+static basecast_status check_extreme(const basecast_table *table, const bc_frame_column *column,
                                      double extreme, basecast_error *error) {
     const bc_phrase mark = as_likely_mark(extreme);
     if (mark.text[0] == '\0') {
@@ -154,7 +154,7 @@ static basecast_status check_extreme(const basecast_table *table, const bc_colum
                       wording->before_mark, mark.text, wording->after_mark, wording->no_marks);
 }
 
-static basecast_status check_for_marks(const basecast_table *table, const bc_column *column,
+static basecast_status check_for_marks(const basecast_table *table, const bc_frame_column *column,
                                        basecast_error *error) {
     double range[2] = {INFINITY, -INFINITY};
     value_block block;
@@ -195,12 +195,13 @@ static basecast_status read_marks(basecast_table *table, basecast_error *error) 
 basecast_status basecast__values_check(basecast_table *table, basecast_error *error) {
     const basecast_table_options *options = &table->options;
     BC_TRY(read_marks(table, error));
-    table->value_columns = BC_TAKE(&table->frame->arena, const bc_column *, options->value_count);
+    table->value_columns =
+        BC_TAKE(&table->frame->arena, const bc_frame_column *, options->value_count);
     if (table->value_columns == NULL) {
         return BC_NO_MEMORY(error);
     }
     for (int64_t i = 0; i < options->value_count; i++) {
-        bc_column *column = NULL;
+        bc_frame_column *column = NULL;
         BC_TRY(basecast__frame_column(table->frame, options->values[i], &column, error));
         if (options->time != NULL && strcmp(options->time, column->name) == 0) {
             return BC_INVALID(error, "the column \"%.60s\" is asked for twice", column->name);
@@ -242,7 +243,7 @@ static void combine_repeats(const value_block *block, const int32_t *slots, int6
     }
 }
 
-basecast_status basecast__values_spread(const basecast_table *table, const bc_column *column,
+basecast_status basecast__values_spread(const basecast_table *table, const bc_frame_column *column,
                                         double absent, double *out, basecast_error *error) {
     const int32_t *slots = table->slots;
     const int64_t rows = table->frame->row_count;
@@ -294,7 +295,7 @@ static basecast_status place_columns(basecast_table *table, double absent, basec
     offsets[0] = 0;
     for (int64_t series = 0; series < count; series++) {
         double *own = table->owned_values + offsets[series];
-        const bc_column *column = table->value_columns[series];
+        const bc_frame_column *column = table->value_columns[series];
         BC_TRY(basecast__values_spread(table, column, NAN, own, error));
         int64_t first = 0;
         int64_t end = length;

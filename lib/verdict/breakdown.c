@@ -85,10 +85,9 @@ static basecast_verdict time_verdict(const basecast_summary *summary, int64_t ro
     return verdict;
 }
 
-BC_COLD basecast_status basecast_summary_breakdown(const basecast_summary *summary, int32_t by,
-                                                   int64_t row, int64_t model,
-                                                   basecast_verdict *verdict,
-                                                   basecast_error *error) {
+basecast_status basecast_summary_breakdown(const basecast_summary *summary, int32_t by, int64_t row,
+                                           int64_t model, basecast_verdict *verdict,
+                                           basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_TRY(basecast__check_model(summary, model, error));
     const int64_t rows = basecast_summary_row_count(summary, by);
@@ -115,10 +114,9 @@ static const bc_model_pair *toughest_pair(const basecast_summary *summary, int64
                         : &summary->losses->pairs[model * bc_summary_baselines(summary) + toughest];
 }
 
-BC_COLD basecast_status basecast_summary_extremes(const basecast_summary *summary, int64_t model,
-                                                  int32_t side, int64_t *numbers, double *skills,
-                                                  int64_t capacity, int64_t *count,
-                                                  basecast_error *error) {
+basecast_status basecast_summary_extremes(const basecast_summary *summary, int64_t model,
+                                          int32_t side, int64_t *numbers, double *skills,
+                                          int64_t capacity, int64_t *count, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_TRY(basecast__check_model(summary, model, error));
     BC_NEED(numbers, error);
@@ -137,9 +135,8 @@ BC_COLD basecast_status basecast_summary_extremes(const basecast_summary *summar
     return BASECAST_OK;
 }
 
-BC_COLD basecast_status basecast_summary_spread(const basecast_summary *summary, int64_t method,
-                                                int64_t *counts, int64_t capacity,
-                                                basecast_error *error) {
+basecast_status basecast_summary_spread(const basecast_summary *summary, int64_t method,
+                                        int64_t *counts, int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     BC_NEED(counts, error);

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-BC_COLD bc_comparison *basecast__comparison_create(const basecast_result *result) {
+bc_comparison *basecast__comparison_create(const basecast_result *result) {
     const int64_t cells = result->series_count * result->method_count;
     const int64_t verdicts = result->series_count * (result->method_count - result->baseline_count);
     const int has_set = (result->options.keep & BASECAST_KEEP_CONFIDENCE_SET) != 0;
@@ -25,7 +25,7 @@ BC_COLD bc_comparison *basecast__comparison_create(const basecast_result *result
     return comparison;
 }
 
-BC_COLD void basecast__comparison_blank(const basecast_result *result, int64_t series) {
+void basecast__comparison_blank(const basecast_result *result, int64_t series) {
     const bc_comparison *comparison = result->comparison;
     const basecast_status status = result->facts[series].status;
     const int64_t model_count = result->method_count - result->baseline_count;
@@ -40,9 +40,8 @@ BC_COLD void basecast__comparison_blank(const basecast_result *result, int64_t s
     }
 }
 
-BC_COLD basecast_status basecast_result_verdicts(const basecast_result *result,
-                                                 basecast_verdict *verdicts, int64_t count,
-                                                 basecast_error *error) {
+basecast_status basecast_result_verdicts(const basecast_result *result, basecast_verdict *verdicts,
+                                         int64_t count, basecast_error *error) {
     BC_NEED(result, error);
     const bc_comparison *comparison = result->comparison;
     if (comparison == NULL) {

@@ -7,8 +7,8 @@
 #include "base/traps.h"
 #include "verdict/decision.h"
 
-BC_COLD basecast_status basecast__check_model(const basecast_summary *summary, int64_t model,
-                                              basecast_error *error) {
+basecast_status basecast__check_model(const basecast_summary *summary, int64_t model,
+                                      basecast_error *error) {
     BC_NEED(summary, error);
     if (summary->shape.model_count == 0) {
         return BC_INVALID(error, "the summary has no verdicts: it is not from a comparison");
@@ -163,9 +163,9 @@ static basecast_verdict judge_part(const basecast_summary *summary, const bc_pan
     return verdict;
 }
 
-BC_COLD basecast_status basecast__part_verdict(const basecast_summary *summary,
-                                               const bc_panel_part *part, int64_t model,
-                                               basecast_verdict *verdict, basecast_error *error) {
+basecast_status basecast__part_verdict(const basecast_summary *summary, const bc_panel_part *part,
+                                       int64_t model, basecast_verdict *verdict,
+                                       basecast_error *error) {
     const int64_t count = summary->shape.model_count;
     basecast_verdict *verdicts = basecast__allocate(
         &summary->host, count, sizeof *verdicts + sizeof(double) + sizeof(int32_t));
@@ -231,8 +231,8 @@ static basecast_verdict only_verdict(const basecast_summary *summary, int64_t mo
     return verdict;
 }
 
-BC_COLD basecast_status basecast__panel_verdict(const basecast_summary *summary, int64_t model,
-                                                basecast_verdict *verdict, basecast_error *error) {
+basecast_status basecast__panel_verdict(const basecast_summary *summary, int64_t model,
+                                        basecast_verdict *verdict, basecast_error *error) {
     if (summary->shape.is_old) {
         *verdict = old_verdict(summary, model);
     } else if (summary->losses->whole.series_count == 1) {
@@ -247,8 +247,8 @@ BC_COLD basecast_status basecast__panel_verdict(const basecast_summary *summary,
     return BASECAST_OK;
 }
 
-BC_COLD basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,
-                                                 basecast_verdict *verdict, basecast_error *error) {
+basecast_status basecast_summary_verdict(const basecast_summary *summary, int64_t model,
+                                         basecast_verdict *verdict, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_TRY(basecast__check_model(summary, model, error));
     basecast_verdict found;

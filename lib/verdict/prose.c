@@ -34,17 +34,17 @@ static bc_figure with_digits(double value, int digits, const char *unit) {
     return figure;
 }
 
-BC_COLD bc_figure basecast__figure(double value) {
+bc_figure basecast__figure(double value) {
     return with_digits(value, 4, "");
 }
 
-BC_COLD bc_figure basecast__percentage(double share) {
+bc_figure basecast__percentage(double share) {
     const double percent = 100 * share;
     return with_digits(percent, fabs(percent) < 9.95 ? 2 : 3, "%");
 }
 
-BC_COLD basecast_status basecast__prose_write(const bc_prose *prose, char *text, int64_t capacity,
-                                              basecast_error *error) {
+basecast_status basecast__prose_write(const bc_prose *prose, char *text, int64_t capacity,
+                                      basecast_error *error) {
     BC_NEED(text, error);
     if (capacity <= prose->length) {
         return BC_INVALID(error, "capacity is %" PRId64 " bytes; the text needs %" PRId64, capacity,

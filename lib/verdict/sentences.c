@@ -55,8 +55,8 @@ static void say_headline(bc_prose *prose, const basecast_summary *summary) {
     }
 }
 
-BC_COLD basecast_status basecast_summary_headline(const basecast_summary *summary, char *text,
-                                                  int64_t capacity, basecast_error *error) {
+basecast_status basecast_summary_headline(const basecast_summary *summary, char *text,
+                                          int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);
     bc_prose prose = {0};
@@ -169,9 +169,8 @@ static void say_scope(bc_prose *prose, const basecast_summary *summary,
     }
 }
 
-BC_COLD basecast_status basecast_summary_sentence(const basecast_summary *summary, int64_t model,
-                                                  char *text, int64_t capacity,
-                                                  basecast_error *error) {
+basecast_status basecast_summary_sentence(const basecast_summary *summary, int64_t model,
+                                          char *text, int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_TRY(basecast__check_model(summary, model, error));
     basecast_verdict verdict;

@@ -92,9 +92,8 @@ static void warn_of_intervals(bc_prose *prose, const basecast_summary *summary, 
     }
 }
 
-BC_COLD basecast_status basecast_summary_warning(const basecast_summary *summary, int64_t index,
-                                                 char *text, int64_t capacity,
-                                                 basecast_error *error) {
+basecast_status basecast_summary_warning(const basecast_summary *summary, int64_t index, char *text,
+                                         int64_t capacity, basecast_error *error) {
     static void (*const of_data[])(bc_prose *, const basecast_summary *) = {warn_of_season,
                                                                             warn_of_unscaled};
     static void (*const of_model[])(bc_prose *, const basecast_summary *, int64_t) = {

@@ -50,7 +50,7 @@ TEST(a_plain_frame_keeps_its_labels_as_text) {
     basecast_frame *frame = NULL;
     assert_ok(
         read_text(sales, (basecast_csv_options){.labels = ids, .label_count = 2}, NULL, &frame));
-    const basecast_table_options options = {sizeof options,
+    const basecast_table_options options = {.size = sizeof options,
                                             .ids = ids,
                                             .id_count = 2,
                                             .time = "date",

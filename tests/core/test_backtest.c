@@ -217,8 +217,9 @@ TEST(rows_that_cannot_be_scored_are_counted) {
     assert_fails(read_backtest("id,ds,m\na,3,0\n", PLAIN), BASECAST_UNKNOWN_NAME,
                  "when its forecasts were made");
 
-    set_history_with("ds,north,south\n1,1,5\n2,2,6\n3,3,7\n",
-                     (basecast_table_options){.values = (const char *[]){"north", "south"}, 2});
+    set_history_with(
+        "ds,north,south\n1,1,5\n2,2,6\n3,3,7\n",
+        (basecast_table_options){.values = (const char *[]){"north", "south"}, .value_count = 2});
     assert_ok(read_backtest("region,ds,cutoff,y,m\nsouth,3,2,7,0\n", PLAIN));
     assert_memory_equal(info.origin_offsets, ((int64_t[]){0, 0, 1}), 3 * sizeof(int64_t));
 }

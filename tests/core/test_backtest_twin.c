@@ -66,8 +66,12 @@ static basecast_status open_part(int first, int end, int has_cutoffs,
     }
     *opened = (part){0};
     basecast_frame *frame = NULL;
-    const basecast_table_options columns = {
-        sizeof columns, (const char *[]){"id"}, 1, "t", .values = (const char *[]){"y"}, 1};
+    const basecast_table_options columns = {.size = sizeof columns,
+                                            .ids = (const char *[]){"id"},
+                                            .id_count = 1,
+                                            .time = "t",
+                                            .values = (const char *[]){"y"},
+                                            .value_count = 1};
     basecast_status status = text_frame(text, host, &frame, ERR);
     status = status == BASECAST_OK ? basecast_table_create(frame, &columns, &opened->history, ERR)
                                    : status;

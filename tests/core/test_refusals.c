@@ -180,7 +180,7 @@ TEST(the_catalog_lists_every_method) {
     assert_int_equal(count, every_method_count + 2);
     assert_string_equal(basecast_status_name(BASECAST_TOO_SHORT), "too_short");
     assert_string_equal(basecast_status_name(99), "unknown");
-    assert_string_equal(basecast_version(), "1.0.0");
+    assert_string_equal(basecast_version(), "1.1.0");
 }
 
 TEST(a_method_that_outgrows_the_training_window_says_so) {

@@ -113,14 +113,14 @@ static basecast_status read_stream(const basecast_host *host, const char *value,
     const basecast_status status = basecast_frame_from_arrow_stream(
         &stream, &(basecast_frame_options){sizeof(basecast_frame_options), .host = host}, &frame,
         ERR);
-    const basecast_table_options options = {sizeof options,
-                                            (const char *[]){"item"},
-                                            1,
-                                            "day",
-                                            &value,
-                                            1,
+    const basecast_table_options options = {.size = sizeof options,
+                                            .ids = (const char *[]){"item"},
+                                            .id_count = 1,
+                                            .time = "day",
+                                            .values = &value,
+                                            .value_count = 1,
                                             .repeats = BASECAST_REPEATS_MEAN,
-                                            BASECAST_ABSENT_ZERO};
+                                            .absent = BASECAST_ABSENT_ZERO};
     return status == BASECAST_OK ? basecast_table_create(frame, &options, table, ERR) : status;
 }
 
@@ -229,9 +229,10 @@ TEST(ids_of_two_columns_stay_apart_and_packed_times_come_back_packed) {
         {.name = "b", "w:3", 4, .data = "z\0\0y/zz\0\0y/z"},
         {.name = "t", "i", 4, .data = (int32_t[]){202311, 202311, 202312, 202312}}};
     basecast_table *table = NULL;
-    assert_ok(from_columns(columns, 4,
-                           (basecast_table_options){.ids = (const char *[]){"a", "b"}, 2, "t"},
-                           (basecast_frame_options){0}, &table));
+    assert_ok(from_columns(
+        columns, 4,
+        (basecast_table_options){.ids = (const char *[]){"a", "b"}, .id_count = 2, .time = "t"},
+        (basecast_frame_options){0}, &table));
     assert_memory_equal(info_of(table).values, ((double[]){1, 3, 2, 4}), 4 * sizeof(double));
     assert_string_equal(basecast_table_series_name(table, 1), "x/y/z");
     int64_t time = 0;
@@ -318,8 +319,9 @@ static basecast_status attempt(int which, const basecast_host *host) {
     basecast_column columns[] = {{.name = "y", "i", LONG, .data = ids},
                                  {.name = "id", "i", LONG, .data = ids},
                                  {.name = "t", "tss:Europe/Berlin", LONG, .data = times}};
-    const basecast_table_options options[] = {{.ids = (const char *[]){"id", "y"}, 2, "t"},
-                                              {.values = (const char *[]){"id", "y"}, 2}};
+    const basecast_table_options options[] = {
+        {.ids = (const char *[]){"id", "y"}, .id_count = 2, .time = "t"},
+        {.values = (const char *[]){"id", "y"}, .value_count = 2}};
     basecast_table *table = NULL;
     basecast_segments *segments = NULL;
     basecast_status status =

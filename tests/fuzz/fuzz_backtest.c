@@ -43,12 +43,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         *rows++ = '\0';
     }
     const int choice = data[0];
-    const basecast_table_options columns = {sizeof columns,
-                                            (const char *[]){"id"},
-                                            strncmp(text, "id", 2) == 0,
-                                            "ds",
-                                            (const char *[]){"y"},
-                                            1,
+    const basecast_table_options columns = {.size = sizeof columns,
+                                            .ids = (const char *[]){"id"},
+                                            .id_count = strncmp(text, "id", 2) == 0,
+                                            .time = "ds",
+                                            .values = (const char *[]){"y"},
+                                            .value_count = 1,
                                             .repeats = choice % 4,
                                             .absent = choice / 4 % 3};
     const basecast_backtest_options options = {

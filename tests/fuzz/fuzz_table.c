@@ -40,7 +40,7 @@ static basecast_frame *read_frame(FILE *file, const basecast_csv_options *asked)
 
 /* A table must fit the calendar that was read from it. */
 static void read_with_calendar(FILE *file, const basecast_csv_options *asked) {
-    basecast_table_options options = {sizeof options,
+    basecast_table_options options = {.size = sizeof options,
                                       .time = "t",
                                       .values = (const char *[]){"y"},
                                       .value_count = 1,

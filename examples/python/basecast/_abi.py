@@ -161,7 +161,7 @@ class Column(Sized):
         ("flags", int64),
         *_fields(text, "name format"),
         *_fields(int64, "length stride"),
-        *_fields(pointer, "data offsets validity mask dictionary"),
+        *_fields(pointer, "data offsets validity mask dictionary padding"),
     )
 
 
@@ -175,10 +175,9 @@ class FrameOptions(Sized):
 
 class TableOptions(Sized):
     _fields_ = (
-        *(("ids", pointer), ("id_count", int64), ("time", text)),
-        *(("values", pointer), ("value_count", int64), ("missing", pointer)),
-        *_fields(int64, "missing_count repeats absent dates wording"),
-        *(("calendar", pointer), ("calendar_length", int64)),
+        *(("ids", pointer), ("time", text), ("values", pointer), ("missing", pointer)),
+        *_fields(int64, "id_count value_count missing_count repeats absent dates wording"),
+        *(("calendar", pointer), ("padding", pointer), ("calendar_length", int64)),
     )
 
 
@@ -189,7 +188,7 @@ class TableInfo(Sized):
         *_fields(pointer, "starts first_rows"),
         *_fields(int64, "row_count absent_count period has_step"),
         *_fields(text, "calendar time_format"),
-        *(("local_times", int64), ("notes", text)),
+        *(("local_times", int64), ("notes", text), ("padding", pointer)),
     )
 
 

@@ -17,7 +17,7 @@ enum { DEMANDS_TO_DOUBT = 5, DOUBTED_MULTIPLE = 10 };
 
 /* Joins the two neighbours that move the least weight the least far. The ends stay as they are, so
  * zero stays exact and the tail keeps its length. */
-static void merge_bins(bc_demand *self) {
+static void merge_demand_bins(bc_demand *self) {
     bc_demand_bin *bins = self->bins;
     int64_t best = 1;
     double least = INFINITY;
@@ -52,7 +52,7 @@ static void add_to_bins(bc_demand *self, double value) {
     self->recent_step *= RECENT_GROWTH;
     self->lasting_step *= LASTING_GROWTH;
     if (self->bin_count > BC_DEMAND_BINS) {
-        merge_bins(self);
+        merge_demand_bins(self);
     }
     if (self->recent_step > 0x1p100) {
         for (int64_t i = 0; i < self->bin_count; i++) {

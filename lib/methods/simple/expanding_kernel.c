@@ -6,7 +6,7 @@
 #include "simd/vector.h"
 #include "stats/scan.h"
 
-enum { BLOCK = 384 };
+enum { EXPANDING_BLOCK = 384 };
 
 BC_INLINE bc_vec load_before(const bc_span *span, int64_t origin, int64_t end) {
     return bc_load_rest(span->values + origin - 1, end - origin);
@@ -16,7 +16,7 @@ BC_INLINE bc_vec last_lane(bc_vec v) {
     return bc_splat(v[BC_LANES - 1]);
 }
 
-static basecast_status drift(const bc_method *method, const bc_span *span, bc_sink *sink) {
+static basecast_status sweep_drift(const bc_method *method, const bc_span *span, bc_sink *sink) {
     const double *values = span->values;
     const int64_t end = span->first_origin + span->origin_count;
     int64_t first = 0;
@@ -31,10 +31,10 @@ static basecast_status drift(const bc_method *method, const bc_span *span, bc_si
     bc_vec latest = bc_splat(values[last]);
     bc_vec latest_time = bc_splat((double)(last - first));
     bc_vec now = bc_iota() + (double)(span->first_origin - 1 - first);
-    _Alignas(64) double levels[BLOCK];
-    _Alignas(64) double slopes[BLOCK];
-    for (int64_t origin = span->first_origin; origin < end; origin += BLOCK) {
-        const int64_t count = bc_min(BLOCK, end - origin);
+    _Alignas(64) double levels[EXPANDING_BLOCK];
+    _Alignas(64) double slopes[EXPANDING_BLOCK];
+    for (int64_t origin = span->first_origin; origin < end; origin += EXPANDING_BLOCK) {
+        const int64_t count = bc_min(EXPANDING_BLOCK, end - origin);
         for (int64_t i = 0; i < count; i += BC_LANES, now += BC_LANES) {
             bc_vec value = load_before(span, origin + i, end);
             bc_vec time = now;
@@ -67,14 +67,14 @@ BC_INLINE bc_vec running_sum(bc_vec v) {
     return v;
 }
 
-static basecast_status mean(const bc_method *method, const bc_span *span, bc_sink *sink) {
+static basecast_status sweep_mean(const bc_method *method, const bc_span *span, bc_sink *sink) {
     const int64_t end = span->first_origin + span->origin_count;
     bc_sum total = {0};
     bc_vec observed = bc_splat(
         (double)BC_KERNEL(basecast__scans).sum(span->values, span->first_origin - 1, &total));
-    _Alignas(64) double levels[BLOCK];
-    for (int64_t origin = span->first_origin; origin < end; origin += BLOCK) {
-        const int64_t count = bc_min(BLOCK, end - origin);
+    _Alignas(64) double levels[EXPANDING_BLOCK];
+    for (int64_t origin = span->first_origin; origin < end; origin += EXPANDING_BLOCK) {
+        const int64_t count = bc_min(EXPANDING_BLOCK, end - origin);
         bc_vec recent = {0};
         for (int64_t i = 0; i < count; i += BC_LANES) {
             const bc_vec value = load_before(span, origin + i, end);
@@ -93,4 +93,4 @@ static basecast_status mean(const bc_method *method, const bc_span *span, bc_sin
     return BASECAST_OK;
 }
 
-const bc_expanding_kernels BC_KERNEL(basecast__expandings) = {drift, mean};
+const bc_expanding_kernels BC_KERNEL(basecast__expandings) = {sweep_drift, sweep_mean};

@@ -45,7 +45,7 @@ static basecast_status smoother_fit(const bc_method *method, void *state, const 
 /* With small weights, a value a thousand deviations off would spoil the state for good. Between
  * fits it counts as missing, unless the one before was as far off: then the level has really moved.
  */
-static int is_glitch(bc_smoother_state *self, double value) {
+static int is_smoother_glitch(bc_smoother_state *self, double value) {
     const bc_smoother *smoother = &self->fitted.smoother;
     const double sigma = self->fitted.sigma;
     const int64_t was_far = self->is_far;
@@ -62,8 +62,8 @@ static basecast_status smoother_advance(const bc_method *method, void *state, co
     (void)method, (void)work;
     bc_smoother_state *self = state;
     for (int64_t t = 0; t < count; t++) {
-        const double error =
-            bc_smoother_take(&self->fitted.smoother, is_glitch(self, values[t]) ? NAN : values[t]);
+        const double error = bc_smoother_take(
+            &self->fitted.smoother, is_smoother_glitch(self, values[t]) ? NAN : values[t]);
         if (!isnan(error)) {
             bc_squares_add(&self->squares, error);
             self->has_moved |= values[t] != self->last && !isnan(self->last);

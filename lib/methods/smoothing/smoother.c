@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-enum { STRANDS = 8, MAX_ROUNDS = 32 };
+enum { STRANDS = 8, MAX_STRAND_ROUNDS = 32 };
 
 /* Each strand smooths every eighth value, so that none waits for another, and the level is their
  * mean weighted by age. It is not finite if a value is missing or an error overflows. */
@@ -34,7 +34,7 @@ double basecast__smooth_many(double level, double keep, const double *values, in
     /* Single steps take the first value, and any stretch on which the strands fail. */
     for (int64_t t = 0; t < count;) {
         level = bc_smooth_level(level, keep, values[t++]);
-        const int64_t rounds = bc_min((count - t) / STRANDS, MAX_ROUNDS);
+        const int64_t rounds = bc_min((count - t) / STRANDS, MAX_STRAND_ROUNDS);
         const int64_t end = t + rounds * STRANDS;
         const double after =
             rounds > 0 && keep < 1 ? smooth_strands(level, keep, values + t, rounds) : NAN;

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "simd/vector.h"
 
-enum { LONGEST_WALK = 12, MAX_TAPS = 12, CHAINS = 3, SHORT_ROW = 64 };
+enum { LONGEST_WALK = 12, MAX_TAPS = 12, MEAN_CHAINS = 3, SHORT_ROW = 64 };
 
 /* With fused multiply-adds, one correction gives the rounded quotient (Markstein, 1990). */
 BC_INLINE bc_vec divide(bc_vec sum, double count, double reciprocal) {
@@ -175,7 +175,7 @@ BC_INLINE void start_sums(const walk *some, int64_t i, int chains, bc_vec *sums,
 }
 
 BC_INLINE void walk_back(const walk *some, int64_t i, int chains, bc_vec before[3]) {
-    bc_vec sums[CHAINS];
+    bc_vec sums[MEAN_CHAINS];
     start_sums(some, i, chains, sums, before);
     const double *from = some->at + i - some->summed * some->period;
     int64_t k = some->summed;
@@ -204,17 +204,17 @@ BC_INLINE int64_t walk_one_row(const walk *some, int64_t taps, int64_t extra, in
     double *const row = some->rows[0];
     const double window = (double)some->windows[0], reciprocal = some->reciprocals[0];
     int64_t i = 0;
-    for (; i + (CHAINS - 1) * BC_LANES < length; i += CHAINS * BC_LANES) {
-        bc_vec sums[CHAINS];
-        start_sums(&first, i, CHAINS, sums, before);
+    for (; i + (MEAN_CHAINS - 1) * BC_LANES < length; i += MEAN_CHAINS * BC_LANES) {
+        bc_vec sums[MEAN_CHAINS];
+        start_sums(&first, i, MEAN_CHAINS, sums, before);
         for (int64_t k = extra - 1; k >= 0; k--) {
             BC_UNROLL
-            for (int c = 0; c < CHAINS; c++) {
+            for (int c = 0; c < MEAN_CHAINS; c++) {
                 sums[c] += bc_load(oldest + k + i + c * BC_LANES);
             }
         }
         BC_UNROLL
-        for (int c = 0; c < CHAINS; c++) {
+        for (int c = 0; c < MEAN_CHAINS; c++) {
             bc_store(row + i + c * BC_LANES, divide(sums[c], window, reciprocal));
         }
     }
@@ -263,8 +263,8 @@ static void sum_windows(const bc_window_block *block, const double *at, double *
         if (some.is_across && some.count == 1 && reciprocals != NULL && length > SHORT_ROW) {
             i = walk_alone(some, length, before);
         }
-        for (; i + (CHAINS - 1) * BC_LANES < length; i += CHAINS * BC_LANES) {
-            walk_back(&some, i, CHAINS, before);
+        for (; i + (MEAN_CHAINS - 1) * BC_LANES < length; i += MEAN_CHAINS * BC_LANES) {
+            walk_back(&some, i, MEAN_CHAINS, before);
         }
         for (; i < length; i += BC_LANES) {
             walk_back(&some, i, 1, before);

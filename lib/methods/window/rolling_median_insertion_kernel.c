@@ -25,7 +25,7 @@ BC_INLINE void insert(bc_vec *sorted, int window, bc_vec value) {
 }
 
 /* `is_odd` marks the lanes with an odd count of holes, which hold one +inf more than -inf. */
-BC_INLINE bc_vec median(const bc_vec *sorted, int window, int has_holes, bc_mask is_odd) {
+BC_INLINE bc_vec window_median(const bc_vec *sorted, int window, int has_holes, bc_mask is_odd) {
     bc_vec low = sorted[(window - 1) / 2];
     bc_vec high = sorted[window / 2];
     if (!has_holes && window % 2 == 1) {
@@ -58,7 +58,7 @@ BC_INLINE void grow_windows(const bc_window_block *block, double *const *row_of,
             }
             insert(sorted, window, value);
             if (row_of[window] != NULL) {
-                bc_store(row_of[window] + i, median(sorted, window, has_holes, is_odd));
+                bc_store(row_of[window] + i, window_median(sorted, window, has_holes, is_odd));
                 if (window == widest) {
                     break;
                 }
@@ -67,7 +67,7 @@ BC_INLINE void grow_windows(const bc_window_block *block, double *const *row_of,
     }
 }
 
-static basecast_status medians(const bc_window_block *block, bc_work *work) {
+static basecast_status inserted_medians(const bc_window_block *block, bc_work *work) {
     (void)work;
     double *row_of[BC_MAX_INSERTED + 1] = {NULL};
     for (int64_t r = 0; r < block->count; r++) {
@@ -81,4 +81,4 @@ static basecast_status medians(const bc_window_block *block, bc_work *work) {
     return BASECAST_OK;
 }
 
-const bc_median_kernels BC_KERNEL(basecast__medians_by_insertion) = {medians};
+const bc_median_kernels BC_KERNEL(basecast__medians_by_insertion) = {inserted_medians};

@@ -80,7 +80,7 @@ BC_INLINE void finish(const tiles *t, const bc_vec *candidates, int64_t origin, 
     const int64_t window = t->window;
     const bc_vec *values = t->values + origin;
     const bc_vec *parity = t->parity + origin;
-    bc_vec *medians = t->medians + origin;
+    bc_vec *tile_medians = t->medians + origin;
     bc_vec four[1 + 4 + 1];
     bc_vec two[1 + 2 + 1];
     bc_vec one[1 + 1 + 1];
@@ -104,11 +104,11 @@ BC_INLINE void finish(const tiles *t, const bc_vec *candidates, int64_t origin, 
             high = ranks == WITH_NEXT ? bc_select(is_down, one[1], high)
                                       : bc_select(is_up, one[2], high);
         }
-        medians[j] = ranks == ALONE ? low + 0.0 : BC_MIDPOINT(low, high);
+        tile_medians[j] = ranks == ALONE ? low + 0.0 : BC_MIDPOINT(low, high);
     }
 }
 
-BC_INLINE void descend(const tiles *t, int ranks, int has_holes) {
+BC_INLINE void halve_tile(const tiles *t, int ranks, int has_holes) {
     for (int64_t origin = 0; origin < t->size; origin += BC_RUN) {
         /* Each half that starts at this origin, from the largest down. */
         for (int64_t n = origin == 0 ? t->size / 2 : origin & -origin; n >= BC_RUN; n /= 2) {
@@ -126,13 +126,13 @@ static int64_t power_of_two_for(int64_t count) {
     return count <= BC_RUN ? BC_RUN : INT64_C(2) << (63 - __builtin_clzll((uint64_t)count - 1));
 }
 
-static void fill(bc_vec *v, int64_t count, double value) {
+static void fill_vectors(bc_vec *v, int64_t count, double value) {
     for (int64_t i = 0; i < count; i++) {
         v[i] = bc_splat(value);
     }
 }
 
-static void fill_holes(const tiles *t) {
+static void fill_tile_holes(const tiles *t) {
     bc_mask is_odd = bc_first(0);
     t->parity[0] = bc_splat(0);
     for (int64_t i = 1; i < t->window + t->size; i++) {
@@ -172,18 +172,18 @@ static void sort_gains(const tiles *t) {
     }
 }
 
-static void solve(const tiles *t) {
+static void solve_tile(const tiles *t) {
     if (t->has_holes) {
-        fill_holes(t);
+        fill_tile_holes(t);
     }
     sort_core(t);
     sort_gains(t);
     if (t->window % 2 == 0) {
-        descend(t, WITH_NEXT, t->has_holes);
+        halve_tile(t, WITH_NEXT, t->has_holes);
     } else if (t->has_holes) {
-        descend(t, WITH_BOTH, 1);
+        halve_tile(t, WITH_BOTH, 1);
     } else {
-        descend(t, ALONE, 0);
+        halve_tile(t, ALONE, 0);
     }
 }
 
@@ -226,12 +226,12 @@ static basecast_status open_tiles(tiles *t, const bc_window_block *block, int64_
     if (next == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    fill(next, margin, -INFINITY);
+    fill_vectors(next, margin, -INFINITY);
     t->core = next + margin;
-    fill(t->core, core, INFINITY);
+    fill_vectors(t->core, core, INFINITY);
     t->candidates[t->levels] = t->core + lowest;
     t->values = t->core + core;
-    fill(t->values, span, 0);
+    fill_vectors(t->values, span, 0);
     t->medians = t->values + span;
     next = t->medians + t->size;
     for (int level = 0; level < t->levels; level++) {
@@ -261,7 +261,7 @@ static void solve_adjacent(const tiles *t, const double *at, const int64_t *star
             values[i + k] = square[k];
         }
     }
-    solve(t);
+    solve_tile(t);
     for (int64_t j = 0; j < size; j += BC_LANES) {
         BC_UNROLLED
         for (int k = 0; k < BC_LANES; k++) {
@@ -287,7 +287,7 @@ static void solve_strided(const tiles *t, const bc_window_block *block, const in
             t->values[i][lane] = block->at[starts[lane] + (i - 1 - t->window) * period];
         }
     }
-    solve(t);
+    solve_tile(t);
     for (int lane = 0; lane < BC_LANES; lane++) {
         for (int64_t j = 0; j < origins[lane]; j++) {
             row[starts[lane] + j * period] = t->medians[j][lane];
@@ -313,7 +313,7 @@ static void solve_row(const tiles *t, const bc_window_block *block, double *row)
     }
 }
 
-static basecast_status medians(const bc_window_block *block, bc_work *work) {
+static basecast_status tile_medians(const bc_window_block *block, bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     for (int64_t r = 0; r < block->count; r++) {
         tiles t;
@@ -324,4 +324,4 @@ static basecast_status medians(const bc_window_block *block, bc_work *work) {
     return BASECAST_OK;
 }
 
-const bc_median_kernels BC_KERNEL(basecast__medians_by_tiles) = {medians};
+const bc_median_kernels BC_KERNEL(basecast__medians_by_tiles) = {tile_medians};
