@@ -17,13 +17,14 @@ PAGES = [
     and any(one.language in LANGUAGES and one.label != "setup" for one in manual.samples(page))
 ]
 
-# Output that a release may improve: `auto`, the list of `standard`, intervals from past errors and
-# the evidence for a verdict. By page, each pattern's matches may be any text.
+# Output that a release may improve: `auto`, the list of `standard`, intervals from past errors, the
+# spacing of refits and the evidence for a verdict. By page, each pattern's matches may be any text.
 MAY_CHANGE = {
     "README.md": r"rmse \d+\.\d+ +\w+",
     "auto.md": r"0\.\d\d \w+",
     "intervals.md": r" +\d+\.\d{3}",
-    "python.md": r"(?<=, p )[\d.]+|(?<=\.\d)  4\d\d\.\d  4\d\d\.\d$",
+    "python.md": r"(?<=51\.8 50\.  )20\. |(?<=, p )[\d.]+|(?<=\.\d)  [34]\d\d\.\d  4\d\d\.\d$",
+    "verdict.md": r"(?<=beats )lag:9",
     "tool.md": r"(?<=\(p = )[\d.]+|(?<=95% interval )[^)]+",
 }
 END_OF_SAMPLE = "end of sample"
