@@ -8,6 +8,7 @@
 #include "stats/scale.h"
 #include "stats/scan.h"
 
+#include "backtest/options.h"
 #include "base/error.h"
 
 enum { MAX_SAMPLED_SERIES = 256, MAX_SEARCH_ROUNDS = 4 };

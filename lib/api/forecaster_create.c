@@ -3,7 +3,7 @@
 
 #include "api/registry.h"
 #include "api/wrap.h"
-#include "backtest/plan.h"
+#include "backtest/options.h"
 #include "backtest/walk.h"
 #include "base/traps.h"
 #include "compose/model.h"

@@ -206,19 +206,20 @@ static basecast_status wrap_all(bc_job *job, bc_work *work) {
 }
 
 static basecast_status add_stand_ins(bc_job *job, bc_work *work) {
-    bc_method *pair = job->stand_ins = BC_TAKE(work->arena, bc_method, 2);
+    bc_method *pair = job->stand_ins = BC_TAKE(work->arena, bc_method, BC_STAND_INS);
     if (pair == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    for (int i = 0; i < 2; i++) {
-        pair[i] = (bc_method){.family = i == 0 ? &basecast__seasonal_naive : &basecast__naive,
-                              .period = i == 0 ? job->options.period : 1,
+    for (int i = 0; i < BC_STAND_INS; i++) {
+        pair[i] = (bc_method){.family = i == BC_SEASONAL_STAND_IN ? &basecast__seasonal_naive
+                                                                  : &basecast__naive,
+                              .period = i == BC_SEASONAL_STAND_IN ? job->options.period : 1,
                               .horizon = job->options.gap + job->options.horizon};
         bc_method_resolve(&pair[i]);
     }
-    const bc_method *same = find_same(job, job->baseline_count, &pair[1]);
+    const bc_method *same = find_same(job, job->baseline_count, &pair[BC_NAIVE_STAND_IN]);
     job->naive = same == NULL ? -1 : same - job->methods;
-    return wrap_each(job, pair, 2, job->options.window, work);
+    return wrap_each(job, pair, BC_STAND_INS, job->options.window, work);
 }
 
 basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {

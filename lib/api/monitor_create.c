@@ -1,7 +1,7 @@
 /* The entry points that make a monitor from options or from a snapshot. */
 #include "api/forecaster_create.h"
 #include "api/job_lists.h"
-#include "backtest/plan.h"
+#include "backtest/options.h"
 #include "base/abi.h"
 #include "base/traps.h"
 #include "method/history.h"

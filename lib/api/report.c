@@ -2,7 +2,7 @@
 #include "report/report.h"
 
 #include "api/job_lists.h"
-#include "backtest/plan.h"
+#include "backtest/options.h"
 #include "base/abi.h"
 #include "base/traps.h"
 

@@ -1,7 +1,7 @@
 /* The entry points of evaluate, forecast and compare. */
 #include "api/job_lists.h"
+#include "backtest/options.h"
 #include "backtest/panel_run.h"
-#include "backtest/plan.h"
 #include "backtest/result.h"
 #include "base/error.h"
 #include "base/limits.h"

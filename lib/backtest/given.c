@@ -4,14 +4,12 @@
 
 #include <inttypes.h>
 
-enum { STAND_INS = 2 };
-
 typedef struct given_model {
     const bc_walk *walk;
     const basecast_model *model;
     const double **rows; /* the series' points, then its quantiles for each wanted probability */
     int64_t row_count;   /* a row is NULL if the model lacks that probability */
-    bc_walker stand_ins[STAND_INS];
+    bc_walker stand_ins[BC_STAND_INS];
     double *spare; /* [row][step], for a stand-in's forecasts */
 } given_model;
 
@@ -108,7 +106,7 @@ basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
     for (int64_t q = 0; q < walk->probabilities.count; q++) {
         given.rows[1 + q] = row_for(model, walk->probabilities.values[q], offsets[0]);
     }
-    for (int k = 0; k < STAND_INS; k++) {
+    for (int k = 0; k < BC_STAND_INS; k++) {
         given.stand_ins[k] =
             (bc_walker){.method = &walk->stand_ins[k], .values = walk->series.values};
     }
@@ -120,7 +118,7 @@ basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
             double *cells = scorer->forecasts + (i - first) * plan->horizon;
             const int64_t earlier = *blanks;
             BC_TRY(copy_origin(&given, i, cells, scorer->grid_size, blanks, work->error));
-            for (int k = 0; *blanks > earlier && k < STAND_INS; k++) {
+            for (int k = 0; *blanks > earlier && k < BC_STAND_INS; k++) {
                 BC_TRY(fill_from(&given, &given.stand_ins[k], bc_origin_at(&walk->series, plan, i),
                                  cells, scorer->grid_size, work));
             }

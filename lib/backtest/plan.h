@@ -1,12 +1,8 @@
-/* The options that shape a run, and the plan of origins that follows from them. */
+/* The plan of origins that follows from a run's options. */
 #ifndef BC_BACKTEST_PLAN_H
 #define BC_BACKTEST_PLAN_H
 
 #include <basecast.h>
-
-/* Reads and checks the caller's options and host, and fills in the defaults that need no data. */
-basecast_status basecast__options_read(const basecast_options *given, basecast_options *options,
-                                       basecast_host *host, basecast_error *error);
 
 /* The plan for `length` points, of which `test` are held back; 0 asks for the default. */
 basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
@@ -24,8 +20,8 @@ basecast_status basecast__plan_of_list(const basecast_options *options, int64_t 
 /* One origin, at the end. */
 basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);
 
-/* The plan of the honest pick: like `outer` on the `length` points before its test span, holding
- * back as many, or half at most. */
+/* The plan of the honest pick (series_run.h): like `outer` on the `length` points before its test
+ * span, holding back as many, or half at most. */
 basecast_status basecast__plan_of_pick(const basecast_options *options, const basecast_plan *outer,
                                        int64_t length, basecast_plan *plan);
 

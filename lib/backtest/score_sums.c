@@ -37,7 +37,7 @@ int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
         has_medians |= kind == BC_MDAE;
         is_scaled |= bc_metric_is_scaled(kind);
     }
-    /* One of these two shows whether a forecast was left out. */
+    /* A missing forecast shows as NaN in the absolute or the squared sum, so one is always kept. */
     if (terms != 0 && !(terms & BC_BIT(BC_TERM_SQUARE))) {
         terms |= BC_BIT(BC_TERM_ABSOLUTE);
     }
@@ -115,14 +115,14 @@ static basecast_status status_of_method(const bc_score_sums *sums, int64_t metho
 static void fill_column(bc_column column, int64_t method, int64_t layers, int64_t length,
                         double value) {
     for (int64_t layer = 0; column.at != NULL && layer < layers; layer++) {
-        double *row = column.at + method * column.stride + layer * column.layer;
+        double *row = column.at + method * column.stride + layer * column.outer_stride;
         for (int64_t i = 0; i < length; i++) {
             row[i] = value;
         }
     }
 }
 
-void basecast__walk_blank(const bc_walk *walk, int64_t method) {
+void basecast__mark_undefined(const bc_walk *walk, int64_t method) {
     const double none = bc_undefined(walk->statuses[method]);
     fill_column(walk->scores, method, walk->metric_count, 1, none);
     fill_column(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
@@ -154,7 +154,7 @@ static void write_layer(const bc_score_sums *sums, int64_t layer, bc_column to, 
     const bc_walk *walk = sums->walk;
     const int64_t start = layer * sums->count;
     double *out = to.at + sums->first * to.stride + bc_max(layer - 1, 0);
-    for (int64_t i = 0; i < walk->metric_count; i++, out += to.layer) {
+    for (int64_t i = 0; i < walk->metric_count; i++, out += to.outer_stride) {
         const bc_metric_kind kind = walk->metrics[i].kind;
         for (int64_t m = 0; (kind == BC_MDAE || kind >= BC_PINBALL) && m < sums->count; m++) {
             out[m * to.stride] =
@@ -188,7 +188,7 @@ basecast_status basecast__score_sums_close(const bc_score_sums *sums, bc_work *w
             statuses[method] == BASECAST_OK ? status_of_method(sums, method) : statuses[method];
         if (status != BASECAST_OK) {
             statuses[method] = (uint8_t)status;
-            basecast__walk_blank(walk, method);
+            basecast__mark_undefined(walk, method);
         } else if (walk->count != NULL) {
             *walk->count = sums->totals[method - sums->first].count;
         }

@@ -42,6 +42,9 @@ static inline int64_t bc_score_sums_index(const bc_score_sums *sums, int64_t par
 /* Settles each method's status and writes its scores. */
 basecast_status basecast__score_sums_close(const bc_score_sums *sums, bc_work *work);
 
+/* Makes every number of one method undefined, with its status as the reason. */
+void basecast__mark_undefined(const bc_walk *walk, int64_t method);
+
 /* Why a method's forecast is not a number. */
 static inline basecast_status bc_no_forecast(const bc_walk *walk, const bc_method *method) {
     if (method->traits & BC_CHALLENGER) {

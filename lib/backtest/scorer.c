@@ -106,12 +106,13 @@ static void keep_grid(const bc_score_sums *sums, int64_t method, const cell_grid
     }
     for (int64_t q = 0; walk->quantiles.at != NULL && q < walk->kept_quantiles; q++) {
         const bc_column *kept = &walk->quantiles;
-        keep_numbers(kept->at + method * kept->stride + q * kept->layer + at,
+        keep_numbers(kept->at + method * kept->stride + q * kept->outer_stride + at,
                      cells->quantiles + q * cells->stride, size, if_none);
     }
     if (walk->errors.at != NULL) {
         double *errors = walk->errors.at + method * walk->errors.stride + at;
         subtract(errors, cells, size);
+        /* Only a model or huge data can give an infinite error, which must become undefined. */
         for (int64_t i = 0; if_none != BASECAST_TOO_SHORT && i < size; i++) {
             errors[i] = bc_with_reason(errors[i], BASECAST_EMPTY);
         }

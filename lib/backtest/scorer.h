@@ -15,7 +15,7 @@ typedef struct bc_scorer {
     bc_work *work;
     int scores_blocks;  /* as they come, without writing them out */
     int writes_blocks;  /* into grids, for all that blocks cannot give */
-    bc_targets targets; /* of a block of blocks */
+    bc_targets targets; /* the actuals that a sweep's blocks are scored against */
 
     int64_t grid_origins;
     int64_t grid_size;
@@ -37,11 +37,11 @@ void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first
 const double *basecast__write_forecasts(const bc_forecast_block *forecasts, const bc_walk *walk,
                                         int64_t start, int64_t first, int64_t count, double *to);
 
-/* Counts `forecasts` origins of one method as done. */
+/* Counts `forecasts` origins of one method as done. `effort` is their cost in rough nanoseconds. */
 static inline basecast_status bc_scorer_progress(const bc_scorer *scorer, int64_t forecasts,
                                                  int64_t effort) {
     const bc_walk *walk = scorer->sums->walk;
-    return bc_count_progress(scorer->worker, walk->weight * (double)forecasts, effort,
+    return bc_count_progress(scorer->worker, walk->progress_share * (double)forecasts, effort,
                              scorer->work->error);
 }
 

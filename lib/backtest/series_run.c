@@ -2,6 +2,7 @@
 
 #include "backtest/plan.h"
 #include "backtest/result.h"
+#include "backtest/score_sums.h"
 #include "base/error.h"
 #include "methods/methods.h"
 #include "metrics/score.h"
@@ -23,7 +24,7 @@ static void mark_suited(const bc_series_run *run, const bc_method *methods, int6
 }
 
 /* Each point of the panel counts the same, and a pick as much as the walk that follows it. */
-static double weight_of(const bc_series_run *run, const basecast_plan *plan) {
+static double progress_share_of(const bc_series_run *run, const basecast_plan *plan) {
     const bc_job *job = run->job;
     if (job->options.progress == NULL) {
         return 0;
@@ -34,8 +35,8 @@ static double weight_of(const bc_series_run *run, const basecast_plan *plan) {
     return (double)run->series.length / (double)points / (double)walks / (double)plan->origin_count;
 }
 
-static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t layer) {
-    return (bc_column){all == NULL ? NULL : all + offset, stride, layer};
+static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t outer_stride) {
+    return (bc_column){all == NULL ? NULL : all + offset, stride, outer_stride};
 }
 
 static const bc_method *methods_of(const bc_series_run *run) {
@@ -84,7 +85,7 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
                                     bc_max(first - job->baseline_count, 0),
         .loss_metric = job->loss_metric,
         .worker = run->worker,
-        .weight = weight_of(run, &run->plan)};
+        .progress_share = progress_share_of(run, &run->plan)};
 }
 
 basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
@@ -109,7 +110,7 @@ static bc_walk walk_of_naive(const bc_series_run *run, uint8_t *status) {
     const bc_job *job = run->job;
     return (bc_walk){.series = run->series,
                      .plan = run->plan,
-                     .methods = &job->stand_ins[1],
+                     .methods = &job->stand_ins[BC_NAIVE_STAND_IN],
                      .method_count = 1,
                      .metrics = job->metrics,
                      .metric_count = job->metric_count,
@@ -192,7 +193,7 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
         .scores = {scores, 1, job->baseline_count},
         .count = &run->result->profiles[run->index].pick_count,
         .worker = run->worker,
-        .weight = weight_of(run, &plan)};
+        .progress_share = progress_share_of(run, &plan)};
     BC_TRY(basecast__walk_run(&walk, run->work));
     for (int64_t m = 0; m < job->baseline_count; m++) {
         run->result->pick_scores[run->index * job->baseline_count + m] =
@@ -226,7 +227,7 @@ void basecast__series_skip(bc_series_run *run, basecast_status status) {
     const bc_walk walk = walk_of(run, 0, run->job->method_count);
     for (int64_t m = 0; m < walk.method_count; m++) {
         walk.statuses[m] = (uint8_t)status;
-        basecast__walk_blank(&walk, m);
+        basecast__mark_undefined(&walk, m);
     }
     for (int64_t i = 0; i < walk.metric_count; i++) {
         run->result->fallbacks[i * run->result->series_count + run->index] = bc_undefined(status);

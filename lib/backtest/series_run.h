@@ -29,7 +29,8 @@ basecast_status basecast__series_fall_back(const bc_series_run *run);
 basecast_status basecast__series_walk_naive(const bc_series_run *run, double *errors,
                                             uint8_t *status);
 
-/* Fills in the series' honest pick, if the job keeps picks. */
+/* Fills in the series' honest pick, the baseline that wins a backtest before the test span, if the
+ * job keeps picks. */
 basecast_status basecast__series_pick(const bc_series_run *run);
 
 /* Walks every method, then the fallback and the pick. */

@@ -1,4 +1,5 @@
-/* The walk of a method that has no sweep to offer: origin by origin. */
+/* The walk of a method origin by origin. It serves those that have no `sweep`, and all when
+ * quantiles are wanted, unless interval_sweep.h can do the same faster. */
 #ifndef BC_BACKTEST_STEPWISE_H
 #define BC_BACKTEST_STEPWISE_H
 

@@ -36,8 +36,11 @@ static inline int bc_may_lack_actuals(const bc_series *series) {
 typedef struct bc_column {
     double *at;
     int64_t stride;
-    int64_t layer; /* the distance between metrics, or between probabilities */
+    int64_t outer_stride; /* the distance between metrics, or between probabilities */
 } bc_column;
+
+/* The methods whose forecasts or scores stand in for missing ones. */
+enum { BC_SEASONAL_STAND_IN, BC_NAIVE_STAND_IN, BC_STAND_INS };
 
 /* Fill in what is needed, and leave the rest zero. A plan's origins must not pass the series'
  * length, and, with metrics or errors, nor must its targets unless the origins are a list. */
@@ -65,12 +68,12 @@ typedef struct bc_walk {
 
     int64_t series_index; /* finds the forecasts that were computed elsewhere */
     char **messages;      /* [challenger], which come last: what each reported when it failed */
-    const bc_method *stand_ins; /* for blank forecasts: seasonal_naive, then naive */
+    const bc_method *stand_ins; /* [BC_STAND_INS], for blank forecasts */
     int64_t *blanks;            /* [challenger]: how many were blank */
     const bc_method *doubter;   /* auto, in a forecast; else NULL */
     int8_t *doubt;              /* whether it doubted the last value */
     bc_worker *worker;          /* threads and progress */
-    double weight; /* the share of the worker's progress that one method at one origin is */
+    double progress_share; /* the share of the worker's progress that one method at one origin is */
 } bc_walk;
 
 static inline int64_t bc_challenger_index(const bc_walk *walk, int64_t method) {
@@ -84,8 +87,5 @@ static inline int64_t bc_challenger_index(const bc_walk *walk, int64_t method) {
 /* A method that cannot forecast gets a status, and undefined numbers in every column. The call
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
 basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work);
-
-/* Makes every number of one method undefined, with its status as the reason. */
-void basecast__walk_blank(const bc_walk *walk, int64_t method);
 
 #endif

@@ -1,4 +1,13 @@
-/* Methods made of other methods. A wrapper's method has the one that it wraps as `inner`. */
+/* Methods made of other methods. A wrapper's method has the one that it wraps as `inner`.
+ *
+ *     training_window.c   trains a method on the latest points alone
+ *     past_errors.c       gives a method intervals from its own past errors
+ *     adjusted.c          removes a season before a method, and puts it back after
+ *     average.c           averages some methods; m4.c builds the M4 benchmarks from these two
+ *     model.c             makes a method of a user's model, which is also called a challenger
+ *     auto/               the default method
+ *
+ * A run's options add the first two, as past_errors(training_window(method)): see api/wrap.c. */
 #ifndef BC_COMPOSE_COMPOSE_H
 #define BC_COMPOSE_COMPOSE_H
 

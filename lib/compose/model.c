@@ -174,7 +174,7 @@ static basecast_status model_fit(const bc_method *method, void *state, const dou
     return model_advance(method, state, history, length, work);
 }
 
-/* `answers` gets the points, and then a row for each probability. */
+/* Asks the model for `steps` points and, in `rows`, as many quantiles for each probability. */
 static basecast_status ask(const bc_method *method, adapter *own, int64_t steps,
                            const bc_probabilities *wanted, double *points, double *rows,
                            bc_work *work) {

@@ -11,6 +11,7 @@
 #include "compose/past_errors.h"
 
 #include "base/error.h"
+#include "compose/compose.h"
 #include "method/bands.h"
 
 typedef struct error_growth {
@@ -34,20 +35,20 @@ static double growth_at(const error_growth *growth, int64_t step) {
 }
 
 static void write_growth(const error_growth *growth, int64_t first, int32_t steps,
-                         double *restrict sizes, double *restrict doubts) {
+                         double *restrict sizes, double *restrict overlaps) {
     int32_t s = 0;
     if (growth->stride == 1 && growth->hole == 0 && growth->furthest > 0) {
         const int32_t known = (int32_t)bc_max(bc_min(steps, growth->furthest + 1 - first), 0);
         for (; s < known; s++) {
             sizes[s] = growth->means[first + s] * growth->per_mean;
-            const double overlap = ((double)first + s) / growth->counts[first + s];
-            doubts[s] = overlap < 1 ? overlap : 1;
+            const double share = ((double)first + s) / growth->counts[first + s];
+            overlaps[s] = share < 1 ? share : 1;
         }
     }
     for (; s < steps; s++) {
         const int64_t followed = bc_min((first + s) / growth->stride, growth->furthest);
         sizes[s] = growth_at(growth, first + s);
-        doubts[s] = followed == 0 ? 0 : fmin(1, (double)followed / growth->counts[followed]);
+        overlaps[s] = followed == 0 ? 0 : fmin(1, (double)followed / growth->counts[followed]);
     }
 }
 
@@ -75,16 +76,19 @@ void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, 
     }
     growth.hole = 0;
     if (state->missed > 0) {
-        const double cycle = method->traits & BC_ESTIMATES ? 1 : (double)method->inner->period;
+        const bc_method *named = method->inner->family == &basecast__training_window
+                                     ? method->inner->inner
+                                     : method->inner;
+        const double cycle = method->traits & BC_ESTIMATES ? 1 : (double)named->period;
         const double usual = facts.values > 0 ? facts.missed / facts.values : 0;
         growth.hole = fmax(0, (cycle + (double)state->missed) / (cycle + usual) - 1);
     }
     const double dry_spell = dry_spell_size(state, facts);
 
-    double sizes[BC_BAND_STEPS], doubts[BC_BAND_STEPS];
+    double sizes[BC_BAND_STEPS], overlaps[BC_BAND_STEPS];
     bc_bands bands;
     bands.sizes = sizes;
-    bands.doubts = doubts;
+    bands.overlaps = overlaps;
     bands.origins = origins;
     bands.origin_stride = steps;
     bands.has_floor = !state->has_negative;
@@ -101,7 +105,7 @@ void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, 
         for (int64_t s = 0; s < steps; s += BC_BAND_STEPS) {
             bands.points = points + s;
             bands.steps = bc_min(BC_BAND_STEPS, steps - s);
-            write_growth(&growth, first + s, (int32_t)bands.steps, sizes, doubts);
+            write_growth(&growth, first + s, (int32_t)bands.steps, sizes, overlaps);
             BC_KERNELS(basecast__bands, host->instruction_set)
                 ->write(&bands, rows + done * stride + s, stride);
         }

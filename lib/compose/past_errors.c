@@ -26,11 +26,11 @@ static int64_t stride_for(int64_t horizon) {
     return stride;
 }
 
-static void *learner_inner(const bc_method *method, const void *state) {
+static void *past_errors_inner(const bc_method *method, const void *state) {
     return (char *)state + method->size - method->inner->size;
 }
 
-static void learner_resolve(bc_method *method) {
+static void past_errors_resolve(bc_method *method) {
     method->traits = (method->inner->traits & ~BC_LOCAL) | BC_QUANTILES | BC_LEARNS_ERRORS;
     method->min_history = method->inner->min_history;
     method->size = (int64_t)sizeof(bc_past_errors) + method->horizon * (int64_t)sizeof(double) +
@@ -88,18 +88,18 @@ void basecast__past_errors_start(const bc_method *method, bc_past_errors *state,
                                bc_ceil_div(method->horizon, state->stride), followed);
 }
 
-static basecast_status learner_open(const bc_method *method, void *state, bc_work *work) {
+static basecast_status past_errors_open(const bc_method *method, void *state, bc_work *work) {
     basecast__past_errors_start(method, state, NULL, 0, work->host);
-    return basecast__method_open(method->inner, learner_inner(method, state), work);
+    return basecast__method_open(method->inner, past_errors_inner(method, state), work);
 }
 
-static void learner_close(const bc_method *method, void *state, const basecast_host *host) {
-    bc_method_close(method->inner, learner_inner(method, state), host);
+static void past_errors_close(const bc_method *method, void *state, const basecast_host *host) {
+    bc_method_close(method->inner, past_errors_inner(method, state), host);
 }
 
-static basecast_status learner_reserve(const bc_method *method, void *state, int64_t count,
-                                       bc_work *work) {
-    return bc_method_reserve(method->inner, learner_inner(method, state), count, work);
+static basecast_status past_errors_reserve(const bc_method *method, void *state, int64_t count,
+                                           bc_work *work) {
+    return bc_method_reserve(method->inner, past_errors_inner(method, state), count, work);
 }
 
 /* A model that fails at a past origin only leaves no errors there, unless it ends the call. */
@@ -119,8 +119,8 @@ static basecast_status note_forecasts(const bc_method *method, bc_past_errors *s
                                       bc_work *work) {
     const int64_t steps = is_followed(state) ? method->horizon : 1;
     if (state->noted == 0) {
-        BC_TRY(method->inner->family->predict(method->inner, learner_inner(method, state), 0, steps,
-                                              state->forecasts, work));
+        BC_TRY(method->inner->family->predict(method->inner, past_errors_inner(method, state), 0,
+                                              steps, state->forecasts, work));
         state->noted = steps;
     }
     return BASECAST_OK;
@@ -172,8 +172,8 @@ void basecast__past_errors_take_block(const bc_method *method, bc_past_errors *s
 }
 
 /* What can fail comes first, so that a value is taken wholly or not at all. */
-static basecast_status learner_advance(const bc_method *method, void *memory, const double *values,
-                                       int64_t count, bc_work *work) {
+static basecast_status past_errors_advance(const bc_method *method, void *memory,
+                                           const double *values, int64_t count, bc_work *work) {
     bc_past_errors *state = memory;
     bc_work quiet = {work->host, work->arena, NULL, work->cache};
 
@@ -181,7 +181,7 @@ static basecast_status learner_advance(const bc_method *method, void *memory, co
         if (state->seen >= method->min_history) {
             BC_TRY(excuse_failure(note_forecasts(method, state, &quiet), work));
         }
-        BC_TRY(method->inner->family->advance(method->inner, learner_inner(method, state),
+        BC_TRY(method->inner->family->advance(method->inner, past_errors_inner(method, state),
                                               values + i, 1, work));
         score_forecasts(method, state, values[i], work->host);
     }
@@ -203,7 +203,7 @@ static basecast_status walk_history(const bc_method *method, bc_past_errors *sta
                                     const double *history, int64_t length, bc_work *work) {
     int64_t start = first_useful_origin(method, history, length);
     bc_walker walker = {
-        .method = method->inner, .state = learner_inner(method, state), .values = history};
+        .method = method->inner, .state = past_errors_inner(method, state), .values = history};
     if (method->traits & (BC_CHALLENGER | BC_ESTIMATES)) {
         const bc_signs signs = bc_count_signs(work->host, history, length);
         const int64_t observed = signs.negative + signs.zero + signs.positive;
@@ -236,41 +236,41 @@ static basecast_status walk_history(const bc_method *method, bc_past_errors *sta
     return BASECAST_OK;
 }
 
-static basecast_status learner_fit(const bc_method *method, void *memory, const double *history,
-                                   int64_t length, int resumed, bc_work *work) {
+static basecast_status past_errors_fit(const bc_method *method, void *memory, const double *history,
+                                       int64_t length, int resumed, bc_work *work) {
     bc_past_errors *state = memory;
     state->noted = 0;
     if (!resumed) {
         BC_TRY(walk_history(method, state, history, length, work));
     }
-    return basecast__method_fit(method->inner, learner_inner(method, state), history, length,
+    return basecast__method_fit(method->inner, past_errors_inner(method, state), history, length,
                                 resumed, work);
 }
 
 /* Forecasts that will be noted anyway are made once, since a user's model may be slow. */
-static basecast_status learner_predict(const bc_method *method, void *memory, int64_t first,
-                                       int64_t steps, double *points, bc_work *work) {
+static basecast_status past_errors_predict(const bc_method *method, void *memory, int64_t first,
+                                           int64_t steps, double *points, bc_work *work) {
     bc_past_errors *state = memory;
     if (first + steps != (is_followed(state) ? method->horizon : 1)) {
-        return method->inner->family->predict(method->inner, learner_inner(method, state), first,
-                                              steps, points, work);
+        return method->inner->family->predict(method->inner, past_errors_inner(method, state),
+                                              first, steps, points, work);
     }
     BC_TRY(note_forecasts(method, state, work));
     memcpy(points, state->forecasts + first, (size_t)steps * sizeof(double));
     return BASECAST_OK;
 }
 
-static basecast_status learner_quantiles(const bc_method *method, void *state, int64_t first,
-                                         int64_t steps, double *points,
-                                         const bc_probabilities *wanted, double *rows,
-                                         int64_t stride, bc_work *work) {
-    BC_TRY(learner_predict(method, state, first, steps, points, work));
+static basecast_status past_errors_quantiles(const bc_method *method, void *state, int64_t first,
+                                             int64_t steps, double *points,
+                                             const bc_probabilities *wanted, double *rows,
+                                             int64_t stride, bc_work *work) {
+    BC_TRY(past_errors_predict(method, state, first, steps, points, work));
     basecast__past_error_bands(method, state, first, steps, 1, points, wanted, rows, stride,
                                work->host);
     return BASECAST_OK;
 }
 
-static void learner_serialize(const bc_method *method, void *memory, bc_codec *codec) {
+static void past_errors_serialize(const bc_method *method, void *memory, bc_codec *codec) {
     bc_past_errors *state = memory;
     basecast__codec_integer(codec, &state->seen, 0, INT64_MAX / 2);
     if (codec->version == 1) {
@@ -284,23 +284,23 @@ static void learner_serialize(const bc_method *method, void *memory, bc_codec *c
         basecast__error_window_serialize(codec, &state->one_step);
         basecast__step_errors_serialize(codec, bc_by_step(method, state));
     }
-    basecast__method_serialize(method->inner, learner_inner(method, state), codec);
+    basecast__method_serialize(method->inner, past_errors_inner(method, state), codec);
 }
 
-static void learner_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
-                             void *context) {
-    bc_method_describe(method->inner, learner_inner(method, state), visit, context);
+static void past_errors_describe(const bc_method *method, const void *state,
+                                 bc_visit_estimate *visit, void *context) {
+    bc_method_describe(method->inner, past_errors_inner(method, state), visit, context);
 }
 
 const bc_family basecast__past_errors = {
-    .resolve = learner_resolve,
-    .open = learner_open,
-    .close = learner_close,
-    .fit = learner_fit,
-    .reserve = learner_reserve,
-    .advance = learner_advance,
-    .predict = learner_predict,
-    .quantiles = learner_quantiles,
-    .serialize = learner_serialize,
-    .describe = learner_describe,
+    .resolve = past_errors_resolve,
+    .open = past_errors_open,
+    .close = past_errors_close,
+    .fit = past_errors_fit,
+    .reserve = past_errors_reserve,
+    .advance = past_errors_advance,
+    .predict = past_errors_predict,
+    .quantiles = past_errors_quantiles,
+    .serialize = past_errors_serialize,
+    .describe = past_errors_describe,
 };

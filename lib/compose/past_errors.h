@@ -6,7 +6,8 @@
 #include "compose/step_errors.h"
 #include "method/method.h"
 
-/* Beyond this horizon only every few steps are followed, from every few origins. */
+/* Beyond this horizon, errors are recorded ("followed") only for every `stride`-th step and origin.
+ */
 enum { BC_MAX_FOLLOWED_STEPS = 128, BC_CHANGES_KEPT = 5 };
 
 /* Then come this origin's forecasts [horizon], a bc_step_errors, and the inner method's state. */
@@ -27,7 +28,7 @@ static inline bc_step_errors *bc_by_step(const bc_method *method, const bc_past_
     return (bc_step_errors *)(state->forecasts + method->horizon);
 }
 
-/* Writes quantiles around [origin][step] points, for origins over which the state stands. */
+/* Writes quantiles around [origin][step] points, for origins that share the same past errors. */
 void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, int64_t first,
                                 int64_t steps, int64_t origins, const double *points,
                                 const bc_probabilities *wanted, double *rows, int64_t stride,

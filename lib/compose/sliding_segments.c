@@ -36,12 +36,12 @@ void basecast__slider_open(bc_slider *slider, const bc_method *inner, int64_t wi
                           rows_of_a_chunk(inner, window), 0};
 }
 
-static char *digest_at(bc_slider *slider, const bc_method *inner, int64_t row, int64_t index) {
+static char *segment_at(bc_slider *slider, const bc_method *inner, int64_t row, int64_t index) {
     return (char *)(slider + 1) + (row * inner->period + index) * slider->segments.size;
 }
 
 static char *mark_of(bc_slider *slider, const bc_method *inner, int64_t chunk) {
-    return digest_at(slider, inner, SUFFIXES + 1 + slider->rows + chunk, 0);
+    return segment_at(slider, inner, SUFFIXES + 1 + slider->rows + chunk, 0);
 }
 
 static size_t row_size(const bc_slider *slider, const bc_method *inner) {
@@ -59,7 +59,8 @@ static void make_chunk(bc_slider *slider, const bc_method *inner, const double *
     const int64_t width = slider->rows * inner->period;
     const int64_t end = bc_min(older, (chunk + 1) * width);
     const size_t row = row_size(slider, inner);
-    char *later = memcpy(digest_at(slider, inner, SUFFIXES, 0), mark_of(slider, inner, chunk), row);
+    char *later =
+        memcpy(segment_at(slider, inner, SUFFIXES, 0), mark_of(slider, inner, chunk), row);
     for (int64_t back = chunk * width; back < end; back++, later += segments->size) {
         segments->start(inner, split[-1 - back], later + row);
         segments->join(inner, later + row, later, later + row);
@@ -74,9 +75,9 @@ static void make_chunk(bc_slider *slider, const bc_method *inner, const double *
 static void rejoin(bc_slider *slider, const bc_method *inner, int64_t older, int64_t place) {
     const int64_t phase = phase_of(inner, place + inner->period - phase_of(inner, older));
     const int64_t back = older - 1 - place - slider->chunk * slider->rows * inner->period;
-    slider->segments.join(inner, digest_at(slider, inner, SUFFIXES + 1, back),
-                          digest_at(slider, inner, PREFIXES, phase),
-                          digest_at(slider, inner, WHOLE, phase));
+    slider->segments.join(inner, segment_at(slider, inner, SUFFIXES + 1, back),
+                          segment_at(slider, inner, PREFIXES, phase),
+                          segment_at(slider, inner, WHOLE, phase));
 }
 
 void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const double *values,
@@ -88,7 +89,7 @@ void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const dou
     const double *split = values + older;
     int64_t changed = bc_min(slider->newer - slider->folded, period);
     if (slider->folded < 0) {
-        memset(digest_at(slider, inner, PREFIXES, 0), 0, row_size(slider, inner));
+        memset(segment_at(slider, inner, PREFIXES, 0), 0, row_size(slider, inner));
         memset(mark_of(slider, inner, 0), 0, row_size(slider, inner));
         for (int64_t chunk = 0; chunk == 0 || chunk * width < older; chunk++) {
             make_chunk(slider, inner, split, older, chunk);
@@ -100,8 +101,8 @@ void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const dou
     }
     for (; slider->folded < slider->newer; slider->folded++) {
         const int64_t phase = phase_of(inner, slider->folded);
-        char *prefix = digest_at(slider, inner, PREFIXES, phase);
-        char *one = digest_at(slider, inner, WHOLE, phase); /* free until it is rejoined */
+        char *prefix = segment_at(slider, inner, PREFIXES, phase);
+        char *one = segment_at(slider, inner, WHOLE, phase); /* free until it is rejoined */
         segments->start(inner, split[slider->folded], one);
         segments->join(inner, prefix, one, prefix);
     }
@@ -113,7 +114,7 @@ void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const dou
             rejoin(slider, inner, older, phase_of(inner, place + end));
         }
     }
-    const char *whole = digest_at(slider, inner, WHOLE, 0);
+    const char *whole = segment_at(slider, inner, WHOLE, 0);
     if (segments->adopt == NULL) {
         memcpy(state, whole, (size_t)segments->size);
     } else {

@@ -5,7 +5,8 @@
  * window whenever it is asked after new values.
  *
  * A hole can leave a window with too little to forecast from. One that estimates then reaches back
- * for the values that it needs; any other gives the latest observed value of the phase. */
+ * for the values that it needs; any other gives the latest observed value of the phase. A formula
+ * then has no errors to make an interval from, so its bounds are undefined. */
 #include "base/error.h"
 #include "compose/compose.h"
 #include "compose/sliding_segments.h"
@@ -79,7 +80,8 @@ static void window_close(const bc_method *method, void *state, const basecast_ho
     bc_method_close(method->inner, window_inner(state), host);
 }
 
-/* `values` are the latest that were seen. No sum over a window outgrows its square times one. */
+/* `values` are the latest that were seen. No sum over a window exceeds window^2 times its largest
+ * value. */
 static void note_risk(const bc_method *method, window_state *own, const double *values,
                       int64_t count) {
     const double square = (double)method->window * (double)method->window;

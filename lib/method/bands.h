@@ -7,13 +7,13 @@
 /* A caller works through this many steps, and this many probabilities, at a time. */
 enum { BC_BAND_STEPS = 128, BC_BAND_ROWS = 16 };
 
-/* quantile(row, s) = points[s] + multiples[row] * sizes[s] * (1 + widenings[row] * doubts[s])
+/* quantile(row, s) = points[s] + multiples[row] * sizes[s] * (1 + widenings[row] * overlaps[s])
  *
  * A point that is NaN is copied. Several origins may share the widths; each one's points and
  * quantiles then lie `origin_stride` after the last's. */
 typedef struct bc_bands {
     const double *points, *sizes;
-    const double *doubts; /* NULL for none, and then `widenings` is not read */
+    const double *overlaps; /* NULL for none, and then `widenings` is not read */
     int64_t steps;
     int64_t origins, origin_stride;
     int64_t row_count;

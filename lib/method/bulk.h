@@ -9,7 +9,10 @@
  *
  * BC_BULK_FORMS(NAME, take, level, slope or NULL) then defines NAME_advance, NAME_predict,
  * NAME_step and NAME_sweep with those inlined, and BC_BULK_SLOTS(NAME) lists them in the family.
- * methods/simple/constant.c is the shortest example. */
+ *
+ * methods/intermittent/tsb.c is a short example with a state. One line in api/registry.c then makes
+ * the method known. Under a training window it starts afresh at each origin, at a cost that grows
+ * with the window, unless it also has `segments` (segment.h). */
 #ifndef BC_METHOD_BULK_H
 #define BC_METHOD_BULK_H
 
@@ -20,7 +23,8 @@ typedef void bc_take(const bc_method *method, void *state, double value);
 typedef double bc_level(const bc_method *method, const void *state, int64_t ahead);
 typedef double bc_slope(const bc_method *method, const void *state);
 
-/* Takes the values. After each, it writes the level of that value's phase, and any slope. */
+/* Takes the values. After each, it writes the level for one period after that value, and any slope.
+ */
 typedef void bc_trace(const bc_method *method, void *state, const double *values, int64_t count,
                       double *levels, double *slopes);
 

@@ -77,7 +77,7 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
     bc_bands bands;
     bands.points = points;
     bands.sizes = deviations;
-    bands.doubts = NULL;
+    bands.overlaps = NULL;
     bands.steps = bands.origin_stride = steps;
     bands.origins = 1;
     bands.has_floor = 0;

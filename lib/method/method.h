@@ -19,11 +19,13 @@ typedef struct bc_segment_ops bc_segment_ops; /* method/segment.h */
 
 /* A method's traits. */
 enum {
-    BC_ESTIMATES = 1,      /* `fit` estimates parameters, so a backtest refits it */
-    BC_LOCAL = 2,          /* a forecast needs only the last `min_history` points, holes aside */
+    BC_ESTIMATES = 1, /* `fit` estimates parameters, so a backtest refits it */
+    /* A forecast needs only the last `min_history` points, holes aside. So threads may share its
+     * origins, and a training window changes nothing. */
+    BC_LOCAL = 2,
     BC_QUANTILES = 4,      /* it has `standard_errors` or `quantiles` */
     BC_CHALLENGER = 8,     /* a user's model */
-    BC_LEARNS_ERRORS = 16, /* its quantiles reach only as far as its `horizon` */
+    BC_LEARNS_ERRORS = 16, /* its quantiles come from past errors, up to its `horizon` */
     BC_IF_SUITED = 32,     /* the standard suite added it, for sparse series alone */
     BC_STAYS_POSITIVE = 64 /* once its season is put back, it is not below 0 if no value was */
 };
@@ -40,9 +42,9 @@ typedef struct bc_method {
     /* The parameters, with their letters in a signature. */
     int64_t period;                            /* P; or the run's, if the family takes it; or 1 */
     int32_t more_periods[BC_MAX_MORE_PERIODS]; /* each longer than the last; 0 if unused */
-    int64_t window;                            /* W or K */
-    double alpha, beta;                        /* A and B */
-    double constant;                           /* V */
+    int64_t window;     /* W or K; for a wrapper or a model, the training window */
+    double alpha, beta; /* A and B */
+    double constant;    /* V */
 
     int64_t horizon;               /* the furthest step that it will be asked for */
     const struct bc_method *inner; /* what a wrapper wraps */
@@ -53,7 +55,7 @@ typedef struct bc_method {
 
     /* Set by bc_method_resolve(). */
     int32_t traits;
-    int64_t min_history; /* points, missing ones included */
+    int64_t min_history; /* points; missing ones count, unless it estimates */
     int64_t size;        /* bytes of state, a multiple of 8 */
 } bc_method;
 
@@ -133,7 +135,7 @@ struct bc_family {
                                int64_t count, bc_work *work);
 
     /* Writes `steps` points, NaN where there is no forecast. It is called only after `min_history`
-     * points and any `fit`. Only a user's model can fail. */
+     * points and any `fit`. Only a user's model, or memory for one, can fail. */
     basecast_status (*predict)(const bc_method *method, void *state, int64_t first, int64_t steps,
                                double *points, bc_work *work);
 

@@ -1,4 +1,5 @@
-/* One method's name, such as "ewma:0.3", or a sweep of them, such as "seasonal_mean:12:2..4". */
+/* One method's name, such as "ewma:0.3", or a range of them, which users know as a sweep, such as
+ * "seasonal_mean:12:2..4". */
 #ifndef BC_METHOD_NAME_H
 #define BC_METHOD_NAME_H
 
@@ -34,10 +35,12 @@ basecast_status basecast__pattern_parse(const bc_registry *registry, bc_text nam
 basecast_status basecast__method_named(const bc_registry *registry, const char *name,
                                        int64_t period, bc_method *method, basecast_error *error);
 
+enum { BC_NAME_SLACK = 32 };
+
 /* Writes the pattern's methods, resolved and with `traits` added, and their names one after another
  * at text[length], noting where each starts. Returns the new length. A name is no longer than the
  * pattern's text, and BC_NAME_SLACK bytes past the last may be overwritten. */
-enum { BC_NAME_SLACK = 32 };
+
 int64_t basecast__pattern_expand(const bc_name_pattern *pattern, int32_t traits, bc_method *methods,
                                  int32_t *starts, char *text, int64_t length);
 

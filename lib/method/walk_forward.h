@@ -1,5 +1,6 @@
 /* Walking forward: moving a method's state from origin to origin, so that each forecast is made
- * from the values before its origin alone. Backtests, past errors and auto all do it through this.
+ * from the values before its origin alone. Backtests, past errors and the report all do it through
+ * this.
  */
 #ifndef BC_METHOD_WALK_FORWARD_H
 #define BC_METHOD_WALK_FORWARD_H

@@ -108,6 +108,23 @@ TEST(a_year_of_months_has_bounds_for_the_next_and_none_is_negative) {
     basecast_result_destroy(result);
 }
 
+TEST(a_wide_training_window_leaves_the_band_after_a_hole_as_it_is) {
+    double values[1000], upper[2];
+    uint64_t seed = 6;
+    for (int t = 0; t < 1000; t++) {
+        values[t] = t < 992 ? t % 12 + random_normal(&seed) : NAN;
+    }
+    for (int i = 0; i < 2; i++) {
+        basecast_result *result =
+            forecasted(values, 1000,
+                       OPTIONS(.methods = "seasonal_ewma:12:0.3", .window = 900 * i,
+                               .levels = &(double){95}, .level_count = 1));
+        upper[i] = basecast_result_bound(result, 0, 0, 1)[0];
+        basecast_result_destroy(result);
+    }
+    assert_near(upper[1], upper[0], 1e-4);
+}
+
 TEST(a_dry_spell_does_not_close_the_band) {
     double rain[1000] = {0};
     uint64_t seed = 4;
@@ -163,6 +180,7 @@ int main(void) {
         cmocka_unit_test(a_stream_that_meets_holes_after_its_fit_stays_stable),
         cmocka_unit_test(a_band_covers_a_random_walk_after_an_outage),
         cmocka_unit_test(a_year_of_months_has_bounds_for_the_next_and_none_is_negative),
+        cmocka_unit_test(a_wide_training_window_leaves_the_band_after_a_hole_as_it_is),
         cmocka_unit_test(a_dry_spell_does_not_close_the_band),
         cmocka_unit_test(one_new_item_leaves_the_ranking_as_it_was),
     };
