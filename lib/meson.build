@@ -104,6 +104,10 @@ part_objects = [
 ]
 foreach name, set : instruction_sets
   flags = ['-DBC_ISA=' + name]
+  # Beside the wide kernels, the baseline ones serve only processors from before 2013.
+  if name == 'baseline' and instruction_sets.keys().length() > 1 and optimization == '2'
+    flags += '-Os'
+  endif
   foreach feature : set['features']
     flags += '-m' + feature
   endforeach
