@@ -32,6 +32,14 @@ void basecast__filter_resolve(bc_method *method) {
     method->size = (int64_t)sizeof(filter_head) + filter->size(&cycles);
 }
 
+/* The room for the cycles is left untouched, as a period may be far longer than the history. */
+basecast_status basecast__filter_open(const bc_method *method, void *state, bc_work *work) {
+    (void)work;
+    const int64_t least = method->family->filter->size(&(bc_cycles){{1}});
+    memset(state, 0, sizeof(filter_head) + (size_t)least);
+    return BASECAST_OK;
+}
+
 basecast_status basecast__filter_fit(const bc_method *method, void *state, const double *history,
                                      int64_t length, int resumed, bc_work *work) {
     (void)resumed;
@@ -52,6 +60,8 @@ basecast_status basecast__filter_fit(const bc_method *method, void *state, const
     }
     bc_history prepared;
     BC_TRY(basecast__history_make(values, count, method->period, &prepared, work));
+    prepared.source = history + from;
+    prepared.scale = scale;
     filter_head *head = state;
     *head = (filter_head){{scale, prepared.low, prepared.high, count, 0}, 0};
     bc_filter_task task = {.history = &prepared, .cycles = &cycles};

@@ -34,6 +34,7 @@ struct bc_filter {
 
 /* The functions of a family whose methods are its `filter`. */
 void basecast__filter_resolve(bc_method *method);
+basecast_status basecast__filter_open(const bc_method *method, void *state, bc_work *work);
 basecast_status basecast__filter_fit(const bc_method *method, void *state, const double *history,
                                      int64_t length, int resumed, bc_work *work);
 basecast_status basecast__filter_advance(const bc_method *method, void *state, const double *values,
@@ -46,8 +47,9 @@ void basecast__filter_describe(const bc_method *method, const void *state, bc_vi
 
 #define BC_FILTER(functions)                                                                       \
     .filter = (functions), .takes_period = 1, .takes_more_periods = 1, .traits = BC_ESTIMATES,     \
-    .min_history = 2, .resolve = basecast__filter_resolve, .fit = basecast__filter_fit,            \
-    .advance = basecast__filter_advance, .predict = basecast__filter_predict,                      \
-    .serialize = basecast__filter_serialize, .describe = basecast__filter_describe
+    .min_history = 2, .resolve = basecast__filter_resolve, .open = basecast__filter_open,          \
+    .fit = basecast__filter_fit, .advance = basecast__filter_advance,                              \
+    .predict = basecast__filter_predict, .serialize = basecast__filter_serialize,                  \
+    .describe = basecast__filter_describe
 
 #endif

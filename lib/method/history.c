@@ -1,6 +1,7 @@
 #include "method/history.h"
 
 #include "base/error.h"
+#include "stats/logarithm.h"
 
 double *basecast__scaled_copy(const double *values, int64_t count, double scale, bc_arena *arena) {
     double *copy = BC_TAKE(arena, double, count);
@@ -49,24 +50,19 @@ static void fill_from_earlier(const bc_history *history, int64_t period, double 
     }
 }
 
-/* The sum of the distances of the one-step changes from their mean. */
-static double roughness(const double *values, int64_t count) {
-    const double drift = (values[count - 1] - values[0]) / (double)(count - 1);
-    double sum = 0;
-    for (int64_t t = 1; t < count; t++) {
-        sum += fabs(values[t] - values[t - 1] - drift);
-    }
-    return sum;
-}
-
-/* Compares the likelihoods of a random walk in the values and in their logarithms. The geometric
- * mean brings the second to the units of the first. */
+/* Compares the likelihoods of a random walk with drift in the values and in their logarithms. The
+ * geometric mean brings the second to the units of the first. */
 static int is_proportional(const double *values, const double *logs, int64_t count) {
-    double sum = (logs[0] + logs[count - 1]) / 2;
-    for (int64_t t = 1; t < count - 1; t++) {
+    const double steps = (double)(count - 1);
+    const double drift = (values[count - 1] - values[0]) / steps;
+    const double log_drift = (logs[count - 1] - logs[0]) / steps;
+    double errors = 0, log_errors = 0, sum = (logs[0] - logs[count - 1]) / 2;
+    for (int64_t t = 1; t < count; t++) {
+        errors += fabs(values[t] - values[t - 1] - drift);
+        log_errors += fabs(logs[t] - logs[t - 1] - log_drift);
         sum += logs[t];
     }
-    return roughness(logs, count) * exp(sum / (double)(count - 1)) < roughness(values, count);
+    return log_errors * exp(sum / steps) < errors;
 }
 
 basecast_status basecast__history_make(const double *values, int64_t count, int64_t period,
@@ -78,7 +74,7 @@ basecast_status basecast__history_make(const double *values, int64_t count, int6
         high = values[t] > high ? values[t] : high;
         observed += !isnan(values[t]);
     }
-    *history = (bc_history){values, values, NULL, count, observed, low, high};
+    *history = (bc_history){values, values, NULL, count, observed, low, high, NULL, 0};
     if (observed < count) {
         double *filled = BC_TAKE(work->arena, double, count);
         if (filled == NULL) {
@@ -92,9 +88,8 @@ basecast_status basecast__history_make(const double *values, int64_t count, int6
         if (logs == NULL) {
             return BC_NO_MEMORY(work->error);
         }
-        for (int64_t t = 0; t < count; t++) {
-            logs[t] = log(history->filled[t]);
-        }
+        BC_KERNELS(basecast__logarithms, work->host->instruction_set)
+            ->logs(history->filled, count, logs);
         history->logs = is_proportional(history->filled, logs, count) ? logs : NULL;
     }
     return BASECAST_OK;

@@ -28,6 +28,9 @@ typedef struct bc_history {
     const double *logs;   /* of `filled`, if the series varies in proportion to its level */
     int64_t count, observed;
     double low, high;
+    /* If the values are just `source` times `scale`, the fit cache can name them. Else NULL. */
+    const double *source;
+    double scale;
 } bc_history;
 
 /* Copies the values times `scale` into the arena; NULL if there is no room. */

@@ -224,6 +224,26 @@ TEST(the_choice_is_the_same_on_any_instruction_set_and_at_any_magnitude) {
     }
 }
 
+TEST(it_gives_the_same_bits_alone_and_after_the_fits_of_a_suite) {
+    uint64_t seed = 9;
+    for (int round = 0; round < 40; round++) {
+        double values[300];
+        const int64_t period = (int64_t[]){1, 7, 12, 24}[round % 4];
+        random_series(&seed, values, COUNT(values), round % 3 ? 0 : 0.05);
+        for (int t = 0; round % 5 < 2 && t < COUNT(values); t++) { /* what auto cleans away */
+            values[t] =
+                round % 5 == 0 ? values[t] + 1e4 * (t == 90) : values[t] * (t % period != 3);
+        }
+        basecast_result *alone =
+            evaluated(values, COUNT(values), OPTIONS(.methods = "auto", .period = period));
+        basecast_result *suite = evaluated(values, COUNT(values), OPTIONS(.period = period));
+        assert_same(basecast_result_scores(alone, 0),
+                    basecast_result_scores(suite, 0) + method_index(suite, "auto"), 1);
+        basecast_result_destroy(alone);
+        basecast_result_destroy(suite);
+    }
+}
+
 TEST(walked_forward_it_never_looks_ahead) {
     enum { LENGTH = 150, TEST_SPAN = 60, HORIZON = 4 };
     uint64_t seed = 7;
@@ -326,6 +346,7 @@ int main(void) {
         cmocka_unit_test(missing_values_never_leave_it_without_a_forecast),
         cmocka_unit_test(a_long_history_is_judged_by_its_end),
         cmocka_unit_test(the_choice_is_the_same_on_any_instruction_set_and_at_any_magnitude),
+        cmocka_unit_test(it_gives_the_same_bits_alone_and_after_the_fits_of_a_suite),
         cmocka_unit_test(walked_forward_it_never_looks_ahead),
         cmocka_unit_test(a_changed_snapshot_is_refused_or_safe),
         cmocka_unit_test(on_m4_hourly),

@@ -80,6 +80,18 @@ TEST(a_glitch_anywhere_in_the_history_is_ignored) {
     }
 }
 
+TEST(a_jump_that_is_small_beside_a_trend_is_believed) {
+    double values[200];
+    uint64_t seed = 6;
+    for (int t = 0; t < COUNT(values); t++) {
+        values[t] = (t > 0 ? values[t - 1] : 100) + 1 + 0.1 * random_normal(&seed) + 5 * (t == 199);
+    }
+    basecast_result *result = forecasted(values, COUNT(values), NULL);
+    assert_int_equal(basecast_result_doubts(result)[0], 0);
+    assert_near(basecast_result_forecasts(result, 0)[0], values[199] + 1, 2);
+    basecast_result_destroy(result);
+}
+
 TEST(only_a_forecast_by_auto_has_doubts) {
     basecast_result *result = forecasted(SERIES(1, 2, 3), OPTIONS(.methods = "naive"));
     assert_null(basecast_result_doubts(result));
@@ -207,6 +219,7 @@ int main(void) {
         cmocka_unit_test(one_odd_last_value_does_not_decide_the_forecast),
         cmocka_unit_test(a_stream_doubts_two_values_and_follows_the_third),
         cmocka_unit_test(a_glitch_anywhere_in_the_history_is_ignored),
+        cmocka_unit_test(a_jump_that_is_small_beside_a_trend_is_believed),
         cmocka_unit_test(only_a_forecast_by_auto_has_doubts),
         cmocka_unit_test(zeros_before_a_launch_are_not_history),
         cmocka_unit_test(a_falling_series_has_no_bound_below_zero),

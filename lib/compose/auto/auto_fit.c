@@ -16,6 +16,8 @@ typedef struct fit_window {
     int64_t end;     /* in the history */
     double *is_open; /* for each phase, counted from `values` */
     int is_sparse;
+    int is_changed; /* other than by the scale */
+    const double *history;
 } fit_window;
 
 static void drop_first(fit_window *window, int64_t count) {
@@ -75,9 +77,11 @@ static basecast_status open_window(const bc_method *method, const double *histor
     const bc_signs signs = bc_count_signs(work->host, history + from, count);
     *series = (bc_auto_series){.reach.scale = bc_scale_for(scan.largest),
                                .has_negative = signs.negative > 0};
-    *window =
-        (fit_window){basecast__scaled_copy(history + from, count, series->reach.scale, work->arena),
-                     count, to, NULL, 0};
+    *window = (fit_window){
+        .values = basecast__scaled_copy(history + from, count, series->reach.scale, work->arena),
+        .count = count,
+        .end = to,
+        .history = history};
     if (window->values == NULL ||
         !find_cycles(window, method->period, 2 * signs.zero > count - scan.missing, &series->cycles,
                      work)) {
@@ -98,6 +102,9 @@ static basecast_status open_window(const bc_method *method, const double *histor
         signs.zero > 0 &&
         basecast__close_phases(window->values, window->count, period, window->is_open) &&
         signs.negative == 0;
+    for (int64_t phase = 0; phase < period; phase++) {
+        window->is_changed |= window->is_open[phase] == 0;
+    }
     return BASECAST_OK;
 }
 
@@ -127,6 +134,10 @@ static basecast_status fit_blend_to(const bc_method *method, bc_blend *blend,
     const bc_arena_mark mark = bc_arena_here(work->arena);
     bc_history history;
     BC_TRY(basecast__history_make(window->values + from, *count - from, period, &history, work));
+    if (!window->is_changed) {
+        history.source = window->history + window->end - window->count + from;
+        history.scale = series->reach.scale;
+    }
     BC_TRY(basecast__blend_fit(blend, series, &history, method->horizon, odd, work));
     bc_arena_rewind(work->arena, mark);
     *odd += from;
@@ -148,7 +159,7 @@ static basecast_status fit_blend(const bc_method *method, bc_auto *self, fit_win
         return BC_NO_MEMORY(work->error);
     }
     bc_blend *blend = bc_auto_model(self);
-    basecast__draw_in_spikes(window->values, window->count, &series->cycles);
+    window->is_changed |= basecast__draw_in_spikes(window->values, window->count, &series->cycles);
     int64_t count = window->count, odd = 0;
     BC_TRY(fit_blend_to(method, blend, window, series, &count, &odd, work));
     if (odd < count) {

@@ -95,9 +95,10 @@ static double weigh_value(bc_blend *self, bc_auto_series *series, double value, 
     }
     const double error = value - self->next, size = fabs(error) / unit;
     const int continues = is_in_run && self->doubted_run > 0;
-    if (!(size > limit) && !continues) {
+    if (!continues &&
+        (!(size > limit) || basecast__errors_excuse(&self->errors, error, unit, limit))) {
         series->doubt = 0;
-        basecast__errors_learn(&self->errors, size);
+        basecast__errors_learn(&self->errors, size < limit ? size : limit);
         return value;
     }
     /* After a run of exact forecasts the limit is zero, and would hold the bands there. */

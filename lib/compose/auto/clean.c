@@ -78,15 +78,16 @@ static double neighbour(const double *values, int64_t count, int64_t t, int64_t 
     return NAN;
 }
 
-void basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cycles) {
+int basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cycles) {
     const int64_t period = cycles->lengths[0];
     const int64_t lag = count >= 2 * period ? period : 1;
     double largest = 0;
     const double rough = mean_change(values, count, lag, INFINITY, &largest);
     if (!(largest > 4 * rough)) {
-        return;
+        return 0;
     }
     const double typical = mean_change(values, count, lag, 4 * rough, &largest);
+    int has_spike = 0;
     const double distance = SPIKE_DISTANCE * typical;
     for (int64_t t = 1; t < count - 1; t++) {
         if (!(fabs(values[t] - values[t < lag ? t + lag : t - lag]) <= distance) &&
@@ -103,10 +104,12 @@ void basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cy
             /* A series that grows has larger changes at its end than are typical of the whole. */
             const double far = fmax(distance, 2 * fabs(after - before));
             if (!isnan(before + after) && (values[t] > high + far || values[t] < low - far)) {
+                has_spike = 1;
                 const double lowest = low - SPIKE_REMAINDER * typical;
                 values[t] = bc_clamp(values[t], low >= 0 && lowest <= 0 ? low : lowest,
                                      high + SPIKE_REMAINDER * typical);
             }
         }
     }
+    return has_spike;
 }

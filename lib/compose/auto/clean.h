@@ -12,7 +12,7 @@ int64_t basecast__launch(const double *values, int64_t count);
 int basecast__close_phases(double *values, int64_t count, int64_t period, double *is_open);
 
 /* Draws in each lone value that lies far outside its neighbours in time and in every cycle. The
- * last value stays. */
-void basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cycles);
+ * last value stays. Returns whether there was one. */
+int basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cycles);
 
 #endif

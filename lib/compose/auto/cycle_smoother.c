@@ -43,7 +43,8 @@ static inline void cycle_add_forecasts(void *state, double weight, int64_t first
     }
 }
 
-static inline basecast_status cycle_fit(cycle_smoother *self, bc_filter_task *task, int has_drift) {
+static inline __attribute__((always_inline)) basecast_status
+cycle_fit(cycle_smoother *self, bc_filter_task *task, int has_drift) {
     const bc_history *history = task->history;
     const int64_t period = task->cycles->lengths[0];
     task->optimism = task->trial->first_origin >= period;
@@ -57,7 +58,11 @@ static inline basecast_status cycle_fit(cycle_smoother *self, bc_filter_task *ta
         const int64_t steps = bc_trial_steps(task->trial, t);
         cycle_add_forecasts(self, 1, 0, steps, forecasts);
         forecasts += steps;
-        (has_drift ? cycle_drift_update : cycle_mean_update)(self, history->values[t]);
+        if (has_drift) {
+            cycle_drift_update(self, history->values[t]);
+        } else {
+            cycle_mean_update(self, history->values[t]);
+        }
     }
     return BASECAST_OK;
 }

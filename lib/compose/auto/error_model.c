@@ -68,15 +68,24 @@ double basecast__errors_limit(const bc_error_model *model) {
                : basecast__errors_size(model, 1) * heavy_tailed(model, DOUBTED_BEYOND);
 }
 
-void basecast__errors_learn(bc_error_model *model, double size) {
+int basecast__errors_excuse(const bc_error_model *model, double error, double unit, double limit) {
+    const double precedent = fmin(1.2 * model->largest_size, 5 * limit);
+    return fabs(error) <= precedent * unit || fabs(error) <= model->small_error;
+}
+
+static inline void learn_size(bc_error_model *model, double size) {
     model->error_count += 1;
     const double gain = 1 / model->error_count;
     const double recent_gain = gain > model->recent_gain ? gain : model->recent_gain;
     const double lasting_gain = gain > 1.0 / LASTING_MEMORY ? gain : 1.0 / LASTING_MEMORY;
-    size /= model->optimism; /* as the sizes began with the trial's errors */
-    model->recent_size = BC_FLUSH(model->recent_size + recent_gain * (size - model->recent_size));
-    model->lasting_size =
-        BC_FLUSH(model->lasting_size + lasting_gain * (size - model->lasting_size));
+    model->recent_size += recent_gain * (size - model->recent_size);
+    model->lasting_size += lasting_gain * (size - model->lasting_size);
+}
+
+void basecast__errors_learn(bc_error_model *model, double size) {
+    learn_size(model, size / model->optimism); /* as the sizes began with the trial's errors */
+    model->recent_size = BC_FLUSH(model->recent_size);
+    model->lasting_size = BC_FLUSH(model->lasting_size);
 }
 
 /* The trial's errors over their units, by the origin for one step, and summed for each step. */
@@ -191,17 +200,21 @@ static void fit_tail(bc_error_model *model, const error_sums *sums, int64_t orig
 static int64_t follow_errors(bc_error_model *model, const double *factors,
                              const bc_trial_errors *errors, const double *first, int64_t origins) {
     int64_t odd = origins, phase = errors->trial->first_origin % errors->period;
-    for (int64_t i = 0; i < origins; i++, phase = bc_next_phase(phase, errors->period)) {
+    for (int64_t i = 0, row = 0; i < origins; row += errors->trial->steps[i++]) {
         const double size = fabs(first[i]) / factors[phase];
-        const double beyond = i == origins - 1 ? ODD_BEYOND : DOUBTED_BEYOND;
-        if (odd == origins && i >= origins - ODD_TAIL && model->error_count >= ERRORS_TO_DOUBT &&
-            size >
-                basecast__errors_size(model, 1) * heavy_tailed(model, beyond) + BC_ROUNDING_ERROR) {
-            odd = i;
+        if (odd == origins && i >= origins - ODD_TAIL && model->error_count >= ERRORS_TO_DOUBT) {
+            const double beyond = i == origins - 1 ? ODD_BEYOND : DOUBTED_BEYOND;
+            const double limit = basecast__errors_size(model, 1) * heavy_tailed(model, beyond);
+            const double unit = level_unit(model, errors->forecasts[row]) * factors[phase];
+            const int is_odd = size > limit + BC_ROUNDING_ERROR &&
+                               !basecast__errors_excuse(model, size * unit, unit, limit);
+            odd = is_odd ? i : odd;
         }
         if (!isnan(size)) {
-            basecast__errors_learn(model, size * model->optimism);
+            model->largest_size = size > model->largest_size ? size : model->largest_size;
+            learn_size(model, size + 0x1p-200); /* which keeps the sizes from turning subnormal */
         }
+        phase = bc_next_phase(phase, errors->period);
     }
     return odd;
 }
@@ -223,7 +236,8 @@ basecast_status basecast__errors_fit(bc_error_model *model, double *factors,
         total += fabs(history->filled[t]);
         changes += t < start ? 0 : fabs(history->filled[t] - history->filled[t - 1]);
     }
-    *model = (bc_error_model){.recent_gain = 1 / (12 * sqrt(sqrt((double)errors->period))),
+    *model = (bc_error_model){.small_error = 0.15 * (history->high - history->low),
+                              .recent_gain = 1 / (12 * sqrt(sqrt((double)errors->period))),
                               .share = history->low < 0        ? 0
                                        : history->logs != NULL ? 0.7
                                                                : 0.3,

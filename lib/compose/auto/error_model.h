@@ -16,6 +16,8 @@
 /* Doubles alone, which a snapshot stores in this order. */
 typedef struct bc_error_model {
     double recent_size, lasting_size; /* mean sizes of one-step errors, over their unit */
+    double largest_size;              /* in the trial */
+    double small_error;               /* a share of the history's range */
     double recent_gain;
     double error_count;
     double share, anchor;
@@ -48,6 +50,10 @@ double basecast__errors_unit(const bc_error_model *model, double point, double f
 
 /* How large an error, over its unit, is still plausible; infinite while that cannot be told. */
 double basecast__errors_limit(const bc_error_model *model);
+
+/* Whether an error beyond a limit is no surprise after all: the trial had one as large, or it is
+ * small beside the range of the series, as the jumps of a smooth trend are. */
+int basecast__errors_excuse(const bc_error_model *model, double error, double unit, double limit);
 
 /* Takes the size of a one-step error, over its unit. */
 void basecast__errors_learn(bc_error_model *model, double size);

@@ -3,6 +3,7 @@
 
 #include "method/filter.h"
 
+extern const bc_family basecast__linear;
 extern const bc_filter basecast__linear_filter;
 
 #endif

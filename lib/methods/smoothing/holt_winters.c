@@ -21,7 +21,7 @@ static int64_t winters_size(const bc_cycles *cycles) {
 /* Ratios mean nothing once a value or the level is no longer positive. */
 static void make_additive(bc_winters *self) {
     for (int64_t phase = 0; phase < self->period; phase++) {
-        self->season[phase] = (self->season[phase] - 1) * fmax(self->level, 0);
+        self->season[phase] = (self->season[phase] - 1) * (self->level > 0 ? self->level : 0);
     }
     self->is_multiplicative = 0;
 }
@@ -60,7 +60,7 @@ static inline void winters_add_forecasts(void *state, double weight, int64_t fir
     double level = self->level, slope = self->slope;
     int64_t phase = self->phase;
     for (int64_t s = -first; s < steps; s++, phase = bc_next_phase(phase, self->period)) {
-        slope = BC_FLUSH(slope * BC_WINTERS_PHI);
+        slope = fabs(slope) < 0x1p-200 ? 0 : slope * BC_WINTERS_PHI;
         level += slope;
         if (s >= 0) {
             const double index = self->season[phase];
@@ -98,16 +98,40 @@ static void start_winters(bc_winters *self, const double *first, const double *s
 /* The recurrence is unstable for a beta above about 20 / period^2. */
 static void lay_out_grid(bc_winters_grid *grid, int64_t period) {
     static const double alphas[] = {0.02, 0.08, 0.16, 0.28, 0.42, 0.6, 0.8, 0.98};
-    static const double gammas[] = {0.08, 0.25, 0.6}, betas[] = {0.01, 0.15};
+    static const double gammas[] = {0.08, 0.25, 0.6}, betas[] = {0.03, 0.15, 0.03};
     const double max_beta = 16 / ((double)period * (double)period);
     for (int row = 0; row < BC_WINTERS_CANDIDATES / 8; row++) {
         for (int i = 0; i < 8; i++) {
-            const double beta = alphas[i] * betas[row / 3];
+            const double beta = alphas[i] * betas[row];
             grid->alpha[8 * row + i] = alphas[i];
             grid->beta[8 * row + i] = beta < max_beta ? beta : max_beta;
-            grid->gamma[8 * row + i] = period == 1 ? 0 : (1 - alphas[i]) * gammas[row % 3];
+            grid->gamma[8 * row + i] = period == 1 ? 0 : (1 - alphas[i]) * gammas[row];
         }
     }
+}
+
+/* Moves the state to `grid->kept_at` with the best weights. Returns 0 if none has finite errors. */
+static int choose_weights(bc_winters *self, const bc_history *history, bc_winters_grid *grid,
+                          const basecast_host *host) {
+    start_winters(self, history->filled, history->filled + (history->count > 1 ? self->period : 0));
+    BC_KERNELS(basecast__winters, host->instruction_set)
+        ->score(self, history->values, history->count, grid);
+    int best = 0;
+    double least = INFINITY;
+    for (int i = 0; i < BC_WINTERS_CANDIDATES; i++) {
+        best = grid->sse[i] < least ? i : best;
+        least = grid->sse[i] < least ? grid->sse[i] : least;
+    }
+    self->alpha = grid->alpha[best];
+    self->beta = grid->beta[best];
+    self->gamma = grid->gamma[best];
+    self->level = grid->level[best];
+    self->slope = grid->slope[best];
+    self->phase = grid->kept_at % self->period;
+    for (int64_t phase = 0; phase < self->period; phase++) {
+        self->season[phase] = grid->season[phase * BC_WINTERS_CANDIDATES + best];
+    }
+    return isfinite(least);
 }
 
 static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *work) {
@@ -116,34 +140,23 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
     const int64_t count = history->count;
     /* Without two cycles there is no season, and one index stands for all the phases. */
     const int64_t period = count >= 2 * task->cycles->lengths[0] ? task->cycles->lengths[0] : 1;
-    double *room = BC_TAKE(work->arena, double, period *BC_WINTERS_GROUP);
-    if (room == NULL) {
+    bc_winters_grid grid;
+    lay_out_grid(&grid, period);
+    grid.kept_at = task->trial != NULL ? task->trial->first_origin : count;
+    grid.season = BC_TAKE(work->arena, double, 2 * period * BC_WINTERS_CANDIDATES);
+    if (grid.season == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     *self = (bc_winters){.is_multiplicative = history->logs != NULL, .period = period};
-    start_winters(self, history->filled, history->filled + (count > 1 ? period : 0));
-
-    bc_winters_grid grid;
-    lay_out_grid(&grid, period);
-    BC_KERNELS(basecast__winters, work->host->instruction_set)
-        ->score(self, history->values, count, &grid, room);
-    int best = 0;
-    double least = INFINITY;
-    for (int i = 0; i < BC_WINTERS_CANDIDATES; i++) {
-        best = grid.sse[i] < least ? i : best;
-        least = grid.sse[i] < least ? grid.sse[i] : least;
+    if (!choose_weights(self, history, &grid, work->host)) {
+        self->is_multiplicative = 0;
+        choose_weights(self, history, &grid, work->host);
     }
-    self->alpha = grid.alpha[best];
-    self->beta = grid.beta[best];
-    self->gamma = grid.gamma[best];
-
     double *forecasts = task->forecasts;
-    for (int64_t t = 0; t < count; t++) {
+    for (int64_t t = grid.kept_at; t < count; t++) {
         const int64_t steps = bc_trial_steps(task->trial, t);
-        if (steps > 0) {
-            winters_add_forecasts(self, 1, 0, steps, forecasts);
-            forecasts += steps;
-        }
+        winters_add_forecasts(self, 1, 0, steps, forecasts);
+        forecasts += steps;
         winters_update(self, history->values[t]);
     }
     const double cycles = (double)count / (double)period;

@@ -16,19 +16,22 @@ typedef struct bc_winters {
     double season[]; /* [period] */
 } bc_winters;
 
-/* The kernel runs this many candidates at once, at most. */
-enum { BC_WINTERS_GROUP = 3 * BC_MAX_LANES, BC_WINTERS_CANDIDATES = 2 * BC_WINTERS_GROUP };
+enum { BC_WINTERS_CANDIDATES = 3 * BC_MAX_LANES };
 
+/* Weights to try, and what they give. */
 typedef struct bc_winters_grid {
     double alpha[BC_WINTERS_CANDIDATES], beta[BC_WINTERS_CANDIDATES], gamma[BC_WINTERS_CANDIDATES];
     double sse[BC_WINTERS_CANDIDATES];
+    /* The states after `kept_at` values. */
+    int64_t kept_at;
+    double level[BC_WINTERS_CANDIDATES], slope[BC_WINTERS_CANDIDATES];
+    double *season; /* [phase][candidate], then as much room to work in; aligned */
 } bc_winters_grid;
 
 typedef struct bc_winters_kernels {
-    /* Writes each candidate's sum of squared one-step errors from the state `start`. `room` is
-     * aligned and holds BC_WINTERS_GROUP numbers for each phase. */
+    /* Sums each candidate's squared one-step errors from the state `start`. */
     void (*score)(const bc_winters *start, const double *values, int64_t count,
-                  bc_winters_grid *grid, double *room);
+                  bc_winters_grid *grid);
 } bc_winters_kernels;
 BC_DECLARE_KERNELS(bc_winters_kernels, basecast__winters);
 

@@ -38,9 +38,10 @@ typedef struct bc_season_scores {
     double squares[BC_STL_GRID];  /* f * f */
 } bc_season_scores;
 
-/* For each smoother and alpha, the level before the first value and the sum of squared errors. */
+/* For each smoother and alpha, the sum of squared errors, and the state after `kept_at` values. */
 typedef struct bc_smoother_scores {
-    double first_level[BC_STL_SMOOTHERS][BC_STL_GRID];
+    int64_t kept_at;
+    double level[BC_STL_SMOOTHERS][BC_STL_GRID], slope[BC_STL_SMOOTHERS][BC_STL_GRID];
     double sse[BC_STL_SMOOTHERS][BC_STL_GRID];
 } bc_smoother_scores;
 
@@ -67,9 +68,13 @@ static inline double bc_stl_restore(const bc_stl *self, double x) {
 static inline void bc_stl_smooth(bc_stl_smoother *smoother, double adjusted) {
     const double slope = smoother->slope * smoother->phi;
     const double level = smoother->level + slope;
-    const double error = isnan(adjusted) ? 0 : BC_FLUSH(adjusted - level);
+    const double error = isnan(adjusted) ? 0 : adjusted - level;
     smoother->level = level + smoother->alpha * error;
-    smoother->slope = BC_FLUSH(slope + smoother->beta * error);
+    smoother->slope = slope + smoother->beta * error;
+    if (__builtin_expect(fabs(error) < 0x1p-100, 0)) { /* the state may be decaying to zero */
+        smoother->level = BC_FLUSH(smoother->level);
+        smoother->slope = BC_FLUSH(smoother->slope);
+    }
 }
 
 #endif

@@ -43,7 +43,7 @@ static double choose_discount(const decomposition *parts, int64_t period, double
         const double factor =
             scores.squares[i] > 0 ? bc_clamp(scores.products[i] / scores.squares[i], 0, 1) : 0;
         const double sse = total - factor * (2 * scores.products[i] - factor * scores.squares[i]);
-        const double penalised = fmax(sse, 0) * (1 + DISCOUNT_PENALTY * i);
+        const double penalised = (sse > 0 ? sse : 0) * (1 + DISCOUNT_PENALTY * i);
         if (penalised < least) {
             least = penalised;
             chosen = factor;
@@ -109,9 +109,10 @@ static double least_squares_slope(const double *values, int64_t count) {
                      : (moment - times * total / observed) / (squares - times * times / observed);
 }
 
-/* Gives each smoother its best alpha, its initial state, and a share by its errors. */
-static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count, int has_period,
-                             const basecast_host *host) {
+/* Gives each smoother its best alpha, its state after `kept_at` values, and a share by its errors.
+ */
+static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count, int64_t kept_at,
+                             int has_period, const basecast_host *host) {
     const double slope = least_squares_slope(adjusted, count);
     bc_stl_smoother *smoothers = self->smoothers;
     smoothers[BC_STL_SES] = (bc_stl_smoother){.share = 1, .phi = 1};
@@ -121,6 +122,7 @@ static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count
     smoothers[BC_STL_HOLT] =
         (bc_stl_smoother){.share = 0.5, .beta = 0.3, .phi = has_period ? 0.98 : 1, .slope = slope};
     bc_smoother_scores scores;
+    scores.kept_at = kept_at;
     BC_KERNELS(basecast__stl_grids, host->instruction_set)
         ->score_smoothers(adjusted, count, smoothers, stl_alphas, &scores);
     double total = 0;
@@ -132,7 +134,8 @@ static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count
         const double sse = scores.sse[f][best] + 0x1p-100;
         smoothers[f].alpha = stl_alphas[best];
         smoothers[f].beta *= stl_alphas[best];
-        smoothers[f].level = scores.first_level[f][best];
+        smoothers[f].level = scores.level[f][best];
+        smoothers[f].slope = scores.slope[f][best];
         smoothers[f].share /= sse * sse;
         total += smoothers[f].share;
     }
@@ -141,26 +144,36 @@ static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count
     }
 }
 
-/* Writes each smoother's forecasts from `origin`, a row of `size` apart. */
-static void write_trial_forecasts(const bc_stl *self, const decomposition *parts, int64_t origin,
-                                  int64_t steps, double *forecasts, int64_t size) {
-    double levels[BC_STL_SMOOTHERS], slopes[BC_STL_SMOOTHERS];
-    int64_t phases[BC_MAX_CYCLES] = {0};
-    for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-        levels[f] = self->smoothers[f].level;
-        slopes[f] = self->smoothers[f].slope;
-    }
-    for (int64_t s = 0; s < steps; s++) {
-        double index = 0;
+/* Moves the smoothers to the end, and writes a row of forecasts for each. */
+static void run_stl_trial(bc_stl *self, const decomposition *parts, const double *adjusted,
+                          const bc_trial *trial, double *rows) {
+    bc_stl_smoother smoothers[BC_STL_SMOOTHERS];
+    memcpy(smoothers, self->smoothers, sizeof smoothers);
+    double *forecasts = rows;
+    for (int64_t t = trial->first_origin; t < parts->count; t++) {
+        const int64_t steps = bc_trial_steps(trial, t);
+        /* The first row holds the sums of the indices until it is written itself. */
         for (int64_t c = 0; c < self->season_count; c++) {
-            index += parts->expected[c][origin + phases[c]];
-            phases[c] = bc_next_phase(phases[c], self->seasons[c].period);
+            const int64_t period = self->seasons[c].period;
+            for (int64_t s = 0, phase = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {
+                forecasts[s] += parts->expected[c][t + phase];
+            }
         }
-        for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-            slopes[f] *= self->smoothers[f].phi;
-            levels[f] += slopes[f];
-            forecasts[f * size + s] = levels[f] + index;
+#pragma GCC unroll 4
+        for (int f = BC_STL_SMOOTHERS - 1; f >= 0; f--) {
+            double level = smoothers[f].level, slope = smoothers[f].slope;
+            for (int64_t s = 0; s < steps; s++) {
+                slope *= smoothers[f].phi;
+                level += slope;
+                forecasts[f * trial->size + s] = level + forecasts[s];
+            }
+            bc_stl_smooth(&smoothers[f], adjusted[t]);
         }
+        forecasts += steps;
+    }
+    memcpy(self->smoothers, smoothers, sizeof smoothers);
+    for (int64_t i = 0; self->floor != 0 && i < BC_STL_SMOOTHERS * trial->size; i++) {
+        rows[i] = bc_stl_restore(self, rows[i]);
     }
 }
 
@@ -215,22 +228,10 @@ basecast_status basecast__stl_fit(void *state, bc_filter_task *task, bc_work *wo
                (size_t)self->seasons[c].period * sizeof(double));
         indices += self->seasons[c].period;
     }
-    choose_smoothers(self, adjusted, count, task->cycles->lengths[0] > 1, work->host);
-
-    double *forecasts = task->forecasts;
-    for (int64_t t = 0; t < count; t++) {
-        const int64_t steps = bc_trial_steps(task->trial, t);
-        if (steps > 0) {
-            write_trial_forecasts(self, &parts, t, steps, forecasts, task->trial->size);
-            forecasts += steps;
-        }
-        for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-            bc_stl_smooth(&self->smoothers[f], adjusted[t]);
-        }
-    }
-    for (int64_t i = 0;
-         is_logged && task->trial != NULL && i < BC_STL_SMOOTHERS * task->trial->size; i++) {
-        task->forecasts[i] = bc_stl_restore(self, task->forecasts[i]);
+    const int64_t start = task->trial != NULL ? task->trial->first_origin : count;
+    choose_smoothers(self, adjusted, count, start, task->cycles->lengths[0] > 1, work->host);
+    if (task->trial != NULL) {
+        run_stl_trial(self, &parts, adjusted, task->trial, task->forecasts);
     }
     task->optimism = 1 + 2 / (double)history->observed;
     return BASECAST_OK;

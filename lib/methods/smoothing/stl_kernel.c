@@ -27,56 +27,78 @@ static void score_seasons(const double *detrended, int64_t count, int64_t period
     }
 }
 
-/* The initial level: the smoother run backwards over the first values, along its initial slope. */
-BC_INLINE bc_vec backcast(const double *adjusted, int64_t count, bc_vec alpha, double slope) {
+typedef struct smoother_lanes {
+    bc_vec level, slope, sse;
+} smoother_lanes;
+
+/* The initial level is the smoother run backwards over the first values, along its initial slope.
+ */
+BC_INLINE void start_smoothers(smoother_lanes *lanes, const double *adjusted, int64_t count,
+                               const bc_stl_smoother *forms, bc_vec alpha) {
     int64_t t = bc_min(count, BACKCAST_POINTS) - 1;
     while (isnan(adjusted[t])) {
         t--;
     }
-    bc_vec level = bc_splat(adjusted[t] - slope * (double)(t + 1));
+    /* It is linear, so one run over the values and one over the times serve every slope. */
+    bc_vec value = bc_splat(adjusted[t]), time = bc_splat((double)(t + 1));
     while (t-- > 0) {
         if (!isnan(adjusted[t])) {
-            level += alpha * (adjusted[t] - slope * (double)(t + 1) - level);
+            value += alpha * (adjusted[t] - value);
+            time += alpha * ((double)(t + 1) - time);
         }
     }
-    return level;
+    BC_UNROLL
+    for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
+        lanes[f] = (smoother_lanes){value - forms[f].slope * time, bc_splat(forms[f].slope), {0}};
+    }
 }
 
-static void score_smoothers(const double *adjusted, int64_t count, const bc_stl_smoother *forms,
-                            const double *alphas, bc_smoother_scores *scores) {
-    for (int first = 0; first < BC_STL_GRID; first += BC_LANES) {
-        const bc_vec alpha = bc_load(alphas + first);
-        bc_vec level[BC_STL_SMOOTHERS], slope[BC_STL_SMOOTHERS], sse[BC_STL_SMOOTHERS];
-        for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-            level[f] = backcast(adjusted, count, alpha, forms[f].slope);
-            slope[f] = bc_splat(forms[f].slope);
-            sse[f] = bc_splat(0);
-            bc_store(scores->first_level[f] + first, level[f]);
-        }
-        for (int64_t t = 0; t < count; t++) {
+BC_INLINE void run_smoothers(smoother_lanes *lanes, const double *adjusted, int64_t from,
+                             int64_t to, const bc_stl_smoother *forms, bc_vec alpha) {
+    for (int64_t t = from; t < to;) {
+        for (const int64_t end = bc_min(to, t + STL_FLUSH_STEPS); t < end; t++) {
             const double value = adjusted[t];
             BC_UNROLL
             for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
                 if (f >= BC_STL_DAMPED) {
-                    slope[f] *= forms[f].phi;
+                    lanes[f].slope *= forms[f].phi;
                 }
-                level[f] += slope[f];
+                lanes[f].level += lanes[f].slope;
                 if (__builtin_expect(!isnan(value), 1)) {
-                    const bc_vec error = value - level[f];
-                    sse[f] += error * error;
-                    level[f] += alpha * error;
+                    const bc_vec error = value - lanes[f].level;
+                    lanes[f].sse += error * error;
+                    lanes[f].level += alpha * error;
                     if (f >= BC_STL_DAMPED) {
-                        slope[f] += (alpha * forms[f].beta) * error;
+                        lanes[f].slope += (alpha * forms[f].beta) * error;
                     }
-                }
-                if (__builtin_expect(t % STL_FLUSH_STEPS == 0, 0)) {
-                    level[f] = BC_FLUSH(level[f]);
-                    slope[f] = BC_FLUSH(slope[f]);
                 }
             }
         }
+        BC_UNROLL
         for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-            bc_store(scores->sse[f] + first, sse[f]);
+            lanes[f].level = BC_FLUSH(lanes[f].level);
+            lanes[f].slope = BC_FLUSH(lanes[f].slope);
+        }
+    }
+}
+
+static void score_smoothers(const double *adjusted, int64_t count, const bc_stl_smoother *forms,
+                            const double *alphas, bc_smoother_scores *scores) {
+    const int64_t times[] = {0, scores->kept_at, count};
+    for (int first = 0; first < BC_STL_GRID; first += BC_LANES) {
+        const bc_vec alpha = bc_load(alphas + first);
+        smoother_lanes lanes[BC_STL_SMOOTHERS];
+        start_smoothers(lanes, adjusted, count, forms, alpha);
+        for (int part = 0; part < 2; part++) {
+            run_smoothers(lanes, adjusted, times[part], times[part + 1], forms, alpha);
+            BC_UNROLL
+            for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
+                bc_store(scores->sse[f] + first, lanes[f].sse);
+                if (part == 0) {
+                    bc_store(scores->level[f] + first, lanes[f].level);
+                    bc_store(scores->slope[f] + first, lanes[f].slope);
+                }
+            }
         }
     }
 }
