@@ -1,5 +1,6 @@
 """Scores `auto` beside published forecasters, and prints the tables of docs/auto.md.
 
+Start it with `tests/bench/run --accuracy`.
 The exit status is 1 if an aim is missed, or if the protocol does not give the published MASE of
 seasonal naive.
 """
@@ -10,6 +11,7 @@ import functools
 import os
 import sys
 import time
+import warnings
 from pathlib import Path
 from typing import NamedTuple
 
@@ -254,6 +256,7 @@ def main():
     parser.add_argument("--earlier", action="store_true", help="also score the windows before")
     parser.add_argument("--peers", action="store_true", help="also run statsforecast's methods")
     arguments = parser.parse_args()
+    warnings.simplefilter("ignore", basecast.BasecastWarning)  # about doubted values
     tasks, scores, withheld = read_tasks(), {}, {}
     for name, task in tasks.items():
         histories, actuals = split(task)

@@ -1,10 +1,9 @@
-/* holt_winters: a level, a damped slope and a season, all smoothed. With l = level + phi * slope
- * and the index s of this phase, the models ETS(A,Ad,A) and ETS(A,Ad,M) are
+/* holt_winters: a level, a damped slope and a season, all smoothed. With b = phi * slope,
+ * l = level + b and the index s of this phase, the models ETS(A,Ad,A) and ETS(A,Ad,M) are
  *
- *                   error e           level               slope                   index
- *     additive      y - (l + s)       l + alpha * e       phi * slope + beta * e      s + gamma * e
- *     multiplicative  y - l * s       l + alpha * e / s   phi * slope + beta * e / s  s + gamma * e
- * / l
+ *                      error e       level               slope              index
+ *     additive         y - (l + s)   l + alpha * e       b + beta * e       s + gamma * e
+ *     multiplicative   y - l * s     l + alpha * e / s   b + beta * e / s   s + gamma * e / l
  *
  * The initial state comes from the first two cycles, and the weights are the best of a grid. */
 #include "methods/smoothing/holt_winters.h"
