@@ -9,103 +9,122 @@
 
 /* More cosines would add almost no power. The slowest 32 barely change within one of 128 blocks,
  * so a long sequence is summed into blocks first, and the cost stays linear. */
-enum { MAX_COSINES = 32, MAX_BLOCKS = 128, COSINES_AT_ONCE = 8 };
+enum { MAX_COSINES = 32, MAX_BLOCKS = 128, PAIRS_AT_ONCE = 3 };
+
+/* Every instruction set has these, so all give the same bits. */
+typedef double two_doubles __attribute__((vector_size(2 * sizeof(double))));
 
 #define WINDFALL_SHARE 0.75
 #define HALF_TURN 3.14159265358979323846
 
 bc_mean_test basecast__serial_test(int64_t count, int64_t overlap) {
-    bc_mean_test test = {count, overlap, 0, 1};
+    bc_mean_test test = {count, overlap, 0, 1, 0};
     if (count >= bc_min_serial_count(overlap)) {
         const int64_t usual = (int64_t)(0.4 * cbrt((double)count * (double)count) + 1e-9);
         test.freedom = bc_min(bc_min(bc_max(5, usual), MAX_COSINES), count - 1);
         test.freedom = bc_min(test.freedom, count / overlap);
+        test.slowest = 2 * cos(HALF_TURN / (double)bc_min(count, MAX_BLOCKS));
     }
     return test;
 }
 
 bc_mean_test basecast__independent_test(int64_t count) {
-    return (bc_mean_test){count, 1, count >= BC_MIN_TEST_VALUES ? count - 1 : 0, 0};
+    return (bc_mean_test){count, 1, count >= BC_MIN_TEST_VALUES ? count - 1 : 0, 0, 0};
 }
 
 typedef struct central_moments {
     double mean, squares, cubes; /* the last two are sums, about the mean */
-    int64_t block_count;
-    double blocks[MAX_BLOCKS]; /* sums of neighbouring values, about the mean */
 } central_moments;
 
-static void find_moments(const double *values, int64_t count, central_moments *moments) {
+/* Four sums at a time do not wait for each other. */
+static double sum_of(const double *values, int64_t count) {
     double sums[4] = {0};
-    for (int64_t t = 0; t < count; t++) {
-        sums[t % 4] += values[t];
-    }
-    const double mean = (sums[0] + sums[1] + sums[2] + sums[3]) / (double)count;
-    const int is_short = count <= MAX_BLOCKS;
-    double squares = 0;
-    double cubes = 0;
-    moments->block_count = is_short ? count : MAX_BLOCKS;
-    for (int64_t block = 0, t = 0; block < moments->block_count; block++) {
-        const int64_t end = is_short ? block + 1 : (block + 1) * count / MAX_BLOCKS;
-        double sum = 0;
-        for (; t < end; t++) {
-            const double deviation = values[t] - mean;
-            sum += deviation;
-            squares += deviation * deviation;
-            cubes += deviation * deviation * deviation;
+    int64_t t = 0;
+    for (; t + 4 <= count; t += 4) {
+        for (int i = 0; i < 4; i++) {
+            sums[i] += values[t + i];
         }
-        moments->blocks[block] = sum;
     }
-    moments->mean = mean;
-    moments->squares = squares;
-    moments->cubes = cubes;
+    for (; t < count; t++) {
+        sums[0] += values[t];
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
-/* The sum over j from 1 to `cosines` of (sum of x[t] cos(pi j (t + 1/2) / n))^2. By Goertzel's
- * recurrence s[t] = x[t] + 2 cos(w) s[t - 1] - s[t - 2], with w = pi j / n, each inner sum is
- * cos(w / 2) (s[n - 1] - s[n - 2]), but for its sign. */
-static double cosine_squares(const double *x, int64_t n, int64_t cosines) {
-    const double slowest = 2 * cos(HALF_TURN / (double)n);
-    double factor = slowest; /* 2 cos(w) */
+static central_moments find_moments(const double *values, int64_t count) {
+    const double mean = sum_of(values, count) / (double)count;
+    const two_doubles centre = {mean, mean};
+    two_doubles squares = {0};
+    two_doubles cubes = {0};
+    for (int64_t t = 0; t < count; t += 2) {
+        const two_doubles deviations =
+            (two_doubles){values[t], t + 1 < count ? values[t + 1] : mean} - centre;
+        squares += deviations * deviations;
+        cubes += deviations * deviations * deviations;
+    }
+    return (central_moments){mean, squares[0] + squares[1], cubes[0] + cubes[1]};
+}
+
+/* The sum over j from 1 to the freedom of (sum of (x[t] - mean) cos(w (t + 1/2)))^2, with
+ * w = pi j / n. The second half of a cosine mirrors the first, with the other sign if j is odd, so
+ * x is folded in two. By Clenshaw's recurrence s[t] = x[t] + 2 cos(w) s[t + 1] - s[t + 2], each
+ * inner sum is cos(w / 2) (s[0] - s[1]). */
+static double cosine_squares(const bc_mean_test *test, const double *x, int64_t n, double mean) {
+    double factor = test->slowest; /* 2 cos(w) */
     double factor_before = 2;
     double total = 0;
-    for (int64_t first = 0; first < cosines; first += COSINES_AT_ONCE) {
-        double factors[COSINES_AT_ONCE];
-        for (int j = 0; j < COSINES_AT_ONCE; j++) {
-            factors[j] = factor;
-            factor = slowest * factor - factor_before;
-            factor_before = factors[j];
+    for (int64_t first = 0; first < test->freedom; first += 2 * PAIRS_AT_ONCE) {
+        two_doubles factors[PAIRS_AT_ONCE];
+        two_doubles last[PAIRS_AT_ONCE];
+        two_doubles before[PAIRS_AT_ONCE] = {{0}};
+        for (int i = 0; i < PAIRS_AT_ONCE; i++) {
+            factor_before = test->slowest * factor - factor_before;
+            factors[i] = (two_doubles){factor, factor_before};
+            factor = test->slowest * factor_before - factor;
+            last[i] = (two_doubles){0, n % 2 ? x[n / 2] - mean : 0};
         }
-        double last[COSINES_AT_ONCE] = {0};
-        double before[COSINES_AT_ONCE] = {0};
-        for (int64_t t = 0; t < n; t++) {
-#pragma GCC unroll 8
-            for (int j = 0; j < COSINES_AT_ONCE; j++) {
-                const double next = (x[t] - before[j]) + factors[j] * last[j];
-                before[j] = last[j];
-                last[j] = next;
+        for (int64_t t = n / 2 - 1; t >= 0; t--) {
+            const two_doubles folded = {x[t] - x[n - 1 - t], (x[t] - mean) + (x[n - 1 - t] - mean)};
+            for (int i = 0; i < PAIRS_AT_ONCE; i++) {
+                const two_doubles next = (folded - before[i]) + factors[i] * last[i];
+                before[i] = last[i];
+                last[i] = next;
             }
         }
-        for (int j = 0; j < COSINES_AT_ONCE && first + j < cosines; j++) {
-            total += (2 + factors[j]) / 4 * (last[j] - before[j]) * (last[j] - before[j]);
+        for (int i = 0; i < PAIRS_AT_ONCE; i++) {
+            const two_doubles squares =
+                (2 + factors[i]) * (last[i] - before[i]) * (last[i] - before[i]);
+            const int64_t left = test->freedom - first - 2 * i;
+            total += (left > 0 ? squares[0] : 0) + (left > 1 ? squares[1] : 0);
         }
     }
-    return total;
+    return total / 4;
 }
 
 /* For serial values, the equal-weighted cosine variance of Lazarus, Lewis, Stock and Watson. */
-static double error_of_mean(const bc_mean_test *test, const central_moments *moments) {
-    const double count = (double)test->count;
-    const double squares =
-        test->is_serial
-            ? 2 / count * cosine_squares(moments->blocks, moments->block_count, test->freedom)
-            : moments->squares;
-    return sqrt(squares / (double)test->freedom / count);
+static double error_of_mean(const bc_mean_test *test, const double *values,
+                            const central_moments *moments) {
+    const int64_t count = test->count;
+    const double share =
+        (test->is_serial ? 2 / (double)count : 1) / (double)(test->freedom * count);
+    double squares = moments->squares;
+    if (test->is_serial && count <= MAX_BLOCKS) {
+        squares = cosine_squares(test, values, count, moments->mean);
+    } else if (test->is_serial) {
+        double blocks[MAX_BLOCKS];
+        for (int64_t block = 0; block < MAX_BLOCKS; block++) {
+            const int64_t start = block * count / MAX_BLOCKS;
+            const int64_t length = (block + 1) * count / MAX_BLOCKS - start;
+            blocks[block] = sum_of(values + start, length) - (double)length * moments->mean;
+        }
+        squares = cosine_squares(test, blocks, MAX_BLOCKS, 0);
+    }
+    return sqrt(squares * share);
 }
 
 double basecast__mean_error(const bc_mean_test *test, const double *values) {
-    central_moments moments;
-    find_moments(values, test->count, &moments);
-    return error_of_mean(test, &moments);
+    const central_moments moments = find_moments(values, test->count);
+    return error_of_mean(test, values, &moments);
 }
 
 /* Writes sign * values with the `raised` lowest lifted to the next lowest, which it returns. */
@@ -140,12 +159,12 @@ static void moments_without_windfall(const bc_mean_test *test, const double *val
                                      double *scratch, central_moments *moments) {
     const int64_t overlap = test->overlap;
     const double lowest = raise_lowest(values, test->count, sign, overlap, scratch);
-    find_moments(scratch, test->count, moments);
+    *moments = find_moments(scratch, test->count);
     const double theirs =
         (double)(2 * overlap) * (lowest - moments->mean) * (lowest - moments->mean);
     if (test->count >= 10 * overlap && theirs > WINDFALL_SHARE * moments->squares) {
         raise_lowest(values, test->count, sign, 2 * overlap, scratch);
-        find_moments(scratch, test->count, moments);
+        *moments = find_moments(scratch, test->count);
     }
 }
 
@@ -162,11 +181,16 @@ double basecast__mean_statistic(const bc_mean_test *test, const double *values, 
         return bc_undefined(BASECAST_NO_VARIANCE);
     }
     /* A pattern that repeats exactly can leave the slow cosines empty. */
-    const double t = moments.mean / fmax(error_of_mean(test, &moments), 1e-6 * deviation / count);
+    const double error = error_of_mean(test, scratch, &moments);
+    const double least = 1e-6 * deviation / count;
+    const double t = moments.mean / (error > least ? error : least);
     /* Hall's correction, only where rare large losses make the claim harder. */
-    const double skewness = moments.cubes / moments.squares / deviation;
-    const double g = fmax(0, skewness) / sqrt(count);
-    return fmax(t, t + g * t * t / 3 + g * g * t * t * t / 27 + g / 6);
+    if (moments.cubes <= 0) {
+        return t;
+    }
+    const double g = moments.cubes / moments.squares / (deviation * sqrt(count));
+    const double correction = g * (t * t * (9 + g * t) + 4.5) * (1.0 / 27);
+    return correction > 0 ? t + correction : t;
 }
 
 double basecast__statistic_p_value(const bc_mean_test *test, double statistic) {

@@ -13,6 +13,7 @@ typedef struct bc_mean_test {
     int64_t overlap; /* one surprise reaches this many neighbouring values */
     int64_t freedom; /* Student's degrees of freedom; 0 if there are too few values for a test */
     int is_serial;
+    double slowest; /* twice the cosine of the slowest frequency, if it is serial */
 } bc_mean_test;
 
 static inline int64_t bc_min_serial_count(int64_t overlap) {

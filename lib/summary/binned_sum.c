@@ -18,6 +18,34 @@ void basecast__binned_merge(bc_binned_sum *sum, const bc_binned_sum *other) {
     }
 }
 
+/* Most sums of a row have the same top, and then one multiplication gives a term's digits. */
+void basecast__binned_add_row(bc_binned_sum *sums, const double *terms, int64_t stride,
+                              int64_t count, double most, bc_wide factor) {
+    const double base = 1 << BC_BINNED_BITS;
+    int64_t at = 0;
+    int64_t top = -1;
+    double scale = INFINITY;
+    for (bc_binned_sum *sum = sums; sum < sums + count; sum++, at += stride) {
+        const double x = terms[at] < most ? terms[at] : most;
+        const double term = x * scale;
+        if (term < base * base && (sum->top == top || (sum->top == 0 && term >= base))) {
+            const int64_t whole = (int64_t)term;
+            sum->top = top;
+            sum->digits[0] += (uint64_t)whole >> BC_BINNED_BITS;
+            sum->digits[1] += (uint64_t)whole % (1 << BC_BINNED_BITS);
+            sum->digits[2] += (uint64_t)(int64_t)((term - (double)whole) * base);
+            continue;
+        }
+        bc_binned_add(sum, x, factor);
+        if (top <= 0) {
+            top = sum->top;
+            const int64_t shift = factor.exponent + BC_BINNED_BIAS - (top - 1) * BC_BINNED_BITS;
+            const int is_safe = top > 0 && shift > -500 && shift < 500;
+            scale = is_safe ? ldexp(factor.mantissa, (int)shift) : INFINITY;
+        }
+    }
+}
+
 bc_wide basecast__wide_ratio(double a, double b, int exponent, int power) {
     int a_exponent = 0;
     int b_exponent = 0;

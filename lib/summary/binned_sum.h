@@ -40,24 +40,27 @@ static inline void bc_binned_add(bc_binned_sum *sum, double x, bc_wide factor) {
         return;
     }
     const int64_t leading = exponent - 1023 + factor.exponent + BC_BINNED_BIAS;
-    if (__builtin_expect(leading >= (sum->top + 1) * BC_BINNED_BITS, 0)) {
+    if (sum->top == 0) {
+        sum->top = leading / BC_BINNED_BITS;
+    } else if (__builtin_expect(leading >= (sum->top + 1) * BC_BINNED_BITS, 0)) {
         basecast__binned_merge(sum, &(bc_binned_sum){.top = leading / BC_BINNED_BITS});
     }
-    /* Its leading bit moves from the top of a word to its place in or below digits[0]. */
-    const uint64_t mantissa = bits << 11 | UINT64_C(1) << 63;
-    const int64_t shift = 63 - (leading - sum->top * BC_BINNED_BITS);
-    const uint64_t mask = (UINT64_C(1) << BC_BINNED_BITS) - 1;
-    const uint64_t sign = 1 - 2 * (bits >> 63);
-    if (__builtin_expect(shift <= 63, 1)) {
-        sum->digits[0] += sign * (mantissa >> shift);
-        sum->digits[1] += sign * (mantissa >> (shift - BC_BINNED_BITS) & mask);
-        sum->digits[2] += sign * (mantissa << (64 - shift) >> (64 - 2 * BC_BINNED_BITS) & mask);
-    } else if (shift <= 63 + 2 * BC_BINNED_BITS) {
-        const uint64_t rest = mantissa >> (shift - 2 * BC_BINNED_BITS);
-        sum->digits[1] += sign * (rest >> BC_BINNED_BITS);
-        sum->digits[2] += sign * (rest & mask);
-    }
+    /* With a new exponent the term is in units of digits[1], or too small for any digit. */
+    const int64_t place = leading - (sum->top - 1) * BC_BINNED_BITS;
+    bits += (uint64_t)(1023 - exponent + (place > -64 ? place : -64)) << 52;
+    double term = 0;
+    memcpy(&term, &bits, sizeof term);
+    const int64_t whole = (int64_t)term;
+    const int64_t base = INT64_C(1) << BC_BINNED_BITS;
+    sum->digits[0] += (uint64_t)(whole / base);
+    sum->digits[1] += (uint64_t)(whole % base);
+    sum->digits[2] += (uint64_t)(int64_t)((term - (double)whole) * (double)base);
 }
+
+/* The same for `count` sums, with terms that lie `stride` apart, are not negative and are cut down
+ * to `most`. */
+void basecast__binned_add_row(bc_binned_sum *sums, const double *terms, int64_t stride,
+                              int64_t count, double most, bc_wide factor);
 
 /* (a / b * 2^exponent)^power, with a power of 1 or 2. `b` is above 0. */
 bc_wide basecast__wide_ratio(double a, double b, int exponent, int power);

@@ -125,11 +125,7 @@ static row_factors factors_for(const bc_weighting *weighting, const bc_series_pr
 static void add_row(const bc_loss_table *table, bc_binned_sum *row, const row_factors *factors,
                     const double *sums, int64_t stride, int64_t points) {
     const int64_t count = table->method_count;
-    const bc_wide factor = factors->loss;
-    for (int64_t m = 0; m < count; m++) {
-        const double loss = sums[m * stride];
-        bc_binned_add(&row[m], loss < BC_MAX_LOSS ? loss : BC_MAX_LOSS, factor);
-    }
+    basecast__binned_add_row(row, sums, stride, count, BC_MAX_LOSS, factors->loss);
     bc_binned_add(&row[count + BC_WEIGHT_COLUMN], (double)points, factors->weight);
     bc_binned_add(&row[count + BC_SIZE_COLUMN], (double)points, factors->size);
 }

@@ -163,7 +163,7 @@ void basecast__series_sums_set(const bc_series_sums *sums, int64_t method,
     const double factor = ldexp(1, (int)bc_min(exponent, DBL_MAX_EXP - 1));
     double total = 0;
     for (int64_t bin = 0, scored = 0; bin < bins->count; bin++) {
-        double sum = 0;
+        double sum = losses->values[scored++];
         for (; scored < bins->ends[bin]; scored++) {
             sum += losses->values[scored];
         }

@@ -31,6 +31,28 @@ TEST(any_order_gives_the_same_bits_and_nearly_the_exact_sum) {
     }
 }
 
+TEST(a_row_gets_the_bits_of_its_terms_added_one_by_one) {
+    enum { WIDTH = 9 };
+    uint64_t seed = 2;
+    for (int round = 0; round < 500; round++) {
+        bc_binned_sum row[WIDTH] = {{0}};
+        bc_binned_sum want[WIDTH] = {{0}};
+        for (int i = 0; i < 20; i++) {
+            const int reach = round % 2 ? round / 10 : 2 * round;
+            const bc_wide factor = {random_uniform(&seed),
+                                    (int)random_between(&seed, -reach, reach)};
+            double terms[2 * WIDTH] = {0};
+            for (int m = 0; m < WIDTH; m++) {
+                terms[2 * m] = ldexp((double)random_between(&seed, 0, 9) / 7,
+                                     (int)random_between(&seed, -reach, reach));
+                bc_binned_add(&want[m], fmin(terms[2 * m], 1e200), factor);
+            }
+            basecast__binned_add_row(row, terms, 2, WIDTH, 1e200, factor);
+        }
+        assert_memory_equal(row, want, sizeof row);
+    }
+}
+
 TEST(squares_beyond_a_double_have_their_root) {
     for (int i = 0; i < 4; i++) {
         const double x = (const double[]){1e-300, 3e-200, 7, 1e300}[i];
@@ -45,6 +67,7 @@ TEST(squares_beyond_a_double_have_their_root) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_order_gives_the_same_bits_and_nearly_the_exact_sum),
+        cmocka_unit_test(a_row_gets_the_bits_of_its_terms_added_one_by_one),
         cmocka_unit_test(squares_beyond_a_double_have_their_root),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
