@@ -6,6 +6,22 @@
 
 #include <math.h>
 
+/* A statistic that leaves no doubt. */
+#define CERTAIN 1e12
+
+/* Against a method that is exact, the ratio of losses is infinite however widely the other's swing.
+ * It only takes enough values with a loss. */
+static int trails_exact(const bc_loss_test *test, const bc_losses *own, const bc_moments *moments) {
+    if (moments->level - moments->mean > BC_SAME_LOSS * BC_SAME_LOSS * moments->level) {
+        return 0;
+    }
+    int64_t misses = 0;
+    for (int64_t t = 0; t < test->layout.count; t++) {
+        misses += own->values[t] > BC_SAME_LOSS * own->mean;
+    }
+    return misses >= bc_min_serial_count(test->mean.overlap);
+}
+
 bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses *own,
                                        const bc_losses *other) {
     const int64_t count = test->layout.count;
@@ -15,6 +31,8 @@ bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses
         basecast__differential(&test->layout, own, other, differences, &moments);
     if (reason != BASECAST_SAME_LOSSES && test->mean.freedom == 0) {
         reason = BASECAST_TOO_FEW_POINTS;
+    } else if (reason != BASECAST_SAME_LOSSES && trails_exact(test, own, &moments)) {
+        return (bc_pair_statistics){CERTAIN, -CERTAIN};
     }
     if (reason != BASECAST_OK) {
         return (bc_pair_statistics){bc_undefined(reason), bc_undefined(reason)};
@@ -71,15 +89,16 @@ double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, cons
     if (log_ratio >= 0) {
         return better;
     }
-    return fmin(better, fmax(log_ratio / log_ratio_error(test, own, other), -1e12));
+    return fmin(better, fmax(log_ratio / log_ratio_error(test, own, other), -CERTAIN));
 }
 
 double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
-                                  const bc_losses *other, double significance) {
+                                  const bc_losses *other, double tail) {
     if (test->mean.freedom == 0) {
         return bc_undefined(BASECAST_TOO_FEW_POINTS);
     }
-    const double tail = significance / 2;
+    /* Where forecasts overlap, the delta method misses about twice as often as it should. */
+    tail /= test->mean.overlap > 1 ? 2 : 1;
     return -basecast__student_quantile(tail, basecast__normal_quantile(tail),
                                        (double)test->mean.freedom) *
            log_ratio_error(test, own, other);

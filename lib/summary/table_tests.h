@@ -27,13 +27,14 @@ void basecast__table_tests_open(bc_table_tests *tests, const bc_loss_table *tabl
 
 void basecast__table_losses(const bc_table_tests *tests, int64_t method, bc_table_losses *losses);
 
-/* A method's skill against another, with the wider of the two tests' intervals. */
+/* A method's skill against another, with the wider of the two tests' intervals, which leave
+ * `tail` on each side. */
 typedef struct bc_skill {
     double value, low, high;
 } bc_skill;
 
 bc_skill basecast__table_skill(const bc_table_tests *tests, int64_t method, int64_t other,
-                               double significance);
+                               double tail);
 
 /* From a ratio of scores, and the margin of an interval for its logarithm. */
 bc_skill basecast__skill_from_ratio(double ratio, double margin);

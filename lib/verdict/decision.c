@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "metrics/metric.h"
+#include "stats/distributions.h"
 
+#include <float.h>
 #include <math.h>
 
 #define PICK_SHARE 0.6
@@ -68,6 +70,23 @@ static void correct_by_holm(double *p_values, int64_t count, int32_t *order) {
     }
 }
 
+/* The interval knows only the toughest baseline, and not the skewness or the other models. Where it
+ * and the deciding p-value disagree on the sign of the skill, its end nearer to 0 follows the
+ * p-value: that end is 0 when the p-value equals the level, and moves with its normal deviate. */
+static void align_interval(basecast_verdict *verdict, double significance) {
+    const double sign = verdict->skill > 0 ? 1 : -1;
+    const double p_value = sign > 0 ? verdict->p_value : verdict->p_value_loses;
+    double *end = sign > 0 ? &verdict->skill_low : &verdict->skill_high;
+    if (isunordered(p_value, *end) || (sign * *end > 0) == (p_value < significance) ||
+        verdict->reason == BASECAST_WEIGHTS_DISAGREE) {
+        return;
+    }
+    const double found = -basecast__normal_quantile(fmin(p_value, 0.5));
+    const double needed = -basecast__normal_quantile(significance);
+    const double reach = fmin(fmin(fabs(verdict->skill - *end), fabs(verdict->skill)), 1);
+    *end = sign * reach * (found - needed) / fmax(fmax(found, needed), DBL_MIN) + 0.0;
+}
+
 void basecast__decide(basecast_verdict *verdicts, int64_t count, double significance,
                       double *numbers, int32_t *order) {
     for (int side = 0; count > 1 && side < 2; side++) {
@@ -84,11 +103,15 @@ void basecast__decide(basecast_verdict *verdicts, int64_t count, double signific
         if (verdict->p_value_loses < significance) {
             verdict->outcome = BASECAST_VERDICT_LOSES;
             verdict->reason = BASECAST_OK;
-            continue;
+        } else {
+            verdict->loses_to = -1;
+            if (verdict->p_value < significance) {
+                verdict->outcome = BASECAST_VERDICT_BEATS;
+            }
         }
-        verdict->loses_to = -1;
-        if (verdict->p_value < significance) {
-            verdict->outcome = BASECAST_VERDICT_BEATS;
+        if (verdict->reason == BASECAST_OK && verdict->baseline_score == 0) {
+            verdict->reason = BASECAST_ZERO_SCALE;
         }
+        align_interval(verdict, significance);
     }
 }

@@ -57,7 +57,10 @@ static basecast_verdict monitor_verdict(const basecast_monitor *monitor) {
     if (bc_fills_too_many(verdict.filled_count, verdict.forecast_count)) {
         basecast__withhold(&verdict, BASECAST_FAILED);
     }
+    const double skill_low = verdict.skill_low;
     basecast__decide(&verdict, 1, monitor->settings.significance, NULL, NULL);
+    /* A recent decline ends a win, but not the lead over the whole stream. */
+    verdict.skill_low = findings->lately_loses_to >= 0 ? skill_low : verdict.skill_low;
     return verdict;
 }
 
@@ -144,7 +147,7 @@ basecast_status basecast_monitor_sentence(const basecast_monitor *monitor, char 
                   basecast__metric_word(metric_of_loss(monitor)));
     if (!isunordered(verdict.skill_low, verdict.skill_high)) {
         basecast__say(&prose, " (%s%% interval %s to %s)",
-                      basecast__figure(100 - 100 * monitor->settings.significance).text,
+                      basecast__figure(100 - 200 * monitor->settings.significance).text,
                       basecast__percentage(verdict.skill_low).text,
                       basecast__percentage(verdict.skill_high).text);
     }

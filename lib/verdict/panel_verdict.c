@@ -40,6 +40,25 @@ static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_l
     return found;
 }
 
+int64_t basecast__tests_passed(const basecast_summary *summary, int64_t method, int64_t baseline) {
+    bc_table_tests tests;
+    bc_table_losses own;
+    bc_table_losses other;
+    basecast__table_tests_open(&tests, &summary->losses->whole, bc_summary_lead(summary),
+                               &summary->host);
+    basecast__table_losses(&tests, method, &own);
+    basecast__table_losses(&tests, baseline, &other);
+    int64_t passed = 0;
+    for (int i = 0; i < BC_TABLE_TESTS; i++) {
+        const bc_pair_statistics t = basecast__test_pair(&tests.tests[i], &own.of[i], &other.of[i]);
+        if (basecast__statistic_p_value(&tests.tests[i].mean, fmin(t.better, t.worse)) <
+            summary->significance) {
+            passed |= i == BC_OVER_TIME ? BASECAST_TESTED_OVER_TIME : BASECAST_TESTED_ACROSS_SERIES;
+        }
+    }
+    return passed;
+}
+
 static void consider(bc_losing *candidates, bc_losing one, int64_t pick, int64_t reference) {
     bc_losing *least = &candidates[BC_LOSING_LEAST];
     if (least->baseline < 0 || basecast__is_better(one.p_value, least->p_value)) {

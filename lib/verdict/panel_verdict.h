@@ -23,4 +23,8 @@ basecast_status basecast__part_verdict(const basecast_summary *summary, const bc
 basecast_status basecast__panel_verdict(const basecast_summary *summary, int64_t model,
                                         basecast_verdict *verdict, basecast_error *error);
 
+/* Which of a panel's two tests, as BASECAST_TESTED_* flags, tell a method from one baseline before
+ * any correction. Both tests must exist. */
+int64_t basecast__tests_passed(const basecast_summary *summary, int64_t method, int64_t baseline);
+
 #endif

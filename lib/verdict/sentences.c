@@ -64,10 +64,27 @@ basecast_status basecast_summary_headline(const basecast_summary *summary, char 
     return basecast__prose_write(&prose, text, capacity, error);
 }
 
-static void say_cause(bc_prose *prose, const basecast_verdict *verdict) {
+static void say_doubt(bc_prose *prose, const basecast_summary *summary, int64_t method,
+                      const basecast_verdict *verdict) {
+    const int64_t both = BASECAST_TESTED_OVER_TIME | BASECAST_TESTED_ACROSS_SERIES;
+    const int64_t passed =
+        verdict->tests == both ? basecast__tests_passed(summary, method, verdict->baseline) : 0;
+    const char *side = verdict->skill > 0 ? "better" : "worse";
+    if (passed == BASECAST_TESTED_OVER_TIME) {
+        basecast__say(
+            prose, "it is steadily %s over time, but that rests on too few of the series.", side);
+    } else if (passed == BASECAST_TESTED_ACROSS_SERIES) {
+        basecast__say(prose, "it is %s across the series, but not steadily over time.", side);
+    } else {
+        basecast__say(prose, "the data cannot tell it from the best baselines.");
+    }
+}
+
+static void say_cause(bc_prose *prose, const basecast_summary *summary, int64_t method,
+                      const basecast_verdict *verdict) {
     switch (verdict->reason) {
     case BASECAST_OK:
-        basecast__say(prose, "the data cannot tell it from the best baselines.");
+        say_doubt(prose, summary, method, verdict);
         break;
     case BASECAST_WEIGHTS_DISAGREE:
         basecast__say(prose,
@@ -96,7 +113,9 @@ static void say_cause(bc_prose *prose, const basecast_verdict *verdict) {
         break;
     case BASECAST_ZERO_SCALE:
         basecast__say(prose,
-                      "no series changes enough to have a scale. Set the weights to volume.");
+                      verdict->baseline_score == 0
+                          ? "it errs too seldom to be told from an exact baseline."
+                          : "no series changes enough to have a scale. Set the weights to volume.");
         break;
     case BASECAST_OLD_SUMMARY:
         basecast__say(prose, "the summary was saved by basecast 1.0.0, which kept too little for a "
@@ -109,6 +128,10 @@ static void say_cause(bc_prose *prose, const basecast_verdict *verdict) {
 
 static void say_skill(bc_prose *prose, const basecast_summary *summary,
                       const basecast_overview *overview, const basecast_verdict *verdict) {
+    if (verdict->baseline_score == 0) {
+        basecast__say(prose, " Its skill is undefined, because %s made no error.",
+                      name_of(summary, verdict->baseline));
+    }
     if (isnan(verdict->skill) || verdict->baseline < 0) {
         return;
     }
@@ -118,10 +141,12 @@ static void say_skill(bc_prose *prose, const basecast_summary *summary,
         basecast__say(prose, " in %s", overview->score_name);
     }
     if (!isnan(verdict->skill_low) && !isnan(verdict->skill_high)) {
-        basecast__say(prose, " (%s%% interval %s to %s)",
-                      basecast__figure(100 - 100 * summary->significance).text,
-                      basecast__percentage(verdict->skill_low).text,
-                      basecast__percentage(verdict->skill_high).text);
+        basecast__say(
+            prose, " (%s%% interval %s to %s)",
+            basecast__figure(100 - (summary->shape.is_old ? 100 : 200) * summary->significance)
+                .text,
+            basecast__percentage(verdict->skill_low).text,
+            basecast__percentage(verdict->skill_high).text);
     }
     if (verdict->count > 1 && overview->weighting == BASECAST_WEIGHTS_DEFAULT &&
         !isnan(verdict->total_skill)) {
@@ -197,7 +222,7 @@ basecast_status basecast_summary_sentence(const basecast_summary *summary, int64
                       name_of(summary, verdict.loses_to));
     } else {
         basecast__say(&prose, "The verdict on %s is inconclusive: ", name);
-        say_cause(&prose, &verdict);
+        say_cause(&prose, summary, method, &verdict);
     }
     say_skill(&prose, summary, &overview, &verdict);
     if (!summary->shape.is_old && overview.scored_count > 0) {
