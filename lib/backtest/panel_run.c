@@ -71,7 +71,7 @@ static basecast_status visit_batch(void *argument, int64_t item, bc_worker *work
         }
         const basecast_status status = inspect_series(&run);
         if (status == BASECAST_OK) {
-            basecast__series_profile(&run);
+            BC_TRY(basecast__series_profile(&run));
             BC_TRY(open_cache(&run));
             BC_TRY(all->visit(&run));
             bc_arena_rewind(arena, mark);

@@ -1,7 +1,10 @@
 #include "backtest/profile.h"
 
 #include "backtest/result.h"
+#include "base/error.h"
+#include "method/history.h"
 #include "metrics/score.h"
+#include "stats/period.h"
 #include "stats/random.h"
 #include "stats/scale.h"
 
@@ -10,6 +13,9 @@
 
 /* A profile reads about this many points on each side of the test span's start. */
 enum { PROFILE_POINTS = 1024, MIN_TEST_MOVES = 5 };
+
+/* An evaluation of fewer methods would be slowed by a search for a season. */
+enum { MIN_METHODS_FOR_SEARCH = 16 };
 
 /* A series that outgrows its history counts for at most this many times its scale. */
 #define MAX_GROWTH 5.0
@@ -89,45 +95,21 @@ static uint16_t hash_of(const bc_series *series, int64_t most, double scale) {
     return (uint16_t)bc_scramble(hash);
 }
 
-static double change_at(const double *values, int64_t t, double scale) {
-    const double change = values[t] * scale - values[t - 1] * scale;
-    return isnan(change) ? 0 : change;
-}
-
-/* A season shows in the changes of a series as a correlation at its period that is beyond chance,
- * and well above that at half its period. Multiples of the period show it too, but no better. */
-static int16_t season_of(const bc_series *series) {
-    const int64_t count = bc_min(series->length - 1, 2 * PROFILE_POINTS);
-    const double *values = series->values + series->length - count;
-    const double scale = bc_scale_for(series->scan.largest);
-    double centred[2 * PROFILE_POINTS];
-    double mean = 0;
-    for (int64_t t = 0; t < count; t++) {
-        centred[t] = change_at(values, t, scale);
-        mean += centred[t] / (double)count;
+static basecast_status find_season(const bc_series_run *run, bc_series_profile *profile) {
+    const bc_series *series = &run->series;
+    bc_arena *arena = run->work->arena;
+    const int64_t count = bc_min(series->length, 2 * PROFILE_POINTS);
+    const bc_arena_mark mark = bc_arena_here(arena);
+    const double *scaled = basecast__scaled_copy(series->values + series->length - count, count,
+                                                 bc_scale_for(series->scan.largest), arena);
+    int64_t season = 0;
+    if (scaled == NULL ||
+        !basecast__find_cycle(scaled, count, 1, &season, arena, run->work->host)) {
+        return BC_NO_MEMORY(run->work->error);
     }
-    double squares = 0;
-    for (int64_t t = 0; t < count; t++) {
-        centred[t] -= mean;
-        squares += centred[t] * centred[t];
-    }
-    const double chance = squares * fmax(0.15, 3 / sqrt((double)count));
-    double best = 0;
-    int16_t season = 0;
-    for (int i = 0; i < BC_USUAL_PERIOD_COUNT && 3 * basecast__usual_periods[i] <= count + 1; i++) {
-        const int64_t period = basecast__usual_periods[i];
-        double whole = 0;
-        double half = 0;
-        for (int64_t t = period; t < count; t++) {
-            whole += centred[t] * centred[t - period];
-            half += centred[t] * centred[t - period / 2];
-        }
-        if (squares > 1e-24 && whole > chance && whole - half > chance && whole > 1.2 * best) {
-            best = whole;
-            season = (int16_t)period;
-        }
-    }
-    return season;
+    bc_arena_rewind(arena, mark);
+    profile->season = (int16_t)season;
+    return BASECAST_OK;
 }
 
 static double volume_of(const bc_series_run *run) {
@@ -153,11 +135,11 @@ static int16_t exponent_of(double largest) {
     return (int16_t)(largest == 0 ? 0 : DBL_MAX_EXP - 1 - (int)(bits >> 52));
 }
 
-void basecast__series_profile(const bc_series_run *run) {
+basecast_status basecast__series_profile(const bc_series_run *run) {
     const bc_job *job = run->job;
     const basecast_options *options = &job->options;
     if (job->metric_count == 0) {
-        return;
+        return BASECAST_OK;
     }
     bc_series_profile *profile = &run->result->profiles[run->index];
     *profile =
@@ -175,12 +157,14 @@ void basecast__series_profile(const bc_series_run *run) {
         is_thorough = (job->methods[m].traits & BC_ESTIMATES) != 0;
     }
     profile->hash = hash_of(&run->series, is_thorough ? PROFILE_POINTS : 4, profile->scale);
-    if (is_thorough && options->period == 1) {
-        profile->season = season_of(&run->series);
+    if (is_thorough && options->period == 1 &&
+        (job->purpose == BC_COMPARE || job->method_count >= MIN_METHODS_FOR_SEARCH)) {
+        BC_TRY(find_season(run, profile));
     }
     int needs_volume = options->weighting == BASECAST_WEIGHTS_VOLUME;
     for (int64_t i = 0; i < job->metric_count; i++) {
         needs_volume |= job->metrics[i].kind == BC_WAPE;
     }
     profile->volume = needs_volume ? volume_of(run) : 0;
+    return BASECAST_OK;
 }

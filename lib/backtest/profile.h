@@ -17,7 +17,7 @@ typedef struct bc_series_profile {
     uint16_t hash;        /* of its values */
 } bc_series_profile;
 
-/* The periods that `season` can be. */
+/* The periods that a summary counts. */
 enum { BC_USUAL_PERIOD_COUNT = 13 };
 extern const int16_t basecast__usual_periods[BC_USUAL_PERIOD_COUNT];
 
@@ -29,6 +29,6 @@ static inline int bc_ranking_power(bc_purpose purpose, int64_t loss, const bc_me
 }
 
 /* Fills in the series' profile in the result, if the job has scores. It precedes the pick. */
-void basecast__series_profile(const bc_series_run *run);
+basecast_status basecast__series_profile(const bc_series_run *run);
 
 #endif
