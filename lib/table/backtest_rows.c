@@ -19,6 +19,7 @@ static basecast_status match_series(row_matcher *matcher) {
     const bc_backtest_columns *columns = matcher->columns;
     BC_TRY(basecast__ids_read(matcher->frame, columns->ids, columns->id_count, &matcher->ids,
                               matcher->error));
+    basecast__ids_list_rows(&matcher->ids);
     const bc_name_set *keys = &matcher->ids.keys;
     const bool has_same_ids = columns->id_count == history->options.id_count;
     for (int64_t i = 0; i < history->info.series_count && !has_same_ids; i++) {

@@ -30,6 +30,33 @@ static inline bool bc_is_empty(bc_cell text) {
     return text.at == text.end;
 }
 
+#define BC_LOAD(type, at) (*(type *)memcpy(&(type){0}, (at), sizeof(type)))
+
+/* The last eight bytes of a cell, or all of a shorter one, in some order. */
+static inline uint64_t bc_cell_tail(bc_cell text) {
+    const size_t length = bc_cell_length(text);
+    if (length >= 8) {
+        return BC_LOAD(uint64_t, text.end - 8);
+    }
+    if (length >= 4) {
+        return (uint64_t)BC_LOAD(uint32_t, text.at) << 32 | BC_LOAD(uint32_t, text.end - 4);
+    }
+    const uint8_t *at = (const uint8_t *)text.at;
+    return length > 0 ? (uint64_t)(at[0] << 16 | at[length / 2] << 8 | at[length - 1]) : 0;
+}
+
+/* Ids and times are too short for a call of memcmp() to pay. */
+static inline bool bc_same_cells(bc_cell one, bc_cell other) {
+    if (bc_cell_length(one) != bc_cell_length(other) || bc_cell_tail(one) != bc_cell_tail(other)) {
+        return false;
+    }
+    while (bc_cell_length(one) > 8 && BC_LOAD(uint64_t, one.at) == BC_LOAD(uint64_t, other.at)) {
+        one.at += 8;
+        other.at += 8;
+    }
+    return bc_cell_length(one) <= 8;
+}
+
 static inline bool bc_is_digit(char c) {
     return c >= '0' && c <= '9';
 }

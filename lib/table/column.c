@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "table/frame.h"
 
-#define BC_LOAD(type, at) (*(type *)memcpy(&(type){0}, (at), sizeof(type)))
-
 const bc_chunk *basecast__chunk_at(const bc_frame_column *column, int64_t row) {
     int64_t low = 0;
     for (int64_t high = column->chunk_count; high - low > 1;) {
@@ -53,21 +51,21 @@ static inline int64_t integer_item(const bc_chunk *chunk, int64_t index) {
     }
 }
 
-int64_t basecast__chunk_code(const bc_chunk *chunk, int64_t index) {
-    const int64_t code = is_null_item(chunk, index) ? -1 : integer_item(chunk, index);
-    return code >= 0 && code < chunk->dictionary->length ? code : -1;
+int64_t basecast__chunk_code(const bc_chunk *chunk, int64_t index, int64_t count) {
+    const int64_t code = count == 0 || is_null_item(chunk, index) ? -1 : integer_item(chunk, index);
+    return code >= 0 && code < count ? code : -1;
 }
 
 /* Follows a dictionary to the item's value. False for a null. */
 static bool find_value(const bc_chunk **chunk, int64_t *index) {
     if ((*chunk)->dictionary != NULL) {
-        *index = basecast__chunk_code(*chunk, *index);
+        *index = basecast__chunk_code(*chunk, *index, (*chunk)->dictionary->length);
         *chunk = (*chunk)->dictionary;
     }
     return *index >= 0 && !is_null_item(*chunk, *index);
 }
 
-static double from_half_float(unsigned bits) {
+static __attribute__((cold)) double from_half_float(unsigned bits) {
     const int exponent = (int)(bits >> 10) & 31;
     const unsigned fraction = bits & 1023;
     const double size = exponent == 31  ? (fraction != 0 ? NAN : INFINITY)
@@ -240,46 +238,56 @@ static bool are_same_items(const bc_chunk *chunk, int64_t index, int64_t other) 
         return false;
     }
     if (bc_is_text_type(chunk->type)) {
-        const bc_cell one = text_item(chunk, index);
-        const bc_cell two = text_item(chunk, other);
-        return bc_cell_length(one) == bc_cell_length(two) &&
-               memcmp(one.at, two.at, bc_cell_length(one)) == 0;
+        return bc_same_cells(text_item(chunk, index), text_item(chunk, other));
     }
     return chunk->type.width <= 8 && integer_item(chunk, index) == integer_item(chunk, other);
 }
 
-/* Packed items are all equal if their bytes equal themselves, shifted by one item. */
-static bool are_all_same(const bc_chunk *chunk, int64_t index, int64_t count) {
-    const char *at = NULL;
-    int64_t width = chunk->type.width;
-    if (chunk->type.kind == BC_TYPE_TEXT) {
-        const int64_t start = text_offset(chunk, index);
-        at = chunk->data + start;
-        width = text_offset(chunk, index + 1) - start;
-        int64_t uneven = 0;
-        for (int64_t i = 2; i <= count; i++) {
-            uneven |= text_offset(chunk, index + i) - start - i * width;
-        }
-        if (uneven != 0) {
-            return false;
-        }
-    } else if (chunk->stride == width && width > 0) {
-        at = chunk->data + index * width;
+/* How many of `count` bytes equal those that are `lag` earlier, give or take a word. */
+static int64_t count_repeated_bytes(const char *at, int64_t lag, int64_t count) {
+    int64_t done = 0;
+    while (done + 128 <= count && memcmp(at + done, at + done - lag, 128) == 0) {
+        done += 128;
     }
-    return at != NULL && memcmp(at, at + width, (size_t)((count - 1) * width)) == 0;
+    while (done + 8 <= count &&
+           BC_LOAD(uint64_t, at + done) == BC_LOAD(uint64_t, at + done - lag)) {
+        done += 8;
+    }
+    return done;
 }
 
-int64_t basecast__chunk_run_end(const bc_chunk *chunk, int64_t index, int64_t end) {
-    int64_t last = index;
-    if (last + 1 < end && are_same_items(chunk, index, last + 1) && !may_have_nulls(chunk)) {
-        for (int64_t stride = 32; stride > 1; stride /= 4) {
-            while (last + stride < end && are_all_same(chunk, last, stride + 1)) {
-                last += stride;
-            }
-        }
+/* Passes over items whose bytes show that they repeat. It may stop early. */
+static int64_t skip_repeats(const bc_chunk *chunk, int64_t index, int64_t lag, int64_t end) {
+    const int64_t width = chunk->type.width;
+    if (chunk->type.kind != BC_TYPE_TEXT) {
+        return chunk->stride != width || width == 0
+                   ? index
+                   : index + count_repeated_bytes(chunk->data + index * width, lag * width,
+                                                  (end - index) * width) /
+                                 width;
     }
-    while (last + 1 < end && are_same_items(chunk, index, last + 1)) {
-        last++;
+    const int64_t start = text_offset(chunk, index);
+    const int64_t shift = start - text_offset(chunk, index - lag);
+    end = bc_min(end, index + 64);
+    while (index < end &&
+           text_offset(chunk, index + 1) - text_offset(chunk, index + 1 - lag) == shift) {
+        index++;
     }
-    return last + 1;
+    const int64_t same =
+        count_repeated_bytes(chunk->data + start, shift, text_offset(chunk, index) - start);
+    while (text_offset(chunk, index) > start + same) {
+        index--;
+    }
+    return index;
+}
+
+int64_t basecast__chunk_repeat_end(const bc_chunk *chunk, int64_t index, int64_t lag, int64_t end) {
+    /* Equal texts may have views that differ, and then only a look at each tells. */
+    for (int failures = may_have_nulls(chunk) ? 4 : 0;
+         index < end && are_same_items(chunk, index, index - lag);) {
+        const int64_t next = index + 1;
+        index = failures < 4 ? skip_repeats(chunk, next, lag, end) : next;
+        failures = index > next ? 0 : failures + (failures < 4);
+    }
+    return index;
 }

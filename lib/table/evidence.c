@@ -1,24 +1,26 @@
 #include "table/evidence.h"
 
-#include "base/codec.h"
-
 /* One series while its rows go by. */
 typedef struct series_times {
     bool is_seen;
-    int8_t earliest_day, latest_day;     /* of the month */
-    int8_t earliest_inner, latest_inner; /* the same, of the days that end no month */
-    int64_t origin;                      /* the time of its first row */
+    uint64_t days;  /* a bit for each day of the month; 32 higher for one that ends its month */
+    int64_t origin; /* the time of its first row */
     int64_t previous, previous_utc;
     int64_t first, last, last_utc;
     int64_t lead; /* how much later in the day than at `origin` a row has been */
 } series_times;
 
 static uint64_t distance_between(int64_t one, int64_t other) {
-    return one < other ? (uint64_t)other - (uint64_t)one : (uint64_t)one - (uint64_t)other;
+    /* With no branch, which shuffled rows would make a guess. */
+    const uint64_t sign = -(uint64_t)(one < other);
+    return (((uint64_t)one - (uint64_t)other) ^ sign) - sign;
 }
 
 static inline void divide_step(int64_t *step, uint64_t distance) {
-    *step = (int64_t)bc_common_divisor((uint64_t)*step, distance);
+    const uint64_t known = (uint64_t)*step;
+    if (known != 1 && distance != known && (known == 0 || distance % known != 0)) {
+        *step = (int64_t)bc_common_divisor(known, distance);
+    }
 }
 
 static inline void note_minute(bc_evidence *found, int64_t time) {
@@ -50,11 +52,14 @@ static void gather_distances(const bc_time_list *list, series_times *all, bc_evi
         series_times *series = &all[index];
         const int64_t time = times.values[row];
         if (!series->is_seen) {
-            *series = (series_times){true, 31, 1, 31, 0, time, time, 0, time, time, INT64_MIN, 0};
+            *series = (series_times){true, 0, time, time, 0, time, time, INT64_MIN, 0};
         }
         const uint64_t apart = distance_between(time, series->previous);
-        divide_step(&step, apart);
-        if (is_within_days && apart != BC_DAY && apart % BC_DAY != 0) {
+        const bool is_in_days = is_within_days && apart % BC_DAY == 0;
+        if (step != BC_DAY || !is_in_days) {
+            divide_step(&step, apart);
+        }
+        if (is_within_days && !is_in_days) {
             is_within_days = keeps_time_of_day(series, time, apart);
         }
         if (has_dates) {
@@ -113,14 +118,14 @@ static void gather_days(const bc_time_list *list, series_times *all, bc_evidence
         all[index].previous = day;
         divide_step(&step, (uint64_t)apart);
         fewest = apart > 0 ? bc_min(fewest, apart) : fewest;
-        weekdays |= 1U << bc_weekday_of(day);
+        weekdays |= weekdays != 0x7F ? 1U << bc_weekday_of(day) : 0;
     }
     found->day_step = step;
     found->fewest_days = fewest;
     found->weekdays = weekdays;
 }
 
-static void list_day(bc_evidence *found, int64_t day) {
+void basecast__list_day(bc_evidence *found, int64_t day) {
     int64_t *days = found->listed_days;
     int64_t place = 0;
     for (int64_t end = found->listed_count; place < end;) {
@@ -139,46 +144,69 @@ static void list_day(bc_evidence *found, int64_t day) {
     }
 }
 
-static void gather_months(const bc_time_list *times, series_times *all, bc_evidence *found,
-                          const bc_anchor *anchors) {
-    const bool lists_days = found->fewest_days >= 28 && found->day_step % 7 == 0;
-    for (int64_t row = 0; row < times->count; row++) {
-        const int32_t index = bc_series_at(times, row);
-        series_times *series = &all[index];
-        const int64_t day = bc_anchored_day(&anchors[index], times->values[row]);
-        const bc_date date = basecast__date_of(day);
-        series->previous = series->is_seen ? bc_month_of(date) : series->previous;
-        series->is_seen = false; /* from here on, `previous` is a month */
-        divide_step(&found->month_step, distance_between(bc_month_of(date), series->previous));
-        series->previous = bc_month_of(date);
-        found->month_days |= INT64_C(1) << (date.day - 1);
-        series->earliest_day = (int8_t)bc_min(series->earliest_day, date.day);
-        series->latest_day = (int8_t)bc_max(series->latest_day, date.day);
-        if (date.day < 28 || date.day < bc_days_in_month(date.year, date.month)) {
-            series->earliest_inner = (int8_t)bc_min(series->earliest_inner, date.day);
-            series->latest_inner = (int8_t)bc_max(series->latest_inner, date.day);
-        }
-        int64_t year = 0;
-        found->has_week_53 |=
-            (found->notation.forms & BC_TIME_WEEK) && basecast__week_of(day, &year) == 53;
-        if (lists_days) {
-            list_day(found, day);
-        }
+bc_known_day *basecast__known_days(const bc_time_list *times, const bc_evidence *evidence,
+                                   int64_t *mask) {
+    for (*mask = 0; *mask < bc_min(evidence->last_day - evidence->first_day, times->count / 8);) {
+        *mask = 2 * *mask + 1;
     }
+    bc_known_day *known = basecast__allocate(&times->frame->host, *mask + 1, sizeof *known);
+    return known != NULL ? memset(known, 0x7F, (size_t)(*mask + 1) * sizeof *known) : NULL;
+}
+
+/* Notes a day, and returns 64 * its month + 32 if it ends that + its day of the month. */
+static int32_t note_day(bc_evidence *found, int64_t day) {
+    const bc_date date = basecast__date_of(day);
+    int64_t year = 0;
+    found->month_days |= INT64_C(1) << (date.day - 1);
+    found->has_week_53 |=
+        (found->notation.forms & BC_TIME_WEEK) && basecast__week_of(day, &year) == 53;
+    if (found->fewest_days >= 28 && found->day_step % 7 == 0) {
+        basecast__list_day(found, day);
+    }
+    const bool is_end = date.day == bc_days_in_month(date.year, date.month);
+    return (int32_t)(64 * bc_month_of(date) + (is_end ? 32 : 0) + date.day);
+}
+
+static bool gather_months(const bc_time_list *list, series_times *all, bc_evidence *found,
+                          const bc_anchor *anchors) {
+    const bc_time_list times = *list;
+    int64_t mask = 0;
+    bc_known_day *days = basecast__known_days(list, found, &mask);
+    int64_t step = 0;
+    for (int64_t row = 0; row < times.count && days != NULL; row++) {
+        const int32_t index = bc_series_at(&times, row);
+        series_times *series = &all[index];
+        const int64_t day = bc_anchored_day(&anchors[index], times.values[row]);
+        bc_known_day *known = &days[day & mask];
+        if (known->day != day) {
+            *known = (bc_known_day){(int32_t)day, note_day(found, day)};
+        }
+        const int32_t number = known->number;
+        if (step != 1) {
+            const int64_t month = (number - (number & 63)) / 64;
+            divide_step(&step, series->is_seen ? 0 : distance_between(month, series->previous));
+            series->is_seen = false; /* from here on, `previous` is a month */
+            series->previous = month;
+        }
+        series->days |= UINT64_C(1) << (number & 63);
+    }
+    found->month_step = step;
+    basecast__release(&times.frame->host, days);
+    return days != NULL;
 }
 
 /* A series keeps to a day of the month if only shorter months move it. */
 static void anchor_months(const series_times *all, int64_t count, bc_evidence *found,
                           bc_anchor *anchors) {
     for (int64_t i = 0; i < count; i++) {
-        const series_times *series = &all[i];
-        const bool all_ends = series->latest_inner == 0;
-        if (!all_ends && series->earliest_inner != series->latest_day) {
-            found->day_drift = bc_max(found->day_drift, series->latest_day - series->earliest_day);
+        const uint32_t inner = (uint32_t)all[i].days;
+        const uint32_t days = inner | (uint32_t)(all[i].days >> 32);
+        const int earliest = __builtin_ctz(days);
+        const int latest = 31 - __builtin_clz(days);
+        if (inner != 0 && __builtin_ctz(inner) != latest) {
+            found->day_drift = bc_max(found->day_drift, latest - earliest);
         }
-        anchors[i].day = (int8_t)(all_ends                     ? 31
-                                  : series->earliest_day >= 25 ? series->latest_day
-                                                               : series->earliest_day);
+        anchors[i].day = (int8_t)(inner == 0 ? 31 : earliest >= 25 ? latest : earliest);
     }
 }
 
@@ -207,124 +235,14 @@ basecast_status basecast__evidence_gather(const bc_time_list *times, int64_t ser
     if (evidence->is_within_days) {
         gather_days(times, all, evidence, anchors);
     }
-    if (evidence->is_within_days && evidence->fewest_days >= 7) {
-        gather_months(times, all, evidence, anchors);
+    const bool needs_months = evidence->is_within_days && evidence->fewest_days >= 7;
+    const bool has_memory = !needs_months || gather_months(times, all, evidence, anchors);
+    if (needs_months && has_memory) {
         anchor_months(all, series_count, evidence, anchors);
     }
     basecast__release(&times->frame->host, all);
+    BC_TRY(has_memory ? BASECAST_OK : BC_NO_MEMORY(error));
     return evidence->step >= 0
                ? BASECAST_OK
                : BC_FAIL(error, BASECAST_OVER_LIMIT, "the step between times is over the limit");
-}
-
-basecast_status basecast__evidence_merge(bc_evidence *into, const bc_evidence *other,
-                                         basecast_error *error) {
-    if (into->rows == 0 || other->rows == 0) {
-        *into = into->rows == 0 ? *other : *into;
-        return BASECAST_OK;
-    }
-    const bc_notation one = into->notation;
-    const bc_notation two = other->notation;
-    const int64_t kinds = BC_TIME_INTEGER | BC_TIME_DATE | BC_TIME_HAS_OFFSET | BC_TIME_WEEK;
-    if (((one.forms ^ two.forms) & kinds) != 0 || one.packing != two.packing ||
-        (one.order != two.order && one.order != 0 && two.order != 0)) {
-        return BC_INVALID(error, "two parts of the table write their times in different ways; "
-                                 "convert the times to dates first");
-    }
-    into->notation.forms |= two.forms;
-    into->notation.order |= two.order;
-    into->rows += other->rows;
-    into->zeros += other->zeros;
-    into->minutes_covered = bc_min(into->minutes_covered + other->minutes_covered, INT64_MAX / 2);
-    into->first = bc_min(into->first, other->first);
-    into->last = bc_max(into->last, other->last);
-    into->last_utc = bc_max(into->last_utc, other->last_utc);
-    into->first_day = bc_min(into->first_day, other->first_day);
-    into->last_day = bc_max(into->last_day, other->last_day);
-    divide_step(&into->step, (uint64_t)other->step);
-    divide_step(&into->utc_step, (uint64_t)other->utc_step);
-    divide_step(&into->day_step, (uint64_t)other->day_step);
-    divide_step(&into->month_step, (uint64_t)other->month_step);
-    for (int i = 0; i < BC_WEEK_WORDS; i++) {
-        into->minutes[i] |= other->minutes[i];
-    }
-    into->is_within_days &= other->is_within_days;
-    into->fewest_days = bc_min(into->fewest_days, other->fewest_days);
-    into->weekdays |= other->weekdays;
-    into->month_days |= other->month_days;
-    into->day_drift = bc_max(into->day_drift, other->day_drift);
-    into->has_week_53 |= other->has_week_53;
-    for (int64_t i = 0; i < other->listed_count; i++) {
-        list_day(into, other->listed_days[i]);
-    }
-    return BASECAST_OK;
-}
-
-static const bc_format calendar_format = {"BCCALNDR", 1, "calendar"};
-
-static void serialize_evidence(bc_codec *codec, void *object) {
-    bc_evidence *facts = object;
-    basecast__codec_integer(codec, &facts->notation.forms, 0, 2 * BC_TIME_DURATION - 1);
-    basecast__codec_integer(codec, &facts->notation.packing, 0, BC_PACKED_LAST);
-    basecast__codec_integer(codec, &facts->notation.order, 0, BASECAST_DATES_YMD);
-    basecast__codec_integer(codec, &facts->rows, 0, INT64_C(1) << 50);
-    if (facts->rows == 0) {
-        return;
-    }
-    const bool is_any = (facts->notation.forms & BC_TIME_INTEGER) != 0;
-    const int64_t most = is_any ? INT64_MAX : (BC_MAX_DAYS + 2) * BC_DAY;
-    basecast__codec_integer(codec, &facts->zeros, 0, INT64_C(1) << 50);
-    basecast__codec_integer(codec, &facts->first, -most, most);
-    basecast__codec_integer(codec, &facts->last, facts->first, most);
-    basecast__codec_integer(codec, &facts->last_utc, -most, most);
-    basecast__codec_integer(codec, &facts->step, 0, INT64_MAX);
-    basecast__codec_integer(codec, &facts->utc_step, 0, INT64_MAX);
-    basecast__codec_integer(codec, &facts->minutes_covered, 0, INT64_MAX / 2);
-    for (int i = 0; i < BC_WEEK_WORDS; i++) {
-        basecast__codec_integer(codec, (int64_t *)&facts->minutes[i], INT64_MIN, INT64_MAX);
-    }
-    basecast__codec_integer(codec, &facts->is_within_days, 0, !is_any);
-    if (!facts->is_within_days) {
-        return;
-    }
-    const int64_t days = BC_MAX_DAYS + 3;
-    basecast__codec_integer(codec, &facts->first_day, -days, days);
-    basecast__codec_integer(codec, &facts->last_day, facts->first_day, days);
-    basecast__codec_integer(codec, &facts->day_step, 0, 2 * days);
-    basecast__codec_integer(codec, &facts->month_step, 0, days);
-    basecast__codec_integer(codec, &facts->fewest_days, 1, INT64_MAX);
-    basecast__codec_integer(codec, &facts->weekdays, 1, 127);
-    basecast__codec_integer(codec, &facts->month_days, 0, INT32_MAX);
-    basecast__codec_integer(codec, &facts->day_drift, 0, 31);
-    basecast__codec_integer(codec, &facts->has_week_53, 0, 1);
-    basecast__codec_integer(codec, &facts->listed_count, 0, BC_LISTED_DAYS);
-    for (int64_t i = 0; i < facts->listed_count; i++) {
-        basecast__codec_integer(codec, &facts->listed_days[i], -days, days);
-    }
-}
-
-basecast_status basecast__evidence_save(const bc_evidence *evidence, void *bytes, int64_t capacity,
-                                        int64_t *length, basecast_error *error) {
-    return basecast__codec_save(&calendar_format, serialize_evidence, evidence, bytes, capacity,
-                                length, error);
-}
-
-basecast_status basecast__evidence_load(const void *bytes, int64_t length, bc_evidence *evidence,
-                                        basecast_error *error) {
-    bc_codec codec;
-    *evidence = (bc_evidence){0};
-    BC_TRY(basecast__codec_open(&calendar_format, bytes, length, NULL, &codec, error));
-    serialize_evidence(&codec, evidence);
-    return basecast__codec_close(&calendar_format, &codec, error);
-}
-
-basecast_status basecast_calendar_merge(const void *first, int64_t first_length, const void *second,
-                                        int64_t second_length, void *bytes, int64_t capacity,
-                                        int64_t *length, basecast_error *error) {
-    bc_evidence one;
-    bc_evidence other;
-    BC_TRY(basecast__evidence_load(first, first_length, &one, error));
-    BC_TRY(basecast__evidence_load(second, second_length, &other, error));
-    BC_TRY(basecast__evidence_merge(&one, &other, error));
-    return basecast__evidence_save(&one, bytes, capacity, length, error);
 }

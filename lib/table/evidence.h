@@ -48,13 +48,27 @@ typedef struct bc_anchor {
 
 /* The day of an instant, in a series that keeps to one time of day. */
 static inline int64_t bc_anchored_day(const bc_anchor *anchor, int64_t instant) {
-    return bc_floor_divide(instant - anchor->clock + BC_DAY / 2, BC_DAY);
+    const int64_t ago = 2 * BC_MAX_DAYS; /* so that the division is unsigned */
+    return (int64_t)((uint64_t)(instant - anchor->clock + BC_DAY / 2 + ago * BC_DAY) / BC_DAY) -
+           ago;
 }
+
+/* A number that was worked out for a day. Many rows share few days, and a date is slow to find. */
+typedef struct bc_known_day {
+    int32_t day, number;
+} bc_known_day;
+
+/* An array in which a day's place is `day & *mask`, with no day in it yet; NULL without memory. */
+bc_known_day *basecast__known_days(const bc_time_list *times, const bc_evidence *evidence,
+                                   int64_t *mask);
 
 /* Also fills the anchors, but for their starts. */
 basecast_status basecast__evidence_gather(const bc_time_list *times, int64_t series_count,
                                           bc_evidence *evidence, bc_anchor *anchors,
                                           basecast_error *error);
+
+/* Adds a day to `listed_days`. */
+void basecast__list_day(bc_evidence *found, int64_t day);
 
 basecast_status basecast__evidence_merge(bc_evidence *into, const bc_evidence *other,
                                          basecast_error *error);

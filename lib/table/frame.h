@@ -119,10 +119,10 @@ void basecast__column_integers(const bc_frame_column *column, int64_t first, int
 bc_cell basecast__chunk_text(const bc_chunk *chunk, int64_t index, bc_phrase *buffer);
 bc_cell basecast__column_text(const bc_frame_column *column, int64_t row, bc_phrase *buffer);
 
-/* An item's index in the chunk's dictionary, or -1 for a null. */
-int64_t basecast__chunk_code(const bc_chunk *chunk, int64_t index);
+/* An integer item, or an index in a dictionary; -1 for a null, or if it is not below `count`. */
+int64_t basecast__chunk_code(const bc_chunk *chunk, int64_t index, int64_t count);
 
-/* The first item after `index`, up to `end`, that may differ from it. */
-int64_t basecast__chunk_run_end(const bc_chunk *chunk, int64_t index, int64_t end);
+/* The first item from `index` on, up to `end`, that may differ from the one `lag` items earlier. */
+int64_t basecast__chunk_repeat_end(const bc_chunk *chunk, int64_t index, int64_t lag, int64_t end);
 
 #endif

@@ -185,12 +185,12 @@ static basecast_status lay_out(const bc_grid_rows *from, basecast_grid *grid,
     return BASECAST_OK;
 }
 
-static bool is_set(const uint8_t *bits, int64_t slot) {
-    return (bits[slot >> 3] >> (slot & 7)) & 1;
+static bool is_set(const uint64_t *bits, int64_t slot) {
+    return (bits[slot >> 6] >> (slot & 63)) & 1;
 }
 
 static basecast_status assign_slots(const bc_grid_rows *from, basecast_grid *grid, int32_t *slots,
-                                    uint8_t *filled, basecast_error *error) {
+                                    uint64_t *filled, basecast_error *error) {
     const divisor by = divisor_of((uint64_t)grid->step);
     for (int64_t row = 0; row < from->count; row++) {
         const int32_t series = series_of(from, row);
@@ -206,7 +206,7 @@ static basecast_status assign_slots(const bc_grid_rows *from, basecast_grid *gri
                            "rows %" PRId64 " and %" PRId64 " have the same time",
                            grid->other_row + 1, row + 1);
         }
-        filled[slot >> 3] |= (uint8_t)(1U << (slot & 7));
+        filled[slot >> 6] |= UINT64_C(1) << (slot & 63);
         slots[row] = (int32_t)slot;
     }
     return BASECAST_OK;
@@ -217,42 +217,59 @@ static int64_t gap_size(int64_t steps) {
     return steps >= 28 && steps <= 31 ? 30 : steps;
 }
 
-/* Counts the gaps, and those of the size `usual`. Returns the size that over half of them have, if
- * one does (Boyer and Moore's majority vote). `closest` gets the slots of the closest pair. */
-static int64_t count_gaps(const basecast_grid *grid, const uint8_t *filled, int64_t usual,
-                          bc_gaps *gaps, int64_t closest[2]) {
-    *gaps = (bc_gaps){0};
+/* Counts the gaps of the size `usual`. Returns the size that over half of them have, if one does
+ * (Boyer and Moore's majority vote). `closest` gets the slots of the closest pair. */
+static int64_t count_gaps(const basecast_grid *grid, const uint64_t *filled, int64_t usual,
+                          int64_t *usual_count, int64_t closest[2]) {
+    int64_t count = 0;
     int64_t shortest = INT64_MAX;
     int64_t leader = 0;
     int64_t votes = 0;
-    for (int64_t series = 0; series < grid->series_count; series++) {
-        int64_t previous = grid->offsets[series];
-        for (int64_t slot = previous + 1; slot < grid->offsets[series + 1]; slot++) {
-            if (is_set(filled, slot)) {
+    int64_t previous = 0;
+    const int64_t *next_series = grid->offsets;
+    for (int64_t word = 0; word <= grid->offsets[grid->series_count] / 64; word++) {
+        for (uint64_t rest = filled[word]; rest != 0; rest &= rest - 1) {
+            const int64_t slot = 64 * word + __builtin_ctzll(rest);
+            if (slot < *next_series) {
                 const int64_t size = gap_size(slot - previous);
-                gaps->pairs++;
-                gaps->close_pairs += size == 1;
-                gaps->usual_pairs += size == usual;
+                count += size == usual;
                 leader = votes == 0 ? size : leader;
-                votes += size == leader ? 1 : -1;
+                votes += 2 * (size == leader) - 1;
                 if (slot - previous < shortest) {
                     shortest = slot - previous;
                     closest[0] = previous;
                     closest[1] = slot;
                 }
-                previous = slot;
             }
+            while (slot >= *next_series) {
+                next_series++;
+            }
+            previous = slot;
         }
     }
+    *usual_count = count;
     return leader;
 }
 
-static void measure_gaps(basecast_grid *grid, const int32_t *slots, const uint8_t *filled,
+static void measure_gaps(basecast_grid *grid, const int32_t *slots, const uint64_t *filled,
                          bc_gaps *gaps) {
-    int64_t closest[2] = {0};
-    const int64_t usual = count_gaps(grid, filled, 0, gaps, closest);
+    const int64_t *offsets = grid->offsets;
+    gaps->pairs = offsets[grid->series_count] - grid->absent;
+    for (int64_t word = 0; word <= offsets[grid->series_count] / 64; word++) {
+        const uint64_t carried = word > 0 ? filled[word - 1] >> 63 : 0;
+        gaps->close_pairs += __builtin_popcountll(filled[word] & (filled[word] << 1 | carried));
+    }
+    /* A series' first slot has a row, which pairs with none before it. */
+    for (int64_t series = 0; series < grid->series_count; series++) {
+        if (offsets[series] < offsets[series + 1]) {
+            gaps->pairs--;
+            gaps->close_pairs -= offsets[series] > 0 && is_set(filled, offsets[series] - 1);
+        }
+    }
     if (2 * gaps->close_pairs < gaps->pairs) {
-        count_gaps(grid, filled, usual, gaps, closest);
+        int64_t closest[2] = {0};
+        const int64_t usual = count_gaps(grid, filled, 0, &gaps->usual_pairs, closest);
+        count_gaps(grid, filled, usual, &gaps->usual_pairs, closest);
         grid->other_row = row_at_slot(slots, closest[0]);
         grid->row = row_at_slot(slots, closest[1]);
     }
@@ -274,12 +291,12 @@ basecast_status basecast__grid_place(const bc_grid_rows *from, const basecast_ho
     BC_TRY(resolve_step(from, grid, error));
     BC_TRY(lay_out(from, grid, error));
 
-    const int64_t bytes = grid->offsets[grid->series_count] / 8 + 1;
-    uint8_t *filled = basecast__allocate(host, bytes, 1);
+    const int64_t words = grid->offsets[grid->series_count] / 64 + 1;
+    uint64_t *filled = basecast__allocate(host, words, sizeof *filled);
     if (filled == NULL) {
         return BC_NO_MEMORY(error);
     }
-    memset(filled, 0, (size_t)bytes);
+    memset(filled, 0, (size_t)words * sizeof *filled);
     const basecast_status status = assign_slots(from, grid, slots, filled, error);
     if (status == BASECAST_OK && grid->absent > 0) {
         measure_gaps(grid, slots, filled, gaps);
@@ -308,9 +325,11 @@ static basecast_status place_regular(const bc_grid_rows *from, const basecast_ho
                    grid->other_row + 1, grid->row + 1);
 }
 
-basecast_status basecast_grid_place(const int32_t *series, const int64_t *times, int64_t count,
-                                    const basecast_host *host, basecast_grid *grid, int32_t *slots,
-                                    basecast_error *error) {
+__attribute__((cold)) basecast_status basecast_grid_place(const int32_t *series,
+                                                          const int64_t *times, int64_t count,
+                                                          const basecast_host *host,
+                                                          basecast_grid *grid, int32_t *slots,
+                                                          basecast_error *error) {
     basecast_host services;
     basecast_grid given;
     BC_NEED(grid, error);

@@ -8,12 +8,15 @@ typedef struct id_reader {
     bc_frame_column *columns[MAX_ID_COLUMNS];
     int64_t count;
     int64_t capacity; /* of `first_rows` */
+    int32_t *known;   /* [code]: its series, or -1; for a lone column of codes or small integers */
+    int64_t known_count;
+    bool is_in_place; /* the series overwrite the codes */
     basecast_error *error;
 } id_reader;
 
 /* Looks up the series of a row, or adds it. `chunks` are those that hold the row. */
-static basecast_status series_of_row(id_reader *reader, const bc_chunk *const *chunks, int64_t row,
-                                     int32_t *series) {
+static __attribute__((noinline)) basecast_status
+series_of_row(id_reader *reader, const bc_chunk *const *chunks, int64_t row, int32_t *series) {
     char joined[MAX_KEY_BYTES];
     bc_phrase buffer;
     bc_cell key = {joined, joined};
@@ -49,52 +52,81 @@ static basecast_status series_of_row(id_reader *reader, const bc_chunk *const *c
     return *series >= 0 ? BASECAST_OK : BC_NO_MEMORY(reader->error);
 }
 
-/* Only the first of a run of rows with equal ids is looked up. */
-static basecast_status read_id_runs(id_reader *reader) {
+static void fill_series(int32_t *out, int32_t series, int64_t row, int64_t end) {
+    for (; row < end; row++) {
+        out[row] = series;
+    }
+}
+
+/* Writes the series of the rows before `end`, which are in blocks. */
+static void list_blocks(bc_ids *ids, int64_t end) {
+    for (int32_t series = ids->keys.count - 1; series >= 0; series--) {
+        fill_series(ids->series, series, ids->first_rows[series], end);
+        end = ids->first_rows[series];
+    }
+}
+
+void basecast__ids_list_rows(bc_ids *ids) {
+    if (ids->are_in_blocks && ids->series != NULL) {
+        list_blocks(ids, ids->first_rows[ids->keys.count]);
+    }
+}
+
+static inline void take_series(bc_ids *ids, int64_t row, int32_t series) {
+    if (ids->are_in_blocks && series != ids->keys.count - 1) {
+        ids->are_in_blocks = false;
+        list_blocks(ids, row);
+    }
+    if (!ids->are_in_blocks) {
+        ids->series[row] = series;
+    }
+}
+
+/* Passes the rows from `row` on whose ids are those of `lag` rows earlier. */
+static int64_t take_repeats(const id_reader *reader, const bc_chunk *const *chunks, int64_t row,
+                            int64_t lag) {
+    int64_t end = chunks[0]->first_row + chunks[0]->length;
+    for (int64_t i = reader->count - 1; i >= 0 && end > row; i--) {
+        const int64_t first = chunks[i]->first_row;
+        end = row - lag < first
+                  ? row
+                  : first + basecast__chunk_repeat_end(chunks[i], row - first, lag, end - first);
+    }
+    for (int32_t *series = reader->ids->series; row < end && !reader->ids->are_in_blocks; row++) {
+        series[row] = series[row - lag];
+    }
+    return end;
+}
+
+/* Rows come series by series, or time by time with the series in a fixed order. So the ids after
+ * one that was looked up are mostly its own again, or those that followed its first row. */
+static basecast_status read_rows_of_ids(id_reader *reader) {
     bc_ids *ids = reader->ids;
     const bc_chunk *chunks[MAX_ID_COLUMNS];
     for (int64_t row = 0, chunk_end = 0, lone_rows = 0; row < reader->frame->row_count;) {
-        if (row == chunk_end) {
-            for (int64_t i = 0; i < reader->count; i++) {
-                chunks[i] = basecast__chunk_at(reader->columns[i], row);
-                chunk_end = chunks[i]->first_row + chunks[i]->length;
-            }
+        for (int64_t i = 0; i < reader->count && row == chunk_end; i++) {
+            chunks[i] = basecast__chunk_at(reader->columns[i], row);
         }
-        int32_t series = 0;
-        BC_TRY(series_of_row(reader, chunks, row, &series));
-        ids->are_in_blocks &= series == ids->keys.count - 1;
-        /* After many runs of one row, look for a longer one only now and then. */
-        int64_t end = lone_rows < 16 || lone_rows % 16 == 0 ? chunk_end : row + 1;
-        for (int64_t i = reader->count - 1; i >= 0 && end > row + 1; i--) {
-            const int64_t first = chunks[i]->first_row;
-            end = first + basecast__chunk_run_end(chunks[i], row - first, end - first);
-        }
-        lone_rows = end > row + 1 ? 0 : lone_rows + 1;
-        for (int32_t *out = ids->series; row < end; row++) {
-            out[row] = series;
-        }
-    }
-    return BASECAST_OK;
-}
-
-/* With one dictionary, each of its entries is looked up once. `known` is [entry]. */
-static basecast_status read_id_codes(id_reader *reader, int32_t *known) {
-    bc_ids *ids = reader->ids;
-    const bc_chunk *chunk = reader->columns[0]->chunks;
-    memset(known, -1, (size_t)chunk->dictionary->length * sizeof *known);
-    for (int64_t row = 0; row < chunk->length;) {
-        const int64_t code = basecast__chunk_code(chunk, row);
-        int32_t series = code >= 0 ? known[code] : -1;
+        chunk_end = chunks[0]->first_row + chunks[0]->length;
+        const int64_t code =
+            basecast__chunk_code(chunks[0], row - chunks[0]->first_row, reader->known_count);
+        int32_t series = code >= 0 ? reader->known[code] : -1;
         if (series < 0) {
-            BC_TRY(series_of_row(reader, &chunk, row, &series));
-            known[code] = series;
+            BC_TRY(series_of_row(reader, chunks, row, &series));
         }
-        ids->are_in_blocks &= series == ids->keys.count - 1;
-        const int64_t end =
-            ids->are_in_blocks ? basecast__chunk_run_end(chunk, row, chunk->length) : row + 1;
-        for (int32_t *out = ids->series; row < end; row++) {
-            out[row] = series;
+        if (code >= 0) {
+            reader->known[code] = series;
         }
+        take_series(ids, row, series);
+        const int64_t next = ++row;
+        /* After many rows that were in neither order, try only now and then. */
+        if ((lone_rows < 16 || lone_rows % 64 == 0) &&
+            (ids->are_in_blocks || !reader->is_in_place)) {
+            const int64_t lag = next - 1 - ids->first_rows[series];
+            row = take_repeats(reader, chunks, row, 1);
+            row = row == next && lag > 1 ? take_repeats(reader, chunks, row, lag) : row;
+        }
+        lone_rows = row > next ? 0 : lone_rows + 1;
     }
     return BASECAST_OK;
 }
@@ -120,18 +152,30 @@ basecast_status basecast__ids_read(basecast_frame *frame, const char *const *nam
     bc_frame_column *first = reader.columns[0];
     const bc_chunk *chunk = first->chunks;
     const bool is_coded = count == 1 && first->chunk_count == 1 && chunk->dictionary != NULL;
-    if (is_coded && first->owned != NULL && chunk->type.width == 4 && chunk->stride == 4) {
+    const bool is_integer =
+        count == 1 && frame->row_count > 0 && chunk->dictionary == NULL &&
+        first->chunk_count == 1 &&
+        (first->type.kind == BC_TYPE_SIGNED || first->type.kind == BC_TYPE_UNSIGNED);
+    reader.known_count = is_coded     ? chunk->dictionary->length
+                         : is_integer ? frame->row_count / 8
+                                      : 0;
+    reader.is_in_place =
+        is_coded && first->owned != NULL && chunk->type.width == 4 && chunk->stride == 4;
+    if (reader.is_in_place) {
         ids->series = first->owned;
         first->owned = NULL;
         first->is_spent = true;
     } else {
         ids->series = basecast__allocate(&frame->host, frame->row_count, sizeof(int32_t));
     }
-    int32_t *known = basecast__allocate(&frame->host, is_coded ? chunk->dictionary->length : 0, 4);
-    const basecast_status status = ids->series == NULL || known == NULL ? BC_NO_MEMORY(error)
-                                   : is_coded ? read_id_codes(&reader, known)
-                                              : read_id_runs(&reader);
-    basecast__release(&frame->host, known);
+    reader.known = basecast__allocate(&frame->host, reader.known_count, sizeof(int32_t));
+    if (reader.known != NULL) {
+        memset(reader.known, -1, (size_t)reader.known_count * sizeof(int32_t));
+    }
+    const basecast_status status = ids->series == NULL || reader.known == NULL
+                                       ? BC_NO_MEMORY(error)
+                                       : read_rows_of_ids(&reader);
+    basecast__release(&frame->host, reader.known);
     ids->first_rows[ids->keys.count] = frame->row_count;
     return status;
 }

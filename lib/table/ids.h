@@ -10,7 +10,7 @@
 
 typedef struct bc_ids {
     bc_name_set keys;
-    int32_t *series;     /* [row]; NULL without id columns */
+    int32_t *series;     /* [row]; NULL without id columns. See basecast__ids_list_rows() */
     int64_t *first_rows; /* [series], and then the count of rows */
     bool are_in_blocks;  /* the rows of each series are together */
 } bc_ids;
@@ -19,6 +19,9 @@ typedef struct bc_ids {
  * owns. Free the ids even if this fails. */
 basecast_status basecast__ids_read(basecast_frame *frame, const char *const *names, int64_t count,
                                    bc_ids *ids, basecast_error *error);
+
+/* Rows in blocks seldom need `series`, so for them it is unset until this is called. */
+void basecast__ids_list_rows(bc_ids *ids);
 void basecast__ids_free(bc_ids *ids);
 
 #endif

@@ -25,26 +25,44 @@ static bc_cell stored_name(const bc_name_set *list, int32_t index) {
 }
 
 static bool holds_name(const bc_name_set *list, int32_t index, bc_cell name) {
-    const bc_cell other = stored_name(list, index);
-    return bc_cell_length(other) == bc_cell_length(name) &&
-           memcmp(other.at, name.at, bc_cell_length(name)) == 0;
+    return bc_same_cells(stored_name(list, index), name);
 }
 
-/* FNV-1a, with linear probing. */
-static int32_t *bucket_for(const bc_name_set *list, bc_cell name) {
-    uint64_t hash = UINT64_C(0xCBF29CE484222325);
-    for (const char *at = name.at; at < name.end; at++) {
-        hash = (hash ^ (unsigned char)*at) * UINT64_C(0x100000001B3);
+static uint64_t stir(uint64_t bits) {
+    bits *= UINT64_C(0x9E3779B97F4A7C15);
+    return bits ^ bits >> 32;
+}
+
+uint32_t basecast__hash(bc_cell text) {
+    uint64_t hash = stir(bc_cell_tail(text)) + bc_cell_length(text);
+    for (; bc_cell_length(text) > 8; text.at += 8) {
+        hash = stir(hash ^ BC_LOAD(uint64_t, text.at));
     }
-    for (hash ^= hash >> 32;; hash++) {
-        int32_t *bucket = &list->buckets[hash & (uint64_t)(list->bucket_count - 1)];
-        if (*bucket == 0 || holds_name(list, *bucket - 1, name)) {
+    return (uint32_t)stir(hash);
+}
+
+/* By linear probing. The bits of a bucket that its number does not need are those of the name's
+ * hash, so that a probe seldom has to read another name. */
+static inline uint32_t *bucket_for(const bc_name_set *list, bc_cell name, uint32_t hash) {
+    const uint32_t mask = (uint32_t)(list->bucket_count - 1);
+    for (uint32_t place = hash;; place++) {
+        uint32_t *bucket = &list->buckets[place & mask];
+        if (*bucket == 0 ||
+            ((*bucket ^ hash) <= mask && holds_name(list, (int32_t)(*bucket & mask) - 1, name))) {
             return bucket;
         }
     }
 }
 
-static bool add_buckets(bc_name_set *list) {
+static int32_t number_in(const bc_name_set *list, const uint32_t *bucket) {
+    return (int32_t)(*bucket & (uint32_t)(list->bucket_count - 1)) - 1;
+}
+
+static uint32_t bucket_of(const bc_name_set *list, int32_t number, uint32_t hash) {
+    return (hash & ~(uint32_t)(list->bucket_count - 1)) | (uint32_t)(number + 1);
+}
+
+static __attribute__((cold)) bool add_buckets(bc_name_set *list) {
     const int64_t count = bc_max(16, 2 * list->bucket_count);
     if (!basecast__resize(list->host, &list->starts, list->count + 1, count / 2 + 1,
                           sizeof(int64_t)) ||
@@ -55,7 +73,8 @@ static bool add_buckets(bc_name_set *list) {
     list->starts[0] = 0;
     memset(list->buckets, 0, (size_t)count * sizeof(int32_t));
     for (int32_t index = 0; index < list->count; index++) {
-        *bucket_for(list, stored_name(list, index)) = index + 1;
+        const uint32_t hash = basecast__hash(stored_name(list, index));
+        *bucket_for(list, stored_name(list, index), hash) = bucket_of(list, index, hash);
     }
     return true;
 }
@@ -67,10 +86,13 @@ int32_t basecast__names_add(bc_name_set *list, bc_cell name) {
             return list->latest = guess;
         }
     }
-    if (list->count >= list->bucket_count / 2 && !add_buckets(list)) {
+    /* While the buckets fit in a cache, more of them save more probes than they cost. */
+    const int64_t most = list->bucket_count >> (list->bucket_count < 1 << 15 ? 3 : 1);
+    if (list->count >= most && !add_buckets(list)) {
         return -1;
     }
-    int32_t *bucket = bucket_for(list, name);
+    const uint32_t hash = basecast__hash(name);
+    uint32_t *bucket = bucket_for(list, name, hash);
     if (*bucket == 0) {
         const int64_t start = list->starts[list->count];
         const int64_t end = start + (int64_t)bc_cell_length(name) + 1;
@@ -82,14 +104,14 @@ int32_t basecast__names_add(bc_name_set *list, bc_cell name) {
         }
         memcpy(list->text + start, name.at, bc_cell_length(name));
         list->text[end - 1] = '\0';
-        *bucket = ++list->count;
+        *bucket = bucket_of(list, list->count++, hash);
         list->starts[list->count] = end;
     }
-    return list->latest = *bucket - 1;
+    return list->latest = number_in(list, bucket);
 }
 
 int32_t basecast__names_find(const bc_name_set *list, bc_cell name) {
-    return list->count > 0 ? *bucket_for(list, name) - 1 : -1;
+    return list->count > 0 ? number_in(list, bucket_for(list, name, basecast__hash(name))) : -1;
 }
 
 void basecast__names_free(bc_name_set *list) {

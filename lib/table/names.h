@@ -8,15 +8,17 @@ typedef struct bc_name_set {
     const basecast_host *host;
     int32_t count;
     int32_t latest;
-    char *text;       /* each name and its terminator */
-    int64_t *starts;  /* [count + 1], into `text` */
-    int32_t *buckets; /* a name's number plus one, or 0 */
+    char *text;        /* each name and its terminator */
+    int64_t *starts;   /* [count + 1], into `text` */
+    uint32_t *buckets; /* 0, or a name's number plus one, below the rest of its hash */
     int64_t text_capacity;
     int64_t bucket_count;
 } bc_name_set;
 
 /* The number of a name, which is added if it is new; -1 if memory runs out. */
 int32_t basecast__names_add(bc_name_set *list, bc_cell name);
+
+uint32_t basecast__hash(bc_cell text);
 
 /* The number of a name, or -1. */
 int32_t basecast__names_find(const bc_name_set *list, bc_cell name);

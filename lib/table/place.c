@@ -5,7 +5,7 @@
 enum { MAX_STATED_ABSENT = 20000000, MAX_STATED_ABSENT_PER_ROW = 50 };
 
 /* The table's own calendar or, if it was given one that its times fit, that. */
-static basecast_status choose_calendar(bc_placement *state) {
+static __attribute__((noinline)) basecast_status choose_calendar(bc_placement *state) {
     const basecast_table_options *options = &state->table->options;
     bc_calendar *calendar = &state->table->calendar;
     const bool fills_closed = options->absent == BASECAST_ABSENT_ZERO;
@@ -39,27 +39,45 @@ static basecast_status choose_calendar(bc_placement *state) {
 }
 
 /* Overwrites the times with their ticks. The anchors' starts serve for each series' latest. */
-static void count_ticks(bc_placement *state) {
+static basecast_status count_ticks(bc_placement *state) {
     const bc_calendar *calendar = &state->table->calendar;
-    bc_time_list *times = state->times;
-    const bool are_ticks = calendar->unit <= BC_IN_MICROSECONDS && !calendar->is_utc;
+    const bc_tick_unit unit = calendar->unit;
+    const bc_time_list times = *state->times;
+    const int8_t *offsets = calendar->is_utc ? times.offsets : NULL;
+    int64_t mask = 0;
+    bc_known_day *days = NULL;
+    if (unit > BC_IN_DAYS &&
+        (days = basecast__known_days(&times, &calendar->evidence, &mask)) == NULL) {
+        return BC_NO_MEMORY(state->error);
+    }
     for (int64_t series = 0; series < state->series_count; series++) {
         state->anchors[series].start = INT64_MIN;
     }
     bool is_ascending = true;
-    for (int64_t row = 0; row < times->count; row++) {
-        bc_anchor *anchor = &state->anchors[bc_series_at(times, row)];
-        if (calendar->unit == BC_IN_DAYS) {
-            times->values[row] = bc_tick_among_days(bc_anchored_day(anchor, times->values[row]));
-        } else if (!are_ticks) {
-            basecast__tick_of(calendar, anchor, times->values[row],
-                              times->offsets != NULL ? times->offsets[row] : 0,
-                              &times->values[row]);
+    for (int64_t row = 0; row < times.count; row++) {
+        bc_anchor *anchor = &state->anchors[bc_series_at(&times, row)];
+        int64_t *time = &times.values[row];
+        if (days != NULL) {
+            const int64_t day = bc_anchored_day(anchor, *time);
+            bc_known_day *known = &days[day & mask];
+            if (known->day != day) {
+                basecast__tick_of_day(calendar, day, time);
+                *known = (bc_known_day){(int32_t)day, (int32_t)*time};
+            }
+            *time = known->number;
+        } else if (unit == BC_IN_DAYS) {
+            *time = bc_tick_among_days(bc_anchored_day(anchor, *time));
+        } else if (unit == BC_IN_OPEN_HOURS) {
+            basecast__tick_of(calendar, anchor, *time, 0, time);
+        } else if (offsets != NULL) {
+            *time -= offsets[row] * BC_QUARTER_HOUR;
         }
-        is_ascending &= times->values[row] >= anchor->start;
-        anchor->start = times->values[row];
+        is_ascending &= *time >= anchor->start;
+        anchor->start = *time;
     }
     state->is_ascending = is_ascending;
+    basecast__release(&times.frame->host, days);
+    return BASECAST_OK;
 }
 
 /* Places the ticks. The grid's arrays and the slots are the caller's. */
@@ -163,10 +181,8 @@ static basecast_status place_by_longest(bc_placement *state, bool *is_placed) {
                           {.starts = &start, .offsets = offsets},
                           .slots = basecast__allocate(&table->frame->host, longest.count, 4)};
     basecast_status status = alone.slots != NULL ? choose_calendar(&alone) : BASECAST_NO_MEMORY;
-    if (status == BASECAST_OK) {
-        count_ticks(&alone);
-        status = place_ticks(&alone);
-    }
+    status = status == BASECAST_OK ? count_ticks(&alone) : status;
+    status = status == BASECAST_OK ? place_ticks(&alone) : status;
     basecast__release(&table->frame->host, alone.slots);
     basecast__times_free(&longest);
     *is_placed = status == BASECAST_OK && alone.grid.in_order;
@@ -205,19 +221,16 @@ static basecast_status place_rows(bc_placement *state) {
         }
         return BASECAST_OK;
     }
-    if (times->column == NULL) {
-        BC_TRY(number_rows(state));
-    } else {
-        bool is_placed = false;
-        if (table->ids.are_in_blocks && times->offsets == NULL && times->count > 0) {
-            BC_TRY(place_by_longest(state, &is_placed));
-        }
-        if (is_placed) {
-            return BASECAST_OK;
-        }
-        BC_TRY(choose_calendar(state));
-        count_ticks(state);
+    bool is_placed = false;
+    if (table->ids.are_in_blocks && times->offsets == NULL && times->count > 0) {
+        BC_TRY(place_by_longest(state, &is_placed));
     }
+    if (is_placed) {
+        return BASECAST_OK;
+    }
+    basecast__ids_list_rows(&table->ids);
+    BC_TRY(times->column == NULL ? number_rows(state) : choose_calendar(state));
+    BC_TRY(times->column == NULL ? BASECAST_OK : count_ticks(state));
     if (times->count == 0) {
         return BASECAST_OK;
     }
@@ -239,8 +252,10 @@ static basecast_status place_rows(bc_placement *state) {
 }
 
 /* Makes room for the grid, and loads the times. Free those even if this fails. */
-static basecast_status start_placement(basecast_table *table, bc_time_list *times,
-                                       bc_placement *state, basecast_error *error) {
+static __attribute__((cold)) basecast_status start_placement(basecast_table *table,
+                                                             bc_time_list *times,
+                                                             bc_placement *state,
+                                                             basecast_error *error) {
     basecast_frame *frame = table->frame;
     const int64_t count = table->id_columns != NULL ? table->ids.keys.count : 1;
     *times = (bc_time_list){.frame = frame, .count = frame->row_count};
@@ -283,6 +298,7 @@ basecast_status basecast__table_gather(basecast_table *table, basecast_error *er
     bc_placement state;
     basecast_status status = start_placement(table, &times, &state, error);
     if (status == BASECAST_OK && times.column != NULL) {
+        basecast__ids_list_rows(&table->ids);
         status = choose_calendar(&state);
     }
     basecast__times_free(&times);

@@ -66,7 +66,7 @@ bool basecast__tick_of(const bc_calendar *calendar, const bc_anchor *anchor, int
     return true;
 }
 
-int64_t basecast__last_tick(const bc_calendar *calendar) {
+__attribute__((cold)) int64_t basecast__last_tick(const bc_calendar *calendar) {
     const bc_evidence *facts = &calendar->evidence;
     int64_t tick = 0;
     if (calendar->unit >= BC_IN_DAYS) {
@@ -80,7 +80,7 @@ int64_t basecast__last_tick(const bc_calendar *calendar) {
 
 /* The table's own day for a fiscal month. Otherwise whole weeks from its nearest day in the same
  * month of another year or, failing that, of another quarter. */
-static int64_t fiscal_day(const bc_calendar *calendar, int64_t month) {
+static __attribute__((cold)) int64_t fiscal_day(const bc_calendar *calendar, int64_t month) {
     const bc_evidence *facts = &calendar->evidence;
     int64_t best_cost = INT64_MAX;
     int64_t day = 0;
@@ -154,7 +154,7 @@ bool basecast__time_of(const bc_calendar *calendar, const bc_anchor *anchor, int
 }
 
 /* Writes a mark, unless it is 0, and then the number's size in at least `width` digits. */
-static char *put_field(char *at, char mark, int64_t number, int width) {
+static __attribute__((noinline)) char *put_field(char *at, char mark, int64_t number, int width) {
     *at = mark;
     at += mark != '\0';
     number = number < 0 ? -number : number;

@@ -280,7 +280,8 @@ static bool as_decimal_year(int64_t *count) {
     return fits;
 }
 
-const char *basecast__mix_time(int64_t *earlier, int64_t count, unsigned *forms, bc_stamp *time) {
+__attribute__((cold)) const char *basecast__mix_time(int64_t *earlier, int64_t count,
+                                                     unsigned *forms, bc_stamp *time) {
     const unsigned differs = time->form ^ *forms;
     const unsigned both = time->form | *forms;
     if ((both & BC_TIME_DECIMAL) && (both & BC_TIME_INTEGER)) {

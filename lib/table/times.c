@@ -23,28 +23,73 @@ static basecast_status allocate_offsets(bc_time_list *times, basecast_error *err
 }
 
 /* Text, and numbers with fractions, go through the parser. */
-static basecast_status parse_times(bc_time_list *times, basecast_error *error) {
-    const bool year_first = times->options->dates == BASECAST_DATES_YMD;
-    unsigned forms = 0;
-    for (int64_t row = 0; row < times->count; row++) {
+static basecast_status parse_time(bc_time_list *times, int64_t row, bc_cell text, unsigned *forms,
+                                  basecast_error *error) {
+    if (text.at == NULL || bc_is_empty(text)) {
+        return refuse_null_time(times, row, error);
+    }
+    bc_stamp time;
+    const char *fault =
+        basecast__read_time(bc_trimmed(text), times->options->dates == BASECAST_DATES_YMD, &time)
+            ? bc_append_time(times->values, row, forms, time)
+            : "is not a time; a time is a date or a whole number";
+    if (fault != NULL) {
+        return BC_INVALID(error, "%s of \"%.60s\": \"%.*s\" %s",
+                          basecast__cite(times->frame, row).text, times->column->name,
+                          BC_CELL(text), fault);
+    }
+    if (*forms & BC_TIME_HAS_OFFSET) {
+        BC_TRY(row == 0 ? allocate_offsets(times, error) : BASECAST_OK);
+        times->offsets[row] = time.offset;
+    }
+    return BASECAST_OK;
+}
+
+enum { KNOWN_TIMES = 4096 };
+
+/* The series of a panel share their times. So where a time has been seen before, the rows after it
+ * mostly repeat those that followed it then, or else itself, and need no parsing. */
+static basecast_status parse_chunk(bc_time_list *times, const bc_chunk *chunk, unsigned *forms,
+                                   basecast_error *error) {
+    int32_t known[KNOWN_TIMES]; /* by hash: the first item that had it, plus one */
+    const uint32_t mask = chunk->length < KNOWN_TIMES ? 255 : KNOWN_TIMES - 1;
+    memset(known, 0, (mask + 1) * sizeof *known);
+    for (int64_t index = 0, misses = 0; index < chunk->length;) {
         bc_phrase buffer;
-        const bc_cell text = basecast__column_text(times->column, row, &buffer);
-        if (text.at == NULL || bc_is_empty(text)) {
-            return refuse_null_time(times, row, error);
+        const bc_cell text = basecast__chunk_text(chunk, index, &buffer);
+        int64_t row = chunk->first_row + index;
+        int64_t lag = 1;
+        int64_t end = index;
+        /* After many new times, look only now and then. */
+        if (misses < KNOWN_TIMES || misses % 16 == 0) {
+            int32_t *first = &known[basecast__hash(text) & mask];
+            if (*first == 0) {
+                *first = (int32_t)(index + 1);
+            } else {
+                end = basecast__chunk_repeat_end(chunk, index, lag, chunk->length);
+                lag = end > index ? 1 : index + 1 - *first;
+                end = basecast__chunk_repeat_end(chunk, end, lag, chunk->length);
+            }
         }
-        bc_stamp time;
-        const char *fault = basecast__read_time(bc_trimmed(text), year_first, &time)
-                                ? bc_append_time(times->values, row, &forms, time)
-                                : "is not a time; a time is a date or a whole number";
-        if (fault != NULL) {
-            return BC_INVALID(error, "%s of \"%.60s\": \"%.*s\" %s",
-                              basecast__cite(times->frame, row).text, times->column->name,
-                              BC_CELL(text), fault);
+        misses = end > index ? 0 : misses + 1;
+        if (end == index++) {
+            BC_TRY(parse_time(times, row, text, forms, error));
+            continue;
         }
-        if (forms & BC_TIME_HAS_OFFSET) {
-            BC_TRY(row == 0 ? allocate_offsets(times, error) : BASECAST_OK);
-            times->offsets[row] = time.offset;
+        for (index = end; row < chunk->first_row + end; row++) {
+            times->values[row] = times->values[row - lag];
+            if (times->offsets != NULL) {
+                times->offsets[row] = times->offsets[row - lag];
+            }
         }
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status parse_times(bc_time_list *times, basecast_error *error) {
+    unsigned forms = 0;
+    for (int64_t i = 0; i < times->column->chunk_count; i++) {
+        BC_TRY(parse_chunk(times, &times->column->chunks[i], &forms, error));
     }
     times->notation.forms = forms;
     return BASECAST_OK;
@@ -141,6 +186,7 @@ static basecast_status resolve_temporal(bc_time_list *times, basecast_error *err
     const int64_t factor = bc_max(type.detail / 1000, 1);
     const int64_t limit = BC_MAX_DAYS * BC_DAY / factor;
     bool has_clock = false;
+    const bool are_days = factor == BC_DAY;
     for (int64_t row = 0; row < times->count; row++) {
         const int64_t value = type.detail == 1 ? values[row] / 1000 : values[row];
         if (value > limit || value < -limit) {
@@ -149,7 +195,7 @@ static basecast_status resolve_temporal(bc_time_list *times, basecast_error *err
                            basecast__cite(times->frame, row).text, times->column->name);
         }
         values[row] = value * factor;
-        has_clock = has_clock || values[row] % BC_DAY != 0;
+        has_clock = has_clock || (!are_days && values[row] % BC_DAY != 0);
     }
     times->notation.forms |= has_clock ? BC_TIME_HAS_CLOCK : 0;
     const char *zone = type.kind == BC_TYPE_TIMESTAMP ? times->column->format + 4 : "";

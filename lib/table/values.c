@@ -104,7 +104,7 @@ static void widen_range(const double *values, int64_t count, double range[2]) {
 
 /* The number as text, if it is of the kind that loggers write for no value: all nines, or a limit
  * of 16 bits. A positive one needs three digits before its point, as 99.99 is a price. */
-static bc_phrase as_likely_mark(double value) {
+static __attribute__((cold)) bc_phrase as_likely_mark(double value) {
     const double size = fabs(value);
     for (int whole = value < 0 ? 2 : 3; whole <= 9 && size >= 99; whole++) {
         for (int decimals = 0; decimals <= 4; decimals++) {
@@ -119,8 +119,9 @@ static bc_phrase as_likely_mark(double value) {
 }
 
 /* A likely mark is one if it is the only negative value, or lies far outside the rest. */
-static basecast_status check_extreme(const basecast_table *table, const bc_frame_column *column,
-                                     double extreme, basecast_error *error) {
+static __attribute__((cold)) basecast_status check_extreme(const basecast_table *table,
+                                                           const bc_frame_column *column,
+                                                           double extreme, basecast_error *error) {
     const bc_phrase mark = as_likely_mark(extreme);
     if (mark.text[0] == '\0') {
         return BASECAST_OK;
@@ -166,7 +167,8 @@ static basecast_status check_for_marks(const basecast_table *table, const bc_fra
     return range[1] > 0 ? check_extreme(table, column, range[1], error) : BASECAST_OK;
 }
 
-static basecast_status read_marks(basecast_table *table, basecast_error *error) {
+static __attribute__((cold)) basecast_status read_marks(basecast_table *table,
+                                                        basecast_error *error) {
     const basecast_table_options *options = &table->options;
     bc_marks *marks = &table->marks;
     marks->words = BC_TAKE(&table->frame->arena, const char *, options->missing_count + 1);
@@ -283,7 +285,8 @@ basecast_status basecast__values_spread(const basecast_table *table, const bc_fr
 }
 
 /* Each column is a series, which runs from its first number to its last. */
-static basecast_status place_columns(basecast_table *table, double absent, basecast_error *error) {
+static __attribute__((cold)) basecast_status place_columns(basecast_table *table, double absent,
+                                                           basecast_error *error) {
     const int64_t count = table->options.value_count;
     const int64_t length = table->grid_offsets[1];
     int64_t *offsets = BC_TAKE(&table->frame->arena, int64_t, 2 * count + 1);

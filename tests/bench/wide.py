@@ -13,6 +13,7 @@ import numpy as np
 
 import basecast
 import inputs
+import tables
 from measure import INSTRUCTION_SETS, duration, fastest, figure, print_heading, print_row
 
 LENGTH, LONGEST = 1000, 10**7
@@ -152,32 +153,6 @@ def on_arrays(function, _isa):
     yield "1M points", case(10**6)
 
 
-def frames(package, isa):
-    plain = inputs.long_frame(2000)
-    column = plain["ds"].cast(inputs.pl.Datetime)
-    position = np.tile(np.arange(inputs.LENGTH), 2000)
-    kept = np.random.default_rng(3).integers(0, 100, 2000).repeat(inputs.LENGTH) <= position
-    business = np.busday_offset("2020-01-01", position)
-    variants = {
-        "plain": plain,
-        "ragged months": plain.filter(kept),
-        "ragged business days": plain.with_columns(ds=business).filter(kept),
-        "ragged integer times": plain.with_columns(ds=position).filter(kept),
-        "ragged, in a time zone": plain.with_columns(
-            column.dt.replace_time_zone("Europe/Paris")
-        ).filter(kept),
-        "1% of rows absent": plain.filter(~chance(position, 0.01)),
-        "in order of time": plain.sort("ds"),
-        "shuffled": plain.sample(fraction=1, shuffle=True, seed=4),
-        "categorical ids": plain.cast({"unique_id": inputs.pl.Categorical}),
-        "dates as text": plain.cast({"ds": str}),
-        "float32": plain.cast({"y": inputs.pl.Float32}),
-    }
-    for name, frame in variants.items():
-        data = frame.to_pandas() if package == "pandas" else frame
-        yield name, (partial(basecast.evaluate, data, "naive", instruction_set=isa), len(frame))
-
-
 def subjects():
     for entry in basecast.catalog():
         name = ":".join(PARAMETERS.get(part, part) for part in entry.split(":"))
@@ -213,8 +188,7 @@ def subjects():
         scaled = name in {"mase", "rmsse"}
         function = partial(basecast.score, name, history=np.arange(9.0) if scaled else None)
         yield f"score-{name}", partial(on_arrays, function)
-    for package in ("pandas", "polars"):
-        yield f"frame-{package}", partial(frames, package)
+    yield from tables.subjects()
 
 
 SUBJECTS = dict(subjects())

@@ -133,17 +133,13 @@ def _is_arrow(dtype: Any) -> bool:
 
 
 def _factorize(keys: Any) -> tuple[Any, Any]:
-    """A code for each key, and a row with each code. A run of equal keys is hashed once."""
+    """A code for each key, and a row with each code. Long runs get a code each, with no hashing."""
     changes = keys[1:] != keys[:-1]
-    has_runs = 4 * np.count_nonzero(changes) < len(changes)
-    rows = np.append(0, np.flatnonzero(changes) + 1) if has_runs else np.arange(len(keys))
-    codes, distinct = sys.modules["pandas"].factorize(
-        keys[rows] if has_runs else keys, size_hint=1024
-    )
-    examples = np.empty(len(distinct), np.int64)
-    examples[codes] = rows
-    if has_runs:
-        codes = codes.astype(np.min_scalar_type(len(distinct))).repeat(
-            np.diff(rows, append=len(keys))
-        )
-    return codes, examples
+    if 8 * np.count_nonzero(changes) < len(changes):
+        rows = np.append(0, np.flatnonzero(changes) + 1)
+        codes = np.arange(len(rows), dtype=np.min_scalar_type(len(rows)))
+        return codes.repeat(np.diff(rows, append=len(keys))), rows
+    codes, distinct = sys.modules["pandas"].factorize(keys, size_hint=1024)
+    rows = np.empty(len(distinct), np.int64)
+    rows[codes] = np.arange(len(keys))
+    return codes, rows
