@@ -483,12 +483,14 @@ enum { BASECAST_TESTED_OVER_TIME = 1, BASECAST_TESTED_ACROSS_SERIES = 2 };
 typedef struct basecast_verdict {
     int64_t size;
     int32_t outcome;        /**< BASECAST_VERDICT_* */
-    basecast_status reason; /**< why there was no test or it cannot decide, or BASECAST_OK */
+    basecast_status reason; /**< why it cannot decide or the skill is undefined, or BASECAST_OK */
     int64_t baseline;       /**< the toughest baseline, as a method's index; or -1 */
     int64_t count;          /**< points compared; for a panel, series */
     int64_t left_out;       /**< for a panel, series on which the comparison is undefined */
     double skill;           /**< 1 - score / baseline_score */
-    double skill_low;       /**< a confidence interval for it, at 1 - significance */
+    /** A confidence interval for the skill, at 1 - 2 * significance. It excludes 0 when the verdict
+     * decides. */
+    double skill_low;
     double skill_high;
     double p_value;       /**< for "beats": the largest over the baselines, after Holm's method */
     double p_value_loses; /**< for "loses", corrected for the baselines and the models */

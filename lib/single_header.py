@@ -98,7 +98,9 @@ def is_vectorised(header: Path) -> bool:
 
 
 def text_of(file: Path) -> str:
-    return f"\n/* ---- lib/{file.relative_to(LIB).as_posix()} ---- */\n{INCLUDE.sub('', read(file))}"
+    return (
+        f"\n/* ---- lib/{file.relative_to(LIB).as_posix()} ---- */\n{INCLUDE.sub('', read(file))}"
+    )
 
 
 def undefine(names: Iterable[str]) -> str:
@@ -114,7 +116,9 @@ def names_of(file: Path) -> list[str]:
     code = COMMENT.sub("", read(file))
     names = [name for form in DEFINITIONS for name in re.findall(form, code, re.MULTILINE)]
     names += re.findall(r"\b(?!bc_)[a-z]+_[a-z_]+", " ".join(MACRO_CALL.findall(code)))
-    constants = (item.split("=")[0].strip() for body in ENUM.findall(code) for item in body.split(","))
+    constants = (
+        item.split("=")[0].strip() for body in ENUM.findall(code) for item in body.split(",")
+    )
     return list(dict.fromkeys([*names, *filter(str.isidentifier, constants)]))
 
 
@@ -144,7 +148,9 @@ def main(output: str, depfile: str, *wide_sets: str) -> None:
         name, lanes, features = re.split("[=:]", wide_set)
         text += WIDE_SECTION.format(features=features, lanes=lanes, code=section(kernels, name))
     Path(output).write_text(text + "\n#endif\n", encoding="utf-8")
-    inputs = (str(path).replace(" ", "\\ ") for path in (PUBLIC_HEADER, *headers_of(SOURCES), *SOURCES))
+    inputs = (
+        str(path).replace(" ", "\\ ") for path in (PUBLIC_HEADER, *headers_of(SOURCES), *SOURCES)
+    )
     Path(depfile).write_text(f"{output}: {' '.join(inputs)}\n", encoding="utf-8")
 
 

@@ -2,10 +2,10 @@
 #ifndef BC_STREAM_FORECASTER_H
 #define BC_STREAM_FORECASTER_H
 
-#include <basecast.h>
 #include "base/error.h"
 #include "base/limits.h"
 #include "method/method.h"
+#include <basecast.h>
 
 enum { BC_NO_INTERVALS_ASKED, BC_INTERVALS_ASKED, BC_EMPIRICAL_INTERVALS_ASKED };
 

@@ -46,10 +46,10 @@ def test_forecasters_keep_what_their_intervals_need(readings):
 
 def test_summaries_keep_their_figures_and_merge(readings):
     for name, old, new in of_kind(readings, ".summary"):
-        if old["outcome"] is not None:  # the new test needs losses that version 1 did not store
-            old = old | {"outcome": "inconclusive"}
-        for figure in old:
-            assert new[figure] == pytest.approx(old[figure], rel=1e-12), (name, figure)
+        # The new test needs losses that version 1 did not store.
+        want = old if old["outcome"] is None else old | {"outcome": "inconclusive"}
+        for figure in want:
+            assert new[figure] == pytest.approx(want[figure], rel=1e-12), (name, figure)
 
 
 def test_pickled_verdicts_and_standings_keep_their_fields(readings):

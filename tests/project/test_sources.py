@@ -7,7 +7,22 @@ import manual
 
 LIB = header.ROOT / "lib"
 LAYERS = [
-    "base", "simd", "stats", "metrics", "method", "methods", "compose", "stream", "backtest", "inference", "summary", "verdict", "table", "report", "api", "csv",
+    "base",
+    "simd",
+    "stats",
+    "metrics",
+    "method",
+    "methods",
+    "compose",
+    "stream",
+    "backtest",
+    "inference",
+    "summary",
+    "verdict",
+    "table",
+    "report",
+    "api",
+    "csv",
 ]
 
 

@@ -148,4 +148,6 @@ def version_map() -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.write({"api": api, "layout": layout, "map": version_map, "symbols": symbols}[sys.argv[1]]())
+    sys.stdout.write(
+        {"api": api, "layout": layout, "map": version_map, "symbols": symbols}[sys.argv[1]]()
+    )
