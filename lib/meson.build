@@ -8,7 +8,7 @@ cold_sources = []
 cold_prefixes = [
   'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/report',
   'api/wrap', 'base/codec',
-  'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
+  'compose/auto/auto_fit', 'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
   'verdict/decision', 'verdict/live_test', 'report/',
   'stream/monitor_snapshot', 'stream/snapshot', 'summary/log_ratios', 'summary/summary.',
   'summary/summary_format', 'summary/summary_merge', 'summary/summary_read', 'summary/table_tests',

@@ -4,7 +4,7 @@
 #include "backtest/options.h"
 #include "base/abi.h"
 #include "base/traps.h"
-#include "method/history.h"
+#include "method/periods.h"
 #include "stats/scan.h"
 #include "stream/monitor.h"
 

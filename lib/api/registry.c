@@ -1,6 +1,6 @@
 #include "api/registry.h"
 
-#include "method/history.h"
+#include "method/periods.h"
 
 #include <inttypes.h>
 #include <stdio.h>

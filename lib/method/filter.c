@@ -1,7 +1,7 @@
 /* Makes a method of a filter: it scales the values, and keeps the forecasts within reach. */
 #include "method/filter.h"
 
-#include "method/reach.h"
+#include "method/value_range.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
 
@@ -14,28 +14,28 @@ enum { FILTER_MEMORY = 1024, FILTER_MEMORY_CYCLES = 5 };
 
 /* Then comes the state of the filter. */
 typedef struct filter_head {
-    bc_reach reach;
+    bc_value_range range;
     int64_t was_glitch; /* the last observed value */
 } filter_head;
 
 /* The periods that the name lists. A single one brings its usual longer cycle. */
-static bc_cycles filter_cycles(const bc_method *method) {
+static bc_periods filter_cycles(const bc_method *method) {
     const int64_t second = method->more_periods[0];
-    return (bc_cycles){{method->period,
-                        second > 0 ? second : basecast__longer_period(method->period),
-                        method->more_periods[1]}};
+    return (bc_periods){{method->period,
+                         second > 0 ? second : basecast__longer_period(method->period),
+                         method->more_periods[1]}};
 }
 
 void basecast__filter_resolve(bc_method *method) {
     const bc_filter *filter = method->family->filter;
-    const bc_cycles cycles = filter_cycles(method);
+    const bc_periods cycles = filter_cycles(method);
     method->size = (int64_t)sizeof(filter_head) + filter->size(&cycles);
 }
 
 /* The room for the cycles is left untouched, as a period may be far longer than the history. */
 basecast_status basecast__filter_open(const bc_method *method, void *state, bc_work *work) {
     (void)work;
-    const int64_t least = method->family->filter->size(&(bc_cycles){{1}});
+    const int64_t least = method->family->filter->size(&(bc_periods){{1}});
     memset(state, 0, sizeof(filter_head) + (size_t)least);
     return BASECAST_OK;
 }
@@ -43,7 +43,7 @@ basecast_status basecast__filter_open(const bc_method *method, void *state, bc_w
 basecast_status basecast__filter_fit(const bc_method *method, void *state, const double *history,
                                      int64_t length, int resumed, bc_work *work) {
     (void)resumed;
-    const bc_cycles cycles = filter_cycles(method);
+    const bc_periods cycles = filter_cycles(method);
     const int64_t longest = bc_longest_cycle(&cycles);
     int64_t from = 0, to = 0;
     basecast__observed_span(history, length, bc_max(FILTER_MEMORY, FILTER_MEMORY_CYCLES * longest),
@@ -70,10 +70,10 @@ basecast_status basecast__filter_fit(const bc_method *method, void *state, const
 }
 
 static int is_glitch(filter_head *head, double value) {
-    const bc_reach *reach = &head->reach;
-    const double scaled = value * reach->scale, far = GLITCH_RANGES * (reach->high - reach->low);
+    const bc_value_range *range = &head->range;
+    const double scaled = value * range->scale, far = GLITCH_RANGES * (range->high - range->low);
     const int is_lone =
-        !head->was_glitch && far > 0 && (scaled > reach->high + far || scaled < reach->low - far);
+        !head->was_glitch && far > 0 && (scaled > range->high + far || scaled < range->low - far);
     head->was_glitch = isnan(value) ? head->was_glitch : is_lone;
     return is_lone;
 }
@@ -84,7 +84,7 @@ basecast_status basecast__filter_advance(const bc_method *method, void *state, c
     filter_head *head = state;
     for (int64_t t = 0; t < count; t++) {
         const double value = is_glitch(head, values[t]) ? NAN : values[t];
-        method->family->filter->update(head + 1, bc_reach_take(&head->reach, value));
+        method->family->filter->update(head + 1, bc_range_take(&head->range, value));
     }
     return BASECAST_OK;
 }
@@ -97,15 +97,15 @@ basecast_status basecast__filter_predict(const bc_method *method, void *state, i
     method->family->filter->add_forecasts(head + 1, 1, first, steps, points);
     for (int64_t s = 0; s < steps; s++) {
         points[s] =
-            bc_reach_unscale(&head->reach, bc_reach_hold(&head->reach, first + s + 1, points[s]));
+            bc_range_unscale(&head->range, bc_range_hold(&head->range, first + s + 1, points[s]));
     }
     return BASECAST_OK;
 }
 
 void basecast__filter_serialize(const bc_method *method, void *state, bc_codec *codec) {
-    const bc_cycles cycles = filter_cycles(method);
+    const bc_periods cycles = filter_cycles(method);
     filter_head *head = state;
-    bc_reach_serialize(codec, &head->reach);
+    bc_range_serialize(codec, &head->range);
     basecast__codec_integer(codec, &head->was_glitch, 0, 1);
     method->family->filter->serialize(head + 1, &cycles, codec);
 }
@@ -113,5 +113,5 @@ void basecast__filter_serialize(const bc_method *method, void *state, bc_codec *
 void basecast__filter_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
                                void *context) {
     const filter_head *head = state;
-    method->family->filter->describe(head + 1, head->reach.scale, visit, context);
+    method->family->filter->describe(head + 1, head->range.scale, visit, context);
 }

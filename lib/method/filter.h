@@ -9,7 +9,7 @@
 /* What a fit is given. Without a trial, `forecasts` is NULL. */
 typedef struct bc_filter_task {
     const bc_history *history;
-    const bc_cycles *cycles;
+    const bc_periods *cycles;
     const bc_trial *trial;
     double *forecasts; /* zeros, to which the trial's forecasts are added */
     /* Set by the fit: how much larger the errors on new data are expected to be than the trial's,
@@ -19,7 +19,7 @@ typedef struct bc_filter_task {
 
 struct bc_filter {
     /* Bytes of state, a multiple of 8. */
-    int64_t (*size)(const bc_cycles *cycles);
+    int64_t (*size)(const bc_periods *cycles);
     /* Makes raw memory the state at the end of the history. */
     basecast_status (*fit)(void *state, bc_filter_task *task, bc_work *work);
     /* Takes one value, which may be NaN. */
@@ -27,7 +27,7 @@ struct bc_filter {
     /* Adds `weight` times the forecast for each of the `steps` after the `first`. */
     void (*add_forecasts)(void *state, double weight, int64_t first, int64_t steps, double *points);
     /* Reading, it fills raw memory. */
-    void (*serialize)(void *state, const bc_cycles *cycles, bc_codec *codec);
+    void (*serialize)(void *state, const bc_periods *cycles, bc_codec *codec);
     /* Only for a method. Dividing by `scale` gives the units of the data. */
     void (*describe)(const void *state, double scale, bc_visit_estimate *visit, void *context);
 };

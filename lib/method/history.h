@@ -1,25 +1,13 @@
-/* A history made ready for the fits of holt_winters, stl and linear. */
+/* What the fit of a filter (filter.h) is given: the history, scaled and with a copy that has no
+ * holes, and the origins at which to write down its forecasts. */
 #ifndef BC_METHOD_HISTORY_H
 #define BC_METHOD_HISTORY_H
 
-#include "method/cycle.h"
+#include "method/periods.h"
+#include "stats/clamp.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { BC_MAX_CYCLES = 1 + BC_MAX_MORE_PERIODS };
-
-/* The period, which may be 1, then any longer cycles in rising order, then zeros. */
-typedef struct bc_cycles {
-    int64_t lengths[BC_MAX_CYCLES];
-} bc_cycles;
-
-static inline int64_t bc_longest_cycle(const bc_cycles *cycles) {
-    return bc_max(cycles->lengths[0], bc_max(cycles->lengths[1], cycles->lengths[2]));
-}
-
-/* The usual longer cycle of data with this period, such as 168 for 24; 0 if there is none. */
-int64_t basecast__longer_period(int64_t period);
 
 /* The values are scaled to be near 1 or below. The first and the last are observed. */
 typedef struct bc_history {
@@ -45,7 +33,8 @@ void basecast__observed_span(const double *values, int64_t length, int64_t wante
                              int64_t *to);
 
 /* The mean of each `period` values around a time. The half cycle at either end continues the line
- * of the half cycle beside it. There are more than `period` values, and no hole. */
+ * of the half cycle beside it. There are more than `period` values, and no hole. It keeps one
+ * running sum, so it is faster and less exact than that of compose/season.c. */
 void basecast__centred_average(const double *values, int64_t count, int64_t period, double *trend);
 
 /* The forecasts that a fit writes down as it passes through its history: `steps[i]` of them from
@@ -61,18 +50,6 @@ static inline int64_t bc_trial_steps(const bc_trial *trial, int64_t origin) {
     return trial == NULL || origin < trial->first_origin
                ? 0
                : trial->steps[origin - trial->first_origin];
-}
-
-static inline double bc_clamp(double value, double low, double high) {
-    const double raised = value > low ? value : low; /* which turns NaN into `low` */
-    return raised < high ? raised : high;
-}
-
-/* Rounds what is below 2^-150 to zero, as a state that decays would reach the slow subnormals. */
-#define BC_FLUSH(x) (((x) + 0x1p-97) - 0x1p-97)
-
-static inline int64_t bc_phase_after(int64_t phase, int64_t steps, int64_t period) {
-    return phase + steps < period ? phase + steps : (phase + steps) % period;
 }
 
 #endif

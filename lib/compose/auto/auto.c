@@ -11,7 +11,7 @@
 #include <float.h>
 
 static void auto_resolve(bc_method *method) {
-    const bc_cycles usual = {{method->period, basecast__longer_period(method->period)}};
+    const bc_periods usual = {{method->period, basecast__longer_period(method->period)}};
     int64_t offsets[BC_BLEND_MEMBERS];
     method->size = (int64_t)sizeof(bc_auto) +
                    bc_max(basecast__blend_lay_out(&usual, offsets), bc_demand_size(method->period));
@@ -49,8 +49,8 @@ int basecast__auto_make_room(const bc_method *method, bc_auto *self, int64_t siz
 
 static void auto_update(bc_auto *self, double value) {
     bc_auto_series *series = &self->series;
-    const int64_t missed = series->reach.missed;
-    const double scaled = bc_reach_take(&series->reach, value);
+    const int64_t missed = series->range.missed;
+    const double scaled = bc_range_take(&series->range, value);
     series->has_negative |= value < 0;
     if (self->kind == BC_AUTO_BLEND) {
         basecast__blend_update(bc_auto_model(self), series, scaled, missed);
@@ -94,7 +94,7 @@ static void scaled_points(bc_auto *self, int64_t first, int64_t steps, double *p
 
 /* A number beyond the range of a double becomes the largest one, as auto always answers. */
 static void to_data_units(const bc_auto *self, double *numbers, int64_t count) {
-    const double unit = 1 / self->series.reach.scale;
+    const double unit = 1 / self->series.range.scale;
     for (int64_t i = 0; i < count; i++) {
         const double number = numbers[i] * unit;
         numbers[i] = number > DBL_MAX ? DBL_MAX : number < -DBL_MAX ? -DBL_MAX : number;
@@ -146,7 +146,7 @@ static void serialize_series(const bc_method *method, bc_auto_series *series, bc
     for (int c = 1; c < BC_MAX_CYCLES; c++) {
         basecast__codec_integer(codec, &series->cycles.lengths[c], 0, BC_SEARCHED_POINTS);
     }
-    bc_reach_serialize(codec, &series->reach);
+    bc_range_serialize(codec, &series->range);
     basecast__codec_integer(codec, &series->phase, 0, series->cycles.lengths[0] - 1);
     basecast__codec_integer(codec, &series->has_negative, 0, 1);
     basecast__codec_integer(codec, &series->doubt, -1, 1);

@@ -3,14 +3,14 @@
 #ifndef BC_COMPOSE_AUTO_AUTO_H
 #define BC_COMPOSE_AUTO_AUTO_H
 
-#include "method/reach.h"
+#include "method/value_range.h"
 
 enum { BC_AUTO_UNFITTED, BC_AUTO_BLEND, BC_AUTO_DEMAND, BC_AUTO_STORED };
 
 /* What the blend and the model of demand both know about the series. */
 typedef struct bc_auto_series {
-    bc_cycles cycles; /* given or found */
-    bc_reach reach;
+    bc_periods cycles; /* given or found */
+    bc_value_range range;
     int64_t phase; /* of the next value */
     int64_t has_negative;
     int64_t doubt; /* 1 or -1 while the last observed value is doubted as too high or too low */

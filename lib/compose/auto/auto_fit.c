@@ -39,7 +39,7 @@ static int echoes(int64_t found, int64_t usual, int64_t count) {
 /* The period, its usual longer cycle, and one that the search finds beside them. Sparse demand says
  * too little about that one. Returns 0 for lack of memory. */
 static int find_cycles(const fit_window *window, int64_t period, int has_many_zeros,
-                       bc_cycles *cycles, bc_work *work) {
+                       bc_periods *cycles, bc_work *work) {
     int64_t found = 0;
     if (period == 1) {
         if (!basecast__find_cycle(window->values, window->count, 1, &found, work->arena,
@@ -58,15 +58,15 @@ static int find_cycles(const fit_window *window, int64_t period, int has_many_ze
     found = echoes(found, usual, window->count) ? 0 : found;
     usual = usual < window->count ? usual : 0;
     const int has_both = found > 0 && usual > 0;
-    *cycles = (bc_cycles){{period < window->count ? period : 1,
-                           has_both ? bc_min(found, usual) : found + usual,
-                           has_both ? bc_max(found, usual) : 0}};
+    *cycles = (bc_periods){{period < window->count ? period : 1,
+                            has_both ? bc_min(found, usual) : found + usual,
+                            has_both ? bc_max(found, usual) : 0}};
     return 1;
 }
 
 static basecast_status open_window(const bc_method *method, const double *history, int64_t length,
                                    fit_window *window, bc_auto_series *series, bc_work *work) {
-    const bc_cycles given = {{method->period, basecast__longer_period(method->period)}};
+    const bc_periods given = {{method->period, basecast__longer_period(method->period)}};
     int64_t from = 0, to = 0;
     basecast__observed_span(
         history, length,
@@ -75,10 +75,10 @@ static basecast_status open_window(const bc_method *method, const double *histor
     const int64_t count = to - from;
     const bc_scan scan = bc_scan_values(work->host, history + from, count);
     const bc_signs signs = bc_count_signs(work->host, history + from, count);
-    *series = (bc_auto_series){.reach.scale = bc_scale_for(scan.largest),
+    *series = (bc_auto_series){.range.scale = bc_scale_for(scan.largest),
                                .has_negative = signs.negative > 0};
     *window = (fit_window){
-        .values = basecast__scaled_copy(history + from, count, series->reach.scale, work->arena),
+        .values = basecast__scaled_copy(history + from, count, series->range.scale, work->arena),
         .count = count,
         .end = to,
         .history = history};
@@ -117,7 +117,7 @@ static basecast_status fit_demand(const bc_method *method, bc_auto *self, const 
     bc_demand *demand = bc_auto_model(self);
     basecast__demand_fit(demand, series, window->values, window->count, window->is_open,
                          window->is_open + period);
-    series->reach = (bc_reach){series->reach.scale, 0, demand->largest, window->count, 0};
+    series->range = (bc_value_range){series->range.scale, 0, demand->largest, window->count, 0};
     series->phase = window->count % period;
     self->kind = BC_AUTO_DEMAND;
     return BASECAST_OK;
@@ -136,7 +136,7 @@ static basecast_status fit_blend_to(const bc_method *method, bc_blend *blend,
     BC_TRY(basecast__history_make(window->values + from, *count - from, period, &history, work));
     if (!window->is_changed) {
         history.source = window->history + window->end - window->count + from;
-        history.scale = series->reach.scale;
+        history.scale = series->range.scale;
     }
     BC_TRY(basecast__blend_fit(blend, series, &history, method->horizon, odd, work));
     bc_arena_rewind(work->arena, mark);
@@ -144,7 +144,8 @@ static basecast_status fit_blend_to(const bc_method *method, bc_blend *blend,
     for (int64_t phase = 0; phase < period; phase++) {
         blend->factors[phase] *= window->is_open[bc_phase_after(phase, from, period)];
     }
-    series->reach = (bc_reach){series->reach.scale, history.low, history.high, history.count, 0};
+    series->range =
+        (bc_value_range){series->range.scale, history.low, history.high, history.count, 0};
     series->phase = history.count % period;
     return BASECAST_OK;
 }

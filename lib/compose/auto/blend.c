@@ -19,13 +19,13 @@ enum { DOUBTS_BEFORE_SHIFT = 2 };
 
 const bc_filter *const basecast__blend_filters[BC_BLEND_MEMBERS] = {
     &basecast__stl_filter,  &basecast__holt_winters_filter, &basecast__linear_filter,
-    &basecast__cycle_drift, &basecast__cycle_mean,          &basecast__cycle_mean,
+    &basecast__cycle_drift, &basecast__cycle_ewma,          &basecast__cycle_ewma,
 };
 
-int64_t basecast__blend_lay_out(const bc_cycles *cycles, int64_t offsets[BC_BLEND_MEMBERS]) {
+int64_t basecast__blend_lay_out(const bc_periods *cycles, int64_t offsets[BC_BLEND_MEMBERS]) {
     int64_t size = (int64_t)sizeof(bc_blend) + cycles->lengths[0] * (int64_t)sizeof(double);
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
-        const bc_cycles own = bc_member_cycles(cycles, m);
+        const bc_periods own = bc_member_cycles(cycles, m);
         offsets[m] = size;
         size += basecast__blend_filters[m]->size(&own);
     }
@@ -50,7 +50,7 @@ static void blend_points(bc_blend *self, const bc_auto_series *series, int64_t f
     const int64_t period = series->cycles.lengths[0];
     int64_t phase = bc_phase_after(series->phase, first, period);
     for (int64_t s = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {
-        const double point = bc_reach_hold(&series->reach, first + s + 1, points[s]);
+        const double point = bc_range_hold(&series->range, first + s + 1, points[s]);
         points[s] = self->factors[phase] == 0 || (point < 0 && !series->has_negative) ? 0 : point;
     }
 }
@@ -71,7 +71,7 @@ void basecast__blend_predict(bc_blend *self, const bc_auto_series *series, int64
 /* Moves the level by `change`: in proportion while everything is positive, and else by adding. */
 static void shift_level(bc_blend *self, const bc_auto_series *series, double change) {
     const double ratio = (self->next + change) / self->next;
-    if (series->reach.low > 0 && self->next > 0 && ratio > 0.01 && ratio < 100) {
+    if (series->range.low > 0 && self->next > 0 && ratio > 0.01 && ratio < 100) {
         self->ratio *= ratio;
         self->offset *= ratio;
         self->errors.anchor *= ratio;
@@ -135,7 +135,7 @@ void basecast__blend_quantiles(const bc_blend *self, const bc_auto_series *serie
     double *widths = rows + (wanted->count - 1) * stride;
     int64_t phase = bc_phase_after(series->phase, first, period);
     for (int64_t s = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {
-        const int64_t lead = series->reach.missed + first + s + 1;
+        const int64_t lead = series->range.missed + first + s + 1;
         widths[s] = basecast__errors_size(errors, lead) *
                     basecast__errors_unit(errors, points[s], self->factors[phase], lead);
     }
@@ -155,7 +155,7 @@ void basecast__blend_quantiles(const bc_blend *self, const bc_auto_series *serie
     }
 }
 
-void basecast__blend_serialize(bc_blend *self, const bc_cycles *cycles, bc_codec *codec) {
+void basecast__blend_serialize(bc_blend *self, const bc_periods *cycles, bc_codec *codec) {
     if (codec->is_reading) {
         basecast__blend_lay_out(cycles, self->offsets);
     }
@@ -168,7 +168,7 @@ void basecast__blend_serialize(bc_blend *self, const bc_cycles *cycles, bc_codec
     bc_codec_number(codec, &self->next);
     basecast__codec_numbers(codec, self->factors, cycles->lengths[0]);
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
-        const bc_cycles own = bc_member_cycles(cycles, m);
+        const bc_periods own = bc_member_cycles(cycles, m);
         if (self->weights[m] > 0) {
             basecast__blend_filters[m]->serialize(blend_member(self, m), &own, codec);
         }
@@ -182,7 +182,7 @@ typedef struct named_weight {
     double weight;
 } named_weight;
 
-static void name_member(int member, const bc_cycles *cycles, int is_usual,
+static void name_member(int member, const bc_periods *cycles, int is_usual,
                         char name[MEMBER_NAME_ROOM]) {
     static const char *const words[] = {"stl", "holt_winters", "linear"};
     const int64_t period = cycles->lengths[0];
@@ -203,7 +203,7 @@ static void name_member(int member, const bc_cycles *cycles, int is_usual,
     }
 }
 
-void basecast__blend_describe(const bc_blend *self, const bc_cycles *cycles, int64_t period,
+void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles, int64_t period,
                               bc_visit_estimate *visit, void *context) {
     static const char *const smoothers[BC_STL_SMOOTHERS] = {"ses", "theta", "damped", "holt"};
     const int is_usual =

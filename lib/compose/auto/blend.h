@@ -1,5 +1,5 @@
 /* auto's model of a series that is not sparse: a weighted average of filters, with its bands. All
- * values are scaled by the series' reach. */
+ * values are scaled by the series' `range`. */
 #ifndef BC_COMPOSE_AUTO_BLEND_H
 #define BC_COMPOSE_AUTO_BLEND_H
 
@@ -12,8 +12,8 @@ enum {
     BC_BLEND_HOLT_WINTERS,
     BC_BLEND_LINEAR,
     BC_BLEND_DRIFT,
-    BC_BLEND_CYCLE_MEAN,
-    BC_BLEND_LONGER_MEAN,
+    BC_BLEND_CYCLE_EWMA,
+    BC_BLEND_LONGER_EWMA,
     BC_BLEND_MEMBERS
 };
 
@@ -32,15 +32,15 @@ typedef struct bc_blend {
 extern const bc_filter *const basecast__blend_filters[BC_BLEND_MEMBERS];
 
 /* The cycles that a member is given. */
-static inline bc_cycles bc_member_cycles(const bc_cycles *cycles, int member) {
-    return member == BC_BLEND_LONGER_MEAN ? (bc_cycles){{bc_longest_cycle(cycles)}} : *cycles;
+static inline bc_periods bc_member_cycles(const bc_periods *cycles, int member) {
+    return member == BC_BLEND_LONGER_EWMA ? (bc_periods){{bc_longest_cycle(cycles)}} : *cycles;
 }
 
 /* Returns the size of a blend in bytes, and writes where its members lie. */
-int64_t basecast__blend_lay_out(const bc_cycles *cycles, int64_t offsets[BC_BLEND_MEMBERS]);
+int64_t basecast__blend_lay_out(const bc_periods *cycles, int64_t offsets[BC_BLEND_MEMBERS]);
 
 /* How many of the latest observed values a fit should be given. */
-int64_t basecast__blend_memory(const bc_cycles *cycles, int64_t horizon);
+int64_t basecast__blend_memory(const bc_periods *cycles, int64_t horizon);
 
 /* Fits the members and weighs them by their errors over `horizon` steps. `*odd` is as for
  * basecast__errors_fit(). */
@@ -48,7 +48,7 @@ basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series
                                     const bc_history *history, int64_t horizon, int64_t *odd,
                                     bc_work *work);
 
-/* `series` has taken the value into its reach, and is still at the value's phase. `missed` is the
+/* `series` has taken the value into its `range`, and is still at the value's phase. `missed` is the
  * count of missing values just before it. */
 void basecast__blend_update(bc_blend *self, bc_auto_series *series, double value, int64_t missed);
 
@@ -61,10 +61,10 @@ void basecast__blend_quantiles(const bc_blend *self, const bc_auto_series *serie
                                int64_t steps, const double *points, const bc_probabilities *wanted,
                                double *rows, int64_t stride, const basecast_host *host);
 
-void basecast__blend_serialize(bc_blend *self, const bc_cycles *cycles, bc_codec *codec);
+void basecast__blend_serialize(bc_blend *self, const bc_periods *cycles, bc_codec *codec);
 
 /* The members, heaviest first. Their names list the cycles if those are not `period`'s usual. */
-void basecast__blend_describe(const bc_blend *self, const bc_cycles *cycles, int64_t period,
+void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles, int64_t period,
                               bc_visit_estimate *visit, void *context);
 
 #endif

@@ -40,12 +40,12 @@ static int member_of(int candidate) {
 }
 
 /* The trial of a long history, in observed values. */
-static int64_t full_span(const bc_cycles *cycles, int64_t horizon) {
+static int64_t full_span(const bc_periods *cycles, int64_t horizon) {
     return bc_max(bc_max(4 * bc_min(horizon, MAX_TRIAL_STEPS), MIN_TRIAL_SPAN),
                   bc_max(2 * cycles->lengths[0], bc_longest_cycle(cycles)));
 }
 
-int64_t basecast__blend_memory(const bc_cycles *cycles, int64_t horizon) {
+int64_t basecast__blend_memory(const bc_periods *cycles, int64_t horizon) {
     return bc_max(5 * full_span(cycles, horizon), MIN_BLEND_MEMORY);
 }
 
@@ -74,7 +74,7 @@ static int share_a_factor(int64_t a, int64_t b) {
 
 /* The trial is at most the later two thirds, and starts after a first cycle if there is time. Every
  * origin forecasts one step. Those that forecast more are spaced out, over all the phases. */
-static basecast_status plan_trial(const bc_history *history, const bc_cycles *cycles,
+static basecast_status plan_trial(const bc_history *history, const bc_periods *cycles,
                                   int64_t horizon, bc_trial *trial, bc_trial_errors *errors,
                                   bc_work *work) {
     const int64_t count = history->count, period = cycles->lengths[0];
@@ -148,12 +148,12 @@ static void weigh_candidates(double *weights, const double *losses, int64_t span
 }
 
 /* Writes a row of forecasts for each candidate, and its optimism: 0 if it has no row. */
-static basecast_status fit_members(bc_blend *self, const bc_cycles *cycles,
+static basecast_status fit_members(bc_blend *self, const bc_periods *cycles,
                                    const bc_trial_errors *errors, const double *weights,
                                    double *rows, double *optimisms, bc_work *work) {
     for (int c = 0; c < CANDIDATES; c++) {
         const int member = member_of(c);
-        const bc_cycles own = bc_member_cycles(cycles, member);
+        const bc_periods own = bc_member_cycles(cycles, member);
         bc_filter_task task = {errors->history, &own, errors->trial, rows + c * errors->trial->size,
                                member == BC_BLEND_STL && c > 0 ? optimisms[0] : 0};
         if (weights[c] > 0 && (member != BC_BLEND_STL || c == 0)) {
@@ -170,7 +170,7 @@ static basecast_status fit_members(bc_blend *self, const bc_cycles *cycles,
 basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series,
                                     const bc_history *history, int64_t horizon, int64_t *odd,
                                     bc_work *work) {
-    const bc_cycles *cycles = &series->cycles;
+    const bc_periods *cycles = &series->cycles;
     const int64_t period = cycles->lengths[0];
     bc_trial trial;
     bc_trial_errors errors;
@@ -184,7 +184,7 @@ basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series
     double weights[CANDIDATES], optimisms[CANDIDATES], losses[CANDIDATES];
     memcpy(weights, starting_weights[kind_of_series(history, period)], sizeof weights);
     weights[BC_STL_SMOOTHERS + BC_BLEND_HOLT_WINTERS - 1] *= history->count >= 2 * period;
-    weights[BC_STL_SMOOTHERS + BC_BLEND_LONGER_MEAN - 1] *= cycles->lengths[1] > 0;
+    weights[BC_STL_SMOOTHERS + BC_BLEND_LONGER_EWMA - 1] *= cycles->lengths[1] > 0;
     *self = (bc_blend){.ratio = 1};
     basecast__blend_lay_out(cycles, self->offsets);
     BC_TRY(fit_members(self, cycles, &errors, weights, rows, optimisms, work));

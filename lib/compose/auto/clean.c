@@ -78,7 +78,7 @@ static double neighbour(const double *values, int64_t count, int64_t t, int64_t 
     return NAN;
 }
 
-int basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cycles) {
+int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cycles) {
     const int64_t period = cycles->lengths[0];
     const int64_t lag = count >= 2 * period ? period : 1;
     double largest = 0;

@@ -13,6 +13,6 @@ int basecast__close_phases(double *values, int64_t count, int64_t period, double
 
 /* Draws in each lone value that lies far outside its neighbours in time and in every cycle. The
  * last value stays. Returns whether there was one. */
-int basecast__draw_in_spikes(double *values, int64_t count, const bc_cycles *cycles);
+int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cycles);
 
 #endif

@@ -8,11 +8,11 @@ typedef struct cycle_smoother {
     double levels[]; /* [period] */
 } cycle_smoother;
 
-static int64_t cycle_size(const bc_cycles *cycles) {
+static int64_t cycle_size(const bc_periods *cycles) {
     return (int64_t)sizeof(cycle_smoother) + cycles->lengths[0] * (int64_t)sizeof(double);
 }
 
-static inline void cycle_mean_update(void *state, double value) {
+static inline void cycle_ewma_update(void *state, double value) {
     cycle_smoother *self = state;
     double *level = &self->levels[self->phase];
     *level = isnan(value) ? *level : BC_FLUSH(0.5 * (*level + value));
@@ -61,7 +61,7 @@ cycle_fit(cycle_smoother *self, bc_filter_task *task, int has_drift) {
         if (has_drift) {
             cycle_drift_update(self, history->values[t]);
         } else {
-            cycle_mean_update(self, history->values[t]);
+            cycle_ewma_update(self, history->values[t]);
         }
     }
     return BASECAST_OK;
@@ -72,12 +72,12 @@ static basecast_status cycle_drift_fit(void *state, bc_filter_task *task, bc_wor
     return cycle_fit(state, task, 1);
 }
 
-static basecast_status cycle_mean_fit(void *state, bc_filter_task *task, bc_work *work) {
+static basecast_status cycle_ewma_fit(void *state, bc_filter_task *task, bc_work *work) {
     (void)work;
     return cycle_fit(state, task, 0);
 }
 
-static void cycle_serialize(void *state, const bc_cycles *cycles, bc_codec *codec) {
+static void cycle_serialize(void *state, const bc_periods *cycles, bc_codec *codec) {
     cycle_smoother *self = state;
     if (codec->is_reading) {
         self->period = cycles->lengths[0];
@@ -93,6 +93,6 @@ const bc_filter basecast__cycle_drift = {
     cycle_size, cycle_drift_fit, cycle_drift_update, cycle_add_forecasts, cycle_serialize, NULL,
 };
 
-const bc_filter basecast__cycle_mean = {
-    cycle_size, cycle_mean_fit, cycle_mean_update, cycle_add_forecasts, cycle_serialize, NULL,
+const bc_filter basecast__cycle_ewma = {
+    cycle_size, cycle_ewma_fit, cycle_ewma_update, cycle_add_forecasts, cycle_serialize, NULL,
 };

@@ -5,6 +5,6 @@
 #include "method/filter.h"
 
 /* seasonal_drift, which is drift for a period of 1; and seasonal_ewma with a weight of 0.5. */
-extern const bc_filter basecast__cycle_drift, basecast__cycle_mean;
+extern const bc_filter basecast__cycle_drift, basecast__cycle_ewma;
 
 #endif

@@ -1,4 +1,4 @@
-/* auto's model of sparse demand. All values are scaled by the series' reach.
+/* auto's model of sparse demand. All values are scaled by the series' `range`.
  *
  *     point = the phase's index * a weighted average of four ewmas
  *     quantile = the phase's index * that of the values so far, the latest counting most */

@@ -46,7 +46,7 @@ static void add_lag(int64_t *lags, int64_t *count, int64_t lag, int64_t longest)
 }
 
 /* Lags come in pairs, k and k + 1, which together give the change k steps ago. */
-static int64_t choose_lags(const bc_cycles *cycles, int64_t longest, int64_t *lags) {
+static int64_t choose_lags(const bc_periods *cycles, int64_t longest, int64_t *lags) {
     const int64_t period = cycles->lengths[0];
     int64_t count = 0;
     for (int64_t lag = 2; lag <= 4; lag++) {
@@ -75,7 +75,7 @@ static int64_t ring_length(int64_t longest_lag) {
     return length;
 }
 
-static int64_t longest_possible_lag(const bc_cycles *cycles) {
+static int64_t longest_possible_lag(const bc_periods *cycles) {
     int64_t longest = bc_max(3 * cycles->lengths[0] + 1, LONGEST_PLAIN_LAG);
     for (int c = 1; c < BC_MAX_CYCLES; c++) {
         longest = bc_max(longest, cycles->lengths[c] + cycles->lengths[0] + 1);
@@ -83,7 +83,7 @@ static int64_t longest_possible_lag(const bc_cycles *cycles) {
     return longest;
 }
 
-static int64_t linear_size(const bc_cycles *cycles) {
+static int64_t linear_size(const bc_periods *cycles) {
     return (int64_t)sizeof(linear_state) +
            2 * ring_length(longest_possible_lag(cycles)) * (int64_t)sizeof(double);
 }
@@ -286,7 +286,7 @@ static basecast_status linear_fit(void *state, bc_filter_task *task, bc_work *wo
     return BASECAST_OK;
 }
 
-static void linear_serialize(void *state, const bc_cycles *cycles, bc_codec *codec) {
+static void linear_serialize(void *state, const bc_periods *cycles, bc_codec *codec) {
     linear_state *self = state;
     basecast__codec_integer(codec, &self->is_rooted, 0, 1);
     bc_codec_number(codec, &self->intercept);

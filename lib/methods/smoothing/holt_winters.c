@@ -13,7 +13,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static int64_t winters_size(const bc_cycles *cycles) {
+static int64_t winters_size(const bc_periods *cycles) {
     return (int64_t)sizeof(bc_winters) + cycles->lengths[0] * (int64_t)sizeof(double);
 }
 
@@ -163,7 +163,7 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
     return BASECAST_OK;
 }
 
-static void winters_serialize(void *state, const bc_cycles *cycles, bc_codec *codec) {
+static void winters_serialize(void *state, const bc_periods *cycles, bc_codec *codec) {
     bc_winters *self = state;
     bc_codec_number(codec, &self->alpha);
     bc_codec_number(codec, &self->beta);

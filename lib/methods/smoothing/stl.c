@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static int64_t stl_size(const bc_cycles *cycles) {
+static int64_t stl_size(const bc_periods *cycles) {
     int64_t indices = 0;
     for (int c = 0; c < BC_MAX_CYCLES; c++) {
         indices += cycles->lengths[c];
@@ -74,7 +74,7 @@ static void stl_add_forecasts(void *state, double weight, int64_t first, int64_t
     }
 }
 
-static void stl_serialize(void *state, const bc_cycles *cycles, bc_codec *codec) {
+static void stl_serialize(void *state, const bc_periods *cycles, bc_codec *codec) {
     bc_stl *self = state;
     bc_codec_number(codec, &self->floor);
     bc_codec_number(codec, &self->log_floor);

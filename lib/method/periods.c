@@ -1,4 +1,4 @@
-#include "method/history.h"
+#include "method/periods.h"
 
 int64_t basecast__longer_period(int64_t period) {
     switch (period) {
