@@ -96,7 +96,7 @@ TEST(holt_winters_matches_its_twin_and_has_the_best_weights_of_its_grid) {
         const double sse = winters_twin(values, 120, is_ratio, own, want);
         for (int i = 0; i < 24; i++) {
             const double alpha = (double[]){0.02, 0.08, 0.16, 0.28, 0.42, 0.6, 0.8, 0.98}[i % 8];
-            const double other[] = {alpha, fmin((i / 8 == 1 ? 0.15 : 0.03) * alpha, 16.0 / 144),
+            const double other[] = {alpha, fmin((i / 8 == 1 ? 0.15 : 0.002) * alpha, 16.0 / 144),
                                     (1 - alpha) * (double[]){0.08, 0.25, 0.6}[i / 8]};
             assert_true(sse <= winters_twin(values, 120, is_ratio, other, want) * (1 + 1e-9));
         }

@@ -133,31 +133,26 @@ static inline void linear_add_forecasts(void *state, double weight, int64_t firs
 /* Writes a column for each lag, one for the intercept and one for the target, and counts the rows.
  * A row whose target is missing, or follows a hole, is all zeros. */
 static int64_t lay_out_rows(linear_state *self, const double *series, const bc_history *history,
-                            int64_t length, double *columns) {
+                            int64_t length, double *columns, const bc_ridge_kernels *kernels) {
     const int64_t start = longest_lag(self), count = history->count - start;
     const double *last = series + start - 1;
-    double *kept = columns + self->lag_count * length, *target = kept + length;
+    double *kept = columns + self->lag_count * length, largest = 0;
     int64_t rows = 0;
     for (int64_t r = 0; r < count; r++) {
         const int is_kept = !isnan(history->values[start + r] + history->values[start + r - 1]);
-        const double change = last[r + 1] - last[r];
+        const double change = fabs(last[r + 1] - last[r]);
         kept[r] = is_kept;
-        target[r] = is_kept ? change : 0;
         rows += is_kept;
-        self->max_change = fabs(change) > self->max_change ? fabs(change) : self->max_change;
+        largest = change > largest ? change : largest;
     }
-    self->max_change *= 2;
+    for (int64_t r = count; r < length; r++) {
+        kept[r] = 0;
+    }
+    self->max_change = 2 * largest;
     for (int64_t j = 0; j < self->lag_count; j++) {
-        const double *lagged = series + start - self->lags[j];
-        for (int64_t r = 0; r < count; r++) {
-            columns[j * length + r] = (lagged[r] - last[r]) * kept[r];
-        }
+        kernels->centre(series + start - self->lags[j], last, kept, count, columns + j * length);
     }
-    for (int64_t j = 0; j < self->lag_count + 2; j++) {
-        for (int64_t r = count; r < length; r++) {
-            columns[j * length + r] = 0;
-        }
-    }
+    kernels->centre(last + 1, last, kept, count, kept + length);
     return rows;
 }
 
@@ -206,8 +201,8 @@ static basecast_status estimate_linear(linear_state *self, const double *series,
     if (columns == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    const int64_t rows = lay_out_rows(self, series, history, length, columns);
     const bc_ridge_kernels *kernels = BC_KERNELS(basecast__ridges, work->host->instruction_set);
+    const int64_t rows = lay_out_rows(self, series, history, length, columns, kernels);
     bc_products products;
     kernels->multiply(columns, count, length, &products);
     if (rows >= MIN_LINEAR_ROWS && products.sums[count - 1][count - 1] > 0) {

@@ -17,8 +17,11 @@ typedef struct bc_ridge_fits {
     double sse[BC_PENALTIES], freedom_used[BC_PENALTIES];
 } bc_ridge_fits;
 
-/* Both give the same bits on every instruction set. */
+/* All give the same bits on every instruction set. */
 typedef struct bc_ridge_kernels {
+    /* column = (values - centres) * kept, then zeros up to a multiple of BC_MAX_LANES. */
+    void (*centre)(const double *values, const double *centres, const double *kept, int64_t count,
+                   double *column);
     /* The columns follow one another. Their `length` is a multiple of BC_MAX_LANES. */
     void (*multiply)(const double *columns, int64_t count, int64_t length, bc_products *products);
     /* Solves for each of the positive penalties. */

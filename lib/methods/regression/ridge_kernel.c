@@ -3,7 +3,18 @@
 #include "simd/vector.h"
 
 /* A sum is kept as BC_MAX_LANES partial sums, whatever the width of a vector. */
-enum { RIDGE_PARTS = BC_MAX_LANES / BC_LANES, COLUMNS_AT_ONCE = BC_LANES == 2 ? 2 : 4 };
+enum { RIDGE_PARTS = BC_MAX_LANES / BC_LANES, COLUMNS_AT_ONCE = BC_LANES / 2 };
+
+static void centre_column(const double *values, const double *centres, const double *kept,
+                          int64_t count, double *column) {
+    int64_t t = 0;
+    for (; t + BC_LANES <= count; t += BC_LANES) {
+        bc_store(column + t, (bc_load(values + t) - bc_load(centres + t)) * bc_load(kept + t));
+    }
+    for (; t < count || t % BC_MAX_LANES != 0; t++) {
+        column[t] = t < count ? (values[t] - centres[t]) * kept[t] : 0;
+    }
+}
 
 /* Adds halves, then quarters, then eighths, which is the order of bc_total() at any width. */
 BC_INLINE double total_of_parts(bc_vec parts[RIDGE_PARTS]) {
@@ -15,29 +26,35 @@ BC_INLINE double total_of_parts(bc_vec parts[RIDGE_PARTS]) {
     return bc_total(parts[0]);
 }
 
+/* Two rows at once halve the reading of columns, which may not all fit in the first cache. */
 static void multiply_columns(const double *columns, int64_t count, int64_t length,
                              bc_products *products) {
-    for (int64_t row = 0; row < count; row++) {
-        for (int64_t first = 0; first <= row; first += COLUMNS_AT_ONCE) {
-            const double *others[COLUMNS_AT_ONCE];
-            bc_vec sums[COLUMNS_AT_ONCE][RIDGE_PARTS] = {{{0}}};
+    for (int64_t top = 0; top < count; top += 2) {
+        const int64_t rows[2] = {top, top + 1 < count ? top + 1 : top};
+        for (int64_t first = 0; first <= rows[1]; first += COLUMNS_AT_ONCE) {
+            int64_t others[COLUMNS_AT_ONCE];
+            bc_vec sums[COLUMNS_AT_ONCE][2][RIDGE_PARTS] = {{{{0}}}};
+            BC_UNROLL
             for (int k = 0; k < COLUMNS_AT_ONCE; k++) {
-                others[k] = columns + (first + k < row ? first + k : row) * length;
+                others[k] = first + k < rows[1] ? first + k : rows[1];
             }
             for (int64_t t = 0; t < length; t += BC_MAX_LANES) {
                 BC_UNROLL
                 for (int part = 0; part < RIDGE_PARTS; part++) {
-                    const int64_t at = t + part * BC_LANES;
-                    const bc_vec own = bc_load(columns + row * length + at);
+                    const double *at = columns + t + part * BC_LANES;
+                    const bc_vec upper = bc_load(at + rows[0] * length);
+                    const bc_vec lower = bc_load(at + rows[1] * length);
                     BC_UNROLL
                     for (int k = 0; k < COLUMNS_AT_ONCE; k++) {
-                        sums[k][part] += own * bc_load(others[k] + at);
+                        const bc_vec other = bc_load(at + others[k] * length);
+                        sums[k][0][part] += upper * other;
+                        sums[k][1][part] += lower * other;
                     }
                 }
             }
             BC_UNROLL
-            for (int k = 0; k < COLUMNS_AT_ONCE; k++) {
-                products->sums[row][first + k < row ? first + k : row] = total_of_parts(sums[k]);
+            for (int i = 0; i < 2 * COLUMNS_AT_ONCE; i++) {
+                products->sums[rows[i % 2]][others[i / 2]] = total_of_parts(sums[i / 2][i % 2]);
             }
         }
     }
@@ -95,4 +112,5 @@ static void solve_ridges(const bc_products *products, int64_t regressors, const 
     }
 }
 
-const bc_ridge_kernels BC_KERNEL(basecast__ridges) = {multiply_columns, solve_ridges};
+const bc_ridge_kernels BC_KERNEL(basecast__ridges) = {centre_column, multiply_columns,
+                                                      solve_ridges};

@@ -97,7 +97,7 @@ static void start_winters(bc_winters *self, const double *first, const double *s
 /* The recurrence is unstable for a beta above about 20 / period^2. */
 static void lay_out_grid(bc_winters_grid *grid, int64_t period) {
     static const double alphas[] = {0.02, 0.08, 0.16, 0.28, 0.42, 0.6, 0.8, 0.98};
-    static const double gammas[] = {0.08, 0.25, 0.6}, betas[] = {0.03, 0.15, 0.03};
+    static const double gammas[] = {0.08, 0.25, 0.6}, betas[] = {0.002, 0.15, 0.002};
     const double max_beta = 16 / ((double)period * (double)period);
     for (int row = 0; row < BC_WINTERS_CANDIDATES / 8; row++) {
         for (int i = 0; i < 8; i++) {
