@@ -33,8 +33,8 @@ void basecast__observed_span(const double *values, int64_t length, int64_t wante
                              int64_t *to);
 
 /* The mean of each `period` values around a time. The half cycle at either end continues the line
- * of the half cycle beside it. There are more than `period` values, and no hole. It keeps one
- * running sum, so it is faster and less exact than that of compose/season.c. */
+ * of the half cycle beside it. There is more than one cycle, or the period is 1, and no hole. It
+ * keeps one running sum, so it is faster and less exact than that of compose/season.c. */
 void basecast__centred_average(const double *values, int64_t count, int64_t period, double *trend);
 
 /* The forecasts that a fit writes down as it passes through its history: `steps[i]` of them from

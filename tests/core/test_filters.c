@@ -1,7 +1,7 @@
 /* holt_winters, stl and linear, beside slow twins and on patterns whose future is known. */
 #include "support/runs.h"
 
-enum { LENGTH = 150, PERIOD = 12, STEPS = 30, MAX_ESTIMATES = 400, MAX_LAGS = 30 };
+enum { LENGTH = 150, FITTED = 120, PERIOD = 12, STEPS = 30, MAX_ESTIMATES = 400, MAX_LAGS = 30 };
 
 #define TURN 6.283185307179586
 
@@ -48,6 +48,33 @@ static void seasonal_series(uint64_t *seed, int is_multiplicative, double *value
     }
 }
 
+/* From the first FITTED values, which have no hole. */
+static void initial_season(const double *y, int is_ratio, double *season) {
+    enum { HALF = PERIOD / 2, LAST = FITTED - 1 - HALF };
+    double trend[FITTED] = {0}, mean = 0;
+    for (int t = HALF; t <= LAST; t++) {
+        for (int k = -HALF; k <= HALF; k++) {
+            trend[t] += y[t + k] / (abs(k) == HALF ? 2 * PERIOD : PERIOD);
+        }
+    }
+    for (int k = 1; k <= HALF; k++) {
+        trend[HALF - k] = trend[HALF] - k * (trend[PERIOD] - trend[HALF]) / HALF;
+        trend[LAST + k] = trend[LAST] + k * (trend[LAST] - trend[LAST - HALF]) / HALF;
+    }
+    for (int phase = 0; phase < PERIOD; phase++) {
+        double own = 0, of_trend = 0;
+        for (int t = phase; t < FITTED; t += PERIOD) {
+            own += y[t] * PERIOD / FITTED;
+            of_trend += trend[t] * PERIOD / FITTED;
+        }
+        season[phase] = is_ratio ? own / of_trend : own - of_trend;
+        mean += season[phase] / PERIOD;
+    }
+    for (int phase = 0; phase < PERIOD; phase++) {
+        season[phase] = is_ratio ? season[phase] / mean : season[phase] - mean;
+    }
+}
+
 /* Hyndman and others (2008), tables 2.2 and 2.3. Returns the sum of squared errors. */
 static double winters_twin(const double *y, int length, int is_ratio, const double weights[3],
                            double *points) {
@@ -57,11 +84,7 @@ static double winters_twin(const double *y, int length, int is_ratio, const doub
         second += y[PERIOD + t] / PERIOD;
     }
     double slope = (second - first) / PERIOD, level = first - slope * (PERIOD + 1) / 2;
-    for (int t = 0; t < PERIOD; t++) {
-        const double line = level + slope * (t + 1 + PERIOD / 2.0),
-                     mean = (y[t] + y[PERIOD + t]) / 2;
-        season[t] = is_ratio ? mean / line : mean - line;
-    }
+    initial_season(y, is_ratio, season);
     for (int t = 0; t < length + STEPS; t++) {
         double *index = &season[t % PERIOD];
         slope *= 0.98;
@@ -84,8 +107,8 @@ TEST(holt_winters_matches_its_twin_and_has_the_best_weights_of_its_grid) {
         double values[LENGTH], got[STEPS], want[STEPS];
         const int is_ratio = round % 2;
         seasonal_series(&seed, is_ratio, values);
-        values[70] = values[71] = values[140] = round % 4 < 2 ? NAN : values[69];
-        const estimates *all = run("holt_winters:12", NULL, values, 120, LENGTH, got);
+        values[130] = values[131] = values[140] = round % 4 < 2 ? NAN : values[129];
+        const estimates *all = run("holt_winters:12", NULL, values, FITTED, LENGTH, got);
         const double own[] = {estimate(all, "alpha"), estimate(all, "beta"),
                               estimate(all, "gamma")};
         assert_near(estimate(all, "additive"), !is_ratio, 0);
@@ -93,12 +116,12 @@ TEST(holt_winters_matches_its_twin_and_has_the_best_weights_of_its_grid) {
         for (int s = 0; s < STEPS; s++) {
             assert_near(got[s], want[s], 1e-9);
         }
-        const double sse = winters_twin(values, 120, is_ratio, own, want);
+        const double sse = winters_twin(values, FITTED, is_ratio, own, want);
         for (int i = 0; i < 24; i++) {
             const double alpha = (double[]){0.02, 0.08, 0.16, 0.28, 0.42, 0.6, 0.8, 0.98}[i % 8];
             const double other[] = {alpha, fmin((i / 8 == 1 ? 0.15 : 0.002) * alpha, 16.0 / 144),
                                     (1 - alpha) * (double[]){0.08, 0.25, 0.6}[i / 8]};
-            assert_true(sse <= winters_twin(values, 120, is_ratio, other, want) * (1 + 1e-9));
+            assert_true(sse <= winters_twin(values, FITTED, is_ratio, other, want) * (1 + 1e-9));
         }
     }
 }

@@ -5,13 +5,16 @@
  *     additive         y - (l + s)   l + alpha * e       b + beta * e       s + gamma * e
  *     multiplicative   y - l * s     l + alpha * e / s   b + beta * e / s   s + gamma * e / l
  *
- * The initial state comes from the first two cycles, and the weights are the best of a grid. */
+ * The initial state comes from a decomposition, and the weights are the best of a grid. */
 #include "methods/smoothing/holt_winters.h"
 
 #include "base/error.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+/* An index below this would magnify its errors too much, so the season is then added. */
+#define MIN_RATIO 0.3
 
 static int64_t winters_size(const bc_periods *cycles) {
     return (int64_t)sizeof(bc_winters) + cycles->lengths[0] * (int64_t)sizeof(double);
@@ -68,29 +71,51 @@ static inline void winters_add_forecasts(void *state, double weight, int64_t fir
     }
 }
 
-/* The line through the means of the first two cycles, and each phase's mean departure from it. */
-static void start_winters(bc_winters *self, const double *first, const double *second) {
+/* Each phase's sum over that of the trend, or its mean difference from it, in the whole cycles. The
+ * indices average 1, or 0. Returns the lowest. */
+static double start_season(bc_winters *self, const double *values, const double *trend,
+                           int64_t count) {
+    const int64_t period = self->period, cycles = count / period;
+    double mean = 0, lowest = INFINITY;
+    for (int64_t phase = 0; phase < period; phase++) {
+        double sum = 0, of_trend = 0;
+        for (int64_t t = phase; t < cycles * period; t += period) {
+            sum += values[t];
+            of_trend += trend[t];
+        }
+        self->season[phase] =
+            self->is_multiplicative ? sum / of_trend : (sum - of_trend) / (double)cycles;
+        mean += self->season[phase];
+    }
+    mean /= (double)period;
+    for (int64_t phase = 0; phase < period; phase++) {
+        double *index = &self->season[phase];
+        *index = self->is_multiplicative ? *index / mean : *index - mean;
+        lowest = *index < lowest ? *index : lowest;
+    }
+    return lowest;
+}
+
+/* The line through the means of the first two cycles, and the season of them all. */
+static void start_winters(bc_winters *self, const bc_history *history, const double *trend) {
     const int64_t period = self->period;
+    if (!(start_season(self, history->filled, trend, history->count) >= MIN_RATIO) &&
+        self->is_multiplicative) {
+        self->is_multiplicative = 0;
+        start_season(self, history->filled, trend, history->count);
+    }
     double sums[2] = {0, 0};
     for (int64_t t = 0; t < period; t++) {
-        sums[0] += first[t];
-        sums[1] += second[t];
+        sums[0] += history->filled[t];
+        sums[1] += history->filled[period == 1 ? t : period + t];
     }
     const double length = (double)period;
-    self->slope = period == 1 ? 0 : (sums[1] - sums[0]) / (length * length);
+    self->slope = (sums[1] - sums[0]) / (length * length);
     self->level = sums[0] / length - self->slope * (length + 1) / 2;
     const double lowest = fmin(self->level, self->level + 2 * length * self->slope);
     if (self->is_multiplicative && lowest < 0.25 * fmin(sums[0], sums[1]) / length) {
         self->slope = 0; /* ratios to a line that nears zero would be wild */
         self->level = (sums[0] + sums[1]) / (2 * length);
-    }
-    for (int64_t t = 0; t < period; t++) {
-        const double line = 2 * self->level + self->slope * (double)(2 * t + period + 2);
-        const double sum = first[t] + second[t];
-        self->season[t] = self->is_multiplicative ? sum / line : (sum - line) / 2;
-    }
-    if (period == 1) {
-        self->season[0] = (double)self->is_multiplicative;
     }
 }
 
@@ -110,9 +135,9 @@ static void lay_out_grid(bc_winters_grid *grid, int64_t period) {
 }
 
 /* Moves the state to `grid->kept_at` with the best weights. Returns 0 if none has finite errors. */
-static int choose_weights(bc_winters *self, const bc_history *history, bc_winters_grid *grid,
-                          const basecast_host *host) {
-    start_winters(self, history->filled, history->filled + (history->count > 1 ? self->period : 0));
+static int choose_weights(bc_winters *self, const bc_history *history, const double *trend,
+                          bc_winters_grid *grid, const basecast_host *host) {
+    start_winters(self, history, trend);
     BC_KERNELS(basecast__winters, host->instruction_set)
         ->score(self, history->values, history->count, grid);
     int best = 0;
@@ -143,13 +168,15 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
     lay_out_grid(&grid, period);
     grid.kept_at = task->trial != NULL ? task->trial->first_origin : count;
     grid.season = BC_TAKE(work->arena, double, 2 * period * BC_WINTERS_CANDIDATES);
-    if (grid.season == NULL) {
+    double *trend = BC_TAKE(work->arena, double, count);
+    if (grid.season == NULL || trend == NULL) {
         return BC_NO_MEMORY(work->error);
     }
+    basecast__centred_average(history->filled, count, period, trend);
     *self = (bc_winters){.is_multiplicative = history->logs != NULL, .period = period};
-    if (!choose_weights(self, history, &grid, work->host)) {
+    if (!choose_weights(self, history, trend, &grid, work->host)) {
         self->is_multiplicative = 0;
-        choose_weights(self, history, &grid, work->host);
+        choose_weights(self, history, trend, &grid, work->host);
     }
     double *forecasts = task->forecasts;
     for (int64_t t = grid.kept_at; t < count; t++) {
