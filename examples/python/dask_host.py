@@ -25,15 +25,22 @@ KEY, ROW = "basecast_key", "basecast_row"
 def by_series(table: Any, ids: list[str], count: int) -> list[Any]:
     """`count` delayed frames, each with whole series, whose rows keep the table's order."""
 
+    def as_key(column: Any) -> Any:
+        # The same whichever type an id has in this table, and whatever else its partition holds.
+        return column.astype(str).str.replace(r"(\.0| .*:.*)$", "", regex=True)
+
     def mark(part: Any, partition_info: Any = None) -> Any:
         first = partition_info["number"] << 32 if partition_info else 0
-        # As text, an id goes to the same place whichever type it has in this table.
-        keys = [part[name].astype(str).str.removesuffix(".0") for name in ids]
+        keys = [as_key(part[name]) for name in ids]
         return part.assign(**{KEY: reduce(operator.add, keys), ROW: first + np.arange(len(part))})
 
     def restore(part: Any) -> Any:
         return part.sort_values(ROW).drop(columns=[KEY, ROW])
 
+    if table.index.name is not None and table.index.name not in table.columns:
+        table = table.reset_index()
+    if absent := [name for name in ids if name not in table.columns]:
+        raise ValueError(f"the table has no column {absent[0]!r}; id_col names that of the series")
     shuffled = table.map_partitions(mark).shuffle(KEY, npartitions=count, force=True)
     return [delayed(restore)(part) for part in shuffled.to_delayed()]
 
@@ -84,7 +91,11 @@ def summarise(
     if backtest is None:
         return map_and_merge(summarise_part, parts, calendars)
     if not is_dask_collection(backtest):
-        backtest = dask.dataframe.from_pandas(backtest.reset_index(drop=True), 1)
+        backtest = backtest.to_pandas() if hasattr(backtest, "to_pandas") else backtest
+        levels = [name for name in backtest.index.names if name and name not in backtest]
+        backtest = dask.dataframe.from_pandas(
+            backtest.reset_index(levels).reset_index(drop=True), 1
+        )
     rows = by_series(
         backtest, np.atleast_1d(settings.get("backtest_id_col", ids)).tolist(), len(parts)
     )

@@ -173,6 +173,28 @@ static void on_record(int terminator, void *context) {
     ((bc_records *)context)->complete = true;
 }
 
+/* Returns the bytes that were parsed. Strict parsing stops at any stray quote, but one inside a
+ * cell that is not quoted, as in 12" pizza, is plain text. */
+static size_t parse_line(bc_records *from, const char *line, size_t length) {
+    size_t parsed = 0;
+    for (;;) {
+        parsed +=
+            csv_parse(&from->parser, line + parsed, length - parsed, on_cell, on_record, from);
+        const bc_cell before = bc_trimmed((bc_cell){line, line + parsed});
+        if (parsed == length || line[parsed] != '"' || before.at == before.end ||
+            before.end[-1] == '"') {
+            return parsed;
+        }
+        csv_set_opts(&from->parser, 0);
+        const size_t taken = csv_parse(&from->parser, line + parsed, 1, on_cell, on_record, from);
+        csv_set_opts(&from->parser, CSV_STRICT);
+        if (taken == 0) {
+            return parsed;
+        }
+        parsed++;
+    }
+}
+
 /* Feeds libcsv line by line, since a quoted cell may hold line ends. */
 static outcome parse_quoted_record(bc_records *from) {
     const char *start = from->buffer + from->at;
@@ -185,7 +207,7 @@ static outcome parse_quoted_record(bc_records *from) {
         const size_t length = strcspn(at, "\r\n");
         const char *next = next_line(from, at + length);
         const size_t fed = length + 1 + (next == at + length + 2);
-        const size_t parsed = csv_parse(&from->parser, at, fed, on_cell, on_record, from);
+        const size_t parsed = parse_line(from, at, fed);
         const bool never_closed = !from->complete && next == from->buffer + from->filled;
         from->misquoted = next != NULL && (parsed <= length || (never_closed && from->ended));
         at = next;

@@ -104,6 +104,8 @@ size_t basecast__source_read(bc_source *source, char *to, size_t capacity) {
         }
     }
     source->at = source->filled - left;
-    source->ended = left == 0 && feof(source->file);
+    /* A converter may hold a letter back, in case an accent follows it. */
+    source->ended = left == 0 && feof(source->file) &&
+                    iconv(source->converter, NULL, NULL, &to, &room) != (size_t)-1;
     return capacity - room;
 }

@@ -93,13 +93,24 @@ static basecast_status add_field(basecast_frame *frame, const bc_arrow_schema *f
     return BASECAST_OK;
 }
 
+/* A count of -1 says that the producer has not counted. */
+static bool has_null_rows(const bc_arrow_array *batch) {
+    const uint8_t *bits = batch->null_count < 0 && batch->n_buffers > 0 ? batch->buffers[0] : NULL;
+    for (int64_t i = batch->offset; bits != NULL && i - batch->offset < batch->length; i++) {
+        if (!(bits[i >> 3] >> (i & 7) & 1)) {
+            return true;
+        }
+    }
+    return batch->null_count > 0;
+}
+
 static basecast_status add_fields(basecast_frame *frame, const bc_arrow_schema *schema,
                                   basecast_error *error) {
     int64_t batch_count = 0;
     for (const bc_arrow_owner *owner = frame->arrow; owner != NULL; owner = owner->next) {
         const bc_arrow_array *batch = &owner->batch;
         if (batch->n_children != schema->n_children || batch->length < 0 || batch->offset < 0 ||
-            batch->null_count > 0) {
+            has_null_rows(batch)) {
             return BC_INVALID(error, "an Arrow batch does not fit its schema, or has null rows");
         }
         frame->row_count += batch->length;

@@ -1,6 +1,7 @@
 /* Reading the items of a column, whatever their type, stride and alignment. */
 #include "base/text.h"
-#include "table/frame.h"
+#include "table/civil.h"
+#include "table/decimal.h"
 
 const bc_chunk *basecast__chunk_at(const bc_frame_column *column, int64_t row) {
     int64_t low = 0;
@@ -74,17 +75,6 @@ static __attribute__((cold)) double from_half_float(unsigned bits) {
     return bits & 0x8000 ? -size : size;
 }
 
-/* A two's complement integer of 32-bit words in the machine's order, over a power of ten. */
-static double from_decimal(const char *at, bc_type type) {
-    const int64_t words = type.width / 4;
-    double value = 0;
-    for (int64_t i = 0; i < words; i++) {
-        const char *word = at + 4 * (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? words - 1 - i : i);
-        value = i == 0 ? BC_LOAD(int32_t, word) : value * 0x1p32 + BC_LOAD(uint32_t, word);
-    }
-    return value / pow(10, (double)type.detail);
-}
-
 static double number_item(const bc_chunk *chunk, int64_t index) {
     if (!find_value(&chunk, &index)) {
         return NAN;
@@ -96,7 +86,7 @@ static double number_item(const bc_chunk *chunk, int64_t index) {
                                         : from_half_float(BC_LOAD(uint16_t, at));
     }
     if (chunk->type.kind == BC_TYPE_DECIMAL) {
-        return from_decimal(at, chunk->type);
+        return basecast__decimal_value(at, chunk->type);
     }
     const int64_t value = integer_item(chunk, index);
     return chunk->type.kind == BC_TYPE_UNSIGNED ? (double)(uint64_t)value : (double)value;
@@ -199,12 +189,34 @@ static inline bc_cell text_item(const bc_chunk *chunk, int64_t index) {
     return (bc_cell){at, at + length};
 }
 
+/* The same text for the same time, whatever its unit, which is in nanoseconds. */
+static __attribute__((cold)) bc_phrase instant_text(int64_t count, int64_t unit) {
+    const int64_t units_in_day = 1000 * BC_DAY / unit;
+    const bc_date date = basecast__date_of(bc_floor_divide(count, units_in_day));
+    const int64_t nanoseconds = bc_floor_modulo(count, units_in_day) * unit;
+    const int seconds = (int)(nanoseconds / 1000000000);
+    const int fraction = (int)(nanoseconds % 1000000000);
+    bc_phrase shown =
+        basecast__phrase("%04" PRId64 "-%02d-%02d %02d:%02d:%02d.%09d", date.year, date.month,
+                         date.day, seconds / 3600, seconds / 60 % 60, seconds % 60, fraction);
+    shown.text[strcspn(shown.text, nanoseconds == 0 ? " " : fraction == 0 ? "." : "")] = '\0';
+    return shown;
+}
+
 bc_cell basecast__chunk_text(const bc_chunk *chunk, int64_t index, bc_phrase *buffer) {
     if (!find_value(&chunk, &index)) {
         return (bc_cell){NULL, NULL};
     }
     if (bc_is_text_type(chunk->type)) {
         return text_item(chunk, index);
+    }
+    if (chunk->type.kind == BC_TYPE_DATE || chunk->type.kind == BC_TYPE_TIMESTAMP) {
+        *buffer = instant_text(integer_item(chunk, index), chunk->type.detail);
+        return bc_cell_of(buffer->text);
+    }
+    if (chunk->type.kind == BC_TYPE_DECIMAL &&
+        basecast__decimal_digits(chunk->data + index * chunk->stride, chunk->type, buffer)) {
+        return bc_cell_of(buffer->text);
     }
     int64_t whole = 0;
     if (chunk->type.kind == BC_TYPE_FLOAT || chunk->type.kind == BC_TYPE_DECIMAL) {

@@ -202,6 +202,18 @@ def test_an_encoding_is_named_and_never_guessed(encoding):
     assert found == last_values(text, 1) == {"a": [1], name: [29999]}
 
 
+@pytest.mark.parametrize(("encoding", "name"), [("cp1258", "Hanoi"), ("cp1255", "חיפה")])
+def test_the_last_letter_of_a_file_is_kept(encoding, name):
+    """These converters hold a letter back until they know that no accent follows."""
+    text = f"ds,y,unique_id\n1,5,{name}\n2,6,{name}"
+    assert last_values(text.encode(encoding), 2, f"--encoding {encoding}") == {name: [5, 6]}
+
+
+def test_an_inch_mark_is_text_beside_quoted_cells_too():
+    text = 'unique_id,ds,y\n12" pizza,1,"1,000.5"\n12" pizza,2,7.5\n'
+    assert last_values(text, 2) == {'12" pizza': [1000.5, 7.5]}
+
+
 def test_an_unknown_encoding_is_refused():
     assert "iconv" in refusal("y\n1\n", "--encoding no-such")
 

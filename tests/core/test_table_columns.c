@@ -130,6 +130,23 @@ static basecast_table_info info_of(const basecast_table *table) {
     return info;
 }
 
+TEST(null_rows_are_refused_even_if_they_were_not_counted) {
+    for (uint8_t valid = 0x0A; valid <= 0x0E; valid += 4) {
+        struct ArrowSchema schema;
+        struct ArrowArray batch;
+        batches_given = 0;
+        assert_int_equal(get_schema(NULL, &schema) + get_next(NULL, &batch), 0);
+        batch.null_count = -1;
+        batch.n_buffers = 1;
+        batch.buffers = (const void *[]){&valid};
+        basecast_frame *frame = NULL;
+        assert_int_equal(basecast_frame_from_arrow(&schema, &batch, NULL, &frame, ERR),
+                         valid == 0x0E ? BASECAST_OK : BASECAST_INVALID_ARGUMENT);
+        basecast_frame_destroy(frame);
+    }
+    assert_int_equal(unreleased, 0);
+}
+
 TEST(an_arrow_stream_with_dictionaries_nulls_and_offsets) {
     basecast_table *table = NULL;
     assert_ok(read_stream(NULL, "sold", &table));
@@ -356,6 +373,7 @@ TEST(each_allocation_may_fail) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(null_rows_are_refused_even_if_they_were_not_counted),
         cmocka_unit_test(an_arrow_stream_with_dictionaries_nulls_and_offsets),
         cmocka_unit_test(numbers_of_every_width_with_strides_and_masks),
         cmocka_unit_test(ids_of_two_columns_stay_apart_and_packed_times_come_back_packed),

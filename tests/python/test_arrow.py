@@ -1,7 +1,9 @@
 """What only Arrow data has: dictionaries, chunks, views, and streams that are read once."""
 
 import sys
+from datetime import date
 from decimal import Decimal
+from uuid import UUID
 
 import pytest
 from shell import run
@@ -96,3 +98,65 @@ assert {package == "numpy"} or len(result.to_frame()) == 1
 print(result.ids, result.forecasts["drift"])
 """
     assert run(sys.executable, "-c", script).strip() == "['a'] [[3.]]"
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.decimal128(12, 2), pa.decimal128(38, 18), pa.decimal256(76, 40)]
+)
+def test_decimals_are_rounded_once(kind):
+    values = [Decimal(cents) / 100 for cents in range(-9001, 99999, 37)] + [Decimal(0)]
+    table = pa.table({"y": pa.array(values, kind)})
+    read = basecast.forecast(table, f"lag:{len(values)}", horizon=len(values), time_col=None)
+    assert read.to_frame()["forecast"].to_pylist() == list(map(float, values))
+
+
+def two_series(ids):
+    return {"unique_id": ids, "ds": [1, 2, 3, 4], "y": [1.0, 2.0, 3.0, 4.0]}
+
+
+def test_ids_that_a_double_or_an_address_would_confuse():
+    big = [Decimal(10**30 + last) for last in (1, 1, 2, 2)]
+    for table in (
+        pa.table(two_series(pa.array(big, pa.decimal128(38, 3)))),
+        pa.table(two_series(pa.array([b"a", b"a", b"b", b"b"], pa.binary_view()))),
+        pl.DataFrame(two_series(pl.Series([1, 1, 2, 2], dtype=pl.Int128))),
+        pl.DataFrame(two_series(pl.Series([UUID(int=n) for n in (1, 1, 2, 2)], dtype=pl.Object))),
+    ):
+        assert list(naive_by_id(table).values()) == [2, 4]
+
+
+@pytest.mark.parametrize("kind", ["bytes", "date", "timestamp", "boolean"])
+def test_ids_match_across_libraries_and_units(pd, kind):
+    noon = pd.Timestamp("2020-01-01 12:00:00.5")
+    first, second = {
+        "bytes": (b"a", b"b"),
+        "date": (noon.date(), date(1969, 5, 6)),
+        "timestamp": (noon, noon.normalize()),
+        "boolean": (True, False),
+    }[kind]
+    history = pd.DataFrame(two_series([first, first, second, second]))
+    backtest = pa.table({"unique_id": [first, second], "cutoff": [1, 3], "ds": [2, 4], "m": [2, 4]})
+    assert basecast.compare(history, backtest, "naive").scores["rmse"].tolist() == [[1, 0], [1, 0]]
+
+
+def test_a_null_in_a_dictionary_is_missing():
+    values = pa.chunked_array([pa.array([10.0, None, 30.0, 99.0]).dictionary_encode()])
+    assert basecast.mae(values, [10, 0, 30, 99]) == 0
+
+
+def test_text_columns_without_bytes(pd):
+    history = pd.DataFrame(two_series(pd.array([""] * 4, "string[pyarrow]")))
+    backtest = history[2:].assign(cutoff=2, m=3.0, note=pd.array([None] * 2, "string[pyarrow]"))
+    assert basecast.compare(history, backtest, "naive").models == ["m"]
+
+
+def test_periods_keep_their_calendar(pd):
+    table = pa.table(pd.DataFrame({"ds": pd.period_range("2020-01", periods=40, freq="M"), "y": 1}))
+    for data in (table, table.to_pandas(types_mapper=pd.ArrowDtype)):
+        assert basecast.evaluate(data, "naive").period == 12
+
+
+def test_boxed_booleans_are_numbers(pd):
+    for flags in ([False, True, None], pd.Categorical([False, True, None])):
+        frame = pd.DataFrame({"ds": [1, 2, 3], "y": flags})
+        assert basecast.forecast(frame, "expanding_mean").to_frame()["forecast"].tolist() == [0.5]

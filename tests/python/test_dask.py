@@ -111,6 +111,18 @@ def test_a_backtest_gives_the_bits_of_one_process(client, pd, shared, is_partiti
     assert summary.verdict().forecast_count == len(backtest)
 
 
+def test_ids_may_be_times_or_an_index_and_a_backtest_may_cover_few(client, pd):
+    launches = pd.Timestamp("2020-01-01") + pd.to_timedelta([0, 24, 48, 84], "h")
+    rows = np.arange(120)
+    frame = pd.DataFrame({"unique_id": launches.repeat(30), "ds": rows % 30, "y": np.sqrt(rows)})
+    backtest = frame[20:30].assign(cutoff=19, m=5.0, note="new").set_index(["unique_id", "ds"])
+    table = in_parts(frame, 7).map_partitions(lambda part: part.set_index("unique_id"))
+    for function, models in ((basecast.evaluate, {}), (basecast.compare, {"models": backtest})):
+        job = dask_host.summarise(table, function, methods="drift", **models)
+        alone = function(frame, methods="drift", **models).summary()
+        assert client.compute(job).result(120).to_bytes() == alone.to_bytes()
+
+
 @pytest.mark.parametrize("settings", [{"period": "auto"}, {"by": "unique_id"}])
 def test_what_would_depend_on_the_partitions_is_refused(table, settings):
     with pytest.raises(ValueError, match="each partition"):

@@ -39,6 +39,8 @@ def _unmask(data: Any) -> Any:
         return [one if type(one) is np.ndarray else _unmask(one) for one in data]
     if is_a(data, "numpy.ma", "MaskedArray") and data.dtype.kind in "biufO":
         return data.astype(np.float64).filled(np.nan)
+    if is_a(data, "pyarrow", "ChunkedArray") and hasattr(data.type, "index_type"):
+        return data.cast(data.type.value_type)  # numpy would get a value for a dictionary's null
     if is_a(data, "polars", "Series") and data.dtype.is_numeric():
         return data.cast(float).to_numpy()
     nullable = is_a(data, "pandas", "Series") and not isinstance(data.dtype, np.dtype)

@@ -55,6 +55,10 @@ class Column(_abi.Column):
 
     def _text(self, labels: list[Any]) -> None:
         """The library reads numbers and dates from their text too."""
+        if labels and isinstance(labels[0], bytes):
+            labels = [
+                x.decode(errors="backslashreplace") if isinstance(x, bytes) else x for x in labels
+            ]
         texts: list[Any] = list(map(str, labels))
         data = (joined := "".join(texts)).encode(errors="backslashreplace")
         if len(data) != len(joined):
@@ -76,8 +80,9 @@ class Column(_abi.Column):
         """Each row is labels[code], or null if its code is negative."""
         dictionary = Column("", np.empty(0, np.int64))
         if labels.dtype == object and not isinstance(next(iter(labels), ""), str):
-            labels = labels.infer_objects()
-        if labels.dtype.kind in "iufmM" and not _is_arrow(labels.dtype):
+            is_boolean = sys.modules["pandas"].api.types.infer_dtype(labels) == "boolean"
+            labels = labels.astype("boolean") if is_boolean else labels.infer_objects()
+        if labels.dtype.kind in "biufmM" and not _is_arrow(labels.dtype):
             dictionary = Column("", labels)
         elif is_a(labels.dtype, "pandas", "PeriodDtype"):
             dictionary, self.periods = (
@@ -112,6 +117,9 @@ class Column(_abi.Column):
 
     def _arrow(self, arrow: Any, values: Any) -> None:
         array = arrow.array(values)
+        if is_periods(array.type):
+            self._extension(array.to_pandas().array, sys.modules["pandas"])
+            return
         if arrow.types.is_dictionary(array.type):
             array = array.cast(array.type.value_type)
         if array.null_count:
@@ -124,8 +132,13 @@ class Column(_abi.Column):
         text = array.cast(arrow.large_string())
         self._held.append(text := text.combine_chunks() if hasattr(text, "chunks") else text)
         _, offsets, data = text.buffers()
-        self.format, self.data = b"U", data and data.address
-        self.offsets = offsets and offsets.address + 8 * text.offset
+        self.format, self.data = b"U", None if data is None else data.address
+        self.offsets = None if offsets is None else offsets.address + 8 * text.offset
+
+
+def is_periods(arrow_type: Any) -> bool:
+    """Whether it holds pandas periods, which Arrow stores as bare counts."""
+    return getattr(arrow_type, "extension_name", None) == "pandas.period"
 
 
 def _is_arrow(dtype: Any) -> bool:

@@ -11,13 +11,17 @@ import numpy as np
 from . import _abi
 from ._arrays import Integers, address, is_a, view
 from ._callbacks import Callbacks
-from ._columns import Column
+from ._columns import Column, is_periods
 from ._library import BasecastError, call, lib
 from ._zones import utc_offsets, zone_named
 
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
+
+
+# pyarrow cannot take rows from views.
+_FOR_VIEWS = {"string_view": "large_string", "binary_view": "large_binary"}
 
 
 class Frame:
@@ -79,8 +83,8 @@ class Frame:
     def rows(self, name: Any, rows: Integers) -> Any:
         """A part of a column, by position, in the column's own type."""
         column = self.column(name)
-        if str(column.dtype) == "string_view[pyarrow]":  # which pyarrow cannot take from
-            column = column.astype("large_string[pyarrow]")
+        if kind := _FOR_VIEWS.get(str(column.dtype).removesuffix("[pyarrow]")):
+            column = column.astype(f"{kind}[pyarrow]")
         return column.take(rows)
 
     def to_list(self, labels: Any) -> list[Any]:
@@ -113,7 +117,12 @@ class ArrowFrame(Frame):
         call(lib.frame_from_arrow_stream, stream, *arguments)
 
     def _select(self, _names: list[Any]) -> Any:
-        return self.data
+        table = self.data
+        for at, field in enumerate(table.schema):
+            if is_periods(field.type):
+                starts = table.column(at).to_pandas().dt.to_timestamp()
+                table = table.set_column(at, field.name, import_module("pyarrow").array(starts))
+        return table
 
     def _zone_name(self, name: Any) -> Any:
         kind = self.data[name].type
@@ -124,7 +133,9 @@ class ArrowFrame(Frame):
 
     def rows(self, name: Any, rows: Integers) -> Any:
         column = self.data[name]
-        return (column.cast("large_string") if column.type == "string_view" else column).take(rows)
+        if str(column.type) in _FOR_VIEWS:
+            column = column.cast(_FOR_VIEWS[str(column.type)])
+        return column.take(rows)
 
     def to_list(self, labels: Any) -> list[Any]:
         return list(labels.to_pylist())
@@ -150,7 +161,16 @@ class PolarsFrame(ArrowFrame):
         return list(self.data.columns)
 
     def _select(self, names: list[Any]) -> Any:
-        return import_module("polars").DataFrame([self.data[name] for name in names])
+        polars = import_module("polars")
+
+        def exportable(column: Any) -> Any:
+            if column.dtype == polars.Object:  # which would be exported as addresses
+                column = polars.Series(
+                    column.name, [x if x is None else str(x) for x in column], polars.String
+                )
+            return column.cast(polars.Decimal(38, 0)) if "Int128" in str(column.dtype) else column
+
+        return polars.DataFrame([exportable(self.data[name]) for name in names])
 
     def _zone_name(self, name: Any) -> Any:
         return getattr(self.data[name].dtype, "time_zone", None)

@@ -15,9 +15,9 @@ def zone_named(name: str | None) -> tzinfo | None:
     """Arrow writes a zone as a name in the tz database, or as an offset such as +07:30."""
     if not name:
         return None
-    if name == "UTC":
+    if name.upper() in ("UTC", "Z"):
         return UTC
-    return datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)
+    return datetime.strptime(name.ljust(5, "0"), "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)
 
 
 def _ask(zone: tzinfo, times: Integers) -> Integers:
