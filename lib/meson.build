@@ -120,6 +120,16 @@ foreach name, set : instruction_sets
 endforeach
 
 version_script = meson.current_source_dir() / 'basecast.map'
+link_args = cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions')
+if host_machine.system() != 'darwin'
+  link_args += '-Wl,--version-script=' + version_script
+endif
+# Packed relocations need glibc 2.36 where the library runs, and a wheel may go to an older system.
+glibc_minor = cc.get_define('__GLIBC_MINOR__', prefix: '#include <stdlib.h>')
+if glibc_minor != '' and glibc_minor.to_int() >= 36 and not get_option('wheel')
+  link_args += cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
+endif
+
 library_settings = {
   'sources': sources,
   'objects': part_objects,
@@ -127,7 +137,7 @@ library_settings = {
   'include_directories': [public_includes, private_includes],
   'dependencies': lib_deps,
   'gnu_symbol_visibility': 'hidden',
-  'link_args': host_machine.system() == 'darwin' ? [] : ['-Wl,--version-script=' + version_script],
+  'link_args': link_args,
   'link_depends': version_script,
   'install': not is_built_in,
 }
