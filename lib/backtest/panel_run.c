@@ -31,7 +31,7 @@ static basecast_status inspect_series(bc_series_run *run) {
         }
     } else if (series->scan.missing == series->length) {
         facts->status = BASECAST_EMPTY;
-    } else {
+    } else if (run->kept_walk == NULL) {
         facts->status = basecast__job_plan(job, run->index, &run->plan, NULL);
     }
     return facts->status;
@@ -54,7 +54,25 @@ typedef struct panel_run {
     basecast_result *result;
     bc_visit *visit;
     int64_t batch;
+    int keeps_walks;
 } panel_run;
+
+/* Whether the walks of two series of one length differ in nothing but their values and scores. */
+static int are_walks_alike(const bc_job *job) {
+    const basecast_options *options = &job->options;
+    int traits = 0;
+    for (int64_t m = 0; job->panel.series_count > 1 && m < job->method_count; m++) {
+        traits |= job->methods[m].traits;
+    }
+    return job->purpose == BC_EVALUATE && job->metric_count > 0 && options->tests == NULL &&
+           options->origins == NULL && (options->keep & ~BASECAST_KEEP_PICKS) == 0 &&
+           !(traits & (BC_CHALLENGER | BC_IF_SUITED));
+}
+
+static int has_length_of_next(const bc_series_run *run, int64_t end) {
+    const int64_t *offsets = run->job->panel.offsets + run->index;
+    return run->index + 1 < end && offsets[2] - offsets[1] == run->series.length;
+}
 
 static basecast_status visit_batch(void *argument, int64_t item, bc_worker *worker, bc_arena *arena,
                                    basecast_error *error) {
@@ -62,7 +80,7 @@ static basecast_status visit_batch(void *argument, int64_t item, bc_worker *work
     basecast_result *result = all->result;
     bc_work work = {arena->host, arena, error, NULL};
     bc_series_run run = {.job = all->job, .result = result, .worker = worker, .work = &work};
-    const bc_arena_mark mark = bc_arena_here(arena);
+    const bc_arena_mark start = bc_arena_here(arena);
     const int64_t end = bc_min((item + 1) * all->batch, result->series_count);
     for (run.index = item * all->batch; run.index < end; run.index++) {
         result->counts[run.index] = 0;
@@ -70,7 +88,13 @@ static basecast_status visit_batch(void *argument, int64_t item, bc_worker *work
             result->picks[run.index] = -1;
         }
         const basecast_status status = inspect_series(&run);
+        const int is_repeated =
+            status == BASECAST_OK && all->keeps_walks && has_length_of_next(&run, end);
+        if (is_repeated && run.kept_walk == NULL) {
+            BC_TRY(basecast__series_keep_walk(&run));
+        }
         if (status == BASECAST_OK) {
+            const bc_arena_mark mark = bc_arena_here(arena);
             BC_TRY(basecast__series_profile(&run));
             BC_TRY(open_cache(&run));
             BC_TRY(all->visit(&run));
@@ -79,6 +103,10 @@ static basecast_status visit_batch(void *argument, int64_t item, bc_worker *work
             return basecast__result_series_plan(result, 0, &run.plan, error);
         } else {
             basecast__series_skip(&run, status);
+        }
+        if (!is_repeated || run.kept_walk == NULL) {
+            run.kept_walk = NULL;
+            bc_arena_rewind(arena, start);
         }
         BC_TRY(bc_count_progress(worker, 0, run.series.length, error));
     }
@@ -95,7 +123,8 @@ basecast_status basecast__job_run(const bc_job *job, basecast_result *result, bc
                             ATOMIC_FLAG_INIT};
     bc_worker worker = {&progress, threads, 1, 0, 0};
     panel_run all = {job, result, visit,
-                     bc_min(bc_max(count / (threads * BATCHES_PER_THREAD), 1), LARGEST_BATCH)};
+                     bc_min(bc_max(count / (threads * BATCHES_PER_THREAD), 1), LARGEST_BATCH),
+                     are_walks_alike(job)};
     BC_TRY(basecast__share_tasks(&worker, has_few ? 1 : threads, bc_ceil_div(count, all.batch),
                                  visit_batch, &all, work->arena, work->error));
     if (progress.report == NULL) {

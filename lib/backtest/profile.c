@@ -30,22 +30,28 @@ typedef struct changes {
     int64_t moves; /* those that are not zero; counted only if `count_all` asks */
 } changes;
 
-static inline changes changes_in(const bc_series_run *run, int64_t first, int64_t end, int64_t lag,
-                                 int power, int count_all) {
+__attribute__((always_inline)) static inline changes changes_in(const bc_series_run *run,
+                                                                int64_t first, int64_t end,
+                                                                int64_t lag, int power,
+                                                                int count_all) {
     const double *values = run->series.values;
     const int has_holes = run->series.scan.missing > 0;
     first = bc_max(first, lag);
     if (first >= end) {
         return (changes){0};
     }
-    const bc_scale scale = basecast__scale_of(run->work->host, values + first - lag,
-                                              end - first + lag, lag, has_holes);
-    const double size = power == 2 ? scale.root_square : scale.absolute;
-    changes found = {isfinite(size) ? size : 0, end - first, 0};
-    if (has_holes) {
-        found.count = BC_KERNELS(basecast__totalling, run->work->host->instruction_set)
-                          ->changes(values + first - lag, values + first, end - first, 1)
-                          .count;
+    const bc_change_sums sums =
+        BC_KERNELS(basecast__totalling, run->work->host->instruction_set)
+            ->changes(values + first - lag, values + first, end - first, has_holes);
+    changes found = {0, sums.count, 0};
+    if (bc_changes_are_in_range(&sums)) {
+        const double mean = (power == 2 ? sums.squares : sums.absolute) / (double)sums.count;
+        found.size = power == 2 ? sqrt(mean) : mean;
+    } else if (sums.absolute != 0) {
+        const bc_scale scale = basecast__scale_of(run->work->host, values + first - lag,
+                                                  end - first + lag, lag, has_holes);
+        const double size = power == 2 ? scale.root_square : scale.absolute;
+        found.size = isfinite(size) ? size : 0;
     }
     for (int64_t t = first; count_all && t < end; t++) {
         found.moves += islessgreater(values[t], values[t - lag]);
@@ -71,6 +77,8 @@ static void find_scales(const bc_series_run *run, int power, bc_series_profile *
     profile->history_scale = history.size;
     if (history.size == 0) {
         profile->scale = test.moves >= bc_min(MIN_TEST_MOVES, test.count) ? test.size : 0;
+    } else if (test.size <= MAX_GROWTH * history.size && history.count >= MAX_GROWTH * MAX_GROWTH) {
+        profile->scale = history.size;
     } else {
         const double count = (double)history.count;
         const double least =
@@ -86,9 +94,10 @@ static uint16_t hash_of(const bc_series *series, int64_t most, double scale) {
     memcpy(&hash, &scale, sizeof hash);
     hash = (hash + (UINT64_C(1) << 31)) >> 32;
     for (int64_t t = bc_max(0, series->length - most); t < series->length; t++) {
-        uint64_t bits = 1;
-        if (!isnan(series->values[t])) {
-            memcpy(&bits, &series->values[t], sizeof bits);
+        uint64_t bits = 0;
+        memcpy(&bits, &series->values[t], sizeof bits);
+        if (series->scan.missing > 0 && isnan(series->values[t])) {
+            bits = 1;
         }
         hash = (hash << 7 | hash >> 57) + bits;
     }

@@ -21,8 +21,7 @@ static double first_actual(const bc_walk *walk) {
     return 0;
 }
 
-int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
-                                  const basecast_host *host) {
+int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk) {
     const basecast_plan *plan = &walk->plan;
     const int64_t parts =
         walk->series.origins != NULL
@@ -46,25 +45,13 @@ int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
                             .layers = walk->step_scores.at == NULL ? 1 : 1 + plan->horizon,
                             .terms = terms,
                             .has_losses = has_losses,
-                            .has_medians = has_medians};
-    if (sums->terms & BC_BIT(BC_TERM_SHIFTED)) {
-        sums->shift = first_actual(walk);
-    }
-    if (is_scaled) {
-        sums->scale =
-            basecast__scale_of(host, walk->series.values, walk->series.length - plan->test,
-                               bc_max(walk->period, 1), walk->series.scan.missing > 0);
-    }
+                            .has_medians = has_medians,
+                            .is_scaled = is_scaled};
     const int64_t losses = sums->has_losses ? walk->metric_count * (int64_t)sizeof(bc_sum) : 0;
     const int64_t bytes = sums->layers * (sums->parts * (int64_t)sizeof(bc_totals) + losses) +
                           (sums->has_medians ? bc_min(cells_of(walk), MAX_SUMS_BYTES) * 8 : 0);
     return bytes * walk->method_count <= MAX_SUMS_BYTES ? walk->method_count
                                                         : bc_max(MAX_SUMS_BYTES / bytes, 1);
-}
-
-static void *take_zeros(bc_work *work, int64_t count, size_t size) {
-    void *memory = bc_arena_take(work->arena, count, size);
-    return memory == NULL ? NULL : memset(memory, 0, (size_t)count * size);
 }
 
 basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, int64_t count,
@@ -73,9 +60,9 @@ basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, in
     const int64_t per_part = sums->layers * count;
     sums->first = first;
     sums->count = count;
-    sums->totals = take_zeros(work, sums->parts * per_part, sizeof(bc_totals));
+    sums->totals = BC_TAKE(work->arena, bc_totals, sums->parts * per_part);
     if (sums->has_losses) {
-        sums->losses = take_zeros(work, per_part * walk->metric_count, sizeof(bc_sum));
+        sums->losses = BC_TAKE(work->arena, bc_sum, per_part * walk->metric_count);
     }
     if (sums->has_medians) {
         sums->errors = BC_TAKE(work->arena, double, bc_times(count, cells_of(walk)));
@@ -83,6 +70,23 @@ basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, in
     const int lacks = sums->totals == NULL || (sums->has_losses && sums->losses == NULL) ||
                       (sums->has_medians && sums->errors == NULL);
     return lacks ? BC_NO_MEMORY(work->error) : BASECAST_OK;
+}
+
+void basecast__score_sums_start(bc_score_sums *sums, const basecast_host *host) {
+    const bc_walk *walk = sums->walk;
+    const int64_t per_part = sums->layers * sums->count;
+    memset(sums->totals, 0, (size_t)(sums->parts * per_part) * sizeof(bc_totals));
+    if (sums->has_losses) {
+        memset(sums->losses, 0, (size_t)(per_part * walk->metric_count) * sizeof(bc_sum));
+    }
+    if (sums->terms & BC_BIT(BC_TERM_SHIFTED)) {
+        sums->shift = first_actual(walk);
+    }
+    if (sums->is_scaled) {
+        sums->scale =
+            basecast__scale_of(host, walk->series.values, walk->series.length - walk->plan.test,
+                               bc_max(walk->period, 1), walk->series.scan.missing > 0);
+    }
 }
 
 static void merge_parts(const bc_score_sums *sums) {

@@ -18,6 +18,7 @@ typedef struct bc_score_sums {
     unsigned terms;
     int has_losses;  /* a metric scores quantiles */
     int has_medians; /* a metric is mdae */
+    int is_scaled;   /* a metric divides by `scale` */
     double shift;    /* the first actual */
     bc_scale scale;
 
@@ -27,11 +28,13 @@ typedef struct bc_score_sums {
 } bc_score_sums;
 
 /* Fills in what the methods share, and returns how many of them to hold at once. */
-int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk,
-                                  const basecast_host *host);
+int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk);
 
 basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, int64_t count,
                                           bc_work *work);
+
+/* Clears the open sums for the walk's series. */
+void basecast__score_sums_start(bc_score_sums *sums, const basecast_host *host);
 
 /* `method` counts from the walk's first. */
 static inline int64_t bc_score_sums_index(const bc_score_sums *sums, int64_t part, int64_t layer,

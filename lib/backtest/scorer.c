@@ -310,16 +310,13 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
     scorer->writes_blocks = !scorer->scores_blocks || walk->forecasts.at != NULL ||
                             walk->errors.at != NULL || sums->has_medians ||
                             (sums->terms & BC_TERMS_WITH_PREVIOUS);
-    scorer->targets = (bc_targets){.constant = sums->shift,
-                                   .gap = plan->gap,
-                                   .horizon = plan->horizon,
-                                   .has_holes = bc_may_lack_actuals(&walk->series)};
+    scorer->targets = (bc_targets){.gap = plan->gap, .horizon = plan->horizon};
     if (!with_grids && !scorer->writes_blocks) {
         return BASECAST_OK;
     }
     const int64_t least = plan->horizon <= GRID_CELLS ? MIN_GRID_ORIGINS : 1;
     scorer->grid_origins = bc_min(bc_max(GRID_CELLS / plan->horizon, least), plan->origin_count);
-    scorer->grid_size = scorer->grid_origins * plan->horizon;
+    scorer->grid_size = bc_round_up(scorer->grid_origins * plan->horizon, BC_MAX_LANES);
     const int64_t grids = 3 + walk->probabilities.count;
     scorer->actual =
         BC_TAKE(work->arena, double, grids *(scorer->grid_size + scorer->grid_origins));

@@ -29,6 +29,12 @@ typedef struct bc_scorer {
 basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *sums, int with_grids,
                                       bc_worker *worker, bc_work *work);
 
+/* Readies an open scorer for the series that its sums have started on. */
+static inline void bc_scorer_start(bc_scorer *scorer) {
+    scorer->targets.constant = scorer->sums->shift;
+    scorer->targets.has_holes = bc_may_lack_actuals(&scorer->sums->walk->series);
+}
+
 /* Takes one method's grids from `scorer->forecasts`, for `count` origins of the plan. */
 void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first, int64_t count);
 

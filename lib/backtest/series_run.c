@@ -213,8 +213,18 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
     return BASECAST_OK;
 }
 
+basecast_status basecast__series_keep_walk(bc_series_run *run) {
+    const bc_walk walk = walk_of(run, 0, run->job->method_count);
+    return basecast__walk_keep(&walk, &run->kept_walk, run->work);
+}
+
 basecast_status basecast__series_evaluate(const bc_series_run *run) {
-    BC_TRY(basecast__series_walk(run, 0, run->job->method_count, NULL));
+    const basecast_result *result = run->result;
+    const int64_t place = run->index * run->job->method_count;
+    BC_TRY(run->kept_walk == NULL
+               ? basecast__series_walk(run, 0, run->job->method_count, NULL)
+               : basecast__walk_again(run->kept_walk, &run->series, result->statuses + place,
+                                      result->scores + place, result->counts + run->index));
     BC_TRY(basecast__series_fall_back(run));
     return basecast__series_pick(run);
 }

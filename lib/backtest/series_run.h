@@ -14,6 +14,7 @@ typedef struct bc_series_run {
     basecast_plan plan;
     bc_worker *worker;
     bc_work *work;
+    bc_kept_walk *kept_walk; /* set up for an earlier series with the same plan; or NULL */
 } bc_series_run;
 
 /* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
@@ -32,6 +33,9 @@ basecast_status basecast__series_walk_naive(const bc_series_run *run, double *er
 /* Fills in the series' honest pick, the baseline that wins a backtest before the test span, if the
  * job keeps picks. */
 basecast_status basecast__series_pick(const bc_series_run *run);
+
+/* Sets `kept_walk` up in the arena, for this series and those that follow with its plan. */
+basecast_status basecast__series_keep_walk(bc_series_run *run);
 
 /* Walks every method, then the fallback and the pick. */
 basecast_status basecast__series_evaluate(const bc_series_run *run);

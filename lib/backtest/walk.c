@@ -27,7 +27,7 @@ static int sweeps(const bc_walk *walk, const bc_method *method) {
     return method->family->sweep != NULL && walk->probabilities.count == 0;
 }
 
-static void narrow_to_part(bc_span *span, const bc_score_sums *sums, int64_t part) {
+static inline void narrow_to_part(bc_span *span, const bc_score_sums *sums, int64_t part) {
     const basecast_plan *plan = &sums->walk->plan;
     const int64_t from = part < 0 ? 0 : plan->origin_count * part / sums->parts;
     const int64_t to =
@@ -71,13 +71,12 @@ static basecast_status step_through(bc_scorer *scorer, int64_t method) {
     return status == BASECAST_OK ? status : keep_message(walk, method, error.message, work);
 }
 
-static basecast_status walk_tasks(const task_list *all, int64_t from, int64_t to, bc_worker *worker,
-                                  bc_work *work) {
+static basecast_status run_tasks(const task_list *all, int64_t from, int64_t to,
+                                 bc_scorer *scorer) {
     const bc_score_sums *sums = &all->sums;
     const bc_walk *walk = sums->walk;
-    const bc_arena_mark start = bc_arena_here(work->arena);
-    bc_scorer scorer;
-    BC_TRY(basecast__scorer_open(&scorer, sums, all->has_stepwise, worker, work));
+    bc_work *work = scorer->work;
+    bc_scorer_start(scorer);
     bc_span span = {.values = walk->series.values,
                     .length = walk->series.length,
                     .has_holes = walk->series.scan.missing > 0,
@@ -88,13 +87,22 @@ static basecast_status walk_tasks(const task_list *all, int64_t from, int64_t to
         const bc_method *methods = &walk->methods[task->first];
         if (sums->parts > 1) {
             narrow_to_part(&span, sums, task->part);
-            scorer.part = bc_max(task->part, 0);
+            scorer->part = bc_max(task->part, 0);
         }
         BC_TRY(sweeps(walk, methods)
-                   ? methods->family->sweep(methods, task->count, &span, &scorer.sink, work)
-                   : step_through(&scorer, task->first));
+                   ? methods->family->sweep(methods, task->count, &span, &scorer->sink, work)
+                   : step_through(scorer, task->first));
         bc_arena_rewind(work->arena, mark);
     }
+    return BASECAST_OK;
+}
+
+static basecast_status walk_tasks(const task_list *all, int64_t from, int64_t to, bc_worker *worker,
+                                  bc_work *work) {
+    const bc_arena_mark start = bc_arena_here(work->arena);
+    bc_scorer scorer;
+    BC_TRY(basecast__scorer_open(&scorer, &all->sums, all->has_stepwise, worker, work));
+    BC_TRY(run_tasks(all, from, to, &scorer));
     bc_arena_rewind(work->arena, start);
     return BASECAST_OK;
 }
@@ -144,16 +152,34 @@ static basecast_status list_tasks(task_list *all, bc_work *work) {
     return BASECAST_OK;
 }
 
-static basecast_status walk_batches(const bc_walk *walk, bc_work *work) {
+static void mark_too_short(const bc_walk *walk) {
+    const bc_method *methods = walk->methods;
+    const int64_t first_origin = walk->plan.first_origin;
+    uint8_t *statuses = walk->statuses;
+    for (int64_t m = 0, count = walk->method_count; m < count; m++) {
+        if (methods[m].min_history > first_origin && statuses[m] == BASECAST_OK) {
+            statuses[m] = BASECAST_TOO_SHORT;
+        }
+    }
+}
+
+static int wants_threads(const task_list *all) {
+    const bc_walk *walk = all->sums.walk;
+    return all->cost * walk->plan.origin_count >= FORECASTS_FOR_THREADS &&
+           walk->worker->threads > 1;
+}
+
+basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work) {
+    mark_too_short(walk);
     const bc_arena_mark mark = bc_arena_here(work->arena);
     task_list all;
-    const int64_t batch = basecast__score_sums_plan(&all.sums, walk, work->host);
+    const int64_t batch = basecast__score_sums_plan(&all.sums, walk);
     for (int64_t first = 0; first < walk->method_count; first += batch) {
         BC_TRY(basecast__score_sums_open(&all.sums, first,
                                          bc_min(batch, walk->method_count - first), work));
+        basecast__score_sums_start(&all.sums, work->host);
         BC_TRY(list_tasks(&all, work));
-        const int is_large = all.cost * walk->plan.origin_count >= FORECASTS_FOR_THREADS;
-        if (is_large && walk->worker->threads > 1) {
+        if (wants_threads(&all)) {
             BC_TRY(basecast__share_tasks(walk->worker, walk->worker->threads, all.count,
                                          walk_one_task, &all, work->arena, work->error));
         } else {
@@ -165,14 +191,41 @@ static basecast_status walk_batches(const bc_walk *walk, bc_work *work) {
     return BASECAST_OK;
 }
 
-basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work) {
-    const bc_method *methods = walk->methods;
-    const int64_t first_origin = walk->plan.first_origin;
-    uint8_t *statuses = walk->statuses;
-    for (int64_t m = 0, count = walk->method_count; m < count; m++) {
-        if (methods[m].min_history > first_origin && statuses[m] == BASECAST_OK) {
-            statuses[m] = BASECAST_TOO_SHORT;
-        }
+struct bc_kept_walk {
+    bc_walk walk;
+    task_list all;
+    bc_scorer scorer;
+    uint8_t statuses[]; /* as every series starts with them */
+};
+
+basecast_status basecast__walk_keep(const bc_walk *walk, bc_kept_walk **kept, bc_work *work) {
+    bc_kept_walk *self = bc_arena_take(work->arena, (int64_t)sizeof *self + walk->method_count, 1);
+    if (self == NULL) {
+        return BC_NO_MEMORY(work->error);
     }
-    return walk_batches(walk, work);
+    self->walk = *walk;
+    self->walk.statuses = memset(self->statuses, BASECAST_OK, (size_t)walk->method_count);
+    mark_too_short(&self->walk);
+    task_list *all = &self->all;
+    if (basecast__score_sums_plan(&all->sums, &self->walk) < walk->method_count) {
+        return BASECAST_OK;
+    }
+    BC_TRY(basecast__score_sums_open(&all->sums, 0, walk->method_count, work));
+    BC_TRY(list_tasks(all, work));
+    *kept = self;
+    return basecast__scorer_open(&self->scorer, &all->sums, all->has_stepwise, walk->worker, work);
+}
+
+basecast_status basecast__walk_again(bc_kept_walk *kept, const bc_series *series, uint8_t *statuses,
+                                     double *scores, int64_t *count) {
+    bc_walk *walk = &kept->walk;
+    bc_work *work = kept->scorer.work;
+    walk->series.values = series->values;
+    walk->series.scan = series->scan;
+    walk->statuses = memcpy(statuses, kept->statuses, (size_t)walk->method_count);
+    walk->scores.at = scores;
+    walk->count = count;
+    basecast__score_sums_start(&kept->all.sums, work->host);
+    BC_TRY(run_tasks(&kept->all, 0, kept->all.count, &kept->scorer));
+    return basecast__score_sums_close(&kept->all.sums, work);
 }

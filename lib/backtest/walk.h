@@ -88,4 +88,13 @@ static inline int64_t bc_challenger_index(const bc_walk *walk, int64_t method) {
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
 basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work);
 
+/* A walk that is set up once, in the arena, for many short series of one length. It runs every
+ * method, on one thread, for scores alone. `*kept` is left as it is if the sums are too large. */
+typedef struct bc_kept_walk bc_kept_walk;
+basecast_status basecast__walk_keep(const bc_walk *walk, bc_kept_walk **kept, bc_work *work);
+
+/* Runs it on another series, with these in place of the walk's fields of the same names. */
+basecast_status basecast__walk_again(bc_kept_walk *kept, const bc_series *series, uint8_t *statuses,
+                                     double *scores, int64_t *count);
+
 #endif

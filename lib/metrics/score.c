@@ -60,7 +60,7 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
         const bc_change_sums sums =
             BC_KERNELS(basecast__totalling, host->instruction_set)
                 ->changes(history, history + period, length - period, has_holes);
-        if (sums.squares >= BC_SQUARES_MIN && sums.squares <= BC_SQUARES_MAX) {
+        if (bc_changes_are_in_range(&sums)) {
             const double count = (double)sums.count;
             return (bc_scale){sums.absolute / count, sqrt(sums.squares / count)};
         }

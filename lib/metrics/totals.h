@@ -54,6 +54,10 @@ typedef struct bc_change_sums {
     int64_t count;
 } bc_change_sums;
 
+static inline int bc_changes_are_in_range(const bc_change_sums *sums) {
+    return sums->squares >= BC_SQUARES_MIN && sums->squares <= BC_SQUARES_MAX;
+}
+
 /* Plain sums stay this short; the totals then take them with compensation. */
 enum { BC_MAX_PLAIN_SUM = 2048 };
 

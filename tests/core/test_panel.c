@@ -132,9 +132,55 @@ TEST(the_standard_suite_follows_the_period) {
     basecast_result_destroy(plain);
 }
 
+/* Series of one length share the set-up of their walks, which must carry nothing over. */
+TEST(runs_of_one_length_get_what_each_gets_alone) {
+    enum { MANY = 640, USUAL = 40 };
+    static double values[MANY * USUAL];
+    static int64_t starts[MANY + 1];
+    uint64_t seed = 32;
+    for (int64_t i = 0; i < MANY; i++) {
+        const int64_t length = i % 23 < 2 ? 9 : USUAL;
+        starts[i + 1] = starts[i] + length;
+        random_series(&seed, values + starts[i], length, i % 7 == 3 ? 0.4 : 0);
+        for (int64_t t = 0; i % 11 == 5 && t < length - (i % 2 ? 0 : 3); t++) {
+            values[starts[i] + t] = i % 3 == 0 ? INFINITY : NAN;
+        }
+    }
+    for (int round = 0; round < 2; round++) {
+        const basecast_options *options =
+            OPTIONS(.methods = "naive,lag:20,lag:39,drift,rolling_mean:5,ses",
+                    .metrics = round ? "mase,r2,mdae,winkler" : "rmse,mae", .period = 4,
+                    .horizon = 2, .levels = (double[]){80}, .level_count = round,
+                    .keep = BASECAST_KEEP_PICKS);
+        basecast_result *panel = NULL;
+        assert_ok(basecast_evaluate_panel(values, starts, MANY, options, &panel, ERR));
+        const int64_t methods = basecast_result_method_count(panel);
+        for (int64_t i = 0; i < MANY; i++) {
+            basecast_result *alone = NULL;
+            const basecast_status status = basecast_evaluate(
+                values + starts[i], starts[i + 1] - starts[i], options, &alone, NULL);
+            if (status != BASECAST_OK) {
+                assert_int_equal(basecast_result_statuses(panel)[i * methods], status);
+                continue;
+            }
+            assert_same(basecast_result_statuses(panel) + i * methods,
+                        basecast_result_statuses(alone), methods);
+            assert_same(basecast_result_counts(panel) + i, basecast_result_counts(alone), 1);
+            assert_same(basecast_result_picks(panel) + i, basecast_result_picks(alone), 1);
+            for (int64_t k = 0; k < basecast_result_metric_count(panel); k++) {
+                assert_same(basecast_result_scores(panel, k) + i * methods,
+                            basecast_result_scores(alone, k), methods);
+            }
+            basecast_result_destroy(alone);
+        }
+        basecast_result_destroy(panel);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_series_never_touch_the_good),
+        cmocka_unit_test(runs_of_one_length_get_what_each_gets_alone),
         cmocka_unit_test(each_series_may_have_its_own_test),
         cmocka_unit_test(a_panel_may_have_no_series),
         cmocka_unit_test(a_method_that_was_named_runs_whether_or_not_it_suits),
