@@ -2,7 +2,7 @@
 #ifndef BC_STATS_MINIMIZE_H
 #define BC_STATS_MINIMIZE_H
 
-enum { BC_MAX_AXES = 3, BC_MAX_TRIALS = 160, BC_MAX_DESCENTS = 6 };
+enum { BC_MAX_AXES = 3, BC_MAX_TRIALS = 192, BC_MAX_DESCENTS = 6 };
 
 typedef struct bc_point {
     double at[BC_MAX_AXES];

@@ -10,6 +10,9 @@
 /* A row of the grid, which runs along alpha, is one group of candidates. */
 enum { ROW = BC_ROUGH_CANDIDATE_GROUP };
 
+/* With fewer values, damped's grid has another row: a valley could lie between its larger betas. */
+enum { SHORT_FIT = 256 };
+
 static const struct {
     bc_search search;
     int estimates; /* the degrees of freedom that the fit uses up */
@@ -24,6 +27,7 @@ static const struct {
 
 typedef struct problem {
     bc_form form;
+    bc_search search;
     const bc_smoother_kernels *kernels;
     const double *numbers; /* the changes; or, across holes, the values */
     int64_t count;
@@ -88,7 +92,7 @@ static void try_points(void *context, const bc_point *points, int count, double 
 /* Leaves the sums of squares, or numbers in proportion to them, in the candidates. */
 static void try_grid(problem *posed, const basecast_host *host) {
     const bc_form form = posed->form;
-    const int *sides = forms[form].search.sides;
+    const int *sides = posed->search.sides;
     bc_candidates *candidates = &posed->candidates;
     double alphas[ROW];
     for (int i = 0; i < ROW; i++) {
@@ -123,7 +127,7 @@ static int search(problem *posed, const basecast_host *host) {
     const double length = (double)posed->count + 1;
     const double margin = 0.002 + 4 / length + 200 / (length * length);
     const bc_point best =
-        basecast__descend(&forms[posed->form].search, candidates->sse, margin, try_points, posed);
+        basecast__descend(&posed->search, candidates->sse, margin, try_points, posed);
     const bc_smoother weights = weights_at(posed->form, &best);
     for (int i = 0; i < posed->tried; i++) {
         if (candidates->keep[i] == weights.keep && candidates->beta[i] == weights.beta &&
@@ -221,6 +225,8 @@ bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t cou
     if (form != BC_FORM_NAIVE) {
         problem posed;
         posed.form = form;
+        posed.search = forms[form].search;
+        posed.search.sides[1] += form == BC_FORM_DAMPED && count - scan.missing < SHORT_FIT;
         posed.kernels = BC_KERNELS(basecast__smoothers, host->instruction_set);
         posed.is_across_holes = scan.missing > 0 && forms[form].search.axes > 1;
         posed.numbers = scratch;
