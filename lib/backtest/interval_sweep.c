@@ -2,11 +2,12 @@
 
 #include "compose/compose.h"
 #include "compose/past_errors.h"
+#include "method/walk_forward.h"
 
 /* A sink that puts a sweep's blocks together into one. */
 typedef struct gathered_sweep {
     bc_sink sink;
-    int64_t first_origin;
+    int64_t first_origin, period;
     int64_t ahead; /* levels past a block's last origin */
     double *levels, *slopes;
     int has_slope;
@@ -27,10 +28,10 @@ static basecast_status gather_block(bc_sink *sink, const bc_method *methods,
     return BASECAST_OK;
 }
 
-static bc_forecast_block forecasts_from(const gathered_sweep *all, int64_t origin, int64_t period) {
+static bc_forecast_block forecasts_from(const gathered_sweep *all, int64_t origin) {
     const int64_t offset = origin - all->first_origin;
     return (bc_forecast_block){all->levels + offset, all->has_slope ? all->slopes + offset : NULL,
-                               period};
+                               all->period};
 }
 
 /* The first value whose error the first origin's bands read. */
@@ -40,40 +41,112 @@ static int64_t first_scored_value(const bc_walk *walk) {
 }
 
 int basecast__can_sweep_intervals(const bc_walk *walk, const bc_method *method) {
-    return method->family == &basecast__past_errors && method->inner->family->sweep != NULL &&
-           method->horizon <= BC_MAX_FOLLOWED_STEPS && walk->series.scan.missing == 0 &&
-           walk->series.scan.largest < BC_HUGE && walk->plan.first_origin >= BC_ERRORS_KEPT &&
+    if (walk->series.scan.missing > 0 || walk->series.scan.largest >= BC_HUGE) {
+        return 0;
+    }
+    if (method->family != &basecast__past_errors) {
+        return (method->traits & BC_RANDOM_WALK) && method->family->sweep != NULL &&
+               walk->probabilities.count > 0;
+    }
+    return method->inner->family->sweep != NULL && method->horizon <= BC_MAX_FOLLOWED_STEPS &&
+           walk->plan.first_origin >= BC_ERRORS_KEPT &&
            first_scored_value(walk) - method->horizon >= method->min_history;
+}
+
+/* Sweeps from the origin `start` to the walk's last. */
+static basecast_status gather_sweep(const bc_walk *walk, const bc_method *method, int64_t start,
+                                    int64_t reach, gathered_sweep *all, bc_work *work) {
+    const basecast_plan *plan = &walk->plan;
+    const bc_span span = {.values = walk->series.values,
+                          .length = walk->series.length,
+                          .first_origin = start,
+                          .origin_count =
+                              bc_origin_at(&walk->series, plan, plan->origin_count - 1) + 1 - start,
+                          .reach = reach};
+    *all = (gathered_sweep){.sink = {gather_block},
+                            .first_origin = start,
+                            .period = method->period,
+                            .ahead = bc_min(method->period, reach) - 1};
+    all->levels = BC_TAKE(work->arena, double, span.origin_count + all->ahead);
+    all->slopes = BC_TAKE(work->arena, double, span.origin_count);
+    if (all->levels == NULL || all->slopes == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    return method->family->sweep(method, 1, &span, &all->sink, work);
+}
+
+/* Fills the scorer's grid of points, for `count` of the plan's origins. */
+static void write_swept_points(const bc_scorer *scorer, const gathered_sweep *all, int64_t first,
+                               int64_t count) {
+    const bc_forecast_block forecasts = forecasts_from(all, all->first_origin);
+    const double *points = basecast__write_forecasts(
+        &forecasts, scorer->sums->walk, all->first_origin, first, count, scorer->forecasts);
+    if (points != scorer->forecasts) {
+        memcpy(scorer->forecasts, points, (size_t)count * sizeof *points);
+    }
+}
+
+static basecast_status sweep_random_walk(bc_scorer *scorer, int64_t index) {
+    const bc_walk *walk = scorer->sums->walk;
+    const basecast_plan *plan = &walk->plan;
+    const bc_method *method = &walk->methods[index];
+    bc_work *work = scorer->work;
+    gathered_sweep all;
+    BC_TRY(gather_sweep(walk, method, plan->first_origin, plan->gap + plan->horizon, &all, work));
+    double *growth = BC_TAKE(work->arena, double, plan->horizon);
+    bc_walker walker = {.method = method,
+                        .state = bc_arena_take(work->arena, method->size, 1),
+                        .values = walk->series.values};
+    if (growth == NULL || walker.state == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    for (int64_t s = 0; s < plan->horizon; s++) {
+        const int64_t cycles = (plan->gap + s) / method->period + 1;
+        growth[s] = sqrt((double)cycles);
+    }
+    BC_TRY(basecast__method_open(method, walker.state, work));
+    double *rows = scorer->forecasts + scorer->grid_size;
+    for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {
+        const int64_t count = bc_min(scorer->grid_origins, plan->origin_count - first);
+        double *restrict deviations = rows + (walk->probabilities.count - 1) * scorer->grid_size;
+        for (int64_t i = first; i < first + count; i++, deviations += plan->horizon) {
+            BC_TRY(bc_walk_to(&walker, bc_origin_at(&walk->series, plan, i), work));
+            method->family->standard_errors(method, walker.state, 0, 1, deviations);
+            const double deviation = deviations[0];
+            for (int64_t s = 0; s < plan->horizon; s++) {
+                deviations[s] = deviation * growth[s];
+            }
+        }
+        write_swept_points(scorer, &all, first, count);
+        basecast__formula_bands(scorer->forecasts, count * plan->horizon, 0, &walk->probabilities,
+                                rows, scorer->grid_size, work->host);
+        basecast__scorer_take_grid(scorer, index, first, count);
+        BC_TRY(bc_scorer_progress(scorer, count, count * plan->horizon));
+    }
+    return BASECAST_OK;
 }
 
 basecast_status basecast__sweep_intervals(bc_scorer *scorer, int64_t method) {
     const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
     const bc_method *outer = &walk->methods[method], *inner = outer->inner;
+    if (outer->family != &basecast__past_errors) {
+        return sweep_random_walk(scorer, method);
+    }
     const double *values = walk->series.values;
     bc_work *work = scorer->work;
-    const int64_t start = first_scored_value(walk) - outer->horizon + 1;
-    const bc_span span = {.values = values,
-                          .length = walk->series.length,
-                          .first_origin = start,
-                          .origin_count =
-                              bc_origin_at(&walk->series, plan, plan->origin_count - 1) + 1 - start,
-                          .reach = outer->horizon};
-    gathered_sweep all = {{gather_block}, start, bc_min(inner->period, outer->horizon) - 1,
-                          NULL,           NULL,  0};
-    all.levels = BC_TAKE(work->arena, double, span.origin_count + all.ahead);
-    all.slopes = BC_TAKE(work->arena, double, span.origin_count);
+    gathered_sweep all;
+    BC_TRY(gather_sweep(walk, inner, first_scored_value(walk) - outer->horizon + 1, outer->horizon,
+                        &all, work));
     bc_past_errors *errors = bc_arena_take(work->arena, outer->size - inner->size, 1);
-    if (all.levels == NULL || all.slopes == NULL || errors == NULL) {
+    if (errors == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    BC_TRY(inner->family->sweep(inner, 1, &span, &all.sink, work));
-
     basecast__past_errors_start(outer, errors, values, first_scored_value(walk), work->host);
     for (int64_t first = 0, count = 0; first < plan->origin_count; first += count) {
         const int64_t origin = bc_origin_at(&walk->series, plan, first);
         while (errors->seen + BC_VALUES_PER_BLOCK <= origin) {
-            const bc_forecast_block forecasts = forecasts_from(&all, errors->seen, inner->period);
+            const bc_forecast_block forecasts = forecasts_from(&all, errors->seen);
             basecast__past_errors_take_block(outer, errors, values + errors->seen, &forecasts,
                                              work->host);
         }
@@ -91,12 +164,7 @@ basecast_status basecast__sweep_intervals(bc_scorer *scorer, int64_t method) {
                bc_origin_at(&walk->series, plan, first + count) <= end) {
             count++;
         }
-        const bc_forecast_block forecasts = forecasts_from(&all, start, inner->period);
-        const double *points =
-            basecast__write_forecasts(&forecasts, walk, start, first, count, scorer->forecasts);
-        if (points != scorer->forecasts) {
-            memcpy(scorer->forecasts, points, (size_t)count * sizeof *points);
-        }
+        write_swept_points(scorer, &all, first, count);
         basecast__past_error_bands(
             outer, errors, plan->gap, plan->horizon, count, scorer->forecasts, &walk->probabilities,
             scorer->forecasts + scorer->grid_size, scorer->grid_size, work->host);

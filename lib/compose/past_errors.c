@@ -51,14 +51,19 @@ static void remember_value(bc_past_errors *state, double value) {
     state->noted = 0;
 }
 
-static void update_usual_change(bc_past_errors *state) {
+static double median_change(const bc_past_errors *state) {
     double changes[BC_CHANGES_KEPT];
     int64_t count = 0;
     for (; count < BC_CHANGES_KEPT && state->changes[count] > 0; count++) {
         changes[count] = state->changes[count];
     }
     basecast__sort_short(changes, count);
-    state->usual_change = count == 0 ? 0 : changes[count / 2];
+    return count == 0 ? 0 : changes[count / 2];
+}
+
+/* Until the window is full, the median follows every value, so it is found only when it is read. */
+static double current_usual_change(const bc_past_errors *state) {
+    return state->one_step.taken < BC_ERRORS_KEPT ? median_change(state) : state->usual_change;
 }
 
 void basecast__past_errors_start(const bc_method *method, bc_past_errors *state,
@@ -79,7 +84,7 @@ void basecast__past_errors_start(const bc_method *method, bc_past_errors *state,
     const bc_signs signs = count == 0 ? (bc_signs){0} : bc_count_signs(host, values, count);
     state->has_negative = signs.negative > 0;
     basecast__error_window_open(&state->one_step, signs.negative + signs.zero + signs.positive);
-    update_usual_change(state);
+    state->usual_change = median_change(state);
     int64_t followed = state->stride == 1 ? signs.negative + signs.zero + signs.positive : 0;
     for (int64_t t = 0; state->stride > 1 && t < count; t += state->stride) {
         followed += !isnan(values[t]);
@@ -140,9 +145,9 @@ static void score_forecasts(const bc_method *method, bc_past_errors *state, doub
                                    state->noted > 0 ? value - state->forecasts[0] : NAN, host);
     }
     remember_value(state, value);
-    if (state->one_step.taken < BC_ERRORS_KEPT ||
+    if (state->one_step.taken >= BC_ERRORS_KEPT &&
         state->one_step.taken % BC_VALUES_PER_BLOCK == 0) {
-        update_usual_change(state);
+        state->usual_change = median_change(state);
     }
 }
 
@@ -168,7 +173,7 @@ void basecast__past_errors_take_block(const bc_method *method, bc_past_errors *s
     for (int64_t t = from - 1; t < BC_VALUES_PER_BLOCK; t++) {
         remember_value(state, values[t]);
     }
-    update_usual_change(state);
+    state->usual_change = median_change(state);
 }
 
 /* What can fail comes first, so that a value is taken wholly or not at all. */
@@ -265,6 +270,7 @@ static basecast_status past_errors_quantiles(const bc_method *method, void *stat
                                              const bc_probabilities *wanted, double *rows,
                                              int64_t stride, bc_work *work) {
     BC_TRY(past_errors_predict(method, state, first, steps, points, work));
+    ((bc_past_errors *)state)->usual_change = current_usual_change(state);
     basecast__past_error_bands(method, state, first, steps, 1, points, wanted, rows, stride,
                                work->host);
     return BASECAST_OK;
@@ -280,7 +286,8 @@ static void past_errors_serialize(const bc_method *method, void *memory, bc_code
         basecast__codec_integer(codec, &state->has_negative, 0, 1);
         basecast__codec_values(codec, &state->last, 1);
         basecast__codec_numbers(codec, state->changes, BC_CHANGES_KEPT);
-        bc_codec_number(codec, &state->usual_change);
+        double usual_change = current_usual_change(state);
+        bc_codec_number(codec, codec->is_reading ? &state->usual_change : &usual_change);
         basecast__error_window_serialize(codec, &state->one_step);
         basecast__step_errors_serialize(codec, bc_by_step(method, state));
     }

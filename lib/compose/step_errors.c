@@ -48,25 +48,22 @@ void basecast__step_errors_note(bc_step_errors *errors, const double *forecasts,
     }
 }
 
-static void total_finished_blocks(bc_step_errors *errors) {
-    const int64_t count = 2 * errors->width;
-    double *restrict total =
-        memset(block_sums(errors, BC_ERROR_BLOCKS), 0, (size_t)count * sizeof(double));
+static void total_finished_blocks(bc_step_errors *errors, const basecast_host *host) {
+    const double *blocks[BC_ERROR_BLOCKS - 1];
     errors->finished = (bc_block_facts){0};
     for (int64_t later = 1; later < BC_ERROR_BLOCKS; later++) {
         const int64_t block = (open_block(errors) + later) % BC_ERROR_BLOCKS;
-        const double *restrict sums = block_sums(errors, block);
-        for (int64_t i = 0; i < count; i++) {
-            total[i] += sums[i];
-        }
+        blocks[later - 1] = block_sums(errors, block);
         errors->finished = facts_plus(errors->finished, errors->facts[block]);
     }
+    BC_KERNELS(basecast__step_error_loops, host->instruction_set)
+        ->total(blocks, 2 * errors->width, block_sums(errors, BC_ERROR_BLOCKS));
 }
 
-static void start_next_block(bc_step_errors *errors) {
+static void start_next_block(bc_step_errors *errors, const basecast_host *host) {
     memset(block_sums(errors, open_block(errors)), 0, (size_t)(2 * errors->width) * sizeof(double));
     errors->facts[open_block(errors)] = (bc_block_facts){0};
-    total_finished_blocks(errors);
+    total_finished_blocks(errors, host);
 }
 
 void basecast__step_errors_score(bc_step_errors *errors, double value, bc_block_facts facts,
@@ -82,7 +79,7 @@ void basecast__step_errors_score(bc_step_errors *errors, double value, bc_block_
         ->add(value, forecasts, errors->width, sums, sums + errors->width);
     errors->facts[block] = facts_plus(errors->facts[block], facts);
     if (++errors->taken % BC_VALUES_PER_BLOCK == 0) {
-        start_next_block(errors);
+        start_next_block(errors, host);
     }
 }
 
@@ -97,7 +94,7 @@ void basecast__step_errors_score_block(bc_step_errors *errors, const double *val
     }
     errors->facts[open_block(errors)] = facts;
     errors->taken += BC_VALUES_PER_BLOCK;
-    start_next_block(errors);
+    start_next_block(errors, host);
 }
 
 bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, double *means,
@@ -125,7 +122,7 @@ void basecast__step_errors_serialize(bc_codec *codec, bc_step_errors *errors) {
         basecast__codec_numbers(codec, forecasts + ahead + 1, errors->steps - ahead - 1);
     }
     if (codec->is_reading) {
-        total_finished_blocks(errors);
+        total_finished_blocks(errors, codec->host);
     }
 }
 

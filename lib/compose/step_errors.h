@@ -72,6 +72,8 @@ typedef struct bc_step_error_kernels {
     /* Writes each step's sum for basecast__step_errors_score_block(). */
     void (*sum_block)(const double *values, const bc_forecast_block *forecasts, int64_t steps,
                       double *sums);
+    /* Adds up the `count` numbers of all the blocks but one. */
+    void (*total)(const double *const *blocks, int64_t count, double *totals);
 } bc_step_error_kernels;
 BC_DECLARE_KERNELS(bc_step_error_kernels, basecast__step_error_loops);
 

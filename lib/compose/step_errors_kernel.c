@@ -39,5 +39,15 @@ static void sum_block_errors(const double *values, const bc_forecast_block *fore
     }
 }
 
+static void total_error_blocks(const double *const *blocks, int64_t count, double *totals) {
+    for (int64_t i = 0; i < count; i += BC_LANES) {
+        bc_vec total = {0};
+        for (int block = 0; block < BC_ERROR_BLOCKS - 1; block++) {
+            total += bc_load(blocks[block] + i);
+        }
+        bc_store(totals + i, total);
+    }
+}
+
 const bc_step_error_kernels BC_KERNEL(basecast__step_error_loops) = {
-    add_step_errors, average_step_errors, sum_block_errors};
+    add_step_errors, average_step_errors, sum_block_errors, total_error_blocks};

@@ -74,11 +74,18 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
     /* The last row holds the standard errors until it is written itself. */
     double *deviations = rows + (wanted->count - 1) * stride;
     const double freedom = family->standard_errors(method, state, first, steps, deviations);
+    basecast__formula_bands(points, steps, freedom, wanted, rows, stride, work->host);
+    return BASECAST_OK;
+}
+
+void basecast__formula_bands(const double *points, int64_t count, double freedom,
+                             const bc_probabilities *wanted, double *rows, int64_t stride,
+                             const basecast_host *host) {
     bc_bands bands;
     bands.points = points;
-    bands.sizes = deviations;
+    bands.sizes = rows + (wanted->count - 1) * stride;
     bands.overlaps = NULL;
-    bands.steps = bands.origin_stride = steps;
+    bands.steps = bands.origin_stride = count;
     bands.origins = 1;
     bands.has_floor = 0;
     for (int64_t done = 0; done < wanted->count; done += BC_BAND_ROWS) {
@@ -89,10 +96,9 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
                 freedom > 0 ? basecast__student_quantile(wanted->values[done + row], z, freedom)
                             : z;
         }
-        BC_KERNELS(basecast__bands, work->host->instruction_set)
+        BC_KERNELS(basecast__bands, host->instruction_set)
             ->write(&bands, rows + done * stride, stride);
     }
-    return BASECAST_OK;
 }
 
 basecast_status basecast__method_skip(const bc_method *method, void *state, int64_t count,

@@ -23,11 +23,13 @@ enum {
     /* A forecast needs only the last `min_history` points, holes aside. So threads may share its
      * origins, and a training window changes nothing. */
     BC_LOCAL = 2,
-    BC_QUANTILES = 4,      /* it has `standard_errors` or `quantiles` */
-    BC_CHALLENGER = 8,     /* a user's model */
-    BC_LEARNS_ERRORS = 16, /* its quantiles come from past errors, up to its `horizon` */
-    BC_IF_SUITED = 32,     /* the standard suite added it, for sparse series alone */
-    BC_STAYS_POSITIVE = 64 /* once its season is put back, it is not below 0 if no value was */
+    BC_QUANTILES = 4,       /* it has `standard_errors` or `quantiles` */
+    BC_CHALLENGER = 8,      /* a user's model */
+    BC_LEARNS_ERRORS = 16,  /* its quantiles come from past errors, up to its `horizon` */
+    BC_IF_SUITED = 32,      /* the standard suite added it, for sparse series alone */
+    BC_STAYS_POSITIVE = 64, /* once its season is put back, it is not below 0 if no value was */
+    /* Without holes, its standard errors in the k-th cycle ahead are sqrt(k) times the first. */
+    BC_RANDOM_WALK = 128
 };
 
 enum { BC_MAX_MORE_PERIODS = 2 };
@@ -233,6 +235,11 @@ basecast_status basecast__method_quantiles(const bc_method *method, void *state,
                                            int64_t steps, double *points,
                                            const bc_probabilities *wanted, double *rows,
                                            int64_t stride, bc_work *work);
+
+/* Writes the rows of quantiles around `count` points, whose standard errors are in the last row. */
+void basecast__formula_bands(const double *points, int64_t count, double freedom,
+                             const bc_probabilities *wanted, double *rows, int64_t stride,
+                             const basecast_host *host);
 
 /* Moves a built-in method past `count` missing values. Only making room can fail. */
 basecast_status basecast__method_skip(const bc_method *method, void *state, int64_t count,

@@ -49,9 +49,25 @@ static double sum_pinball(const double *actual, const double *quantiles, int64_t
     return sum_quantile_terms(actual, quantiles, NULL, count, probability);
 }
 
+/* Where no bound or actual is missing, counting is enough. */
 __attribute__((nonnull)) static double count_inside(const double *actual, const double *lower,
                                                     const double *upper, int64_t count) {
-    return sum_quantile_terms(actual, lower, upper, count, 0);
+    const int64_t whole = count / BC_LANES * BC_LANES;
+    bc_bits counts = {0};
+    bc_vec all = {0};
+    for (int64_t i = 0; i < whole; i += BC_LANES) {
+        const bc_vec value = bc_load(actual + i), low = bc_load(lower + i),
+                     high = bc_load(upper + i);
+        counts = bc_count_lanes(counts, bc_at_most(low, value) & bc_at_most(value, high));
+        all += (value - low) + high;
+    }
+    const int64_t done = bc_all(bc_present(all)) ? whole : 0;
+    int64_t inside = 0;
+    for (int lane = 0; done > 0 && lane < BC_LANES; lane++) {
+        inside += counts[lane];
+    }
+    return (double)inside +
+           sum_quantile_terms(actual + done, lower + done, upper + done, count - done, 0);
 }
 
 const bc_quantile_kernels BC_KERNEL(basecast__quantile_losses) = {sum_pinball, count_inside};

@@ -47,7 +47,8 @@ typedef struct bc_squares {
 
 static inline void bc_squares_add(bc_squares *squares, double x) {
     const double square = x * x;
-    if (square < BC_SQUARES_MIN) {
+    /* Zeros go the usual way, as sparse data would make a branch for them hard to predict. */
+    if (__builtin_expect((square < BC_SQUARES_MIN) & (x != 0), 0)) {
         squares->tiny += (x * BC_SQUARES_UP) * (x * BC_SQUARES_UP);
     } else if (square > BC_SQUARES_MAX) {
         squares->huge += (x / BC_SQUARES_UP) * (x / BC_SQUARES_UP);

@@ -177,10 +177,10 @@ static bc_segment_ops lag_segments(const bc_method *method) {
 }
 
 #define LAG_SLOTS                                                                                  \
-    .traits = BC_LOCAL | BC_QUANTILES, .resolve = lag_resolve, .open = basecast__cycle_open,       \
-    .advance = lag_advance, .skip = lag_skip, .predict = lag_predict,                              \
-    .standard_errors = lag_standard_errors, .serialize = lag_serialize, .step = lag_step,          \
-    .sweep = lag_sweep_in_place, .segments = lag_segments
+    .traits = BC_LOCAL | BC_QUANTILES | BC_RANDOM_WALK, .resolve = lag_resolve,                    \
+    .open = basecast__cycle_open, .advance = lag_advance, .skip = lag_skip,                        \
+    .predict = lag_predict, .standard_errors = lag_standard_errors, .serialize = lag_serialize,    \
+    .step = lag_step, .sweep = lag_sweep_in_place, .segments = lag_segments
 
 const bc_family basecast__naive = {.signature = "naive", .summary = "the last value", LAG_SLOTS};
 const bc_family basecast__lag = {.signature = "lag:P",
