@@ -4,6 +4,9 @@
 
 enum { MIN_CACHE_LIMIT = 1 << 19, MAX_CACHE_BYTES = 1 << 30, ENTRIES_PER_FIT = 24 };
 
+/* Room at each fit for linear's regression. */
+enum { REGRESSION_BYTES = 4096 };
+
 /* The state follows. */
 typedef struct cache_entry {
     bc_method method;
@@ -12,8 +15,8 @@ typedef struct cache_entry {
 
 bc_fit_cache *basecast__fit_cache_create(bc_arena *arena, const double *series, int64_t length,
                                          int64_t fits, int64_t bytes) {
-    const int64_t wanted =
-        bc_times(fits, 2 * bytes + ENTRIES_PER_FIT * (int64_t)sizeof(cache_entry));
+    const int64_t wanted = bc_times(fits, 2 * bytes + REGRESSION_BYTES +
+                                              ENTRIES_PER_FIT * (int64_t)sizeof(cache_entry));
     const int64_t limit =
         bc_min(bc_max(2 * length * (int64_t)sizeof(double), MIN_CACHE_LIMIT), MAX_CACHE_BYTES);
     const int64_t capacity = bc_min(wanted, limit);

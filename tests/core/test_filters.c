@@ -141,11 +141,12 @@ static void solve(double rows[][MAX_LAGS + 2], int size) {
     }
 }
 
-/* Continues `y` past LENGTH with the ridge regression on `lags`. */
-static void linear_twin(double *y, const int *lags, int count, double penalty) {
-    const int start = lags[count - 1], rows = LENGTH - start, size = count + 1;
+/* Continues `y` past LENGTH with the ridge regression on `lags`. The penalty takes its units from
+ * the first `fit` values. */
+static void linear_twin(double *y, int fit, const int *lags, int count, double penalty) {
+    const int start = lags[count - 1], rows = fit - start, size = count + 1;
     double sums[MAX_LAGS + 1][MAX_LAGS + 2] = {{0}}, x[MAX_LAGS + 2], constant = 0, trace = 0;
-    for (int t = start; t < LENGTH; t++) {
+    for (int t = start; t < fit; t++) {
         constant += (y[t] - y[t - 1]) * (y[t] - y[t - 1]) / rows;
     }
     for (int t = start; t < LENGTH + STEPS; t++) {
@@ -165,7 +166,7 @@ static void linear_twin(double *y, const int *lags, int count, double penalty) {
             for (int j = 0; t < LENGTH && j <= size; j++) {
                 sums[i][j] += x[i] * x[j];
             }
-            trace += x[i] * x[i];
+            trace += t < fit ? x[i] * x[i] : 0;
             y[t] += t < LENGTH ? 0 : sums[i][size] * x[i];
         }
     }
@@ -176,16 +177,17 @@ TEST(linear_matches_its_twin) {
               plain[] = {2, 3, 4, 6, 12, 24};
     uint64_t seed = 2;
     for (int round = 0; round < 20; round++) {
+        const int fit = round / 4 % 2 ? FITTED : LENGTH;
         double values[LENGTH + STEPS], got[STEPS];
         const int is_rooted = round % 2, has_period = round % 4 < 2;
         seasonal_series(&seed, is_rooted, values);
         const estimates *all =
-            run(has_period ? "linear:12" : "linear", NULL, values, LENGTH, LENGTH, got);
+            run(has_period ? "linear:12" : "linear", NULL, values, fit, LENGTH, got);
         assert_near(estimate(all, "square_roots"), is_rooted, 0);
         for (int t = 0; is_rooted && t < LENGTH; t++) {
             values[t] = sqrt(values[t]);
         }
-        linear_twin(values, has_period ? seasonal : plain,
+        linear_twin(values, fit, has_period ? seasonal : plain,
                     has_period ? COUNT(seasonal) : COUNT(plain), estimate(all, "penalty"));
         for (int s = 0; s < STEPS; s++) {
             assert_near(got[s], pow(values[LENGTH + s], 1 + is_rooted), 1e-7);

@@ -5,7 +5,12 @@
  * The penalty therefore pulls towards `naive`. Later steps, and holes, feed forecasts back in. The
  * lags are 2 to 4 and those around the cycles, or else 6, 12 and 24. It works on square roots when
  * the series varies in proportion to its level; logarithms would let the recursion grow
- * exponentially. */
+ * exponentially.
+ *
+ * Between fits, each value adds its row to the regression by recursive least squares. With x the
+ * regressors, e the error and P the inverse of their penalised sums of products,
+ *
+ *     weights += P x e / (1 + x'P x)          P -= P x x'P / (1 + x'P x) */
 #include "methods/regression/linear.h"
 
 #include "base/error.h"
@@ -26,10 +31,24 @@ typedef struct linear_state {
     int64_t lag_count;
     int64_t lags[MAX_LINEAR_LAGS]; /* in rising order */
     double weights[MAX_LINEAR_LAGS];
-    int64_t mask;  /* the ring's length, a power of two, less 1 */
-    int64_t next;  /* where the next value goes */
-    double ring[]; /* the latest values, then as much room for a long forecast */
+    int64_t mask; /* the ring's length, a power of two, less 1 */
+    int64_t next; /* where the next value goes */
+    int64_t follows_hole;
+    /* P, with the intercept last. Then a ring of the latest values, and as much room again for a
+     * long forecast. */
+    double inverse[];
 } linear_state;
+
+/* A row with x'P x above this lies so far from the others that it may hold a glitch. */
+#define MAX_LEVERAGE 25
+
+static inline int64_t inverse_length(int64_t lag_count) {
+    return (lag_count + 1) * (lag_count + 1);
+}
+
+static inline double *linear_ring(linear_state *self) {
+    return self->inverse + inverse_length(self->lag_count);
+}
 
 /* Inserts a lag from 2 to `longest`, unless it is there already. */
 static void add_lag(int64_t *lags, int64_t *count, int64_t lag, int64_t longest) {
@@ -83,47 +102,113 @@ static int64_t longest_possible_lag(const bc_periods *cycles) {
     return longest;
 }
 
+static int64_t most_lags(const bc_periods *cycles) {
+    int64_t count = 3;
+    for (size_t c = 0; c < sizeof cycles->lengths / sizeof cycles->lengths[0]; c++) {
+        count += cycles->lengths[c] > 0 ? 8 : 0;
+    }
+    return count;
+}
+
 static int64_t linear_size(const bc_periods *cycles) {
     return (int64_t)sizeof(linear_state) +
-           2 * ring_length(longest_possible_lag(cycles)) * (int64_t)sizeof(double);
+           (inverse_length(most_lags(cycles)) + 2 * ring_length(longest_possible_lag(cycles))) *
+               (int64_t)sizeof(double);
 }
 
 static inline int64_t longest_lag(const linear_state *self) {
     return self->lag_count > 0 ? self->lags[self->lag_count - 1] : 1;
 }
 
-/* The nearest lags come last, as they wait for the forecasts just before. */
-static inline double linear_next(const linear_state *self, const double *ring, int64_t at) {
-    const double last = ring[(at - 1) & self->mask];
+/* The next value, with the lags measured from any `base` near them. `total` is the sum of the
+ * weights. A base that stays put over a long forecast lets most of a step's work start before the
+ * step before it ends. */
+static inline double linear_next_from(const linear_state *self, const double *ring, int64_t at,
+                                      double base, double total) {
     double change = self->intercept;
     for (int64_t j = self->lag_count - 1; j >= 0; j--) {
-        change += self->weights[j] * (ring[(at - self->lags[j]) & self->mask] - last);
+        change += self->weights[j] * (ring[(at - self->lags[j]) & self->mask] - base);
     }
+    const double last = ring[(at - 1) & self->mask];
+    change -= total * (last - base);
     return last + BC_FLUSH(bc_clamp(change, -self->max_change, self->max_change));
 }
 
+static double linear_next(linear_state *self) {
+    const double *ring = linear_ring(self);
+    return linear_next_from(self, ring, self->next, ring[(self->next - 1) & self->mask], 0);
+}
+
 static inline void linear_push(linear_state *self, double transformed) {
-    self->ring[self->next] = transformed;
+    linear_ring(self)[self->next] = transformed;
     self->next = (self->next + 1) & self->mask;
+}
+
+/* Adds `share` times a row of P, or P x, to another. */
+static void add_multiple(double *restrict to, const double *restrict row, double share,
+                         int64_t count) {
+    for (int64_t j = 0; j < count; j++) {
+        to[j] += share * row[j];
+    }
+}
+
+/* The error is held within `max_change`, so that a glitch cannot spoil the weights for good. */
+static void learn_row(linear_state *self, double transformed) {
+    const int64_t lags = self->lag_count, size = lags + 1;
+    const double *ring = linear_ring(self);
+    const double last = ring[(self->next - 1) & self->mask];
+    double row[BC_MAX_REGRESSORS], pull[BC_MAX_REGRESSORS];
+    double error = transformed - last - self->intercept;
+    memcpy(pull, self->inverse + lags * size, (size_t)size * sizeof *pull);
+    for (int64_t j = 0; j < lags; j++) {
+        row[j] = ring[(self->next - self->lags[j]) & self->mask] - last;
+        error -= self->weights[j] * row[j];
+        add_multiple(pull, self->inverse + j * size, row[j], size);
+    }
+    double leverage = pull[lags];
+    for (int64_t j = 0; j < lags; j++) {
+        leverage += pull[j] * row[j];
+    }
+    const double change = bc_clamp(fabs(transformed - last), 0, self->max_change);
+    self->max_change = 2 * change > self->max_change ? 2 * change : self->max_change;
+    if (!(leverage > 0 && leverage < MAX_LEVERAGE)) {
+        return;
+    }
+    const double gain = 1 / (1 + leverage);
+    const double step = gain * BC_FLUSH(bc_clamp(error, -self->max_change, self->max_change));
+    add_multiple(self->weights, pull, step, lags);
+    self->intercept += step * pull[lags];
+    for (int64_t i = 0; i < size; i++) {
+        add_multiple(self->inverse + i * size, pull, -gain * pull[i], size);
+    }
 }
 
 static void linear_update(void *state, double value) {
     linear_state *self = state;
-    linear_push(self, isnan(value)      ? linear_next(self, self->ring, self->next)
-                      : self->is_rooted ? copysign(sqrt(fabs(value)), value)
-                                        : value);
+    const double transformed = isnan(value)      ? linear_next(self)
+                               : self->is_rooted ? copysign(sqrt(fabs(value)), value)
+                                                 : value;
+    if (!isnan(value) && !self->follows_hole) {
+        learn_row(self, transformed);
+    }
+    self->follows_hole = isnan(value) != 0;
+    linear_push(self, transformed);
 }
 
-static inline void linear_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
-                                        double *points) {
+static void linear_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
+                                 double *points) {
     linear_state *self = state;
-    double *ring = self->ring;
+    double *ring = linear_ring(self);
     if (longest_lag(self) + first + steps > self->mask + 1) { /* it would overwrite the history */
-        ring += self->mask + 1;
-        memcpy(ring, self->ring, (size_t)(self->mask + 1) * sizeof *ring);
+        ring = memcpy(ring + self->mask + 1, ring, (size_t)(self->mask + 1) * sizeof *ring);
+    }
+    const double base = ring[(self->next - 1) & self->mask];
+    double total = 0;
+    for (int64_t j = 0; first + steps > 1 && j < self->lag_count; j++) {
+        total += self->weights[j];
     }
     for (int64_t s = -first, at = self->next; s < steps; s++, at = (at + 1) & self->mask) {
-        const double point = ring[at] = linear_next(self, ring, at);
+        const double point = ring[at] = linear_next_from(self, ring, at, base, total);
         if (s >= 0) {
             points[s] += weight * (self->is_rooted ? point * fabs(point) : point);
         }
@@ -157,7 +242,7 @@ static int64_t lay_out_rows(linear_state *self, const double *series, const bc_h
 }
 
 /* Sets the weights, and returns the share of the rows' degrees of freedom that they use up. */
-static double regress(linear_state *self, bc_products *products, int64_t rows,
+static double regress(linear_state *self, bc_products *products, int64_t rows, bc_ridge_fits *fits,
                       const bc_ridge_kernels *kernels) {
     static const double multiples[BC_PENALTIES] = {50, 10, 2.5, 0.6, 0.15, 0.03, 0.003, 1e-4};
     const int64_t constant = self->lag_count, regressors = constant + 1;
@@ -173,23 +258,29 @@ static double regress(linear_state *self, bc_products *products, int64_t rows,
     for (int i = 0; i < BC_PENALTIES; i++) {
         penalties[i] = multiples[i] * trace / (double)(regressors * rows);
     }
-    bc_ridge_fits fits;
-    kernels->solve(products, regressors, penalties, &fits);
+    kernels->solve(products, regressors, penalties, fits);
     int best = 0;
     double least = INFINITY;
     for (int i = 0; i < BC_PENALTIES; i++) {
-        const double left = 1 - 1.4 * fits.freedom_used[i] / (double)rows;
-        if (left > 0.05 && fits.sse[i] / (left * left) < least) {
-            least = fits.sse[i] / (left * left);
+        const double left = 1 - 1.4 * fits->freedom_used[i] / (double)rows;
+        if (left > 0.05 && fits->sse[i] / (left * left) < least) {
+            least = fits->sse[i] / (left * left);
             best = i;
         }
     }
     for (int64_t j = 0; j < constant; j++) {
-        self->weights[j] = fits.weights[j][best];
+        self->weights[j] = fits->weights[j][best];
     }
-    self->intercept = fits.weights[constant][best] * size;
+    self->intercept = fits->weights[constant][best] * size;
     self->penalty = multiples[best];
-    return fits.freedom_used[best] / (double)rows;
+    for (int64_t i = 0, entry = 0; i < regressors; i++) {
+        for (int64_t j = 0; j <= i; j++) {
+            self->inverse[i * regressors + j] = self->inverse[j * regressors + i] =
+                fits->inverse[entry++][best] * (i == constant ? size : 1) *
+                (j == constant ? size : 1);
+        }
+    }
+    return fits->freedom_used[best] / (double)rows;
 }
 
 /* Leaves the weights at zero, and the optimism too, if there is nothing to learn from. */
@@ -198,15 +289,17 @@ static basecast_status estimate_linear(linear_state *self, const double *series,
     const int64_t length = bc_round_up(history->count - longest_lag(self), BC_MAX_LANES);
     const int64_t count = self->lag_count + 2;
     double *columns = BC_TAKE(work->arena, double, count *length);
-    if (columns == NULL) {
+    bc_ridge_fits *fits = BC_TAKE(work->arena, bc_ridge_fits, 1);
+    if (columns == NULL || fits == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     const bc_ridge_kernels *kernels = BC_KERNELS(basecast__ridges, work->host->instruction_set);
     const int64_t rows = lay_out_rows(self, series, history, length, columns, kernels);
+    memset(self->inverse, 0, (size_t)inverse_length(self->lag_count) * sizeof(double));
     bc_products products;
     kernels->multiply(columns, count, length, &products);
     if (rows >= MIN_LINEAR_ROWS && products.sums[count - 1][count - 1] > 0) {
-        self->optimism = 1 / fmax(1 - regress(self, &products, rows, kernels), 0.2);
+        self->optimism = 1 / fmax(1 - regress(self, &products, rows, fits, kernels), 0.2);
     }
     return BASECAST_OK;
 }
@@ -218,7 +311,8 @@ static basecast_status estimate_once(linear_state *self, const double *series,
     bc_method name = {.family = &basecast__linear,
                       .period = task->cycles->lengths[0],
                       .constant = history->scale,
-                      .size = sizeof *self};
+                      .size = (int64_t)sizeof *self +
+                              inverse_length(self->lag_count) * (int64_t)sizeof(double)};
     for (int c = 1; c < BC_MAX_CYCLES; c++) {
         const int64_t cycle = task->cycles->lengths[c];
         name.more_periods[c - 1] = cycle < history->count ? (int32_t)cycle : 0;
@@ -264,7 +358,7 @@ static basecast_status linear_fit(void *state, bc_filter_task *task, bc_work *wo
     const int64_t start = history->observed < count ? longest_lag(self)
                           : trial != NULL           ? trial->first_origin
                                                     : count;
-    memset(self->ring, 0, (size_t)(self->mask + 1) * sizeof(double));
+    memset(linear_ring(self), 0, (size_t)(self->mask + 1) * sizeof(double));
     for (int64_t t = start - longest_lag(self); t < start; t++) {
         linear_push(self, series[t]);
     }
@@ -275,8 +369,7 @@ static basecast_status linear_fit(void *state, bc_filter_task *task, bc_work *wo
             linear_add_forecasts(self, 1, 0, steps, forecasts);
             forecasts += steps;
         }
-        linear_push(self, isnan(history->values[t]) ? linear_next(self, self->ring, self->next)
-                                                    : series[t]);
+        linear_push(self, isnan(history->values[t]) ? linear_next(self) : series[t]);
     }
     return BASECAST_OK;
 }
@@ -287,18 +380,20 @@ static void linear_serialize(void *state, const bc_periods *cycles, bc_codec *co
     bc_codec_number(codec, &self->intercept);
     bc_codec_number(codec, &self->max_change);
     bc_codec_number(codec, &self->penalty);
-    basecast__codec_integer(codec, &self->lag_count, 0, MAX_LINEAR_LAGS);
+    basecast__codec_integer(codec, &self->lag_count, 0, most_lags(cycles));
     for (int64_t j = 0; j < self->lag_count; j++) {
         basecast__codec_integer(codec, &self->lags[j], j > 0 ? self->lags[j - 1] : 2,
                                 longest_possible_lag(cycles));
         bc_codec_number(codec, &self->weights[j]);
     }
+    basecast__codec_numbers(codec, self->inverse, inverse_length(self->lag_count));
+    basecast__codec_integer(codec, &self->follows_hole, 0, 1);
     if (codec->is_reading) {
         self->mask = ring_length(longest_lag(self)) - 1;
         self->next = 0;
     }
     for (int64_t lag = longest_lag(self); lag > 0 && codec->status == BASECAST_OK; lag--) {
-        bc_codec_number(codec, &self->ring[(self->next - lag) & self->mask]);
+        bc_codec_number(codec, &linear_ring(self)[(self->next - lag) & self->mask]);
     }
 }
 

@@ -15,6 +15,8 @@ typedef struct bc_products {
 typedef struct bc_ridge_fits {
     double weights[BC_MAX_REGRESSORS][BC_PENALTIES];
     double sse[BC_PENALTIES], freedom_used[BC_PENALTIES];
+    /* Of the regressors' penalised sums of products: the lower triangle, row by row. */
+    double inverse[BC_MAX_REGRESSORS * (BC_MAX_REGRESSORS + 1) / 2][BC_PENALTIES];
 } bc_ridge_fits;
 
 /* All give the same bits on every instruction set. */

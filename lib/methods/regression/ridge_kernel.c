@@ -99,6 +99,9 @@ static void solve_ridges(const bc_products *products, int64_t regressors, const 
         for (int64_t pivot = 0; pivot < regressors; pivot++) {
             sweep_regressor(matrix, regressors + 1, pivot);
         }
+        for (int64_t i = 0; i < TRIANGLE(regressors, 0); i++) {
+            bc_store(fits->inverse[i] + first, -matrix[i]);
+        }
         bc_vec sse = *corner;
         bc_vec freedom = bc_splat((double)regressors);
         for (int64_t j = 0; j < regressors; j++) {
