@@ -75,7 +75,20 @@ static double deepest_near(const bc_search *search, const double *grid, int inde
     return grid[index] - clamp(before, after, INFINITY);
 }
 
-static double least_of(const double *values, int count) {
+static int grid_size_of(const bc_search *search) {
+    int count = 1;
+    for (int axis = 0; axis < search->axes; axis++) {
+        count *= search->sides[axis];
+    }
+    return count;
+}
+
+static descent descent_from(bc_point start) {
+    return (descent){.best = start, .trial = start, .value = INFINITY, .radius = FIRST_RADIUS};
+}
+
+double basecast__least_of_grid(const bc_search *search, const double *values) {
+    const int count = grid_size_of(search);
     double least[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
     for (int i = 0; i < count; i += 4) {
         for (int k = 0; k < 4; k++) {
@@ -87,13 +100,9 @@ static double least_of(const double *values, int count) {
 }
 
 /* Starts a descent at each of the lowest local minima, best first, and returns how many. */
-static int start_descents(const bc_search *search, const double *grid, double margin,
+static int start_descents(const bc_search *search, const double *grid, double limit,
                           descent *descents) {
-    int count = 1;
-    for (int axis = 0; axis < search->axes; axis++) {
-        count *= search->sides[axis];
-    }
-    const double limit = least_of(grid, count) * (1 + margin);
+    const int count = grid_size_of(search);
 
     /* Few points pass this first test, which has no branch to mispredict. */
     uint8_t passed[BC_MAX_TRIALS] = {0};
@@ -123,10 +132,7 @@ static int start_descents(const bc_search *search, const double *grid, double ma
         }
     }
     for (int k = 0; k < found && k < BC_MAX_DESCENTS; k++) {
-        descents[k] = (descent){.best = minima[k].start,
-                                .trial = minima[k].start,
-                                .value = INFINITY,
-                                .radius = FIRST_RADIUS};
+        descents[k] = descent_from(minima[k].start);
     }
     return found;
 }
@@ -285,14 +291,11 @@ static int is_futile(const bc_search *search, const descent *down, const descent
            (down->stride < down->radius / 2 && down->value - 8 * down->promised > leader->value);
 }
 
-bc_point basecast__descend(const bc_search *search, const double *grid, double margin,
-                           bc_objective *objective, void *context) {
+static bc_point follow_descents(const bc_search *search, descent *descents, int count,
+                                bc_objective *objective, void *context) {
     bc_point points[BC_MAX_TRIALS];
     double values[BC_MAX_TRIALS];
-    descent descents[BC_MAX_DESCENTS];
     const int axes = search->axes;
-    const int count = start_descents(search, grid, margin, descents);
-
     int leader = 0;
     for (int round = 0; round < MAX_ROUNDS; round++) {
         bc_point *end = points;
@@ -313,10 +316,24 @@ bc_point basecast__descend(const bc_search *search, const double *grid, double m
         }
         for (int k = 0; k < count; k++) {
             descents[k].is_done |=
-                k != leader && is_futile(search, &descents[k], &descents[leader]);
+                k != leader && (round + 1 == search->patience ||
+                                is_futile(search, &descents[k], &descents[leader]));
         }
     }
     return count > 0 ? descents[leader].best : (bc_point){{0}};
+}
+
+bc_point basecast__descend(const bc_search *search, const double *grid, double limit,
+                           bc_objective *objective, void *context) {
+    descent descents[BC_MAX_DESCENTS];
+    const int count = start_descents(search, grid, limit, descents);
+    return follow_descents(search, descents, count, objective, context);
+}
+
+bc_point basecast__descend_from(const bc_search *search, bc_point start, bc_objective *objective,
+                                void *context) {
+    descent down = descent_from(start);
+    return follow_descents(search, &down, 1, objective, context);
 }
 
 bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {

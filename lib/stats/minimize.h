@@ -12,6 +12,7 @@ typedef struct bc_search {
     int axes;
     int sides[BC_MAX_AXES]; /* points of the grid along each axis; BC_MAX_TRIALS in all at most */
     int descents;           /* how many of the grid's local minima are followed down */
+    int patience;           /* rounds after which only the lowest descent goes on; 0 for no limit */
 } bc_search;
 
 /* Evaluates many points at once, so that they can fill the lanes of a vector. The values must not
@@ -23,9 +24,14 @@ typedef void bc_objective(void *context, const bc_point *points, int count, doub
 bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context);
 
 /* The same, from the `grid`'s values, or rough numbers in proportion to them, with the first axis
- * running fastest. A local minimum that cannot come within the share `margin` of the least is left
- * alone. `grid` is read before `objective` is first called. */
-bc_point basecast__descend(const bc_search *search, const double *grid, double margin,
+ * running fastest. A local minimum that cannot come below `limit` is left alone. `grid` is read
+ * before `objective` is first called. */
+bc_point basecast__descend(const bc_search *search, const double *grid, double limit,
                            bc_objective *objective, void *context);
+double basecast__least_of_grid(const bc_search *search, const double *values);
+
+/* Newton steps from one point. */
+bc_point basecast__descend_from(const bc_search *search, bc_point start, bc_objective *objective,
+                                void *context);
 
 #endif

@@ -193,7 +193,7 @@ TEST(a_long_fit_ends_where_its_estimates_lead) {
 /* Its valley is so narrow that every point of the grid is far above it. */
 TEST(damped_finds_a_curve_that_levels_off) {
     uint64_t seed = 12;
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < 2000; round++) {
         double y[LONGEST];
         const int64_t n = random_between(&seed, 12, LONGEST);
         const holt curve = {.alpha = 1e-4, .beta = 1e-4, .phi = 0.8 + 0.18 * random_uniform(&seed)};

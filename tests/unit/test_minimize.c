@@ -40,7 +40,7 @@ static double plain(const double *at, const double *floor) {
 TEST(finds_the_floor_of_a_bowl_or_the_nearest_wall) {
     uint64_t seed = 1;
     for (int round = 0; round < 300; round++) {
-        const bc_search search = {1 + round % 3, {5, 4, 3}, 2};
+        const bc_search search = {1 + round % 3, {5, 4, 3}, 2, 0};
         landscape land = {bowl, {0}};
         for (int axis = 0; axis < search.axes; axis++) {
             land.floor[axis] = 1.6 * random_uniform(&seed) - 0.3;
@@ -54,22 +54,22 @@ TEST(finds_the_floor_of_a_bowl_or_the_nearest_wall) {
 
 TEST(follows_a_curved_valley) {
     landscape land = {curved_valley, {0.83}};
-    const bc_point best = basecast__minimize(&(bc_search){2, {3, 3}, 1}, evaluate, &land);
+    const bc_point best = basecast__minimize(&(bc_search){2, {3, 3}, 1, 0}, evaluate, &land);
     assert_near(best.at[0], 0.83, 1e-4);
     assert_near(best.at[1], 0.83 * 0.83, 1e-4);
 }
 
 TEST(a_second_descent_finds_the_deeper_well) {
     landscape land = {two_wells, {0.83}};
-    assert_near(basecast__minimize(&(bc_search){1, {16}, 1}, evaluate, &land).at[0], 0.2, 1e-4);
-    assert_near(basecast__minimize(&(bc_search){1, {16}, 2}, evaluate, &land).at[0], 0.83, 1e-4);
+    assert_near(basecast__minimize(&(bc_search){1, {16}, 1, 0}, evaluate, &land).at[0], 0.2, 1e-4);
+    assert_near(basecast__minimize(&(bc_search){1, {16}, 2, 0}, evaluate, &land).at[0], 0.83, 1e-4);
 }
 
 TEST(a_plain_gives_the_origin) {
     const double heights[] = {0, 7, NAN};
     for (int64_t i = 0; i < COUNT(heights); i++) {
         landscape land = {plain, {heights[i]}};
-        const bc_point best = basecast__minimize(&(bc_search){3, {4, 4, 4}, 3}, evaluate, &land);
+        const bc_point best = basecast__minimize(&(bc_search){3, {4, 4, 4}, 3, 0}, evaluate, &land);
         assert_true(best.at[0] == 0 && best.at[1] == 0 && best.at[2] == 0);
     }
 }

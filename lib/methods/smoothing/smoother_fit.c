@@ -10,7 +10,8 @@
 /* A row of the grid, which runs along alpha, is one group of candidates. */
 enum { ROW = BC_ROUGH_CANDIDATE_GROUP };
 
-/* With fewer values, damped's grid has another row: a valley could lie between its larger betas. */
+/* With fewer values, damped's grid has another row, as a valley could lie between its larger betas.
+ * With more, its descents mostly crawl down one flat valley, so all but the lowest stop early. */
 enum { SHORT_FIT = 256 };
 
 static const struct {
@@ -18,11 +19,11 @@ static const struct {
     int estimates; /* the degrees of freedom that the fit uses up */
 } forms[] = {
     [BC_FORM_NAIVE] = {{0}, 1},
-    [BC_FORM_SES] = {{1, {ROW, 1, 1}, 2}, 2},
-    [BC_FORM_HOLT] = {{2, {ROW, 6, 1}, 5}, 4},
-    [BC_FORM_DAMPED] = {{3, {ROW, 3, 3}, 4}, 5},
-    [BC_FORM_THETA] = {{1, {ROW, 1, 1}, 2}, 2},
-    [BC_FORM_DEMAND] = {{1, {ROW, 1, 1}, 2}, 2},
+    [BC_FORM_SES] = {{1, {ROW, 1, 1}, 2, 0}, 2},
+    [BC_FORM_HOLT] = {{2, {ROW, 6, 1}, 5, 0}, 4},
+    [BC_FORM_DAMPED] = {{3, {ROW, 3, 3}, 4, 4}, 5},
+    [BC_FORM_THETA] = {{1, {ROW, 1, 1}, 2, 0}, 2},
+    [BC_FORM_DEMAND] = {{1, {ROW, 1, 1}, 2, 0}, 2},
 };
 
 typedef struct problem {
@@ -89,8 +90,8 @@ static void try_points(void *context, const bc_point *points, int count, double 
     memcpy(values, candidates->sse, (size_t)count * sizeof(double));
 }
 
-/* Leaves the sums of squares, or numbers in proportion to them, in the candidates. */
-static void try_grid(problem *posed, const basecast_host *host) {
+/* Leaves the sums of squares in the candidates, times the factor that it returns. */
+static double try_grid(problem *posed, const basecast_host *host) {
     const bc_form form = posed->form;
     const int *sides = posed->search.sides;
     bc_candidates *candidates = &posed->candidates;
@@ -112,31 +113,49 @@ static void try_grid(problem *posed, const basecast_host *host) {
     }
     if (posed->is_across_holes) {
         try_exactly(posed, count);
-        return;
+        return 1;
     }
     const double scale = bc_scale_for(bc_scan_values(host, posed->numbers, posed->count).largest);
     posed->kernels->rough(form, posed->numbers, posed->count, scale, candidates, count);
+    return scale * scale;
 }
 
-/* Returns the index of the best candidate. */
-static int search(problem *posed, const basecast_host *host) {
+/* The index of a point among the candidates, which tries it if it was not in the last round. */
+static int candidate_at(problem *posed, const bc_point *point) {
     const bc_candidates *candidates = &posed->candidates;
-    posed->tried = 0;
-    try_grid(posed, host);
-    /* The shorter the series, the narrower and deeper a valley between the grid's points can be. */
-    const double length = (double)posed->count + 1;
-    const double margin = 0.002 + 4 / length + 200 / (length * length);
-    const bc_point best =
-        basecast__descend(&posed->search, candidates->sse, margin, try_points, posed);
-    const bc_smoother weights = weights_at(posed->form, &best);
+    const bc_smoother weights = weights_at(posed->form, point);
     for (int i = 0; i < posed->tried; i++) {
         if (candidates->keep[i] == weights.keep && candidates->beta[i] == weights.beta &&
             candidates->phi[i] == weights.phi) {
             return i;
         }
     }
-    try_points(posed, &best, 1, &(double){0});
+    try_points(posed, point, 1, &(double){0});
     return 0;
+}
+
+/* Returns the index of the best candidate. */
+static int search(problem *posed, const basecast_host *host) {
+    const double *sse = posed->candidates.sse;
+    posed->tried = 0;
+    const double factor = try_grid(posed, host);
+    const double of_grid = basecast__least_of_grid(&posed->search, sse);
+    /* The shorter the series, the narrower and deeper a valley between the grid's points can be. */
+    const double length = (double)posed->count + 1;
+    const double margin = 0.002 + 4 / length + 200 / (length * length);
+    const bc_point best =
+        basecast__descend(&posed->search, sse, of_grid * (1 + margin), try_points, posed);
+    const int found = candidate_at(posed, &best);
+    const double least = sse[found];
+    if (posed->form != BC_FORM_DAMPED || !(least * factor < 0.9 * of_grid)) {
+        return found;
+    }
+    /* So far below the grid, the series is close to a fixed curve. That has the least weights, and
+     * a valley along phi that is too narrow for the grid to see. */
+    const bc_point curve =
+        basecast__descend_from(&posed->search, (bc_point){{1, 0, best.at[2]}}, try_points, posed);
+    const int other = candidate_at(posed, &curve);
+    return sse[other] < least ? other : candidate_at(posed, &best);
 }
 
 typedef struct line {
@@ -226,7 +245,10 @@ bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t cou
         problem posed;
         posed.form = form;
         posed.search = forms[form].search;
-        posed.search.sides[1] += form == BC_FORM_DAMPED && count - scan.missing < SHORT_FIT;
+        if (count - scan.missing < SHORT_FIT) {
+            posed.search.sides[1] += form == BC_FORM_DAMPED;
+            posed.search.patience = 0;
+        }
         posed.kernels = BC_KERNELS(basecast__smoothers, host->instruction_set);
         posed.is_across_holes = scan.missing > 0 && forms[form].search.axes > 1;
         posed.numbers = scratch;
