@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "compose/compose.h"
+#include "methods/regression/linear.h"
 
 #include <inttypes.h>
 
@@ -40,6 +42,22 @@ static int64_t usual_refit(const basecast_options *options, int64_t first_origin
         history / GROWTH_BETWEEN_FITS + history * history / SETTLED_HISTORY / SETTLED_HISTORY;
     const int64_t origins = 1 + (step == 1 ? points : points / step);
     return bc_min(bc_max(origins, bc_ceil_div(count, MAX_DEFAULT_FITS)), count);
+}
+
+/* holt_winters, stl and auto choose from coarse grids and from their latest errors, which go stale
+ * twice as fast. linear learns between fits, so it takes every fourth of their fits, which auto
+ * then shares. */
+int64_t basecast__refit_of(const bc_method *method, const basecast_plan *plan, int is_default) {
+    while (method->family == &basecast__past_errors ||
+           method->family == &basecast__training_window) {
+        method = method->inner;
+    }
+    if (!is_default || (method->family->filter == NULL && method->family != &basecast__auto)) {
+        return plan->refit;
+    }
+    const int64_t half =
+        bc_max(bc_ceil_div(plan->refit, 2), bc_ceil_div(plan->origin_count, MAX_DEFAULT_FITS));
+    return method->family == &basecast__linear && plan->refit > 1 ? 4 * half : half;
 }
 
 static basecast_plan plan_from(const basecast_options *options, int64_t test, int64_t first_origin,

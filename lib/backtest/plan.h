@@ -2,7 +2,7 @@
 #ifndef BC_BACKTEST_PLAN_H
 #define BC_BACKTEST_PLAN_H
 
-#include <basecast.h>
+#include "method/method.h"
 
 /* The plan for `length` points, of which `test` are held back; 0 asks for the default. */
 basecast_status basecast__plan_make(const basecast_options *options, int64_t length, int64_t test,
@@ -16,6 +16,9 @@ int64_t basecast__test_for_verdict(const basecast_options *options, int64_t leng
 basecast_status basecast__plan_of_list(const basecast_options *options, int64_t length,
                                        const int64_t *origins, int64_t count, basecast_plan *plan,
                                        basecast_error *error);
+
+/* One method's `refit`, which may differ from the plan's if that is the default. */
+int64_t basecast__refit_of(const bc_method *method, const basecast_plan *plan, int is_default);
 
 /* One origin, at the end. */
 basecast_plan basecast__plan_of_forecast(const basecast_options *options, int64_t length);

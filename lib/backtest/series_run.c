@@ -59,6 +59,7 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
     return (bc_walk){
         .series = run->series,
         .plan = run->plan,
+        .has_default_refit = job->options.refit == 0,
         .methods = methods_of(run) + first,
         .method_count = count,
         .metrics = job->metrics,

@@ -1,6 +1,7 @@
 #include "backtest/stepwise.h"
 
 #include "backtest/interval_sweep.h"
+#include "backtest/plan.h"
 #include "base/error.h"
 #include "compose/compose.h"
 #include "method/walk_forward.h"
@@ -43,7 +44,10 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
     const int64_t effort = method->traits & BC_CHALLENGER
                                ? BC_EFFORT_BETWEEN_CHECKS / 16
                                : EFFORT_OF_A_CELL * (plan->horizon + plan->step);
-    bc_walker walker = {.method = method, .state = state, .values = values, .refit = plan->refit};
+    bc_walker walker = {.method = method,
+                        .state = state,
+                        .values = values,
+                        .refit = basecast__refit_of(method, plan, walk->has_default_refit)};
     int64_t filled = 0;
     for (int64_t i = 0; i < plan->origin_count; i++) {
         const int64_t origin = bc_origin_at(&walk->series, plan, i);

@@ -46,7 +46,8 @@ enum { BC_SEASONAL_STAND_IN, BC_NAIVE_STAND_IN, BC_STAND_INS };
  * length, and, with metrics or errors, nor must its targets unless the origins are a list. */
 typedef struct bc_walk {
     bc_series series;
-    basecast_plan plan; /* `test` matters only to scaled metrics, and `fit_count` not at all */
+    basecast_plan plan;    /* `test` matters only to scaled metrics, and `fit_count` not at all */
+    int has_default_refit; /* which each method then adapts; see basecast__refit_of() */
     const bc_method *methods;
     int64_t method_count;
 

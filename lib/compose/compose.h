@@ -16,6 +16,9 @@
 /* Trains `inner` on the latest `window` points alone. */
 extern const bc_family basecast__training_window;
 
+/* auto/auto.c */
+extern const bc_family basecast__auto;
+
 /* Gives `inner` quantiles from its own past errors, up to `horizon` steps ahead. It has `fit` even
  * when it lacks BC_ESTIMATES, since that skips the part of a long history that leaves no trace. */
 extern const bc_family basecast__past_errors;

@@ -1,5 +1,6 @@
 #include "report/redraw.h"
 
+#include "backtest/plan.h"
 #include "compose/compose.h"
 #include "method/walk_forward.h"
 #include "methods/methods.h"
@@ -147,7 +148,8 @@ static basecast_status run_again(const bc_drawn_span *span, const bc_method *met
     bc_walker walker = {.method = method,
                         .state = bc_arena_take(work->arena, method->size, 1),
                         .values = span->series.values,
-                        .refit = span->plan.refit};
+                        .refit =
+                            basecast__refit_of(method, &span->plan, span->job->options.refit == 0)};
     if (walker.state == NULL) {
         return BC_NO_MEMORY(work->error);
     }

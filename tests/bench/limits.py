@@ -15,7 +15,7 @@ from measure import PROGRAMS, fastest, run_program, time_in_c
 
 BOUNDED = ["naive", "drift", "rolling_mean:24", "rolling_median:24", "ewma:0.3", "croston"]
 SLIDING = "expanding_mean,drift,seasonal_drift,trend,ewma:0.3,seasonal_ewma:12:0.3,croston"
-FITTED = "naive2,ses,holt,damped,theta,comb,auto"
+FITTED = "naive2,ses,holt,damped,theta,comb,holt_winters,stl,linear,auto"
 FITTED_FOR_DEMAND = "croston_optimized,adida,imapa"
 OTHERS = ["simple", "rolling_median:100000", "trend", "ses", "theta", "adida"]
 
