@@ -7,7 +7,7 @@ kernel_sources = []
 cold_sources = []
 cold_prefixes = [
   'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/report',
-  'api/wrap', 'base/codec',
+  'api/wrap', 'backtest/result_columns', 'base/codec',
   'compose/auto/auto_fit', 'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
   'verdict/decision', 'verdict/live_test', 'report/',
   'stream/monitor_snapshot', 'stream/snapshot', 'summary/log_ratios', 'summary/summary.',
@@ -83,6 +83,7 @@ if optimization == '2'
   kernel_args += cc.get_supported_arguments('-fpeel-loops')
   other_args += cc.get_supported_arguments(
     '-fno-align-loops',
+    '-fno-inline-functions',
     '-freorder-blocks-algorithm=simple',
     '--param=vect-epilogues-nomask=0',
   )

@@ -10,7 +10,7 @@ typedef struct allocation {
     int64_t used;
 } allocation;
 
-static void *take_piece(allocation *block, int is_wanted, int64_t count, size_t size) {
+static inline void *take_piece(allocation *block, int is_wanted, int64_t count, size_t size) {
     if (!is_wanted) {
         return NULL;
     }

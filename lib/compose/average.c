@@ -44,6 +44,21 @@ static double average_step(const bc_members *members, double forecasts[][AVERAGE
     return !(total > 0) ? NAN : mean < low ? low : mean > high ? high : mean;
 }
 
+/* The same for three members of equal weight, in a form that compilers vectorise. It gives NaN
+ * where a member has no finite forecast. */
+static void average_three(double forecasts[restrict][AVERAGED_STEPS], int64_t count,
+                          double *restrict points) {
+    const double weight = 1.0 / BC_MAX_MEMBERS;
+    for (int64_t s = 0; s < count; s++) {
+        const double a = forecasts[0][s], b = forecasts[1][s], c = forecasts[2][s];
+        const double lesser = a < b ? a : b, greater = a > b ? a : b;
+        const double low = lesser < c ? lesser : c, high = greater > c ? greater : c;
+        const double sum = weight * a + weight * b + weight * c;
+        const double mean = sum / (weight + weight + weight), raised = mean > low ? mean : low;
+        points[s] = (raised < high ? raised : high) + (sum - sum);
+    }
+}
+
 basecast_status basecast__members_predict(const bc_members *members, int64_t first, int64_t steps,
                                           double *points, bc_work *work) {
     double forecasts[BC_MAX_MEMBERS][AVERAGED_STEPS];
@@ -54,8 +69,14 @@ basecast_status basecast__members_predict(const bc_members *members, int64_t fir
             BC_TRY(member->family->predict(member, member_state(members, i), first + done, count,
                                            forecasts[i], work));
         }
+        const int is_comb = members->count == 3 && members->weights == NULL;
+        if (is_comb) {
+            average_three(forecasts, count, points + done);
+        }
         for (int64_t s = 0; s < count; s++) {
-            points[done + s] = average_step(members, forecasts, s);
+            if (!is_comb || isnan(points[done + s])) {
+                points[done + s] = average_step(members, forecasts, s);
+            }
         }
     }
     return BASECAST_OK;

@@ -105,7 +105,8 @@ static basecast_status read_periods(bc_text name, bc_text rest, bc_method *metho
 
 static const bc_family *find_family(const bc_registry *registry, bc_text word, int *place) {
     for (*place = 0; *place < registry->count; ++*place) {
-        if (bc_text_is(word, registry->families[*place]->signature)) {
+        const char *signature = registry->families[*place]->signature;
+        if (word.length > 0 && word.at[0] == signature[0] && bc_text_is(word, signature)) {
             return registry->families[*place];
         }
     }
@@ -153,7 +154,7 @@ static char *append(char *to, bc_text text) {
     return to + text.length;
 }
 
-static char *write_argument(char *to, const bc_argument *argument, int64_t whole) {
+static inline char *write_argument(char *to, const bc_argument *argument, int64_t whole) {
     if (argument->letter == '\0') {
         return to;
     }

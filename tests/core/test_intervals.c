@@ -305,7 +305,7 @@ TEST(a_backtest_has_the_bands_of_a_stream) {
         "croston",        "expanding_median"};
     static double values[LONGEST];
     uint64_t seed = 7;
-    for (int round = 0; round < 56; round++) {
+    for (int round = 0; round < 80; round++) {
         const int64_t length = random_between(&seed, 420, 600);
         random_series(&seed, values, length, 0);
         for (int64_t t = 0; round % 2 && t < length; t++) {
@@ -313,6 +313,10 @@ TEST(a_backtest_has_the_bands_of_a_stream) {
         }
         basecast_options options = learning(random_between(&seed, 1, 20), 4);
         options.methods = methods[round % COUNT(methods)];
+        if (round >= 56) {
+            options.intervals = 0;
+            options.methods = (const char *[]){"naive", "lag:5", "lag:30"}[round % 3];
+        }
         options.test = 100;
         options.step = random_between(&seed, 1, 3);
         options.gap = random_between(&seed, 0, 2);

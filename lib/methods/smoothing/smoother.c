@@ -67,10 +67,16 @@ void basecast__smoother_forecasts(const bc_smoother *smoother, int64_t first, in
         }
         return;
     }
-    double reach = powers_sum(phi, first);
-    for (int64_t s = 0; s < steps; s++) {
+    /* Far enough ahead, the slope has faded below rounding. */
+    double reach = powers_sum(phi, first), before = -1;
+    int64_t s = 0;
+    for (; s < steps && reach != before; s++) {
+        before = reach;
         reach = phi + phi * reach;
         points[s] = level + slope * reach;
+    }
+    for (const double last = level + slope * reach; s < steps; s++) {
+        points[s] = last;
     }
 }
 
