@@ -194,7 +194,10 @@ static basecast_status read_frame(basecast_backtest *backtest, basecast_frame *f
         return BC_NO_MEMORY(error);
     }
     BC_TRY(basecast__backtest_match_rows(backtest, frame, &columns, rows, error));
-    return basecast__backtest_fill_cells(backtest, frame, &columns, rows, error);
+    BC_TRY(basecast__backtest_fill_cells(backtest, frame, &columns, rows, error));
+    basecast__backtest_note_totals(backtest);
+    BC_TRY(basecast__backtest_score_absent(backtest, columns.cutoff != NULL, error));
+    return basecast__backtest_check_quantiles(backtest, &columns, error);
 }
 
 static basecast_status read_beside(basecast_backtest *backtest, basecast_error *error) {
@@ -205,7 +208,8 @@ static basecast_status read_beside(basecast_backtest *backtest, basecast_error *
     }
     bc_backtest_columns columns = {.actual = (bc_frame_column *)history->value_columns[0]};
     BC_TRY(basecast__backtest_find_models(backtest, history->frame, &columns, error));
-    return basecast__backtest_fill_beside(backtest, &columns, error);
+    BC_TRY(basecast__backtest_fill_beside(backtest, &columns, error));
+    return basecast__backtest_check_quantiles(backtest, &columns, error);
 }
 
 static basecast_status hand_over(basecast_backtest **backtest, basecast_status status,

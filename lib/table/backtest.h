@@ -4,8 +4,9 @@
  *     backtest_models.c    which columns are models, and which their quantiles?
  *     backtest_rows.c      which series, point and lead time is each row?
  *     backtest_cells.c     the origins, and the forecasts as [origin][step]
+ *     backtest_checks.c    which rows were left out, and do the numbers make sense?
  *
- * backtest_beside.c does the last two for forecasts that stand beside the actuals. */
+ * backtest_beside.c does the rows and the cells for forecasts that stand beside the actuals. */
 #ifndef BC_TABLE_BACKTEST_H
 #define BC_TABLE_BACKTEST_H
 
@@ -23,7 +24,7 @@ struct basecast_backtest {
     int64_t *forecast_offsets;
     int64_t furthest_lead; /* of any row, scored or not */
     char metrics[256];     /* the default list */
-    char notes[1536];
+    char notes[2048];
 };
 
 typedef struct bc_model_columns {
@@ -98,6 +99,17 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
 basecast_status basecast__backtest_fill_beside(basecast_backtest *backtest,
                                                const bc_backtest_columns *columns,
                                                basecast_error *error);
+
+/* Marks as scored, and so as blank, the cells that a run should have had a row for. */
+basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,
+                                                basecast_error *error);
+
+/* Notes forecasts that look like totals over several of the history's steps. */
+void basecast__backtest_note_totals(basecast_backtest *backtest);
+
+basecast_status basecast__backtest_check_quantiles(basecast_backtest *backtest,
+                                                   const bc_backtest_columns *columns,
+                                                   basecast_error *error);
 
 /* The cells of a model's index-th column. Its quantiles follow its points in one array. */
 static inline double *bc_model_cells(const basecast_model *model, int64_t index) {

@@ -90,7 +90,7 @@ typedef struct cell_filler {
     const basecast_frame *frame;
     bc_backtest_row *rows;
     int32_t *counts; /* [cell]: the numbers that a mean has taken so far; else NULL */
-    const bc_frame_column *stacked; /* a column of text that names each row's model; or NULL */
+    const bc_frame_column *stacked; /* says which model or quantile a row is; or NULL */
     basecast_error *error;
 } cell_filler;
 
@@ -155,9 +155,10 @@ static basecast_status take_repeat(const cell_filler *filler, const bc_frame_col
     if (stacked != NULL && number != *cell) {
         return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
                        "%s of the backtest has a second \"%.30s\" for %s; give each \"%.30s\" a "
-                       "column of its own",
+                       "column of its own%s",
                        basecast__cite(filler->frame, row).text, column->name,
-                       place_of_row(filler, row).text, stacked->name);
+                       place_of_row(filler, row).text, stacked->name,
+                       bc_lower_case(*stacked->name) == 'm' ? "" : ", named like p10");
     }
     if (options->repeats == BASECAST_REPEATS_ASK && number != *cell) {
         return BC_FAIL(filler->error, BASECAST_REPEATED_TIME,
@@ -257,6 +258,12 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
     cell_filler filler = {backtest, frame, rows, .error = error};
     const bc_frame_column *model_names = basecast__column_like(frame, "model");
     filler.stacked = model_names != NULL && bc_is_text_type(model_names->type) ? model_names : NULL;
+    for (int32_t i = 0; i < frame->names.count; i++) {
+        if (basecast__name_is_listed(bc_cell_of(frame->columns[i].name), BC_QUANTILE_NAMES) &&
+            !basecast__backtest_is_key(columns, &frame->columns[i])) {
+            filler.stacked = &frame->columns[i];
+        }
+    }
     const int64_t point_count = history->info.offsets[history->info.series_count];
     int32_t *numbers = basecast__allocate(&frame->host, point_count, sizeof *numbers);
     const basecast_status status =

@@ -130,6 +130,24 @@ basecast_status basecast__backtest_find_keys(basecast_backtest *backtest,
         find_listed(frame, found, BC_LEAD_NAMES, &found->lead);
     }
     if (found->cutoff == NULL && found->lead == NULL) {
+        if (found->time == NULL && backtest->history->time_name != NULL) {
+            found->time = basecast__column_like(frame, backtest->history->time_name);
+        }
+        find_listed(frame, found, BC_ISSUE_NAMES, &found->cutoff);
+        /* Beside one of those, these are the time that is forecast. */
+        find_listed(frame, found, "forecastdate forecasttime fcstdate", &found->cutoff);
+    }
+    for (int32_t i = 0; i < frame->names.count && found->cutoff == NULL; i++) {
+        const bc_frame_column *column = &frame->columns[i];
+        if ((found->lead == NULL || found->lead == column) &&
+            basecast__names_one_lead(column->name)) {
+            return BC_INVALID(error,
+                              "\"%.60s\" is for one lead time; reshape the backtest to a row for "
+                              "each time and lead time, with the columns lag and forecast",
+                              column->name);
+        }
+    }
+    if (found->cutoff == NULL && found->lead == NULL) {
         return BC_FAIL(error, BASECAST_UNKNOWN_NAME,
                        "the backtest does not say when its forecasts were made: it has no column "
                        "cutoff, lag, step or horizon; name one with %s or %s",

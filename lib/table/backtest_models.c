@@ -30,7 +30,7 @@ static int model_likelihood(const model_search *search, int32_t index) {
     const bc_frame_column *column = &search->frame->columns[index];
     const bc_cell name = bc_cell_of(column->name);
     if (search->is_used[index] || search->names[index].is_quantile || bc_is_empty(name) ||
-        !bc_holds_numbers(column)) {
+        bc_is_word(name, "__index_level_0__") || !bc_holds_numbers(column)) {
         return 0;
     }
     if (basecast__name_is_listed(basecast__last_word(name), forecast_words)) {
@@ -41,6 +41,8 @@ static int model_likelihood(const model_search *search, int32_t index) {
         basecast__name_is_listed(name, BC_LEAD_NAMES) ||
         basecast__name_is_listed(name, BC_CUTOFF_NAMES) ||
         basecast__name_is_listed(name, BC_ACTUAL_NAMES) ||
+        basecast__name_is_listed(name, BC_ISSUE_NAMES) ||
+        basecast__name_is_listed(name, BC_QUANTILE_NAMES) ||
         basecast__name_is_listed(basecast__first_word(name), other_words) ||
         basecast__name_is_listed(basecast__last_word(name), other_words)) {
         return 0;
@@ -91,18 +93,26 @@ static basecast_status choose_models(model_search *search, basecast_error *error
     const basecast_frame *frame = search->frame;
     const bc_backtest_columns *found = search->found;
     const char *option = basecast__backtest_words(search->backtest)->models;
-    /* In statsforecast's frame, every column besides the keys is a model, and if one has bounds,
-     * all do. */
-    bool all_are = found->cutoff != NULL && strcmp(found->cutoff->name, "cutoff") == 0 &&
-                   basecast__column_like(frame, "yhat") == NULL;
+    /* In statsforecast's frame, every column besides the keys is a model, none is named as a
+     * forecast, and if one has bounds, all do. */
+    bool all_are = found->cutoff != NULL && strcmp(found->cutoff->name, "cutoff") == 0;
+    int32_t quantile_count = 0;
+    int32_t last = 0;
     for (int32_t i = 0; i < frame->names.count; i++) {
-        all_are &= !search->names[i].is_quantile;
+        all_are &= !search->names[i].is_quantile && model_likelihood(search, i) < 2;
+        quantile_count += search->names[i].is_quantile;
+        last = search->names[i].is_quantile ? i : last;
     }
     add_likely(search, all_are ? 1 : 2);
     add_medians(search, NULL);
     const bool is_sure = found->model_count > 0;
     if (!is_sure) {
         add_likely(search, 1);
+    }
+    if (found->model_count == 0 && quantile_count == 1 && search->names[last].probability != 0) {
+        const bc_cell model = search->names[last].model;
+        add_model_column(search, bc_is_empty(model) ? bc_cell_of(frame->columns[last].name) : model,
+                         &frame->columns[last]);
     }
     if (!is_sure && found->model_count > 1) {
         return BC_INVALID(error,

@@ -45,6 +45,20 @@ static void drop_joiner(bc_cell *name) {
     name->end -= !bc_is_empty(*name) && is_joiner(name->end[-1]);
 }
 
+bc_cell basecast__before_number(bc_cell name) {
+    while (!bc_is_empty(name) && bc_is_digit(name.end[-1])) {
+        name.end--;
+    }
+    return name;
+}
+
+bool basecast__names_one_lead(const char *text) {
+    bc_cell name = basecast__before_number(bc_cell_of(text));
+    const bool has_number = *name.end != '\0';
+    drop_joiner(&name);
+    return has_number && basecast__name_is_listed(basecast__last_word(name), BC_LEAD_NAMES " t+");
+}
+
 /* Removes the last word if it is one of `words`. */
 static bool take_last_word(bc_cell *name, const char *words) {
     const bc_cell word = basecast__last_word(*name);

@@ -8,13 +8,25 @@
 
 #define BC_CUTOFF_NAMES                                                                            \
     "cutoff cutoffdate cutofftime origin origindate forecastorigin asof asofdate trainend"
-#define BC_LEAD_NAMES "lag lead step stepsahead horizon h forecastlag forecaststep forecasthorizon"
+/* When a forecast was run. These count only if there is no cutoff or lead time. */
+#define BC_ISSUE_NAMES                                                                             \
+    "issuetime issuedate issued issuedat runtime rundate origintime asoftime snapshot "            \
+    "snapshotdate vintage inittime reftime referencetime created createdat"
+#define BC_QUANTILE_NAMES "quantile quantiles quantilelevel percentile q"
+#define BC_LEAD_NAMES                                                                              \
+    "lag lead leadtime step stepsahead horizon h forecastlag forecaststep forecasthorizon"
 #define BC_ACTUAL_NAMES "y actual actuals ytrue observed"
 
 /* Whether a name is among some words, ignoring case, spaces, underscores and hyphens. */
 bool basecast__name_is_listed(bc_cell name, const char *list);
 bc_cell basecast__first_word(bc_cell name);
 bc_cell basecast__last_word(bc_cell name);
+
+/* The name without the digits that end it. */
+bc_cell basecast__before_number(bc_cell name);
+
+/* Whether a column is for one lead time, as fcst_lag1 and h_2 are. */
+bool basecast__names_one_lead(const char *text);
 
 /* The column of that name or else, ignoring the same, the first like it; or NULL. */
 bc_frame_column *basecast__column_like(const basecast_frame *frame, const char *name);

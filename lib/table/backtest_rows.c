@@ -1,6 +1,8 @@
 /* Where each row of a backtest lies in the history: its series, its point and its lead time. */
 #include "base/limits.h"
+#include "base/text.h"
 #include "table/backtest.h"
+#include "table/backtest_names.h"
 
 typedef struct row_matcher {
     basecast_backtest *backtest;
@@ -178,17 +180,34 @@ static basecast_status refuse_far_lead(const row_matcher *matcher, int64_t row) 
                    basecast__cite(matcher->frame, row).text, BC_MAX_HORIZON);
 }
 
+/* A number, or one after a word for a lead time, as in "Lag 1" and "t+1"; else NaN. */
+static double lead_in_text(const bc_frame_column *column, int64_t row) {
+    bc_phrase buffer;
+    const bc_cell cell = basecast__column_text(column, row, &buffer);
+    double lead = NAN;
+    if (cell.at == NULL) {
+        return NAN;
+    }
+    bc_cell text = bc_trimmed(cell);
+    const bc_cell word = basecast__before_number(text);
+    if (basecast__name_is_listed(word, BC_LEAD_NAMES " t+") && word.end[-1] != '-') {
+        text.at = word.end;
+    }
+    return basecast__text_number((bc_text){text.at, text.end - text.at}, &lead) ? lead : NAN;
+}
+
 static basecast_status read_leads(row_matcher *matcher) {
     const basecast_backtest *backtest = matcher->backtest;
     const bc_frame_column *column = matcher->columns->lead;
     const int least = backtest->options.leads == BASECAST_LEADS_FROM_ONE;
+    const bool is_text = bc_is_text_type(column->type);
     double block[BC_ROW_BLOCK];
     for (int64_t row = 0; row < matcher->frame->row_count; row++) {
-        if (row % BC_ROW_BLOCK == 0) {
+        if (row % BC_ROW_BLOCK == 0 && !is_text) {
             BC_TRY(basecast__backtest_read(backtest, matcher->frame, column, row, block,
                                            matcher->error));
         }
-        const double lead = block[row % BC_ROW_BLOCK];
+        const double lead = is_text ? lead_in_text(column, row) : block[row % BC_ROW_BLOCK];
         if (!(lead >= least) || lead != floor(lead)) {
             return BC_INVALID(matcher->error,
                               "%s of \"%.60s\" must be a whole number of steps, from %d",
@@ -226,7 +245,7 @@ static basecast_status place_row(row_matcher *matcher, int64_t row) {
         return BASECAST_OK;
     }
     const int64_t lead = point - last_seen_point(matcher, anchor, row, target.tick);
-    if (lead < 1) {
+    if (lead < 0) {
         return BC_INVALID(matcher->error,
                           "%s of the backtest forecasts %s, which is not after its cutoff; a "
                           "cutoff is the last time that the model had seen",
@@ -287,13 +306,18 @@ static int32_t settle_leads(row_matcher *matcher) {
         info->max_lead = bc_max(info->max_lead, options->max_lead);
     }
     const bool is_found = options->leads == BASECAST_LEADS_FIND;
-    const int32_t shift = column != NULL && (is_found ? info->min_lead == 0
-                                                      : options->leads == BASECAST_LEADS_FROM_ZERO);
+    const int32_t shift = column == NULL || is_found ? info->min_lead == 0
+                                                     : options->leads == BASECAST_LEADS_FROM_ZERO;
     const bool has_leads = info->min_lead <= info->max_lead;
     info->gap = has_leads ? bc_max(info->min_lead + shift - 1, 0) : 0;
     info->horizon = has_leads ? bc_max(info->max_lead + shift - info->gap, 1) : 1;
     backtest->furthest_lead += shift;
-    if (column != NULL && is_found && shift == 1) {
+    if (column == NULL && shift == 1) {
+        basecast__backtest_note(backtest,
+                                "each run starts at its \"%.60s\", so that is taken as the first "
+                                "time that the model had not seen\n",
+                                matcher->columns->cutoff->name);
+    } else if (is_found && shift == 1) {
         basecast__backtest_note(backtest, "\"%.60s\" has a 0, so 0 is taken as one step ahead\n",
                                 column->name);
     } else if (column != NULL && is_found) {
@@ -320,8 +344,17 @@ static basecast_status match_all(row_matcher *matcher) {
     if (firsts == NULL) {
         return BC_NO_MEMORY(matcher->error);
     }
+    int64_t longest = 0;
     for (int64_t series = 0; series < panel->series_count; series++) {
         firsts[series] = bc_first_observed(panel, series);
+        longest = bc_max(longest, panel->offsets[series + 1] - panel->offsets[series]);
+    }
+    if (columns->lead != NULL && backtest->info.max_lead > longest && !backtest->options.is_part &&
+        !basecast__name_is_listed(bc_cell_of(columns->lead->name), BC_LEAD_NAMES)) {
+        return BC_INVALID(matcher->error,
+                          "\"%.60s\" cannot be lead times: it reaches %" PRId64
+                          ", more steps than the history has",
+                          columns->lead->name, backtest->info.max_lead);
     }
     for (int64_t row = 0; row < matcher->frame->row_count; row++) {
         bc_backtest_row *own = &matcher->rows[row];

@@ -29,7 +29,7 @@ test(
 )
 
 if has_pytest
-  foreach name : ['test_tables', 'test_times', 'test_commands', 'test_report', 'test_panels', 'test_cases', 'test_backtests']
+  foreach name : ['test_tables', 'test_times', 'test_commands', 'test_report', 'test_panels', 'test_cases', 'test_backtests', 'test_backtest_faults']
     test(
       name,
       python,

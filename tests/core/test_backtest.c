@@ -202,11 +202,12 @@ TEST(rows_that_cannot_be_scored_are_counted) {
                             "a,3,2,\na,5,3,6\n",
                             PLAIN));
     assert_origins(2, 3, 1);
-    assert_memory_equal(info.is_scored, ((uint8_t[]){1, 0, 0, 1, 1, 0}), 6);
+    assert_memory_equal(info.is_scored, ((uint8_t[]){1, 0, 1, 1, 1, 0}), 6);
+    assert_noted("lack 1 of their rows, such as \"a\" at 4");
     assert_true(info.unknown_count == 1 && info.too_early_count == 1 && info.no_actual_count == 2 &&
                 info.repeat_count == 1);
     assert_noted("the history lacks, such as \"z\"");
-    assert_noted("scoring 3 forecasts for 2 of 3 series, from the cutoffs 2 to 3\n");
+    assert_noted("scoring 4 forecasts for 2 of 3 series, from the cutoffs 2 to 3\n");
     assert_fails(read_backtest("id,ds,cutoff,m\nA,4,3,0\n", PLAIN), BASECAST_EMPTY,
                  "such as \"A\"; it has \"a\"");
     assert_fails(read_backtest("id,ds,cutoff,m\na,6,5,0\n", PLAIN), BASECAST_EMPTY,
@@ -229,7 +230,7 @@ TEST(bad_rows_are_named) {
     assert_fails(read_backtest("id,ds,cutoff,y,m\na,3,2,3.0000002,0\nb,4,3,41,0\n", PLAIN),
                  BASECAST_INVALID_ARGUMENT,
                  "row 2 of the backtest: \"y\" is 41 for \"b\" at 4, but the history has 40");
-    assert_fails(read_backtest("id,ds,cutoff,m\na,3,3,0\n", PLAIN), BASECAST_INVALID_ARGUMENT,
+    assert_fails(read_backtest("id,ds,cutoff,m\na,3,4,0\n", PLAIN), BASECAST_INVALID_ARGUMENT,
                  "\"a\" at 3, which is not after its cutoff");
     assert_fails(read_backtest("id,ds,cutoff,m\na,3,2,inf\n", PLAIN), BASECAST_INFINITE,
                  "\"a\" at 3");

@@ -31,11 +31,9 @@ static void draw(uint64_t seed) {
              cutoff += (int)random_between(&seed, 1, 4)) {
             for (int lead = 1; lead <= furthest; lead++) {
                 const int64_t place = random_between(&seed, 0, drawn.count);
-                if (random_uniform(&seed) < 0.8) {
-                    drawn.rows[drawn.count++] = drawn.rows[place];
-                    drawn.rows[place] =
-                        (row){series, cutoff, cutoff + lead, (int)random_between(&seed, 0, 99)};
-                }
+                drawn.rows[drawn.count++] = drawn.rows[place];
+                drawn.rows[place] =
+                    (row){series, cutoff, cutoff + lead, (int)random_between(&seed, 0, 99)};
             }
         }
     }

@@ -184,3 +184,23 @@ def test_bounds_beside_a_column_of_forecasts(history):
     mine = history.y.where(history.index % 60 >= 50) + np.tile([0.5, 3], 180)
     frame = history.assign(mine=mine, **{"mine-lo-90": mine - 1, "mine-hi-90": mine + 1})
     assert basecast.compare(frame, "mine", "naive", "coverage").scores["coverage"][0, 1] == 0.5
+
+
+@pytest.mark.parametrize("hours", [1440, 1422, 1428])
+def test_a_series_of_forecasts_has_the_runs_of_a_column(hours):
+    times = pd.date_range("2024-01-01", periods=hours, freq="h")
+    actuals = pd.Series(np.random.default_rng(1).normal(size=hours).cumsum(), times)
+    naive = actuals.shift().groupby(times.date).transform("first")[720:]
+    result = basecast.compare(actuals, naive, "naive", horizon=24, step=24)
+    assert result.counts == hours - 720
+    assert result.scores["rmse"][0] == result.scores["rmse"][1]
+
+
+def test_series_with_bounds_beside_a_column(history):
+    mine = history.y.where(history.index % 60 >= 50) + np.tile([0.5, 3], 180)
+    frame = history.assign(mine=mine, **{"mine-lo-90": mine - 1, "mine-hi-90": mine + 1})
+    timed = frame.set_index(["unique_id", "ds"]).mine.dropna()[::-1]
+    models = {"a": "mine", "y": basecast.Forecasts(timed, {90: timed - 1}, {90: timed + 1})}
+    result = basecast.compare(frame, models, "naive", "coverage", horizon=3)
+    assert result.counts.tolist() == [10] * 6
+    assert_array_equal(result.scores["coverage"][:, 1:], 0.5)

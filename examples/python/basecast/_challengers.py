@@ -10,14 +10,15 @@ from . import _abi
 from ._arrays import Floats, address, is_a
 from ._backtest import Backtest
 from ._callbacks import Callbacks
-from ._elsewhere import Forecasts, from_arrays, from_timed
+from ._elsewhere import Forecasts, from_arrays, from_timed, timed_parts, with_timed
 from ._frames import Frame, frame_of
-from ._layout import layout_of, listed
+from ._layout import ID, layout_of, listed
 from ._library import BasecastError, encode, lib
 from ._live import Live, has_fit
 from ._options import Options
 from ._panel import Panel
 from ._plan import Origins, origins_of
+from ._table import Layout
 
 Named = list[tuple[str | None, Any]]
 
@@ -56,26 +57,35 @@ class Challengers:
         self.backtests: list[Backtest] = []
 
     def read_backtests(self, named: Named) -> Named:
-        """Lets frames of forecasts, or else columns, set the plan. Their models become structs."""
+        """Lets frames of forecasts, or else columns and Series, set the plan, and gives structs."""
         options, table, settings = self._options, self._panel.table, self._panel.settings
         frames = [frame_of(model) if self._walks else None for _, model in named]
-        columns = [
-            one for _, one in named if isinstance(one, str) and table and table.frame.has(one)
-        ]
         if any(frames):
             read: Named = []
             for (name, model), frame in zip(named, frames, strict=True):
                 structs = self._read_frame(name, frame) if frame else [model]
                 read += [(name if len(structs) == 1 else None, one) for one in structs]
             return read
-        if not (table and columns and self._walks and settings.get("test") is None):
+        if not (table and self._walks and settings.get("test") is None):
             return named
+        labels = {at: one for at, (_, one) in enumerate(named) if isinstance(one, str)}
+        labels = {at: one for at, one in labels.items() if table.frame.has(one)}
+        timed: dict[str, Layout] = {}
+        for at, (name, model) in enumerate(named):
+            if parts := timed_parts(model, settings):
+                labels[at] = "model" if name is None else str(name)
+                while table.frame.has(labels[at]) or labels[at] == ID:
+                    labels[at] += "_"
+                timed |= {labels[at] + ending: one for ending, one in parts.items()}
+        if not labels:
+            return named
+        columns = list(dict.fromkeys(labels.values()))
+        table = with_timed(table, timed, columns, settings) if timed else table
         options.horizon = options.step = options.gap = 0
-        columns = list(dict.fromkeys(columns))
         structs = self._apply(Backtest(table, None, columns, settings))
-        by_name = dict(zip(columns, structs, strict=True))
         return [
-            (name, by_name.get(one, one) if isinstance(one, str) else one) for name, one in named
+            (name, structs[columns.index(labels[at])] if at in labels else one)
+            for at, (name, one) in enumerate(named)
         ]
 
     def _read_frame(self, name: str | None, frame: Frame) -> list[_abi.Model]:

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from ._arrays import Floats, Integers, as_floats
-from ._library import BasecastError
+from ._arrays import Floats, Integers, as_floats, is_a
+from ._frames import Frame
+from ._layout import ID, layout_of
+from ._library import BasecastError, lib
 from ._panel import Panel
 from ._table import Layout, Table
 
@@ -90,3 +93,39 @@ def from_timed(
     values = np.full(len(keys), np.nan)
     values[keys[len(wanted) :]] = theirs.values
     return values[keys[: len(wanted)]]
+
+
+def timed_parts(model: Any, settings: Mapping[str, Any]) -> dict[str, Layout]:
+    """A model's points and quantiles by the endings of their names, if all have times."""
+    given = model if isinstance(model, Forecasts) else Forecasts(model)
+    parts = {"": given.points} | {f"-q-{p:.9f}": one for p, one in given.by_probability().items()}
+    found = {
+        ending: layout
+        for ending, one in parts.items()
+        if is_a(one, "pandas", "Series") and (layout := layout_of(one, settings))
+    }
+    return found if len(found) == len(parts) else {}
+
+
+def with_timed(
+    table: Table, timed: Mapping[str, Layout], models: list[str], settings: Mapping[str, Any]
+) -> Table:
+    """A table of the same points, with the Series as columns beside the models' own."""
+    pandas, layout = import_module("pandas"), table.layout
+    series = np.arange(table.count).repeat(np.diff(table.offsets))
+    points = np.arange(len(series)) - table.offsets[series]
+    columns = {name: from_timed(one, name, table, series, points) for name, one in timed.items()}
+    own = tuple(one for one in models if one not in timed)
+    for name in table.frame.names:
+        if str(name).startswith(own) and name not in (*layout.ids, layout.time):
+            columns[name] = table.numbers(lib.table_column, name, len(series))
+    times = pandas.Series(table.times(series, points))
+    if zone := table.frame.zone(layout.time):
+        times = times.dt.tz_localize("UTC").dt.tz_convert(zone)
+    names = np.array([one.decode(errors="replace") for one in table.names()], object)
+    columns |= {ID: names[series], layout.time: times, layout.target: table.values}
+    made = Layout(Frame(columns), [ID], layout.time, layout.target)
+    found = Table(made, {"missing": "none", "absent": settings.get("absent")}, columns)
+    if not np.array_equal(found.offsets, table.offsets):
+        raise BasecastError(f"pass {next(iter(timed))!r} as a column of the data")
+    return found

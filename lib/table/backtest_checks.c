@@ -1,0 +1,217 @@
+/* What a backtest's cells show as a whole: rows that were left out, cutoffs that are the first time
+ * not seen, totals over several steps, and quantiles that cross. */
+#include "table/backtest.h"
+
+/* A lead time, weekday or hour is one that the backtest covers if it has at least one row for this
+ * many of the busiest. The 25th hour of a day is not, for example. */
+enum { MAX_COVERED_RATIO = 8, HOURS = 24 };
+
+typedef struct row_counts {
+    int64_t weekdays[7], hours[HOURS];
+    int64_t *leads; /* [horizon] */
+} row_counts;
+
+/* The rows of one series. */
+typedef struct series_rows {
+    int64_t first, last; /* the points that they forecast */
+    int64_t horizon;     /* its own, if most of its runs end there; else the backtest's */
+} series_rows;
+
+/* One more than the last step of a run that has a row. */
+static int64_t run_length(const basecast_backtest_info *info, int64_t run) {
+    int64_t length = info->horizon;
+    while (length > 0 && !info->is_scored[run * info->horizon + length - 1]) {
+        length--;
+    }
+    return length;
+}
+
+static series_rows rows_of_series(const basecast_backtest_info *info, int64_t series,
+                                  int64_t point_count) {
+    const int64_t *own = info->origin_offsets + series;
+    series_rows rows = {INT64_MAX, 0, 0};
+    int64_t longest_count = 0;
+    int64_t uncut_count = 0; /* runs that end before the series does */
+    for (int64_t run = own[0]; run < own[1]; run++) {
+        const uint8_t *has_row = info->is_scored + run * info->horizon;
+        const int64_t start = info->origins[run] + info->gap;
+        const int64_t length = run_length(info, run);
+        const uint8_t *first = memchr(has_row, 1, (size_t)length);
+        rows.first = bc_min(rows.first, start + (first - has_row));
+        rows.last = bc_max(rows.last, start + length - 1);
+        longest_count = length > rows.horizon ? 1 : longest_count + (length == rows.horizon);
+        rows.horizon = bc_max(rows.horizon, length);
+        uncut_count += start + length < point_count;
+    }
+    if (own[1] - own[0] < 2 || 2 * longest_count <= uncut_count) {
+        rows.horizon = info->horizon;
+    }
+    return rows;
+}
+
+/* From Monday at midnight; 0 if the calendar has no weekdays. */
+static int64_t hour_of_week(const basecast_table *history, int64_t series, int64_t point) {
+    const bc_calendar *calendar = &history->calendar;
+    const bc_anchor *anchor = &history->anchors[series];
+    int64_t time = 0;
+    if (calendar->unit <= BC_IN_INTEGERS || calendar->unit > BC_IN_OPEN_DAYS ||
+        !basecast__time_of(calendar, anchor, anchor->start + point * calendar->step, &time)) {
+        return 0;
+    }
+    time += calendar->is_utc ? anchor->offset * BC_QUARTER_HOUR : 0;
+    const int64_t hour = bc_floor_modulo(bc_floor_divide(time, BC_HOUR) + 3 * HOURS, 7 * HOURS);
+    return calendar->unit < BC_IN_DAYS ? hour : hour - hour % HOURS;
+}
+
+static void clear_rare(int64_t *counts, int64_t length) {
+    int64_t most = 0;
+    for (int64_t i = 0; i < length; i++) {
+        most = bc_max(most, counts[i]);
+    }
+    for (int64_t i = 0; i < length; i++) {
+        counts[i] = counts[i] * MAX_COVERED_RATIO < most ? 0 : counts[i];
+    }
+}
+
+static void count_covered(const basecast_backtest *backtest, row_counts *counts) {
+    const basecast_backtest_info *info = &backtest->info;
+    memset(counts->leads, 0, (size_t)info->horizon * sizeof *counts->leads);
+    for (int64_t series = 0, run = 0; series < backtest->history->info.series_count; series++) {
+        for (; run < info->origin_offsets[series + 1]; run++) {
+            for (int64_t step = 0; step < info->horizon; step++) {
+                if (info->is_scored[run * info->horizon + step]) {
+                    const int64_t hour = hour_of_week(backtest->history, series,
+                                                      info->origins[run] + info->gap + step);
+                    counts->leads[step]++;
+                    counts->weekdays[hour / HOURS]++;
+                    counts->hours[hour % HOURS]++;
+                }
+            }
+        }
+    }
+    clear_rare(counts->leads, info->horizon);
+    clear_rare(counts->weekdays, 7);
+    clear_rare(counts->hours, HOURS);
+}
+
+basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,
+                                                basecast_error *error) {
+    basecast_backtest_info *info = &backtest->info;
+    const basecast_table_info *panel = &backtest->history->info;
+    row_counts counts = {0};
+    bc_phrase example = {""};
+    const int64_t row_count = info->scored_count;
+    for (int64_t series = 0, run = 0; series < panel->series_count; series++) {
+        const series_rows rows =
+            rows_of_series(info, series, panel->offsets[series + 1] - panel->offsets[series]);
+        const int64_t end = info->origin_offsets[series + 1];
+        for (; run < end; run++) {
+            uint8_t *is_scored = (uint8_t *)info->is_scored + run * info->horizon;
+            const int64_t start = info->origins[run] + info->gap;
+            /* A run that ends just where the next starts is whole, as one for each month is. */
+            const int64_t length = run_length(info, run);
+            const bool is_whole =
+                run + 1 < end && info->origins[run + 1] - info->origins[run] == length;
+            for (int64_t step = 0; step < (is_whole ? length : rows.horizon); step++) {
+                const int64_t point = start + step;
+                if (is_scored[step] || point < rows.first || point > rows.last ||
+                    isnan(panel->values[panel->offsets[series] + point])) {
+                    continue;
+                }
+                if (step == 0 && has_cutoffs && info->min_lead == 0) {
+                    return BC_INVALID(error,
+                                      "some runs start at their cutoff, but not that of %s; make "
+                                      "each cutoff the last time seen",
+                                      basecast__backtest_place(backtest, series, point).text);
+                }
+                if (counts.leads == NULL) {
+                    counts.leads = BC_TAKE(&backtest->arena, int64_t, info->horizon);
+                    if (counts.leads == NULL) {
+                        return BC_NO_MEMORY(error);
+                    }
+                    count_covered(backtest, &counts);
+                }
+                const int64_t hour = hour_of_week(backtest->history, series, point);
+                is_scored[step] = counts.leads[step] > 0 && counts.weekdays[hour / HOURS] > 0 &&
+                                  counts.hours[hour % HOURS] > 0;
+                if (is_scored[step] && info->scored_count++ == row_count) {
+                    example = basecast__backtest_place(backtest, series, point);
+                }
+            }
+        }
+    }
+    if (info->scored_count > row_count) {
+        basecast__backtest_note(backtest,
+                                "the runs lack %" PRId64
+                                " of their rows, such as %s; they count as blank forecasts\n",
+                                info->scored_count - row_count, example.text);
+    }
+    return BASECAST_OK;
+}
+
+void basecast__backtest_note_totals(basecast_backtest *backtest) {
+    const basecast_backtest_info *info = &backtest->info;
+    const basecast_table_info *panel = &backtest->history->info;
+    const double *cells = backtest->models[0].forecasts;
+    int64_t apart = INT64_MAX;
+    double forecasts = 0;
+    double actuals = 0;
+    for (int64_t series = 0, run = 0; series < panel->series_count; series++) {
+        for (int64_t before = -1; run < info->origin_offsets[series + 1] && apart > 1; run++) {
+            for (int64_t step = 0; step < info->horizon; step++) {
+                const int64_t point = info->origins[run] + info->gap + step;
+                if (!isnan(cells[run * info->horizon + step])) {
+                    forecasts += cells[run * info->horizon + step];
+                    actuals += panel->values[panel->offsets[series] + point];
+                    apart = before >= 0 && point > before ? bc_min(apart, point - before) : apart;
+                    before = point;
+                }
+            }
+        }
+    }
+    const double ratio = forecasts / actuals;
+    if (apart > 1 && 2 * ratio > (double)apart + 1 && ratio < 2 * (double)apart) {
+        basecast__backtest_note(backtest,
+                                "the forecasts are %" PRId64 " steps apart and %.0f times the "
+                                "actuals; if they are totals, sum the history likewise\n",
+                                apart, ratio);
+    }
+}
+
+basecast_status basecast__backtest_check_quantiles(basecast_backtest *backtest,
+                                                   const bc_backtest_columns *columns,
+                                                   basecast_error *error) {
+    bool has_quantiles = false;
+    bool is_noted = false;
+    for (int64_t m = 0; m < columns->model_count; m++) {
+        const basecast_model *model = &backtest->models[m];
+        const bc_frame_column **named = columns->models[m].columns;
+        has_quantiles |= model->probability_count > 0;
+        for (int64_t i = 1; i < model->probability_count; i++) {
+            const double *lower = bc_model_cells(model, i);
+            const double *upper = bc_model_cells(model, i + 1);
+            int64_t crossed = 0;
+            int64_t ordered = 0;
+            for (int64_t cell = 0; cell < model->forecast_count; cell++) {
+                crossed += lower[cell] > upper[cell];
+                ordered += lower[cell] < upper[cell];
+            }
+            if (crossed > ordered) {
+                return BC_INVALID(error,
+                                  "\"%.60s\" is above \"%.60s\" in most rows; are they exchanged?",
+                                  named[i]->name, named[i + 1]->name);
+            }
+            if (crossed > 0 && !is_noted) {
+                is_noted = true;
+                basecast__backtest_note(backtest,
+                                        "\"%.60s\" is above \"%.60s\" in %" PRId64 " of the rows\n",
+                                        named[i]->name, named[i + 1]->name, crossed);
+            }
+        }
+    }
+    if (has_quantiles) {
+        basecast__backtest_note(backtest, "a verdict judges the point forecasts or, with the loss "
+                                          "pinball, the quantiles\n");
+    }
+    return BASECAST_OK;
+}

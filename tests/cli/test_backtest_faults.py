@@ -1,0 +1,128 @@
+"""Backtests as they come out of joins, planning systems and quantile models."""
+
+import datetime
+import random
+
+import pytest
+from tool import parsed, run
+
+START = datetime.date(2024, 1, 1)  # a Monday
+NOISE = random.Random(1)
+SALES = {item: [NOISE.randint(5, 15) for _ in range(200)] for item in "abc"}
+
+
+def day(number):
+    return START + datetime.timedelta(number)
+
+
+HISTORY = "item,date,sales\n" + "".join(
+    f"{item},{day(at)},{sold}\n" for item, own in SALES.items() for at, sold in enumerate(own)
+)
+RUNS = [
+    (item, cutoff, cutoff + lead)
+    for item in SALES
+    for cutoff in range(97, 180, 7)
+    for lead in range(1, 15)
+]
+
+
+@pytest.fixture
+def compare(tmp_path):
+    def with_rows(heading, lines, options="", status=0):
+        path = tmp_path / "backtest.csv"
+        path.write_text("\n".join([heading, *(",".join(map(str, line)) for line in lines)]))
+        words = ["--backtest", path, "--method", "naive", "--format", "csv", *options.split()]
+        return run("compare", HISTORY, words, status)
+
+    return with_rows
+
+
+def lines_of(runs, *numbers):
+    return [(item, day(cutoff), day(at), *numbers) for item, cutoff, at in runs]
+
+
+def test_a_deleted_row_is_a_blank(compare):
+    gone = [(item, cutoff, at) for item, cutoff, at in RUNS if SALES[item][at] > 12]
+    gone = [one for one in gone if 98 < one[2] < 181]
+    kept = lines_of([one for one in RUNS if one not in gone], 9)
+    deleted = compare("item,cutoff,date,m", kept)
+    assert parsed(deleted) == parsed(compare("item,cutoff,date,m", kept + lines_of(gone, "")))
+    assert f"lack {len(gone)} of their rows" in deleted.stderr
+    compare("item,cutoff,date,m", kept, "--require beats", 1)
+
+
+@pytest.mark.parametrize(
+    "runs",
+    [
+        [("a", cutoff, cutoff + lead) for cutoff in range(97, 180) for lead in (1, 3, 6)],
+        [("a", cutoff, at) for cutoff in range(97, 180) for at in range(cutoff + 1, cutoff + 8)
+         if at % 7 < 5],
+        [one for one in RUNS if 110 < one[2] < (150 if one[0] == "a" else 170)],
+        [one for one in RUNS if one[0] != "a" or one[2] - one[1] <= 5],
+        [("a", at - day(at).day, at) for at in range(31, 182)],
+    ],
+    ids=["some lags", "weekdays", "ends", "a shorter horizon", "a run for each month"],
+)  # fmt: skip
+def test_rows_that_the_plan_never_had_are_not_blanks(compare, runs):
+    done = compare("item,cutoff,date,m", lines_of(runs, 9))
+    assert f"scoring {len(runs)} forecasts" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["cutoff", "Issue Time", "issued", "forecast_date", "run_time"])
+def test_runs_that_start_at_their_cutoff(compare, name):
+    done = compare(f"item,{name},date,m", lines_of([(i, c + 1, at) for i, c, at in RUNS], 9))
+    assert parsed(done) == parsed(compare("item,cutoff,date,m", lines_of(RUNS, 9)))
+    assert "the first time that the model had not seen" in done.stderr
+
+
+def test_only_some_runs_start_at_their_cutoff(compare):
+    lines = lines_of([(item, cutoff + (cutoff < 140), at) for item, cutoff, at in RUNS], 9)
+    assert "make each cutoff the last time" in compare("item,cutoff,date,m", lines, "", 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("heading", "numbers", "options", "status", "words"),
+    [
+        ("P10,P50,P90", (12, 9, 6), "", 2, '"P10" is above "P50" in most rows'),
+        ("m,m-lo-80,m-hi-80", (9, 12, 6), "", 2, '"m-lo-80" is above "m-hi-80" in most rows'),
+        ("P10,P50,P90", (6, 9, 12), "", 0, "with the loss pinball, the quantiles"),
+        ("forecast,on_hand", (9, 5), "", 0, 'unless --forecast names them: "on_hand"'),
+        ("m,__index_level_0__", (9, 5), "", 0, 'names them: "__index_level_0__"'),
+        ("P90", (12,), "--loss pinball", 0, "scoring 504"),
+        ("m_p90", (12,), "--loss pinball", 0, "scoring 504"),
+    ],
+)
+def test_columns(compare, heading, numbers, options, status, words):
+    done = compare(f"item,cutoff,date,{heading}", lines_of(RUNS, *numbers), options, status)
+    assert words in done.stderr
+
+
+def test_a_few_crossings_get_a_note(compare):
+    lines = lines_of(RUNS[:3], 10, 9) + lines_of(RUNS[3:], 6, 9)
+    assert '"p10" is above "p50" in 3 of' in compare("item,cutoff,date,p10,p50", lines).stderr
+
+
+@pytest.mark.parametrize("options", ["", "--repeats mean"])
+def test_quantiles_in_rows_are_not_averaged(compare, options):
+    lines = lines_of(RUNS, 0.1, 6) + lines_of(RUNS, 0.9, 12)
+    done = compare("item,cutoff,date,quantile,forecast", lines, options, 2)
+    assert 'give each "quantile" a column of its own, named like p10' in done.stderr
+
+
+def test_leads_in_names_and_in_text(compare):
+    wide = [("a", day(at), 900, 900) for at in range(100, 200)]
+    for options in ("", "--lead fcst_lag1"):
+        assert "reshape" in compare("item,date,fcst_lag1,fcst_lag2", wide, options, 2).stderr
+    assert "cannot be lead times" in compare("item,date,a,b", wide, "--lead a", 2).stderr
+    expected = parsed(compare("item,cutoff,date,m", lines_of(RUNS, 9)))
+    for form, status in (("Lag {}", 0), ("t+{}", 0), ("Week {}", 2), ("Lag -{}", 2)):
+        lines = [(item, form.format(at - cutoff), day(at), 9) for item, cutoff, at in RUNS]
+        done = compare("item,lag,date,m", lines, "", status)
+        assert "whole number of steps" in done.stderr if status else parsed(done) == expected
+
+
+def test_weekly_totals_get_a_note(compare):
+    mondays = [one for one in RUNS if one[2] % 7 == 0]
+    for runs, forecast, is_noted in ((mondays, 70, True), (mondays, 10, False), (RUNS, 70, False)):
+        done = compare("item,cutoff,date,m", lines_of(runs, forecast))
+        assert ("if they are totals" in done.stderr) == is_noted
