@@ -294,7 +294,9 @@ typedef struct basecast_plan {
     int64_t step;
     int64_t gap;
     int64_t horizon;
-    int64_t refit;     /**< parameters are estimated at origins 0, refit, 2 * refit, ... */
+    /** Parameters are estimated at origins 0, refit, 2 * refit, ... By default holt_winters, stl,
+     * linear and auto have their own spacing. */
+    int64_t refit;
     int64_t fit_count; /**< how many times that is */
 } basecast_plan;
 

@@ -69,7 +69,7 @@ BC_INLINE void sweep_regressor(bc_vec *matrix, int64_t size, int64_t pivot) {
     for (int64_t i = 0; i < size; i++) {
         column[i] = matrix[i < pivot ? TRIANGLE(pivot, i) : TRIANGLE(i, pivot)];
     }
-    const bc_vec inverse = 1 / column[pivot];
+    const bc_vec inverse = 1 / matrix[TRIANGLE(pivot, pivot)];
     bc_vec *entry = matrix;
     for (int64_t i = 0; i < size; i++) {
         const bc_vec share = column[i] * inverse;
