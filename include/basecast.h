@@ -490,8 +490,8 @@ typedef struct basecast_verdict {
     int64_t count;          /**< points compared; for a panel, series */
     int64_t left_out;       /**< for a panel, series on which the comparison is undefined */
     double skill;           /**< 1 - score / baseline_score */
-    /** A confidence interval for the skill, at 1 - 2 * significance. It excludes 0 when the verdict
-     * decides. */
+    /** A two-sided confidence interval for the skill, at 1 - significance. The tests are one-sided,
+     * so a narrow decision can have one that includes 0. */
     double skill_low;
     double skill_high;
     double p_value;       /**< for "beats": the largest over the baselines, after Holm's method */

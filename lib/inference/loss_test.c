@@ -93,12 +93,12 @@ double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, cons
 }
 
 double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
-                                  const bc_losses *other, double tail) {
+                                  const bc_losses *other, double significance) {
     if (test->mean.freedom == 0) {
         return bc_undefined(BASECAST_TOO_FEW_POINTS);
     }
     /* Where forecasts overlap, the delta method misses about twice as often as it should. */
-    tail /= test->mean.overlap > 1 ? 2 : 1;
+    const double tail = significance / (test->mean.overlap > 1 ? 4 : 2);
     return -basecast__student_quantile(tail, basecast__normal_quantile(tail),
                                        (double)test->mean.freedom) *
            log_ratio_error(test, own, other);

@@ -26,9 +26,9 @@ bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses
 double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
                             double better);
 
-/* Half the width of a confidence interval for basecast__losses_log_ratio(), which leaves `tail`
- * on each side. `other` has some loss. Undefined if there are too few values. */
+/* Half the width of a confidence interval for basecast__losses_log_ratio(), at the level
+ * 1 - significance. `other` has some loss. Undefined if there are too few values. */
 double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
-                                  const bc_losses *other, double tail);
+                                  const bc_losses *other, double significance);
 
 #endif

@@ -244,7 +244,7 @@ static bc_skill skill_against_reference(const basecast_summary *summary, int64_t
     bc_table_tests tests;
     basecast__table_tests_open(&tests, &summary->losses->whole, bc_summary_lead(summary),
                                &summary->host);
-    return basecast__table_skill(&tests, method, summary->reference, summary->significance / 2);
+    return basecast__table_skill(&tests, method, summary->reference, summary->significance);
 }
 
 basecast_status basecast_summary_standing(const basecast_summary *summary, int64_t method,

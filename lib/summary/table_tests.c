@@ -134,7 +134,7 @@ bc_skill basecast__skill_from_ratio(double ratio, double margin) {
 }
 
 bc_skill basecast__table_skill(const bc_table_tests *tests, int64_t method, int64_t other,
-                               double tail) {
+                               double significance) {
     const double ratio = basecast__score_ratio(basecast__table_score(tests->table, method),
                                                basecast__table_score(tests->table, other));
     bc_table_losses own;
@@ -145,7 +145,7 @@ bc_skill basecast__table_skill(const bc_table_tests *tests, int64_t method, int6
     for (int i = 0; i < BC_TABLE_TESTS; i++) {
         if (tests->tests[i].mean.freedom > 0 && others.of[i].mean > 0) {
             margin = fmax(margin, basecast__log_ratio_margin(&tests->tests[i], &own.of[i],
-                                                             &others.of[i], tail));
+                                                             &others.of[i], significance));
         }
     }
     return basecast__skill_from_ratio(ratio, margin);

@@ -27,14 +27,13 @@ void basecast__table_tests_open(bc_table_tests *tests, const bc_loss_table *tabl
 
 void basecast__table_losses(const bc_table_tests *tests, int64_t method, bc_table_losses *losses);
 
-/* A method's skill against another, with the wider of the two tests' intervals, which leave
- * `tail` on each side. */
+/* A method's skill against another, with the wider of the two tests' intervals. */
 typedef struct bc_skill {
     double value, low, high;
 } bc_skill;
 
 bc_skill basecast__table_skill(const bc_table_tests *tests, int64_t method, int64_t other,
-                               double tail);
+                               double significance);
 
 /* From a ratio of scores, and the margin of an interval for its logarithm. */
 bc_skill basecast__skill_from_ratio(double ratio, double margin);

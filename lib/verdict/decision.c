@@ -4,7 +4,6 @@
 #include "metrics/metric.h"
 #include "stats/distributions.h"
 
-#include <float.h>
 #include <math.h>
 
 #define PICK_SHARE 0.6
@@ -71,20 +70,20 @@ static void correct_by_holm(double *p_values, int64_t count, int32_t *order) {
 }
 
 /* The interval knows only the toughest baseline, and not the skewness or the other models. Where it
- * and the deciding p-value disagree on the sign of the skill, its end nearer to 0 follows the
- * p-value: that end is 0 when the p-value equals the level, and moves with its normal deviate. */
-static void align_interval(basecast_verdict *verdict, double significance) {
+ * excludes 0 although the verdict is undecided, its end nearer to 0 moves past 0: the further, the
+ * larger the p-value. An interval is never narrowed. */
+static void widen_to_zero(basecast_verdict *verdict, double significance) {
     const double sign = verdict->skill > 0 ? 1 : -1;
     const double p_value = sign > 0 ? verdict->p_value : verdict->p_value_loses;
     double *end = sign > 0 ? &verdict->skill_low : &verdict->skill_high;
-    if (isunordered(p_value, *end) || (sign * *end > 0) == (p_value < significance) ||
-        verdict->reason == BASECAST_WEIGHTS_DISAGREE) {
+    if (verdict->outcome != BASECAST_VERDICT_INCONCLUSIVE || isunordered(p_value, *end) ||
+        sign * *end <= 0 || verdict->reason == BASECAST_WEIGHTS_DISAGREE) {
         return;
     }
-    const double found = -basecast__normal_quantile(fmin(p_value, 0.5));
-    const double needed = -basecast__normal_quantile(significance);
-    const double reach = fmin(fmin(fabs(verdict->skill - *end), fabs(verdict->skill)), 1);
-    *end = sign * reach * (found - needed) / fmax(fmax(found, needed), DBL_MIN) + 0.0;
+    const double found = basecast__normal_quantile(fmin(p_value, 0.5));
+    const double needed = basecast__normal_quantile(significance / 2);
+    const double reach = fmin(fabs(verdict->skill - *end), 1);
+    *end = sign * reach * (found / needed - 1);
 }
 
 void basecast__decide(basecast_verdict *verdicts, int64_t count, double significance,
@@ -112,6 +111,6 @@ void basecast__decide(basecast_verdict *verdicts, int64_t count, double signific
         if (verdict->reason == BASECAST_OK && verdict->baseline_score == 0) {
             verdict->reason = BASECAST_ZERO_SCALE;
         }
-        align_interval(verdict, significance);
+        widen_to_zero(verdict, significance);
     }
 }

@@ -43,8 +43,8 @@ void basecast__judge_losing(basecast_verdict *verdict,
                             const bc_losing candidates[BC_LOSING_CANDIDATES], int64_t count);
 
 /* Corrects the p-values of `count` models by Holm's method, sets the outcome of those that have
- * not failed, and makes their intervals agree with it. A model without a p-value still counts. Both
- * scratch arrays have `count` items. */
+ * not failed, and widens undecided intervals to hold 0. A model without a p-value still counts.
+ * Both scratch arrays have `count` items. */
 void basecast__decide(basecast_verdict *verdicts, int64_t count, double significance,
                       double *numbers, int32_t *order);
 

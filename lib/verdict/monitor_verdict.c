@@ -145,13 +145,9 @@ basecast_status basecast_monitor_sentence(const basecast_monitor *monitor, char 
                   basecast_monitor_method_name(monitor, verdict.baseline),
                   basecast__percentage(verdict.skill).text,
                   basecast__metric_word(metric_of_loss(monitor)));
-    if (!isunordered(verdict.skill_low, verdict.skill_high)) {
-        basecast__say(&prose, " (%s%% interval %s to %s)",
-                      basecast__figure(100 - 200 * monitor->settings.significance).text,
-                      basecast__percentage(verdict.skill_low).text,
-                      basecast__percentage(verdict.skill_high).text);
-    }
+    basecast__say_interval(&prose, &verdict, monitor->settings.significance);
     basecast__say(&prose, ".");
+    basecast__say_if_narrow(&prose, &verdict);
     if (verdict.filled_count > 0) {
         basecast__say(&prose, " It missed %" PRId64 " of them, where %s stood in.",
                       verdict.filled_count,

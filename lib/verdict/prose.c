@@ -43,6 +43,23 @@ bc_figure basecast__percentage(double share) {
     return with_digits(percent, fabs(percent) < 9.95 ? 2 : 3, "%");
 }
 
+void basecast__say_interval(bc_prose *prose, const basecast_verdict *verdict, double significance) {
+    if (!isunordered(verdict->skill_low, verdict->skill_high)) {
+        basecast__say(prose, " (%s%% interval %s to %s)",
+                      basecast__figure(100 - 100 * significance).text,
+                      basecast__percentage(verdict->skill_low).text,
+                      basecast__percentage(verdict->skill_high).text);
+    }
+}
+
+void basecast__say_if_narrow(bc_prose *prose, const basecast_verdict *verdict) {
+    if (verdict->outcome != BASECAST_VERDICT_INCONCLUSIVE && islessequal(verdict->skill_low, 0) &&
+        isgreaterequal(verdict->skill_high, 0)) {
+        basecast__say(prose,
+                      " The interval includes 0: this is a narrow result of a one-sided test.");
+    }
+}
+
 basecast_status basecast__prose_write(const bc_prose *prose, char *text, int64_t capacity,
                                       basecast_error *error) {
     BC_NEED(text, error);

@@ -25,6 +25,12 @@ bc_figure basecast__figure(double value);
 /* A share as a percentage with its sign, such as "-12.5%". */
 bc_figure basecast__percentage(double share);
 
+/* A verdict's interval in brackets, if it has one. */
+void basecast__say_interval(bc_prose *prose, const basecast_verdict *verdict, double significance);
+
+/* A sentence for a verdict that decides although its interval holds 0; otherwise nothing. */
+void basecast__say_if_narrow(bc_prose *prose, const basecast_verdict *verdict);
+
 /* Hands the text to the caller of a public function. */
 basecast_status basecast__prose_write(const bc_prose *prose, char *text, int64_t capacity,
                                       basecast_error *error);

@@ -140,14 +140,7 @@ static void say_skill(bc_prose *prose, const basecast_summary *summary,
     if (!summary->shape.is_old) {
         basecast__say(prose, " in %s", overview->score_name);
     }
-    if (!isnan(verdict->skill_low) && !isnan(verdict->skill_high)) {
-        basecast__say(
-            prose, " (%s%% interval %s to %s)",
-            basecast__figure(100 - (summary->shape.is_old ? 100 : 200) * summary->significance)
-                .text,
-            basecast__percentage(verdict->skill_low).text,
-            basecast__percentage(verdict->skill_high).text);
-    }
+    basecast__say_interval(prose, verdict, summary->significance);
     if (verdict->count > 1 && overview->weighting == BASECAST_WEIGHTS_DEFAULT &&
         !isnan(verdict->total_skill)) {
         basecast__say(prose, "; in pooled %s it is %s, against %s",
@@ -156,6 +149,7 @@ static void say_skill(bc_prose *prose, const basecast_summary *summary,
                       name_of(summary, verdict->total_baseline));
     }
     basecast__say(prose, ".");
+    basecast__say_if_narrow(prose, verdict);
 }
 
 static void say_scope(bc_prose *prose, const basecast_summary *summary,

@@ -264,7 +264,7 @@ TEST(ties_seldom_win_and_intervals_hold_their_level) {
             covered += verdict.skill_low <= 0 && 0 <= verdict.skill_high;
         }
         assert_in_range(beats, 0, 16);
-        assert_in_range(covered, 172, 200);
+        assert_in_range(covered, 182, 200);
     }
 }
 

@@ -57,7 +57,7 @@ TEST(the_interval_of_a_skill_follows_its_formula) {
         differences[i] = pow(basecast_result_errors(result, 1)[i] / rmse[1], 2) -
                          pow(basecast_result_errors(result, 0)[i] / rmse[0], 2);
     }
-    const double margin = 2.015048373333024 * slow_cosine_error(differences, POINTS, 5) / 2;
+    const double margin = 2.570581835636314 * slow_cosine_error(differences, POINTS, 5) / 2;
     basecast_verdict verdict = {.size = sizeof verdict};
     assert_ok(basecast_result_verdicts(result, &verdict, 1, ERR));
     assert_near(verdict.skill_low, 1 - rmse[1] / rmse[0] * exp(margin), 1e-10);

@@ -22,7 +22,7 @@ static void check_case(const rate_case *which, const rate_settings *settings) {
         check_rate(which, settings, "loses", found.loses, which->loses);
     }
     if (which->kind == RATE_WALK && !settings->uses_suite) {
-        check_rate(which, settings, "the interval holds", found.covered, (rate_aim){86, 100});
+        check_rate(which, settings, "the interval holds", found.covered, (rate_aim){91, 100});
     }
 }
 

@@ -9,6 +9,19 @@ static int64_t offsets[MOST_SERIES + 1];
 static int32_t segments[MOST_SERIES];
 static int64_t outcomes[BASECAST_VERDICT_FAILED + 1];
 
+/* The interval is symmetric about the logarithm of the ratio of scores. Only an undecided one may
+ * differ, and only by reaching further towards 0. */
+static void check_width(const basecast_verdict *verdict) {
+    const double below = log((1 - verdict->skill_low) / (1 - verdict->skill));
+    const double above = log((1 - verdict->skill) / (1 - verdict->skill_high));
+    if (!isfinite(below + above) || above > 10) {
+        return;
+    }
+    const double widening = verdict->skill > 0 ? below - above : above - below;
+    assert_true(widening > -1e-9);
+    assert_true(widening < 1e-9 || verdict->outcome == BASECAST_VERDICT_INCONCLUSIVE);
+}
+
 static void check_story(const basecast_verdict *verdict) {
     outcomes[verdict->outcome]++;
     if (isunordered(verdict->skill_low, verdict->skill_high)) {
@@ -17,12 +30,27 @@ static void check_story(const basecast_verdict *verdict) {
     }
     assert_true(verdict->skill_low <= verdict->skill && verdict->skill <= verdict->skill_high);
     assert_true(verdict->skill_high <= 1);
+    check_width(verdict);
     if (verdict->reason == BASECAST_OK) {
-        assert_int_equal(verdict->skill_low > 0, verdict->outcome == BASECAST_VERDICT_BEATS);
-        assert_int_equal(verdict->skill_high < 0, verdict->outcome == BASECAST_VERDICT_LOSES);
+        assert_true(verdict->skill_low <= 0 || verdict->outcome == BASECAST_VERDICT_BEATS);
+        assert_true(verdict->skill_high >= 0 || verdict->outcome == BASECAST_VERDICT_LOSES);
     } else {
         assert_int_equal(verdict->outcome, BASECAST_VERDICT_INCONCLUSIVE);
     }
+}
+
+/* Returns whether the verdict is a narrow one. */
+static int check_sentence(const basecast_summary *summary, int64_t model,
+                          const basecast_verdict *verdict, double significance) {
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_ok(basecast_summary_sentence(summary, model, text, sizeof text, ERR));
+    const int is_narrow = verdict->outcome != BASECAST_VERDICT_INCONCLUSIVE &&
+                          verdict->skill_low <= 0 && verdict->skill_high >= 0;
+    assert_int_equal(strstr(text, "narrow result of a one-sided test") != NULL, is_narrow);
+    if (!isnan(verdict->skill_low)) {
+        assert_says(text, significance == 0.05 ? "(95% interval" : "(80% interval");
+    }
+    return is_narrow;
 }
 
 /* Walks of lognormal sizes with heavy-tailed steps, and models that are near a tie with naive. */
@@ -50,8 +78,9 @@ static int64_t draw(uint64_t *seed, int64_t count, const basecast_options *optio
     return made;
 }
 
-TEST(an_interval_excludes_zero_exactly_when_the_verdict_decides) {
+TEST(an_interval_is_never_narrowed_and_holds_zero_when_undecided) {
     uint64_t seed = 1;
+    int narrow_count = 0;
     for (int round = 0; round < 300; round++) {
         const int64_t count = round % 4 == 0 ? 1 : random_between(&seed, 2, MOST_SERIES);
         basecast_model models[] = {
@@ -75,6 +104,7 @@ TEST(an_interval_excludes_zero_exactly_when_the_verdict_decides) {
         for (int64_t m = 0; m < MODEL_COUNT; m++) {
             assert_ok(basecast_summary_verdict(summary, m, found, ERR));
             check_story(found);
+            narrow_count += check_sentence(summary, m, found, options->significance);
             for (int i = 0; i < 2; i++) {
                 const int32_t by = i == 0 ? BASECAST_BY_STEP : BASECAST_BY_SEGMENT;
                 for (int64_t row = 0; row < basecast_summary_row_count(summary, by); row++) {
@@ -85,6 +115,7 @@ TEST(an_interval_excludes_zero_exactly_when_the_verdict_decides) {
         }
         basecast_summary_destroy(summary);
     }
+    assert_true(narrow_count > 10);
     for (int outcome = 0; outcome < BASECAST_VERDICT_FAILED; outcome++) {
         assert_true(outcomes[outcome] > 1000);
     }
@@ -142,7 +173,7 @@ TEST(two_errors_do_not_lose_to_an_exact_baseline) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_interval_excludes_zero_exactly_when_the_verdict_decides),
+        cmocka_unit_test(an_interval_is_never_narrowed_and_holds_zero_when_undecided),
         cmocka_unit_test(a_model_that_keeps_erring_loses_to_an_exact_baseline),
         cmocka_unit_test(two_errors_do_not_lose_to_an_exact_baseline)};
     return cmocka_run_group_tests(tests, NULL, NULL);
