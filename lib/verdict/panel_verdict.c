@@ -20,8 +20,23 @@ typedef struct pair_p_values {
     double better, worse;
 } pair_p_values;
 
+/* The statistic for the model being better than the lower of two baselines' losses at each value.
+ * That implies being better than both, and is not hidden by the spikes of either. */
+static double test_lower_of(const bc_loss_test *test, const bc_losses *model, const bc_losses *one,
+                            const bc_losses *toughest) {
+    double values[BC_MAX_BINS];
+    bc_losses lower = {.values = values, .shift = toughest->shift};
+    const int exponent = (one->shift - toughest->shift) * test->layout.power;
+    for (int64_t t = 0; t < test->mean.count; t++) {
+        values[t] = fmin(ldexp(one->values[t], exponent), toughest->values[t]);
+        lower.mean += values[t] / (double)test->mean.count;
+    }
+    return basecast__test_pair(test, model, &lower).better;
+}
+
+/* `toughest` is NULL if that is the baseline. */
 static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_losses *model,
-                                   int64_t baseline, int is_toughest) {
+                                   int64_t baseline, const bc_table_losses *toughest) {
     bc_table_losses other;
     basecast__table_losses(tests, baseline, &other);
     pair_p_values found = {0, 0};
@@ -29,8 +44,12 @@ static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_l
         const bc_loss_test *test = &tests->tests[i];
         if (test->mean.freedom > 0) {
             bc_pair_statistics t = basecast__test_pair(test, &model->of[i], &other.of[i]);
-            if (!is_toughest) {
+            if (toughest != NULL) {
                 t.better = basecast__test_ratio(test, &model->of[i], &other.of[i], t.better);
+            }
+            if (toughest != NULL && isless(t.better, 0)) {
+                t.better = fmin(t.better,
+                                test_lower_of(test, &model->of[i], &other.of[i], &toughest->of[i]));
             }
             found.better =
                 bc_weaker(found.better, basecast__statistic_p_value(&test->mean, t.better));
@@ -82,7 +101,9 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
     const int64_t pick = basecast__summary_pick(summary);
     const int64_t reference = summary->losses->shape.reference;
     bc_table_losses model;
+    bc_table_losses toughest;
     basecast__table_losses(tests, method, &model);
+    basecast__table_losses(tests, verdict->baseline, &toughest);
     const bc_losing none = {-1, NAN};
     bc_losing without_totals[BC_LOSING_CANDIDATES] = {none, none, none};
     bc_losing with_totals[BC_LOSING_CANDIDATES] = {none, none, none};
@@ -93,7 +114,8 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
             continue;
         }
         count++;
-        const pair_p_values p = test_baseline(tests, &model, b, b == verdict->baseline);
+        const pair_p_values p =
+            test_baseline(tests, &model, b, b == verdict->baseline ? NULL : &toughest);
         verdict->p_value = bc_weaker(verdict->p_value, p.better);
         const int agrees = !needs_totals || total > basecast__table_total_score(table, b);
         consider(without_totals, (bc_losing){b, p.worse}, pick, reference);

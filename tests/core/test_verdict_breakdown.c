@@ -189,6 +189,33 @@ TEST(ragged_parts_merge_into_the_bits_of_one_run) {
     walks_free(&panel);
 }
 
+/* A three-day peak just before the test span misleads lag:9, and not the toughest baseline. */
+TEST(the_spikes_of_a_poor_baseline_do_not_hide_a_steady_lead) {
+    static double values[SERIES_COUNT * LENGTH];
+    static double forecasts[SERIES_COUNT * TEST_SPAN];
+    int64_t offsets[SERIES_COUNT + 1] = {0};
+    uint64_t seed = 1;
+    for (int64_t i = 0; i < COUNT(values); i++) {
+        const int64_t t = i % LENGTH - (LENGTH - TEST_SPAN);
+        values[i] = random_normal(&seed) + (t >= -3 && t < 0 ? 6 : 0);
+        offsets[i / LENGTH + 1] = i + 1;
+        if (t >= 0) {
+            forecasts[i / LENGTH * TEST_SPAN + t] = values[i] + 0.7 * random_normal(&seed);
+        }
+    }
+    const basecast_model model = {.size = sizeof model,
+                                  .name = "mine",
+                                  .forecasts = forecasts,
+                                  .forecast_count = COUNT(forecasts)};
+    basecast_result *result = NULL;
+    assert_ok(basecast_compare_panel(
+        values, offsets, SERIES_COUNT,
+        OPTIONS(.methods = "constant:0,lag:9", MODELS(&model), .test = TEST_SPAN), &result, ERR));
+    basecast_summary *summary = summary_from(result);
+    assert_true(verdict_in(summary).p_value < 1e-3);
+    basecast_summary_destroy(summary);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_lead_time_has_the_skill_of_its_own_errors),
@@ -196,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_segment_is_judged_as_if_alone_but_for_the_number_of_rows),
         cmocka_unit_test(skill_over_time_follows_the_series_starts),
         cmocka_unit_test(the_extremes_and_the_spread_follow_from_each_series),
+        cmocka_unit_test(the_spikes_of_a_poor_baseline_do_not_hide_a_steady_lead),
         cmocka_unit_test(ragged_parts_merge_into_the_bits_of_one_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
