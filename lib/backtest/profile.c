@@ -87,21 +87,28 @@ static void find_scales(const bc_series_run *run, int power, bc_series_profile *
     }
 }
 
-/* Exact copies of a series share it, whatever bits their missing values have. */
-static uint16_t hash_of(const bc_series *series, int64_t most, double scale) {
-    /* Only the scale's leading bits are the same with every instruction set. */
-    uint64_t hash = 0;
-    memcpy(&hash, &scale, sizeof hash);
-    hash = (hash + (UINT64_C(1) << 31)) >> 32;
+/* A share of a series' largest value, coarse enough that rounding does not change it. The offset
+ * keeps simple fractions away from the edges. */
+static inline uint64_t coarse_share(double value, double largest) {
+    return (uint64_t)(int64_t)(value / largest * (1 << 20) + 0.3183);
+}
+
+/* A hash of the last `most` values that is the same for copies of a series, in any units. The
+ * directions of the changes tell apart series that hardly move beside their size. */
+static uint32_t hash_of(const bc_series *series, int64_t most, double scale) {
+    const double largest = series->scan.largest > 0 ? series->scan.largest : 1;
+    uint64_t hash = coarse_share(scale < largest ? scale : largest, largest);
+    double last = 0;
     for (int64_t t = bc_max(0, series->length - most); t < series->length; t++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &series->values[t], sizeof bits);
-        if (series->scan.missing > 0 && isnan(series->values[t])) {
-            bits = 1;
+        const double value = series->values[t];
+        uint64_t code = 3;
+        if (!isnan(value)) {
+            code = 4 * coarse_share(value, largest) + (value > last) + (value >= last);
+            last = value;
         }
-        hash = (hash << 7 | hash >> 57) + bits;
+        hash = (hash + code) * UINT64_C(0x9E3779B97F4A7C15);
     }
-    return (uint16_t)bc_scramble(hash);
+    return (uint32_t)bc_scramble(hash);
 }
 
 static basecast_status find_season(const bc_series_run *run, bc_series_profile *profile) {
@@ -165,7 +172,8 @@ basecast_status basecast__series_profile(const bc_series_run *run) {
     for (int64_t m = job->method_count - 1; m >= 0 && !is_thorough; m--) {
         is_thorough = (job->methods[m].traits & BC_ESTIMATES) != 0;
     }
-    profile->hash = hash_of(&run->series, is_thorough ? PROFILE_POINTS : 4, profile->scale);
+    profile->hash = is_thorough ? hash_of(&run->series, PROFILE_POINTS, 0)
+                                : hash_of(&run->series, 4, profile->scale);
     if (is_thorough && options->period == 1 &&
         (job->purpose == BC_COMPARE || job->method_count >= MIN_METHODS_FOR_SEARCH)) {
         BC_TRY(find_season(run, profile));

@@ -14,7 +14,7 @@ typedef struct bc_series_profile {
     int64_t pick_count;   /* forecasts behind the pick's scores */
     int16_t exponent;     /* of its largest value; losses are summed in that unit */
     int16_t season;       /* a period that it shows although the job has none; or 0 */
-    uint16_t hash;        /* of its values */
+    uint32_t hash;        /* of its values */
 } bc_series_profile;
 
 /* The periods that a summary counts. */

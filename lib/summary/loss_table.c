@@ -4,7 +4,7 @@
 #include "base/limits.h"
 
 int64_t basecast__table_bytes(const bc_loss_table *table) {
-    const int64_t rows = 1 + table->bucket_capacity + table->bin_capacity;
+    const int64_t rows = 1 + table->buckets.capacity + table->bins.capacity;
     return table->method_count * (int64_t)sizeof(int64_t) +
            rows * bc_table_width(table) * (int64_t)sizeof(bc_binned_sum);
 }
@@ -16,63 +16,55 @@ static void clear_row(const bc_loss_table *table, bc_binned_sum *row) {
 void basecast__table_place(bc_loss_table *table, char *memory) {
     table->filled = memset(memory, 0, (size_t)table->method_count * sizeof *table->filled);
     table->totals = (bc_binned_sum *)(table->filled + table->method_count);
-    table->buckets = table->totals + bc_table_width(table);
-    table->bins = table->buckets + table->bucket_capacity * bc_table_width(table);
+    table->buckets.sums = table->totals + bc_table_width(table);
+    table->bins.sums = table->buckets.sums + table->buckets.capacity * bc_table_width(table);
     clear_row(table, table->totals);
 }
 
-/* The row of a bucket that gains `count` series. */
-static bc_binned_sum *enter_bucket(bc_loss_table *table, int64_t bucket, int64_t count) {
-    bc_binned_sum *row = table->buckets + bucket * bc_table_width(table);
-    if (table->bucket_counts[bucket] == 0) {
-        clear_row(table, row);
-    }
-    bc_add_count(&table->bucket_counts[bucket], count);
-    return row;
-}
-
-static void widen_bins(bc_loss_table *table) {
-    const int64_t width = bc_table_width(table);
+static void widen_ranges(bc_ranges *ranges, int64_t width) {
     int64_t kept = 0;
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
-        const int64_t key = table->bin_keys[bin] >> 1;
-        const bc_binned_sum *row = table->bins + bin * width;
-        if (kept > 0 && table->bin_keys[kept - 1] == key) {
-            basecast__binned_merge_all(table->bins + (kept - 1) * width, row, width);
-        } else {
-            memmove(table->bins + kept * width, row, (size_t)width * sizeof *row);
-            table->bin_keys[kept++] = key;
-        }
-    }
-    table->bin_count = kept;
-    table->bin_shift++;
-}
-
-/* The row of the bin that holds another bin, whose width is 2^shift. */
-static bc_binned_sum *enter_bin(bc_loss_table *table, int64_t key, int64_t shift) {
-    const int64_t width = bc_table_width(table);
-    for (;; widen_bins(table)) {
-        if (table->bin_shift < shift) {
+    for (int64_t i = 0; i < ranges->count; i++) {
+        const int64_t key = ranges->keys[i] >> 1;
+        const bc_binned_sum *row = ranges->sums + i * width;
+        if (kept > 0 && ranges->keys[kept - 1] == key) {
+            basecast__binned_merge_all(ranges->sums + (kept - 1) * width, row, width);
             continue;
         }
-        const int64_t wide_key = key >> (table->bin_shift - shift);
-        int64_t bin = 0;
-        for (int64_t end = table->bin_count; bin < end;) {
-            const int64_t middle = (bin + end) / 2;
-            bin = table->bin_keys[middle] < wide_key ? middle + 1 : bin;
-            end = table->bin_keys[middle] < wide_key ? end : middle;
+        if (kept < i) {
+            memcpy(ranges->sums + kept * width, row, (size_t)width * sizeof *row);
         }
-        bc_binned_sum *row = table->bins + bin * width;
-        if (bin < table->bin_count && table->bin_keys[bin] == wide_key) {
+        ranges->keys[kept++] = key;
+    }
+    ranges->count = kept;
+    ranges->shift++;
+}
+
+/* The row of the range that holds another range, of 2^shift hashes or times. */
+static bc_binned_sum *enter_range(bc_ranges *ranges, int64_t width, int64_t key, int64_t shift) {
+    for (;; widen_ranges(ranges, width)) {
+        if (ranges->shift < shift) {
+            continue;
+        }
+        const int64_t wide_key = key >> (ranges->shift - shift);
+        /* Where the keys count up from 0, as a large panel's buckets do, there is no search. */
+        const int is_direct =
+            wide_key >= 0 && wide_key < ranges->count && ranges->keys[wide_key] == wide_key;
+        int64_t i = is_direct ? wide_key : 0;
+        for (int64_t end = is_direct ? i : ranges->count; i < end;) {
+            const int64_t middle = (i + end) / 2;
+            i = ranges->keys[middle] < wide_key ? middle + 1 : i;
+            end = ranges->keys[middle] < wide_key ? end : middle;
+        }
+        bc_binned_sum *row = ranges->sums + i * width;
+        if (i < ranges->count && ranges->keys[i] == wide_key) {
             return row;
         }
-        if (table->bin_count < table->bin_capacity) {
-            const size_t later = (size_t)(table->bin_count++ - bin);
-            memmove(table->bin_keys + bin + 1, table->bin_keys + bin, later * sizeof key);
+        if (ranges->count < ranges->capacity) {
+            const size_t later = (size_t)(ranges->count++ - i);
+            memmove(ranges->keys + i + 1, ranges->keys + i, later * sizeof key);
             memmove(row + width, row, later * (size_t)width * sizeof *row);
-            table->bin_keys[bin] = wide_key;
-            clear_row(table, row);
-            return row;
+            ranges->keys[i] = wide_key;
+            return memset(row, 0, (size_t)width * sizeof *row);
         }
     }
 }
@@ -149,13 +141,22 @@ void basecast__table_add(bc_loss_table *table, const bc_series_losses *series) {
     }
     factors =
         factors_for(weighting, profile, basecast__weighted_factor(weighting, profile, points), 0);
-    add_row(table, enter_bucket(table, profile->hash % table->bucket_capacity, 1), &factors,
-            series->sums, 1, points);
+    const int64_t width = bc_table_width(table);
+    add_row(table, enter_range(&table->buckets, width, profile->hash, 0), &factors, series->sums, 1,
+            points);
     for (int64_t bin = 0; bin < series->bin_count; bin++) {
         if (series->bin_points[bin] > 0) {
-            add_row(table, enter_bin(table, series->bin_keys[bin], series->bin_shift), &factors,
-                    series->bin_sums + bin, series->bin_count, series->bin_points[bin]);
+            add_row(table,
+                    enter_range(&table->bins, width, series->bin_keys[bin], series->bin_shift),
+                    &factors, series->bin_sums + bin, series->bin_count, series->bin_points[bin]);
         }
+    }
+}
+
+static void merge_ranges(bc_ranges *ranges, const bc_ranges *other, int64_t width) {
+    for (int64_t i = 0; i < other->count; i++) {
+        basecast__binned_merge_all(enter_range(ranges, width, other->keys[i], other->shift),
+                                   other->sums + i * width, width);
     }
 }
 
@@ -168,16 +169,8 @@ void basecast__table_merge(bc_loss_table *table, const bc_loss_table *other) {
         bc_add_count(&table->filled[m], other->filled[m]);
     }
     basecast__binned_merge_all(table->totals, other->totals, width);
-    for (int64_t bucket = 0; bucket < table->bucket_capacity; bucket++) {
-        if (other->bucket_counts[bucket] > 0) {
-            basecast__binned_merge_all(enter_bucket(table, bucket, other->bucket_counts[bucket]),
-                                       other->buckets + bucket * width, width);
-        }
-    }
-    for (int64_t bin = 0; bin < other->bin_count; bin++) {
-        basecast__binned_merge_all(enter_bin(table, other->bin_keys[bin], other->bin_shift),
-                                   other->bins + bin * width, width);
-    }
+    merge_ranges(&table->buckets, &other->buckets, width);
+    merge_ranges(&table->bins, &other->bins, width);
 }
 
 static void serialize_row(bc_codec *codec, const bc_loss_table *table, bc_binned_sum *row) {
@@ -187,8 +180,20 @@ static void serialize_row(bc_codec *codec, const bc_loss_table *table, bc_binned
     basecast__binned_serialize(codec, row, bc_table_width(table), 0);
 }
 
+static void serialize_ranges(bc_codec *codec, const bc_loss_table *table, bc_ranges *ranges) {
+    const int has_times = ranges == &table->bins;
+    basecast__codec_integer(codec, &ranges->shift, 0, has_times ? 60 : 32);
+    basecast__codec_integer(codec, &ranges->count, 0, ranges->capacity);
+    const int64_t highest = (has_times ? BC_MAX_COUNT : (int64_t)UINT32_MAX) >> ranges->shift;
+    int64_t lowest = has_times ? -highest : 0;
+    for (int64_t i = 0; i < ranges->count; i++) {
+        basecast__codec_integer(codec, &ranges->keys[i], lowest, highest);
+        serialize_row(codec, table, ranges->sums + i * bc_table_width(table));
+        lowest = ranges->keys[i] + 1;
+    }
+}
+
 void basecast__table_serialize(bc_codec *codec, bc_loss_table *table) {
-    const int64_t width = bc_table_width(table);
     basecast__codec_integer(codec, &table->series_count, 0, BC_MAX_SUMMARISED);
     basecast__codec_integer(codec, &table->unscaled_count, 0, table->series_count);
     basecast__codec_integer(codec, &table->point_count, table->series_count, BC_MAX_COUNT);
@@ -196,28 +201,14 @@ void basecast__table_serialize(bc_codec *codec, bc_loss_table *table) {
         basecast__codec_integer(codec, &table->filled[m], 0, table->point_count);
     }
     serialize_row(codec, table, table->totals);
-    for (int64_t bucket = 0; bucket < table->bucket_capacity; bucket++) {
-        basecast__codec_integer(codec, &table->bucket_counts[bucket], 0, table->series_count);
-        if (table->bucket_counts[bucket] > 0) {
-            serialize_row(codec, table, table->buckets + bucket * width);
-        }
-    }
-    basecast__codec_integer(codec, &table->bin_shift, 0, 60);
-    basecast__codec_integer(codec, &table->bin_count, 0, table->bin_capacity);
-    const int64_t furthest = BC_MAX_COUNT >> table->bin_shift;
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
-        const int64_t lowest = bin == 0 ? -furthest : table->bin_keys[bin - 1] + 1;
-        basecast__codec_integer(codec, &table->bin_keys[bin], lowest, furthest);
-        serialize_row(codec, table, table->bins + bin * width);
-    }
+    serialize_ranges(codec, table, &table->buckets);
+    serialize_ranges(codec, table, &table->bins);
 }
 
 bc_binned_sum basecast__table_weighted(const bc_loss_table *table, int64_t column) {
     bc_binned_sum sum = {0};
-    for (int64_t bucket = 0; bucket < table->bucket_capacity; bucket++) {
-        if (table->bucket_counts[bucket] > 0) {
-            basecast__binned_merge(&sum, &table->buckets[bucket * bc_table_width(table) + column]);
-        }
+    for (int64_t bucket = 0; bucket < table->buckets.count; bucket++) {
+        basecast__binned_merge(&sum, &table->buckets.sums[bucket * bc_table_width(table) + column]);
     }
     return sum;
 }

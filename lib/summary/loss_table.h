@@ -1,9 +1,9 @@
 /* Each method's loss over a set of series: in total, by bucket of series and by bin of time.
  *
- * A hash of its values puts each series in a bucket. Buckets are as independent as the series, and
- * stand for them in tests; copies of one series share a bucket and count as one. A bin holds the
- * origins of 2^bin_shift neighbouring times. Only bins with an origin are kept, and they widen when
- * there are too many. So a table is bounded, and the same in whatever order it was filled. */
+ * A bucket holds the series whose hashes start with the same bits, so copies of a series count as
+ * one. Buckets are as independent as the series, and stand for them in tests. A bin holds the
+ * origins of neighbouring times. Only buckets and bins that hold something are kept, and they widen
+ * when there are too many. So a table is bounded, and the same in whatever order it was filled. */
 #ifndef BC_SUMMARY_LOSS_TABLE_H
 #define BC_SUMMARY_LOSS_TABLE_H
 
@@ -31,11 +31,18 @@ typedef struct bc_weighting {
     int64_t is_unit_free; /* as a percentage is, so that it needs no scale */
 } bc_weighting;
 
+/* Buckets or bins: a row of sums for each range of 2^shift hashes or times. */
+typedef struct bc_ranges {
+    int64_t capacity;
+    int64_t shift;
+    int64_t count;
+    int64_t keys[BC_MAX_BINS]; /* hash or time >> shift, rising */
+    bc_binned_sum *sums;       /* [range][column], weighted */
+} bc_ranges;
+
 typedef struct bc_loss_table {
     bc_weighting weighting;
     int64_t method_count;
-    int64_t bucket_capacity;
-    int64_t bin_capacity;
 
     int64_t series_count;
     int64_t unscaled_count; /* of those, the series that are only in `totals` */
@@ -43,13 +50,7 @@ typedef struct bc_loss_table {
     int64_t *filled;       /* [method]: points at which another method stood in */
     bc_binned_sum *totals; /* [column], in the data's units */
 
-    int64_t bucket_counts[BC_MAX_BUCKETS];
-    bc_binned_sum *buckets; /* [bucket][column], weighted; not cleared while its count is 0 */
-
-    int64_t bin_shift;
-    int64_t bin_count;
-    int64_t bin_keys[BC_MAX_BINS]; /* time >> bin_shift, rising */
-    bc_binned_sum *bins;           /* [bin][column], weighted */
+    bc_ranges buckets, bins;
 } bc_loss_table;
 
 /* One series' losses, as sums over points of errors in the unit of its profile. */
@@ -74,8 +75,8 @@ static inline void bc_add_count(int64_t *count, int64_t more) {
     *count = bc_min(*count + more, BC_MAX_COUNT);
 }
 
-/* For a table whose first four fields are set and the rest zero: the bytes that its arrays need,
- * and their placing in such memory. */
+/* For a table with only its weighting, method count and capacities set: the bytes that its arrays
+ * need, and their placing in such memory. */
 int64_t basecast__table_bytes(const bc_loss_table *table);
 void basecast__table_place(bc_loss_table *table, char *memory);
 

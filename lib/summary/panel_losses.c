@@ -5,8 +5,8 @@
 static bc_loss_table empty_table(const bc_losses_shape *shape, int64_t buckets, int64_t bins) {
     return (bc_loss_table){.weighting = shape->weighting,
                            .method_count = shape->method_count,
-                           .bucket_capacity = buckets,
-                           .bin_capacity = bins};
+                           .buckets.capacity = buckets,
+                           .bins.capacity = bins};
 }
 
 static int64_t row_count_of(const bc_losses_shape *shape) {
@@ -103,6 +103,7 @@ void basecast__panel_losses_merge(bc_panel_losses *losses, const bc_panel_losses
     for (int i = 0; i < BC_USUAL_PERIOD_COUNT; i++) {
         bc_add_count(&losses->seasons[i], other->seasons[i]);
     }
+    bc_add_count(&losses->unjudged_count, other->unjudged_count);
     bc_span_merge(&losses->origins, other->origins);
     basecast__binned_merge(&losses->volume, &other->volume);
     basecast__binned_merge(&losses->scored_volume, &other->scored_volume);
@@ -201,6 +202,7 @@ void basecast__panel_losses_serialize(bc_codec *codec, bc_panel_losses **losses,
     basecast__codec_integer(codec, &origins->count, 0, BC_MAX_POINTS);
     basecast__codec_integer(codec, &origins->first_time, -BC_MAX_COUNT, BC_MAX_COUNT);
     basecast__codec_integer(codec, &origins->last_time, origins->first_time, BC_MAX_COUNT);
+    serialize_counts(codec, &all->unjudged_count, 1);
     serialize_counts(codec, all->seasons, BC_USUAL_PERIOD_COUNT);
     basecast__binned_serialize(codec, &all->volume, 1, 0);
     basecast__binned_serialize(codec, &all->scored_volume, 1, 0);

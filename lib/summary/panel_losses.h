@@ -69,6 +69,7 @@ typedef struct bc_panel_losses {
     bc_model_pair *pairs;      /* [model][baseline] */
     bc_model_facts *models;
     bc_origin_span origins;
+    int64_t unjudged_count; /* series with actuals, left out as no baseline could be scored */
     int64_t seasons[BC_USUAL_PERIOD_COUNT]; /* series that show each of basecast__usual_periods */
     bc_binned_sum volume;                   /* the absolute values of every series */
     bc_binned_sum scored_volume;            /* those of the series in `whole` */

@@ -17,12 +17,13 @@ static void find_sizes(const bc_loss_table *table, double *sizes) {
     }
     const int exponent = basecast__binned_value(&all).exponent;
     double largest = 1e-9;
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
-        sizes[bin] = fmax(
-            1e-9, relative_value(&table->bins[bin * bc_table_width(table) + column], exponent));
+    for (int64_t bin = 0; bin < table->bins.count; bin++) {
+        sizes[bin] =
+            fmax(1e-9,
+                 relative_value(&table->bins.sums[bin * bc_table_width(table) + column], exponent));
         largest = fmax(largest, sizes[bin]);
     }
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
+    for (int64_t bin = 0; bin < table->bins.count; bin++) {
         sizes[bin] /= largest;
     }
 }
@@ -33,39 +34,35 @@ static void find_sizes(const bc_loss_table *table, double *sizes) {
 static bc_mean_test slice_time(const bc_loss_table *table, int64_t lead, double *edges) {
     double sizes[BC_MAX_BINS];
     find_sizes(table, sizes);
-    const int64_t lead_in_bins = ((lead - 1) >> table->bin_shift) + 1;
+    const int64_t lead_in_bins = ((lead - 1) >> table->bins.shift) + 1;
     double sum = 0;
     double squares = 0;
     double overlap = 1;
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
+    for (int64_t bin = 0; bin < table->bins.count; bin++) {
         edges[bin] = sum;
         sum += sizes[bin];
         squares += sizes[bin] * sizes[bin];
         double reached = 0;
-        for (int64_t later = bin; later < table->bin_count &&
-                                  table->bin_keys[later] - table->bin_keys[bin] < lead_in_bins;
+        for (int64_t later = bin; later < table->bins.count &&
+                                  table->bins.keys[later] - table->bins.keys[bin] < lead_in_bins;
              later++) {
             reached += sizes[later];
         }
         overlap = fmax(overlap, reached);
     }
-    const int64_t slices = table->bin_count == 0 ? 0 : (int64_t)(sum * sum / squares + 0.5);
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
+    const int64_t slices = table->bins.count == 0 ? 0 : (int64_t)(sum * sum / squares + 0.5);
+    for (int64_t bin = 0; bin < table->bins.count; bin++) {
         edges[bin] *= (double)slices / sum;
     }
-    edges[table->bin_count] = (double)slices;
+    edges[table->bins.count] = (double)slices;
     return basecast__serial_test(slices, (int64_t)(overlap + 0.5));
 }
 
 void basecast__table_tests_open(bc_table_tests *tests, const bc_loss_table *table, int64_t lead,
                                 const basecast_host *host) {
-    int64_t used = 0;
-    for (int64_t bucket = 0; bucket < table->bucket_capacity; bucket++) {
-        used += table->bucket_counts[bucket] > 0;
-    }
     tests->table = table;
     tests->tests[BC_OVER_TIME].mean = slice_time(table, lead, tests->edges);
-    tests->tests[BC_ACROSS_SERIES].mean = basecast__independent_test(used);
+    tests->tests[BC_ACROSS_SERIES].mean = basecast__independent_test(table->buckets.count);
     for (bc_loss_test *test = tests->tests; test < tests->tests + BC_TABLE_TESTS; test++) {
         test->layout = (bc_loss_layout){.host = host,
                                         .origin_count = test->mean.count,
@@ -82,9 +79,9 @@ static void fill_slices(const bc_table_tests *tests, int64_t method, int exponen
     const bc_loss_table *table = tests->table;
     const int64_t count = tests->tests[BC_OVER_TIME].mean.count;
     memset(slices, 0, (size_t)count * sizeof *slices);
-    for (int64_t bin = 0; bin < table->bin_count; bin++) {
+    for (int64_t bin = 0; bin < table->bins.count; bin++) {
         const double loss =
-            relative_value(&table->bins[bin * bc_table_width(table) + method], exponent);
+            relative_value(&table->bins.sums[bin * bc_table_width(table) + method], exponent);
         const double start = tests->edges[bin];
         const double end = tests->edges[bin + 1];
         for (int64_t slice = (int64_t)start; slice < count && (double)slice < end; slice++) {
@@ -100,11 +97,9 @@ void basecast__table_losses(const bc_table_tests *tests, int64_t method, bc_tabl
     const bc_binned_sum all = basecast__table_weighted(table, method);
     const int shift = all.top == 0 ? 0 : basecast__binned_value(&all).exponent / power;
     fill_slices(tests, method, shift * power, losses->values[BC_OVER_TIME]);
-    for (int64_t bucket = 0, used = 0; bucket < table->bucket_capacity; bucket++) {
-        if (table->bucket_counts[bucket] > 0) {
-            losses->values[BC_ACROSS_SERIES][used++] = relative_value(
-                &table->buckets[bucket * bc_table_width(table) + method], shift * power);
-        }
+    for (int64_t bucket = 0; bucket < table->buckets.count; bucket++) {
+        losses->values[BC_ACROSS_SERIES][bucket] = relative_value(
+            &table->buckets.sums[bucket * bc_table_width(table) + method], shift * power);
     }
     for (int i = 0; i < BC_TABLE_TESTS; i++) {
         const int64_t count = tests->tests[i].mean.count;

@@ -16,7 +16,7 @@ int64_t basecast_summary_row_count(const basecast_summary *summary, int32_t by) 
         return summary->settings[BC_SETTING_HORIZON] == 1 ? 1 : losses->shape.step_rows;
     }
     return by == BASECAST_BY_SEGMENT ? losses->shape.segment_count
-           : by == BASECAST_BY_TIME  ? losses->whole.bin_count
+           : by == BASECAST_BY_TIME  ? losses->whole.bins.count
                                      : 0;
 }
 
@@ -68,12 +68,12 @@ static basecast_verdict time_verdict(const basecast_summary *summary, int64_t ro
     basecast_verdict verdict =
         basecast__no_verdict(has_both ? BASECAST_VERDICT_INCONCLUSIVE : BASECAST_VERDICT_FAILED,
                              has_both ? BASECAST_UNSUPPORTED : BASECAST_FAILED);
-    const int64_t width = INT64_C(1) << table->bin_shift;
-    verdict.first = bc_max(table->bin_keys[row] * width, summary->losses->origins.first_time);
+    const int64_t width = INT64_C(1) << table->bins.shift;
+    verdict.first = bc_max(table->bins.keys[row] * width, summary->losses->origins.first_time);
     verdict.last =
-        bc_min(table->bin_keys[row] * width + width - 1, summary->losses->origins.last_time);
+        bc_min(table->bins.keys[row] * width + width - 1, summary->losses->origins.last_time);
     if (has_both) {
-        const bc_binned_sum *sums = table->bins + row * bc_table_width(table);
+        const bc_binned_sum *sums = table->bins.sums + row * bc_table_width(table);
         const bc_binned_sum *weight = &sums[table->method_count + BC_WEIGHT_COLUMN];
         const int power = (int)table->weighting.power;
         verdict.baseline = toughest;

@@ -221,6 +221,7 @@ static basecast_status add_to_panel(series_comparison *series, const basecast_ve
     bc_panel_losses *losses = slot->losses;
     if (losses != NULL) {
         basecast__binned_merge(&losses->volume, &volume);
+        losses->unjudged_count += !is_complete && series->sums.whole.point_count > 0;
     }
     if (losses != NULL && is_complete) {
         basecast__binned_merge(&losses->scored_volume, &volume);

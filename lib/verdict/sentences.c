@@ -88,12 +88,10 @@ static void say_cause(bc_prose *prose, const basecast_summary *summary, int64_t 
         break;
     case BASECAST_WEIGHTS_DISAGREE:
         basecast__say(prose,
-                      "it is %s when each series counts equally, but its total loss is %s, because "
-                      "it does %s on the largest series. Set the weights to equal or volume to say "
-                      "which matters.",
+                      "it is %s when each series counts equally, but its total loss in the data's "
+                      "units is %s. Set the weights to equal or volume to say which matters.",
                       verdict->total_skill > 0 ? "worse" : "better",
-                      verdict->total_skill > 0 ? "lower" : "higher",
-                      verdict->total_skill > 0 ? "better" : "worse");
+                      verdict->total_skill > 0 ? "lower" : "higher");
         break;
     case BASECAST_FAILED:
         basecast__say(prose, "it left out more than 5%% of its forecasts, which rules out a win.");
@@ -180,6 +178,10 @@ static void say_scope(bc_prose *prose, const basecast_summary *summary,
         basecast__say(prose, ", on all %" PRId64 " series", verdict->count);
     }
     basecast__say(prose, ".");
+    if (verdict->filled_count > 0) {
+        basecast__say(prose, " A baseline stood in for %" PRId64 " of its %" PRId64 " forecasts.",
+                      verdict->filled_count, verdict->forecast_count);
+    }
     if (verdict->tests == BASECAST_TESTED_ACROSS_SERIES) {
         basecast__say(prose, " With so few origins a shock that the series share cannot show, so "
                              "the verdict speaks for this holdout alone.");

@@ -41,6 +41,20 @@ static void warn_of_unscaled(bc_prose *prose, const basecast_summary *summary) {
     }
 }
 
+static void warn_of_unjudged(bc_prose *prose, const basecast_summary *summary) {
+    const int64_t count = summary->losses->unjudged_count;
+    if (count > 0) {
+        basecast__say(
+            prose,
+            "%" PRId64
+            " series with forecasts %s left out, because no baseline could be scored there%s.",
+            count, count == 1 ? "is" : "are",
+            summary->settings[BC_SETTING_LOSS] == BASECAST_LOSS_PINBALL
+                ? ": quantiles need more history than points do"
+                : "");
+    }
+}
+
 /* Only a comparison gathers them. */
 static bc_model_facts facts_of(const basecast_summary *summary, int64_t method) {
     const int64_t model = method - bc_summary_baselines(summary);
@@ -72,9 +86,12 @@ static void warn_of_blanks(bc_prose *prose, const basecast_summary *summary, int
     if (table->filled[method] > 0 && bc_table_has(table, method)) {
         basecast__say(
             prose,
-            "%s left out %" PRId64 " of %" PRId64 " forecasts (%s). A baseline stood in for those.",
+            "%s left out %" PRId64 " of %" PRId64
+            " forecasts (%s). A baseline stood in for those%s.",
             summary->methods[method].name, table->filled[method], table->point_count,
-            basecast__percentage((double)table->filled[method] / (double)table->point_count).text);
+            basecast__percentage((double)table->filled[method] / (double)table->point_count).text,
+            summary->methods[method].own_intervals ? ", in its coverage and quantile scores too"
+                                                   : "");
     }
 }
 
@@ -94,8 +111,8 @@ static void warn_of_intervals(bc_prose *prose, const basecast_summary *summary, 
 
 basecast_status basecast_summary_warning(const basecast_summary *summary, int64_t index, char *text,
                                          int64_t capacity, basecast_error *error) {
-    static void (*const of_data[])(bc_prose *, const basecast_summary *) = {warn_of_season,
-                                                                            warn_of_unscaled};
+    static void (*const of_data[])(bc_prose *, const basecast_summary *) = {
+        warn_of_season, warn_of_unscaled, warn_of_unjudged};
     static void (*const of_model[])(bc_prose *, const basecast_summary *, int64_t) = {
         warn_of_leak, warn_of_copying, warn_of_blanks, warn_of_intervals};
     enum { OF_DATA = sizeof of_data / sizeof *of_data, EACH = sizeof of_model / sizeof *of_model };

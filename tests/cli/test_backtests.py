@@ -81,7 +81,7 @@ def test_a_prophet_frame_has_one_model():
 
 def test_small_items_do_not_hide_a_loss_on_the_top_sellers():
     path = shared("cases/top-sellers.csv")
-    assert "largest series" in run("compare", path, "--forecast model --require beats", 1).stdout
+    assert "total loss" in run("compare", path, "--forecast model --require beats", 1).stdout
     text = run("compare", path, "--forecast model --weights volume --require beats", 1).stdout
     assert re.search(r"skill against .* is -2\d\d% in pooled rmse", text)
     assert int(table_row(text, "model")["rank"]) > 10

@@ -226,6 +226,33 @@ TEST(copies_of_a_series_are_no_evidence) {
     assert_near(verdict.skill, judge("naive", 1).skill, 1e-12);
 }
 
+TEST(a_change_of_units_changes_no_verdict) {
+    for (int count = 12; count <= 100; count += 44) {
+        make_panel(9, count, 0.97, 0.1);
+        const basecast_verdict before = judge("naive", count);
+        for (int i = 0; i < count; i++) {
+            for (int t = 0; t < LENGTH; t++) {
+                values[i][t] *= 0.0037;
+            }
+            for (int t = 0; t < TEST_SPAN; t++) {
+                forecasts[i][t] *= 0.0037;
+            }
+        }
+        const basecast_verdict after = judge("naive", count);
+        assert_close(after.p_value, before.p_value, 1e-8);
+        assert_near(after.skill_low, before.skill_low, 1e-8);
+        assert_near(after.skill_high, before.skill_high, 1e-8);
+    }
+}
+
+/* Five are the fewest that can be tested, so one collision would show. */
+TEST(the_series_of_a_small_panel_are_kept_apart) {
+    for (int seed = 0; seed < 100; seed++) {
+        make_panel((uint64_t)seed, 5, 0.8, 0.1);
+        assert_true(judge("naive", 5).tests & BASECAST_TESTED_ACROSS_SERIES);
+    }
+}
+
 TEST(failing_on_more_than_a_twentieth_is_no_way_to_win) {
     make_panel(6, 100, 0.5, 0.1);
     for (int i = 0; i < 100; i++) {
@@ -334,6 +361,8 @@ int main(void) {
         cmocka_unit_test(runs_with_other_options_do_not_merge),
         cmocka_unit_test(a_panel_gets_one_verdict),
         cmocka_unit_test(copies_of_a_series_are_no_evidence),
+        cmocka_unit_test(a_change_of_units_changes_no_verdict),
+        cmocka_unit_test(the_series_of_a_small_panel_are_kept_apart),
         cmocka_unit_test(failing_on_more_than_a_twentieth_is_no_way_to_win),
         cmocka_unit_test(a_method_for_a_few_series_does_not_block_the_verdict),
         cmocka_unit_test(ties_seldom_win_and_intervals_hold_their_level),

@@ -136,6 +136,33 @@ TEST(bounds_are_judged_by_their_pinball_loss) {
     }
 }
 
+TEST(blank_bounds_are_counted_in_the_sentence_and_the_warning) {
+    make_backtest(1);
+    for (int64_t cell = 0; cell < CELLS; cell += EACH) {
+        bounds[0][cell] = bounds[1][cell] = NAN;
+    }
+    basecast_summary *summary = compare(OPTIONS(.metrics = "rmse,coverage:80"), 1);
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_int_equal(verdict_in(summary).filled_count, JUDGED);
+    assert_says(sentence_in(summary), "A baseline stood in for 29 of its 1102 forecasts");
+    assert_ok(basecast_summary_warning(summary, 0, text, sizeof text, ERR));
+    assert_says(text, "in its coverage");
+    basecast_summary_destroy(summary);
+}
+
+TEST(a_series_too_short_for_quantiles_is_left_out_with_a_warning) {
+    make_backtest(1);
+    for (int64_t t = 0; t < cutoffs[0] - 1; t++) {
+        values[0][t] = NAN;
+    }
+    basecast_summary *summary = compare(OPTIONS(.loss = BASECAST_LOSS_PINBALL), 1);
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_int_equal(verdict_in(summary).count, JUDGED - 1);
+    assert_ok(basecast_summary_warning(summary, 0, text, sizeof text, ERR));
+    assert_says(text, "1 series with forecasts is left out");
+    basecast_summary_destroy(summary);
+}
+
 TEST(a_model_without_quantiles_is_told_apart) {
     make_backtest(1);
     basecast_summary *summary = compare(OPTIONS(.loss = BASECAST_LOSS_PINBALL), 0);
@@ -153,6 +180,8 @@ int main(void) {
         cmocka_unit_test(uneven_cutoffs_get_a_verdict_that_says_what_it_covers),
         cmocka_unit_test(more_than_a_twentieth_of_blanks_rules_out_a_win),
         cmocka_unit_test(bounds_are_judged_by_their_pinball_loss),
+        cmocka_unit_test(blank_bounds_are_counted_in_the_sentence_and_the_warning),
+        cmocka_unit_test(a_series_too_short_for_quantiles_is_left_out_with_a_warning),
         cmocka_unit_test(a_model_without_quantiles_is_told_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

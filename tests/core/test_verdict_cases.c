@@ -57,7 +57,7 @@ TEST(top_sellers_do_not_pass_and_the_sentence_says_why) {
     print_message("%s\n", sentence_in(summary));
     assert_int_not_equal(verdict_in(summary).outcome, BASECAST_VERDICT_BEATS);
     assert_true(verdict_in(summary).total_skill < -0.5);
-    assert_says(sentence_in(summary), "worse on the largest series");
+    assert_says(sentence_in(summary), "total loss in the data's units is higher");
     basecast_summary_destroy(summary);
 
     assert_ok(basecast_compare_panel(values, offsets, ITEMS,
