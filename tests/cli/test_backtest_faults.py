@@ -126,3 +126,15 @@ def test_weekly_totals_get_a_note(compare):
     for runs, forecast, is_noted in ((mondays, 70, True), (mondays, 10, False), (RUNS, 70, False)):
         done = compare("item,cutoff,date,m", lines_of(runs, forecast))
         assert ("if they are totals" in done.stderr) == is_noted
+
+
+def test_runs_of_a_day_follow_the_clock():
+    lines = ["ds,y,f"]
+    for at in range(40 * 24):
+        date, hour = divmod(at, 24)
+        if at != 20 * 24 + 2:  # the hour that the clocks skip
+            time = f"{day(date)} {hour:02}:00+0{1 + (at > 20 * 24 + 2)}:00"
+            lines.append(f"{time},{at},{24 * date - 1 if date > 9 else ''}")
+    options = "--forecast f --horizon 24 --step 24 --method naive --format csv"
+    (row,) = parsed(run("compare", "\n".join(lines), options))
+    assert float(row["skill"]) == 0

@@ -204,3 +204,21 @@ def test_series_with_bounds_beside_a_column(history):
     result = basecast.compare(frame, models, "naive", "coverage", horizon=3)
     assert result.counts.tolist() == [10] * 6
     assert_array_equal(result.scores["coverage"][:, 1:], 0.5)
+
+
+@pytest.mark.parametrize("first", ["2024-02-15", "2024-09-15"])
+@pytest.mark.parametrize("form", ["column", "text", "series", "text and series"])
+def test_runs_of_a_day_follow_the_clock(first, form):
+    times = pd.date_range(first, periods=2000, freq="h", tz="Europe/Berlin")
+    actuals = pd.Series(np.random.default_rng(1).normal(size=2000).cumsum(), times)
+    naive = actuals.shift().groupby(times.date).transform("first")[240:]
+    frame = pd.DataFrame({"ds": times, "y": actuals, "f": naive}).reset_index(drop=True)
+    data, model = {
+        "column": (frame[::-1], "f"),
+        "text": (frame.astype({"ds": str}), "f"),
+        "series": (actuals, naive),
+        "text and series": (frame.astype({"ds": str}), naive),
+    }[form]
+    result = basecast.compare(data, model, "naive", horizon=24, step=24)
+    assert result.counts == len(naive) - (first == "2024-09-15")  # the 25th hour
+    assert result.scores["rmse"][0] == result.scores["rmse"][1]

@@ -44,7 +44,8 @@ class Backtest:
         if frame is None:
             asked.horizon = settings.get("horizon") or 1
             asked.step, asked.gap = settings.get("step") or 0, settings.get("gap") or 0
-            self._handle.fill(lib.backtest_from_columns, history.handle, asked.address)
+            with history.frame.callbacks:
+                self._handle.fill(lib.backtest_from_columns, history.handle, asked.address)
         else:
             _set_row_options(asked, settings)
             with frame.callbacks, history.frame.callbacks:

@@ -120,7 +120,8 @@ def with_timed(
         if str(name).startswith(own) and name not in (*layout.ids, layout.time):
             columns[name] = table.numbers(lib.table_column, name, len(series))
     times = pandas.Series(table.times(series, points))
-    if zone := table.frame.zone(layout.time):
+    zones = (one.frame.zone(one.time) for one in (layout, *timed.values()))
+    if zone := next(filter(None, zones), None):
         times = times.dt.tz_localize("UTC").dt.tz_convert(zone)
     names = np.array([one.decode(errors="replace") for one in table.names()], object)
     columns |= {ID: names[series], layout.time: times, layout.target: table.values}
