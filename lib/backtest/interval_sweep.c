@@ -79,8 +79,8 @@ static basecast_status gather_sweep(const bc_walk *walk, const bc_method *method
 static void write_swept_points(const bc_scorer *scorer, const gathered_sweep *all, int64_t first,
                                int64_t count) {
     const bc_forecast_block forecasts = forecasts_from(all, all->first_origin);
-    const double *points = basecast__write_forecasts(
-        &forecasts, scorer->sums->walk, all->first_origin, first, count, scorer->forecasts);
+    const double *points =
+        basecast__write_forecasts(scorer, &forecasts, all->first_origin, first, count);
     if (points != scorer->forecasts) {
         memcpy(scorer->forecasts, points, (size_t)count * sizeof *points);
     }

@@ -1,5 +1,6 @@
 #include "backtest/scorer.h"
 
+#include "backtest/grid_rows.h"
 #include "base/error.h"
 
 enum { GRID_CELLS = 2048, MIN_GRID_ORIGINS = 16, MIN_BLOCK_ORIGINS = 4 };
@@ -185,39 +186,22 @@ void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first
     take_cells(scorer, method, &cells, first, count, scorer->sums->terms);
 }
 
-const double *basecast__write_forecasts(const bc_forecast_block *forecasts, const bc_walk *walk,
-                                        int64_t start, int64_t first, int64_t count, double *to) {
+const double *basecast__write_forecasts(const bc_scorer *scorer, const bc_forecast_block *forecasts,
+                                        int64_t start, int64_t first, int64_t count) {
+    const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
-    const int64_t period = forecasts->period;
-    const int64_t cycles = plan->gap / period;
-    const int64_t first_phase = plan->gap % period;
     if (walk->series.origins == NULL && plan->step == 1 && plan->horizon == 1 &&
         forecasts->slope == NULL) {
-        return forecasts->level + plan->first_origin + first - start + first_phase;
+        return forecasts->level + plan->first_origin + first - start +
+               plan->gap % forecasts->period;
     }
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t offset = bc_origin_at(&walk->series, plan, first + i) - start;
-        const double *levels = forecasts->level + offset;
-        const double slope = forecasts->slope == NULL ? 0 : forecasts->slope[offset];
-        double *row = to + i * plan->horizon;
-        int64_t phase = first_phase;
-        int32_t multiple = (int32_t)cycles + 1;
-        if (period == 1 && forecasts->slope == NULL) {
-            bc_repeat_forecast(levels[0], plan->horizon, row);
-            continue;
-        }
-        for (int32_t s = 0; period == 1 && s < (int32_t)plan->horizon; s++) {
-            row[s] = levels[0] + slope * (multiple + s);
-        }
-        for (int64_t s = 0; period > 1 && s < plan->horizon; s++) {
-            row[s] = levels[phase] + slope * multiple;
-            if (++phase == period) {
-                phase = 0;
-                multiple++;
-            }
-        }
+    const int64_t at_once = walk->series.origins == NULL ? count : 1;
+    for (int64_t i = 0; i < count; i += at_once) {
+        BC_KERNELS(basecast__grid_rows, scorer->work->host->instruction_set)
+            ->write(forecasts, plan, bc_origin_at(&walk->series, plan, first + i) - start, at_once,
+                    scorer->forecasts + i * plan->horizon);
     }
-    return to;
+    return scorer->forecasts;
 }
 
 static void score_steps(const bc_scorer *scorer, const bc_forecast_block *blocks, int64_t count,
@@ -263,8 +247,7 @@ __attribute__((noinline)) static int64_t take_as_grids(const bc_scorer *scorer, 
 
         cell_grid cells = start_grid(scorer, first, some);
         for (int64_t r = 0; r < count; r++) {
-            cells.forecasts =
-                basecast__write_forecasts(&blocks[r], walk, origin, first, some, scorer->forecasts);
+            cells.forecasts = basecast__write_forecasts(scorer, &blocks[r], origin, first, some);
             take_cells(scorer, method + r, &cells, first, some, terms);
         }
     }

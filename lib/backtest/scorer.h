@@ -38,10 +38,10 @@ static inline void bc_scorer_start(bc_scorer *scorer) {
 /* Takes one method's grids from `scorer->forecasts`, for `count` origins of the plan. */
 void basecast__scorer_take_grid(bc_scorer *scorer, int64_t method, int64_t first, int64_t count);
 
-/* A block's forecasts from `count` of the plan's origins, from its `first`, as a grid: in `to`, or
- * within the block if that is one already. The block starts at the origin `start`. */
-const double *basecast__write_forecasts(const bc_forecast_block *forecasts, const bc_walk *walk,
-                                        int64_t start, int64_t first, int64_t count, double *to);
+/* A block's forecasts from `count` of the plan's origins, from its `first`, as a grid: the
+ * scorer's, or within the block if that is one already. The block starts at the origin `start`. */
+const double *basecast__write_forecasts(const bc_scorer *scorer, const bc_forecast_block *forecasts,
+                                        int64_t start, int64_t first, int64_t count);
 
 /* Counts `forecasts` origins of one method as done. `effort` is their cost in rough nanoseconds. */
 static inline basecast_status bc_scorer_progress(const bc_scorer *scorer, int64_t forecasts,
