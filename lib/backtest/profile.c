@@ -77,7 +77,8 @@ static void find_scales(const bc_series_run *run, int power, bc_series_profile *
     profile->history_scale = history.size;
     if (history.size == 0) {
         profile->scale = test.moves >= bc_min(MIN_TEST_MOVES, test.count) ? test.size : 0;
-    } else if (test.size <= MAX_GROWTH * history.size && history.count >= MAX_GROWTH * MAX_GROWTH) {
+    } else if (test.size <= MAX_GROWTH * history.size &&
+               (double)history.count >= MAX_GROWTH * MAX_GROWTH) {
         profile->scale = history.size;
     } else {
         const double count = (double)history.count;

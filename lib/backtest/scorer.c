@@ -88,7 +88,6 @@ static void write_pinball(const bc_walk *walk, const cell_grid *cells, int64_t c
         const double *quantiles = cells->quantiles + q * cells->stride;
         for (int64_t i = 0; i < count; i++) {
             // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): gathered whenever losses are
-            // kept
             const double error = cells->actual[i] - quantiles[i];
             losses[i] += share * ((p - 0.5) * error + 0.5 * fabs(error));
         }
