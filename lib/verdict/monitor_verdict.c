@@ -147,7 +147,10 @@ basecast_status basecast_monitor_sentence(const basecast_monitor *monitor, char 
                   basecast__metric_word(metric_of_loss(monitor)));
     basecast__say_interval(&prose, &verdict, monitor->settings.significance);
     basecast__say(&prose, ".");
-    basecast__say_if_narrow(&prose, &verdict);
+    if (basecast__say_if_narrow(&prose, &verdict)) {
+        basecast__say(&prose, " The last test was at %" PRId64 " points.",
+                      basecast__live_test_next(monitor) / 2);
+    }
     if (verdict.filled_count > 0) {
         basecast__say(&prose, " It missed %" PRId64 " of them, where %s stood in.",
                       verdict.filled_count,

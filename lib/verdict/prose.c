@@ -52,12 +52,14 @@ void basecast__say_interval(bc_prose *prose, const basecast_verdict *verdict, do
     }
 }
 
-void basecast__say_if_narrow(bc_prose *prose, const basecast_verdict *verdict) {
+int basecast__say_if_narrow(bc_prose *prose, const basecast_verdict *verdict) {
     if (verdict->outcome != BASECAST_VERDICT_INCONCLUSIVE && islessequal(verdict->skill_low, 0) &&
         isgreaterequal(verdict->skill_high, 0)) {
         basecast__say(prose,
                       " The interval includes 0: this is a narrow result of a one-sided test.");
+        return 1;
     }
+    return 0;
 }
 
 basecast_status basecast__prose_write(const bc_prose *prose, char *text, int64_t capacity,

@@ -28,8 +28,8 @@ bc_figure basecast__percentage(double share);
 /* A verdict's interval in brackets, if it has one. */
 void basecast__say_interval(bc_prose *prose, const basecast_verdict *verdict, double significance);
 
-/* A sentence for a verdict that decides although its interval holds 0; otherwise nothing. */
-void basecast__say_if_narrow(bc_prose *prose, const basecast_verdict *verdict);
+/* A sentence for a verdict that decides although its interval holds 0. Returns whether it does. */
+int basecast__say_if_narrow(bc_prose *prose, const basecast_verdict *verdict);
 
 /* Hands the text to the caller of a public function. */
 basecast_status basecast__prose_write(const bc_prose *prose, char *text, int64_t capacity,

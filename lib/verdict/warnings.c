@@ -95,6 +95,25 @@ static void warn_of_blanks(bc_prose *prose, const basecast_summary *summary, int
     }
 }
 
+/* As with solar power at night. */
+static void warn_of_exact_steps(bc_prose *prose, const basecast_summary *summary, int64_t method) {
+    const bc_panel_losses *losses = summary->losses;
+    int64_t count = 0;
+    for (const bc_loss_table *row = losses->steps; row < losses->segments; row++) {
+        const int64_t best =
+            basecast__table_best(row, bc_summary_baselines(summary), basecast__table_score);
+        count += best >= 0 && bc_table_has(row, method) && basecast__table_score(row, best) == 0 &&
+                 basecast__table_score(row, method) == 0;
+    }
+    if (count > 0) {
+        basecast__say(
+            prose,
+            "In %" PRId64 " of the %" PRId64
+            " rows by lead time, %s and a baseline are both exact, so there is no skill to test.",
+            count, losses->shape.step_rows, summary->methods[method].name);
+    }
+}
+
 static void warn_of_intervals(bc_prose *prose, const basecast_summary *summary, int64_t method) {
     int scores_quantiles = summary->settings[BC_SETTING_LOSS] == BASECAST_LOSS_PINBALL;
     for (int64_t i = 0; i < summary->shape.metric_count; i++) {
@@ -114,7 +133,7 @@ basecast_status basecast_summary_warning(const basecast_summary *summary, int64_
     static void (*const of_data[])(bc_prose *, const basecast_summary *) = {
         warn_of_season, warn_of_unscaled, warn_of_unjudged};
     static void (*const of_model[])(bc_prose *, const basecast_summary *, int64_t) = {
-        warn_of_leak, warn_of_copying, warn_of_blanks, warn_of_intervals};
+        warn_of_leak, warn_of_copying, warn_of_blanks, warn_of_exact_steps, warn_of_intervals};
     enum { OF_DATA = sizeof of_data / sizeof *of_data, EACH = sizeof of_model / sizeof *of_model };
     BC_HOLD_TRAPS;
     BC_NEED(summary, error);

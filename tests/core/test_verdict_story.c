@@ -171,10 +171,40 @@ TEST(two_errors_do_not_lose_to_an_exact_baseline) {
     basecast_summary_destroy(summary);
 }
 
+TEST(a_lead_time_without_any_error_is_explained) {
+    basecast_summary *summary = closed_days(1, 2, 1, 0);
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_ok(basecast_summary_warning(summary, 0, text, sizeof text, ERR));
+    assert_says(text, "In 1 of the 2 rows by lead time, mine and a baseline are both exact");
+    basecast_summary_destroy(summary);
+}
+
+TEST(a_monitor_keeps_its_interval_whole_and_dates_its_test) {
+    basecast_monitor *monitor = NULL;
+    assert_ok(basecast_monitor_create(NULL, 0, NULL, &monitor, ERR));
+    uint64_t seed = 3;
+    double value = 0;
+    for (int t = 0; t < 900; t++) {
+        value += random_normal(&seed);
+        const double forecast = value + (t < 120 ? 3 : 0.3) * random_normal(&seed);
+        assert_ok(basecast_monitor_observe(monitor, value, forecast, ERR));
+    }
+    basecast_verdict verdict = {.size = sizeof verdict};
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_ok(basecast_monitor_verdict(monitor, &verdict, ERR));
+    check_width(&verdict);
+    assert_ok(basecast_monitor_sentence(monitor, text, sizeof text, ERR));
+    assert_says(text, "(95% interval");
+    assert_says(text, "one-sided test. The last test was at 512 points.");
+    basecast_monitor_destroy(monitor);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_interval_is_never_narrowed_and_holds_zero_when_undecided),
         cmocka_unit_test(a_model_that_keeps_erring_loses_to_an_exact_baseline),
+        cmocka_unit_test(a_lead_time_without_any_error_is_explained),
+        cmocka_unit_test(a_monitor_keeps_its_interval_whole_and_dates_its_test),
         cmocka_unit_test(two_errors_do_not_lose_to_an_exact_baseline)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
