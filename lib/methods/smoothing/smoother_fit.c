@@ -38,23 +38,23 @@ typedef struct problem {
 } problem;
 
 /* Maps 0..1 onto itself with more room near 0, where small changes of a weight matter most. */
-static double bend(double x) {
+static inline double bend(double x) {
     return x * (1 + x * (19 + x * 44)) / 64;
 }
 
 /* alpha runs downwards, so that a history that cannot tell gets one that is quick to learn. */
-static double alpha_at(bc_form form, double x) {
+static inline double alpha_at(bc_form form, double x) {
     return form == BC_FORM_DEMAND ? 0.1 + 0.2 * (1 - x)
                                   : MIN_WEIGHT + (MAX_WEIGHT - MIN_WEIGHT) * bend(1 - x);
 }
 
-static double beta_at(bc_form form, double alpha, double x) {
+static inline double beta_at(bc_form form, double alpha, double x) {
     return form == BC_FORM_HOLT || form == BC_FORM_DAMPED
                ? MIN_WEIGHT + (alpha - MIN_WEIGHT) * bend(x)
                : 0;
 }
 
-static double phi_at(bc_form form, double x) {
+static inline double phi_at(bc_form form, double x) {
     return form == BC_FORM_DAMPED ? 0.98 - 0.18 * bend(x) : 1;
 }
 
