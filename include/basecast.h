@@ -1104,8 +1104,7 @@ typedef struct basecast_column {
     const uint8_t *mask;     /**< optionally, a byte for each row; non-zero is null */
     /** Optionally, the values that the integers of `data` index. A negative index is null. */
     const struct basecast_column *dictionary;
-    const void
-        *padding; /**< NULL; it makes the pointers even, so that no platform pads the struct */
+    const void *padding; /**< NULL; with an even count of pointers, no platform pads the struct */
 } basecast_column;
 
 /** Where the rows of a frame come from. @since 1.1.0 */
@@ -1208,8 +1207,7 @@ typedef struct basecast_table_options {
     /** Optionally, from basecast_calendar_read() or _merge(): the calendar of a larger table that
      * this one is a part of, with that table's last time. */
     const void *calendar;
-    const void
-        *padding; /**< NULL; it makes the pointers even, so that no platform pads the struct */
+    const void *padding; /**< NULL; with an even count of pointers, no platform pads the struct */
     int64_t calendar_length;
 } basecast_table_options;
 
@@ -1250,9 +1248,8 @@ typedef struct basecast_table_info {
     /** 1 if the times had a zone or offsets, and basecast_table_times() gives the local clock,
      * which daily data keeps to; 0 if it gives UTC, or the times had no zone. */
     int64_t local_times;
-    const char *notes; /**< how the data was read: lines that each end with a line feed */
-    const void
-        *padding; /**< NULL; it makes the pointers even, so that no platform pads the struct */
+    const char *notes;   /**< how the data was read: lines that each end with a line feed */
+    const void *padding; /**< NULL; with an even count of pointers, no platform pads the struct */
 } basecast_table_info;
 
 /** Fills in what a table holds. @since 1.1.0 */
@@ -1358,6 +1355,9 @@ enum {
     BASECAST_LEADS_FROM_ONE = 2
 };
 
+/** The length of a backtest's `row_counts`, less its `max_lead`. @since 1.1.0 */
+enum { BASECAST_ROW_COUNTS = 32 };
+
 /** Which columns to use. Each that is not given is found by its name. @since 1.1.0 */
 typedef struct basecast_backtest_options {
     int64_t size;
@@ -1375,8 +1375,9 @@ typedef struct basecast_backtest_options {
     double level;
 
     /** For a backtest in parts, each with the history of its series: create every part with
-     * `is_part`, then again with the least `min_lead` and the greatest `max_lead` of their infos.
-     * All then have the plan of the whole. A part may have nothing to score. */
+     * `is_part`, then again with the least `min_lead` and the greatest `max_lead` of their infos,
+     * and the sum of their `row_counts`. All then have the plan of the whole. A part may have
+     * nothing to score. */
     int64_t is_part;
     int64_t min_lead;
     int64_t max_lead;
@@ -1387,6 +1388,9 @@ typedef struct basecast_backtest_options {
     int64_t horizon;
     int64_t step;
     int64_t gap;
+
+    const int64_t *row_counts; /**< [BASECAST_ROW_COUNTS + max_lead], for a backtest in parts */
+    const void *padding; /**< NULL; with an even count of pointers, no platform pads the struct */
 } basecast_backtest_options;
 
 /** Matches a frame with a row for each series, cutoff and time to the history. It takes over the
@@ -1442,6 +1446,12 @@ typedef struct basecast_backtest_info {
     int64_t too_early_count; /**< the series had no value yet at the cutoff */
     int64_t no_actual_count; /**< the history has no value at the time */
     int64_t repeat_count;
+
+    /** [BASECAST_ROW_COUNTS + max_lead]: the rows at each hour, on each weekday, and at each lead
+     * time from 0. They tell a row that a run lacks from one that no run has. NULL for forecasts in
+     * columns. */
+    const int64_t *row_counts;
+    const void *padding; /**< NULL; with an even count of pointers, no platform pads the struct */
 } basecast_backtest_info;
 
 /** Fills in what a backtest holds. @since 1.1.0 */

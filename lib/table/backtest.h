@@ -22,8 +22,10 @@ struct basecast_backtest {
     basecast_model *batch;         /* the same for the series of basecast_backtest_apply() */
     const basecast_model **listed; /* `batch`, and then the caller's own models */
     int64_t *forecast_offsets;
-    int64_t furthest_lead; /* of any row, scored or not */
-    char metrics[256];     /* the default list */
+    int64_t furthest_lead;  /* of any row, scored or not */
+    int64_t lead_shift;     /* what turns the rows' leads into steps ahead */
+    const int64_t *covered; /* `row_counts`, with 0 where the rows are too few to expect one */
+    char metrics[256];      /* the default list */
     char notes[2048];
 };
 
@@ -99,6 +101,11 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
 basecast_status basecast__backtest_fill_beside(basecast_backtest *backtest,
                                                const bc_backtest_columns *columns,
                                                basecast_error *error);
+
+/* Sets `row_counts` and `covered`, from rows whose leads are still as they were given. */
+basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
+                                              const bc_backtest_row *rows, int64_t row_count,
+                                              basecast_error *error);
 
 /* Marks as scored, and so as blank, the cells that a run should have had a row for. */
 basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,

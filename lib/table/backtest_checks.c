@@ -6,10 +6,8 @@
  * many of the busiest. The 25th hour of a day is not, for example. */
 enum { MAX_COVERED_RATIO = 8, HOURS = 24 };
 
-typedef struct row_counts {
-    int64_t weekdays[7], hours[HOURS];
-    int64_t *leads; /* [horizon] */
-} row_counts;
+/* Where each kind of count starts in `row_counts`. */
+enum { HOUR_COUNTS = 0, WEEKDAY_COUNTS = HOURS, LEAD_COUNTS = BASECAST_ROW_COUNTS - 1 };
 
 /* The rows of one series. */
 typedef struct series_rows {
@@ -69,36 +67,55 @@ static void clear_rare(int64_t *counts, int64_t length) {
         most = bc_max(most, counts[i]);
     }
     for (int64_t i = 0; i < length; i++) {
-        counts[i] = counts[i] * MAX_COVERED_RATIO < most ? 0 : counts[i];
+        counts[i] = counts[i] < bc_ceil_div(most, MAX_COVERED_RATIO) ? 0 : counts[i];
     }
 }
 
-static void count_covered(const basecast_backtest *backtest, row_counts *counts) {
-    const basecast_backtest_info *info = &backtest->info;
-    memset(counts->leads, 0, (size_t)info->horizon * sizeof *counts->leads);
-    for (int64_t series = 0, run = 0; series < backtest->history->info.series_count; series++) {
-        for (; run < info->origin_offsets[series + 1]; run++) {
-            for (int64_t step = 0; step < info->horizon; step++) {
-                if (info->is_scored[run * info->horizon + step]) {
-                    const int64_t hour = hour_of_week(backtest->history, series,
-                                                      info->origins[run] + info->gap + step);
-                    counts->leads[step]++;
-                    counts->weekdays[hour / HOURS]++;
-                    counts->hours[hour % HOURS]++;
-                }
-            }
+basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
+                                              const bc_backtest_row *rows, int64_t row_count,
+                                              basecast_error *error) {
+    const int64_t length = BASECAST_ROW_COUNTS + backtest->info.max_lead;
+    int64_t *counts = BC_TAKE(&backtest->arena, int64_t, 2 * length);
+    if (counts == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    memset(counts, 0, (size_t)length * sizeof *counts);
+    const basecast_backtest_options *options = &backtest->options;
+    if (options->row_counts != NULL) {
+        memcpy(counts, options->row_counts,
+               (size_t)(BASECAST_ROW_COUNTS + options->max_lead) * sizeof *counts);
+    }
+    for (const bc_backtest_row *row = rows; options->row_counts == NULL && row < rows + row_count;
+         row++) {
+        if (row->series >= 0) {
+            const int64_t hour = hour_of_week(backtest->history, row->series, row->point);
+            counts[HOUR_COUNTS + hour % HOURS]++;
+            counts[WEEKDAY_COUNTS + hour / HOURS]++;
+            counts[LEAD_COUNTS + row->lead]++;
         }
     }
-    clear_rare(counts->leads, info->horizon);
-    clear_rare(counts->weekdays, 7);
-    clear_rare(counts->hours, HOURS);
+    int64_t *covered = memcpy(counts + length, counts, (size_t)length * sizeof *counts);
+    clear_rare(covered + HOUR_COUNTS, HOURS);
+    clear_rare(covered + WEEKDAY_COUNTS, 7);
+    clear_rare(covered + LEAD_COUNTS, length - LEAD_COUNTS);
+    backtest->info.row_counts = counts;
+    backtest->covered = covered;
+    return BASECAST_OK;
+}
+
+static bool is_covered(const basecast_backtest *backtest, int64_t series, int64_t point,
+                       int64_t step) {
+    const int64_t *covered = backtest->covered;
+    const int64_t hour = hour_of_week(backtest->history, series, point);
+    return covered[LEAD_COUNTS + backtest->info.gap + step + 1 - backtest->lead_shift] > 0 &&
+           covered[WEEKDAY_COUNTS + hour / HOURS] > 0 && covered[HOUR_COUNTS + hour % HOURS] > 0;
 }
 
 basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,
                                                 basecast_error *error) {
     basecast_backtest_info *info = &backtest->info;
     const basecast_table_info *panel = &backtest->history->info;
-    row_counts counts = {0};
+
     bc_phrase example = {""};
     const int64_t row_count = info->scored_count;
     for (int64_t series = 0, run = 0; series < panel->series_count; series++) {
@@ -124,16 +141,7 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
                                       "each cutoff the last time seen",
                                       basecast__backtest_place(backtest, series, point).text);
                 }
-                if (counts.leads == NULL) {
-                    counts.leads = BC_TAKE(&backtest->arena, int64_t, info->horizon);
-                    if (counts.leads == NULL) {
-                        return BC_NO_MEMORY(error);
-                    }
-                    count_covered(backtest, &counts);
-                }
-                const int64_t hour = hour_of_week(backtest->history, series, point);
-                is_scored[step] = counts.leads[step] > 0 && counts.weekdays[hour / HOURS] > 0 &&
-                                  counts.hours[hour % HOURS] > 0;
+                is_scored[step] = is_covered(backtest, series, point, step);
                 if (is_scored[step] && info->scored_count++ == row_count) {
                     example = basecast__backtest_place(backtest, series, point);
                 }

@@ -340,6 +340,9 @@ static basecast_status match_all(row_matcher *matcher) {
                : read_leads(matcher));
     BC_TRY(place_all_rows(matcher));
     const int32_t shift = settle_leads(matcher);
+    backtest->lead_shift = shift;
+    BC_TRY(basecast__backtest_count_rows(backtest, matcher->rows, matcher->frame->row_count,
+                                         matcher->error));
     int64_t *firsts = BC_TAKE(&matcher->frame->arena, int64_t, panel->series_count + 1);
     if (firsts == NULL) {
         return BC_NO_MEMORY(matcher->error);

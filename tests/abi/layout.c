@@ -282,7 +282,9 @@ AT(basecast_backtest_options, max_lead, 56, 6);
 AT(basecast_backtest_options, horizon, 64, 6);
 AT(basecast_backtest_options, step, 72, 6);
 AT(basecast_backtest_options, gap, 80, 6);
-SIZE(basecast_backtest_options, 88, 6);
+AT(basecast_backtest_options, row_counts, 88, 6);
+AT(basecast_backtest_options, padding, 88, 7);
+SIZE(basecast_backtest_options, 88, 8);
 
 AT(basecast_backtest_info, size, 0, 0);
 AT(basecast_backtest_info, origins, 8, 0);
@@ -303,7 +305,9 @@ AT(basecast_backtest_info, unknown_count, 72, 6);
 AT(basecast_backtest_info, too_early_count, 80, 6);
 AT(basecast_backtest_info, no_actual_count, 88, 6);
 AT(basecast_backtest_info, repeat_count, 96, 6);
-SIZE(basecast_backtest_info, 104, 6);
+AT(basecast_backtest_info, row_counts, 104, 6);
+AT(basecast_backtest_info, padding, 104, 7);
+SIZE(basecast_backtest_info, 104, 8);
 
 AT(basecast_report, size, 0, 0);
 AT(basecast_report, summary, 8, 0);
@@ -400,3 +404,4 @@ VALUE(BASECAST_WORDING_KEYWORDS, 2);
 VALUE(BASECAST_LEADS_FIND, 0);
 VALUE(BASECAST_LEADS_FROM_ZERO, 1);
 VALUE(BASECAST_LEADS_FROM_ONE, 2);
+VALUE(BASECAST_ROW_COUNTS, 32);

@@ -111,6 +111,23 @@ def test_a_backtest_gives_the_bits_of_one_process(client, pd, shared, is_partiti
     assert summary.verdict().forecast_count == len(backtest)
 
 
+def test_the_rows_that_runs_lack_are_the_same_in_any_partition(client, pd):
+    """Some series alone would seem never to forecast the second step."""
+    rows = np.arange(8 * 30)
+    frame = pd.DataFrame({"unique_id": rows // 30, "ds": rows % 30, "y": np.sqrt(rows)})
+    runs = [
+        (i, cutoff, cutoff + lead) for i in range(8) for cutoff in (20, 24) for lead in (1, 2, 3)
+    ]
+    backtest = pd.DataFrame(runs, columns=["unique_id", "cutoff", "ds"]).assign(m=9.0)
+    backtest = backtest.query("unique_id < 3 or ds != cutoff + 2")
+    alone = basecast.compare(frame, backtest, "drift").summary()
+    job = dask_host.summarise(
+        in_parts(frame, 8), basecast.compare, models=backtest, methods="drift"
+    )
+    assert alone.verdict().filled_count == 10
+    assert client.compute(job).result(120).to_bytes() == alone.to_bytes()
+
+
 def test_ids_may_be_times_or_an_index_and_a_backtest_may_cover_few(client, pd):
     launches = pd.Timestamp("2020-01-01") + pd.to_timedelta([0, 24, 48, 84], "h")
     rows = np.arange(120)

@@ -23,6 +23,7 @@ WORDING_KEYWORDS = 2
 LEADS_FROM_ZERO, LEADS_FROM_ONE = 1, 2
 EXTREME_COUNT = 10
 TEXT_CAPACITY = 2048
+ROW_COUNTS = 32
 
 INSTRUCTION_SETS = {"best": 0, "baseline": 1, "avx2": 2, "avx512": 3}
 KEEPS = {"forecasts": 1, "errors": 2, "step_scores": 4, "picks": 8, "confidence_set": 16}
@@ -199,6 +200,7 @@ class BacktestOptions(Sized):
         *_fields(text, "time cutoff lead actual"),
         *(("leads", int64), ("level", double)),
         *_fields(int64, "is_part min_lead max_lead horizon step gap"),
+        *_fields(pointer, "row_counts padding"),
     )
 
 
@@ -208,6 +210,7 @@ class BacktestInfo(Sized):
         ("notes", text),
         *_fields(int64, "model_count level_count horizon gap min_lead max_lead series_count"),
         *_fields(int64, "scored_count unknown_count too_early_count no_actual_count repeat_count"),
+        *_fields(pointer, "row_counts padding"),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _abi
-from ._arrays import view
+from ._arrays import address, view
 from ._frames import Frame
 from ._layout import listed
 from ._library import BasecastError, Handle, call, encode, lib
@@ -22,11 +22,17 @@ class Leads:
 
     least: int
     greatest: int
+    row_counts: bytes = b""
 
     def merge(self, *others: "Leads") -> "Leads":
         """The lead times of all the parts together."""
         parts = self, *others
-        return Leads(min(one.least for one in parts), max(one.greatest for one in parts))
+        counts = [np.frombuffer(one.row_counts, np.int64) for one in parts]
+        total = np.zeros(max(map(len, counts)), np.int64)
+        for one in counts:
+            total[: len(one)] += one
+        least, greatest = min(one.least for one in parts), max(one.greatest for one in parts)
+        return Leads(least, greatest, total.tobytes())
 
 
 class Backtest:
@@ -61,6 +67,11 @@ class Backtest:
         options.models, options.model_count = None, 0
         return [_abi.Model.from_buffer_copy(_abi.Model.from_address(one)) for one in pointers]
 
+    def leads(self) -> Leads:
+        info = self.info
+        counts = ctypes.string_at(info.row_counts, 8 * (_abi.ROW_COUNTS + info.max_lead))
+        return Leads(info.min_lead, info.max_lead, counts)
+
     def plan(self) -> list[Any]:
         """Equal for two backtests that score the same forecasts."""
         info = self.info
@@ -86,3 +97,5 @@ def _set_row_options(asked: _abi.BacktestOptions, settings: Mapping[str, Any]) -
         asked.leads = _abi.LEADS_FROM_ONE if first else _abi.LEADS_FROM_ZERO
     if (leads := settings.get("leads")) is not None:
         asked.is_part, asked.min_lead, asked.max_lead = 1, leads.least, leads.greatest
+        if len(leads.row_counts) == 8 * (_abi.ROW_COUNTS + leads.greatest):
+            asked.row_counts = address(np.frombuffer(leads.row_counts, np.int64))

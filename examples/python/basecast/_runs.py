@@ -74,5 +74,6 @@ def calendar(part: Any, **settings: Unpack[TableSettings]) -> Calendar:
 def leads(history: Any, backtest: Any, **settings: Unpack[Settings]) -> Leads:
     """The lead times of a backtest. Merge those of its parts, and pass that as `leads=`."""
     part = {**settings, "leads": Leads(0, 0)}
-    info = Job("compare", history, None, None, backtest, None, part).challengers.backtests[0].info
-    return Leads(info.min_lead, info.max_lead)
+    return (
+        Job("compare", history, None, None, backtest, None, part).challengers.backtests[0].leads()
+    )
