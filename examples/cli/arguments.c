@@ -7,186 +7,177 @@
 
 enum { ANY = EVALUATE | FORECAST | COMPARE, SCORING = EVALUATE | COMPARE };
 
-typedef struct flag flag;
-struct flag {
+typedef struct flag {
     const char *name;
     int commands;
-    bool (*take)(const flag *self, const char *text, request *asked);
+    enum { SWITCH, TEXT, WORD, NAME, NUMBER, PERIOD, LEVELS, SIGNIFICANCE, CHOICE } kind;
     size_t field;        /* its place in a request */
     const char *choices; /* such as "a|b" */
     const char *values;  /* a byte for each choice */
-};
+} flag;
 
-static void *field_of(const flag *self, request *asked) {
-    return (char *)asked + self->field;
-}
-
-static bool take_switch(const flag *self, const char *text, request *asked) {
-    (void)text;
-    *(int64_t *)field_of(self, asked) = 1;
-    return true;
-}
-
-static bool take_text(const flag *self, const char *text, request *asked) {
-    *(const char **)field_of(self, asked) = text;
-    return true;
-}
-
-/* In the reader's options, a list's count follows it. */
-static bool take_word(const flag *self, const char *text, request *asked) {
-    struct __attribute__((may_alias)) {
-        const char **words;
-        int64_t count;
-    } *list = field_of(self, asked);
-    list->words = resize(list->words, list->count + 1, sizeof(char *));
+static void add_word(word_list *list, const char *text) {
+    list->words = resize((void *)list->words, list->count + 1, sizeof text);
     list->words[list->count++] = text;
-    return true;
 }
 
-static bool take_model(const flag *self, const char *text, request *asked) {
-    const char **models =
-        resize((void *)asked->matching.models, ++asked->matching.model_count, sizeof text);
-    models[asked->matching.model_count - 1] = text;
-    *(const char ***)field_of(self, asked) = models;
-    return true;
-}
-
-static bool take_weights(const flag *self, const char *text, request *asked) {
-    asked->options.weighting =
-        strcmp(text, "equal") == 0 ? BASECAST_WEIGHTS_EQUAL : BASECAST_WEIGHTS_VOLUME;
-    return take_text(self, strcmp(text, "equal") == 0 || strcmp(text, "volume") == 0 ? NULL : text,
-                     asked);
-}
-
-static bool take_name(const flag *self, const char *text, request *asked) {
-    char **list = field_of(self, asked);
+static void add_name(char **list, const char *text) {
     const size_t used = *list != NULL ? strlen(*list) : 0;
     const size_t added = strlen(text) + 2;
     *list = resize(*list, (int64_t)(used + added), 1);
     snprintf(*list + used, added, "%s%s", used > 0 ? "," : "", text);
-    return true;
 }
 
-static bool take_count(const flag *self, const char *text, request *asked) {
-    const int least = strcmp(self->name, "gap") == 0 ? 0 : 1;
-    char *end = NULL;
-    errno = 0;
-    const long long count = strtoll(text, &end, 10);
-    *(int64_t *)field_of(self, asked) = count;
-    return (*end == '\0' && errno == 0 && count >= least) ||
-           FAIL("--%s needs a whole number from %d up, not \"%s\"", self->name, least, text);
-}
-
-static bool take_period(const flag *self, const char *text, request *asked) {
-    asked->finds_period = strcmp(text, "auto") == 0;
-    return asked->finds_period || take_count(self, text, asked);
-}
-
-static bool take_levels(const flag *self, const char *text, request *asked) {
+static void add_levels(basecast_options *options, const char *text) {
     for (char *end = NULL; end == NULL || *end == ',';) {
         const double level = strtod(end != NULL ? end + 1 : text, &end);
         if (!(level >= 1 && level < 100) || (*end != ',' && *end != '\0')) {
-            return FAIL("--%s needs percentages from 1 to below 100, like 80,95, not \"%s\"",
-                        self->name, text);
+            FAIL("--level needs percentages from 1 to below 100, like 80,95, not \"%s\"", text);
         }
-        double *levels =
-            resize((void *)asked->options.levels, asked->options.level_count + 1, sizeof level);
-        levels[asked->options.level_count++] = level;
-        asked->options.levels = levels;
+        double *levels = resize((void *)options->levels, options->level_count + 1, sizeof level);
+        levels[options->level_count++] = level;
+        options->levels = levels;
     }
-    return true;
 }
 
-static bool take_significance(const flag *self, const char *text, request *asked) {
+static int64_t read_count(const char *name, const char *text) {
+    const int least = strcmp(name, "gap") == 0 ? 0 : 1;
     char *end = NULL;
-    const double level = asked->options.significance = strtod(text, &end);
-    return (*end == '\0' && level > 0 && level <= 0.5) ||
-           FAIL("--%s needs a number above 0 and at most 0.5, not \"%s\"", self->name, text);
+    errno = 0;
+    const long long count = strtoll(text, &end, 10);
+    if (*end != '\0' || errno != 0 || count < least) {
+        FAIL("--%s needs a whole number from %d up, not \"%s\"", name, least, text);
+    }
+    return count;
 }
 
-static bool take_choice(const flag *self, const char *text, request *asked) {
-    const char *value = self->values;
-    for (const char *at = self->choices; *at != '\0'; value++) {
+static double read_significance(const char *text) {
+    char *end = NULL;
+    const double level = strtod(text, &end);
+    if (*end != '\0' || !(level > 0 && level <= 0.5)) {
+        FAIL("--significance needs a number above 0 and at most 0.5, not \"%s\"", text);
+    }
+    return level;
+}
+
+static int64_t read_choice(const flag *given, const char *text) {
+    const char *value = given->values;
+    for (const char *at = given->choices; *at != '\0'; value++) {
         const size_t length = strcspn(at, "|");
         if (length == strlen(text) && strncmp(at, text, length) == 0) {
-            *(int64_t *)field_of(self, asked) = (unsigned char)*value;
-            return true;
+            return *value;
         }
         at += length + (at[length] == '|');
     }
-    return FAIL("--%s takes %s, not \"%s\"", self->name, self->choices, text);
+    FAIL("--%s takes %s, not \"%s\"", given->name, given->choices, text);
+}
+
+static void take_value(const flag *given, const char *text, request *asked) {
+    void *field = (char *)asked + given->field;
+    if (given->kind == TEXT) {
+        *(const char **)field = text;
+    } else if (given->kind == WORD) {
+        add_word(field, text);
+    } else if (given->kind == NAME) {
+        add_name(field, text);
+    } else if (given->kind == LEVELS) {
+        add_levels(field, text);
+    } else if (given->kind == SIGNIFICANCE) {
+        *(double *)field = read_significance(text);
+    } else if (given->kind == CHOICE) {
+        *(int64_t *)field = read_choice(given, text);
+    } else {
+        const bool is_auto = given->kind == PERIOD && strcmp(text, "auto") == 0;
+        *(int64_t *)field = is_auto ? PERIOD_AUTO : read_count(given->name, text);
+    }
 }
 
 #define AT(member) .field = offsetof(request, member)
 static const flag flags[] = {
-    {"method", ANY, take_name, AT(options.methods)},
-    {"metric", SCORING, take_name, AT(options.metrics)},
-    {"period", ANY, take_period, AT(options.period)},
-    {"test", EVALUATE, take_count, AT(options.test)},
-    {"horizon", ANY, take_count, AT(options.horizon)},
-    {"step", SCORING, take_count, AT(options.step)},
-    {"gap", SCORING, take_count, AT(options.gap)},
-    {"window", ANY, take_count, AT(options.window)},
-    {"refit", SCORING, take_count, AT(options.refit)},
-    {"threads", ANY, take_count, AT(options.threads)},
-    {"level", ANY, take_levels, AT(options.levels)},
-    {"intervals", ANY, take_choice, AT(options.intervals), "default|empirical", "\0\1"},
-    {"forecast", COMPARE, take_model, AT(matching.models)},
-    {"backtest", COMPARE, take_text, AT(backtest)},
-    {"cutoff", COMPARE, take_text, AT(matching.cutoff)},
-    {"lead", COMPARE, take_text, AT(matching.lead)},
-    {"lead-from", COMPARE, take_choice, AT(matching.leads), "0|1", "\1\2"},
-    {"weights", SCORING, take_weights, AT(weights)},
-    {"by", COMPARE, take_text, AT(by)},
-    {"require", COMPARE, take_choice, AT(must_beat), "beats", "\1"},
-    {"loss", COMPARE, take_choice, AT(options.loss), "squared|absolute|pinball", "\0\1\2"},
-    {"significance", COMPARE, take_significance, AT(options.significance)},
-    {"id", ANY, take_word, AT(reading.ids)},
-    {"time", ANY, take_word, AT(reading.times)},
-    {"value", ANY, take_word, AT(reading.values)},
-    {"repeats", ANY, take_choice, AT(reading.repeats), "sum|mean|last", "\1\2\3"},
-    {"absent", ANY, take_choice, AT(reading.absent), "zero|missing", "\1\2"},
-    {"missing", ANY, take_word, AT(reading.missing)},
-    {"encoding", ANY, take_text, AT(reading.encoding)},
-    {"dates", ANY, take_choice, AT(reading.dates), "dmy|mdy|ymd", "\1\2\3"},
-    {"decimal", ANY, take_choice, AT(reading.decimal_mark), "point|comma", ".,"},
-    {"separator", ANY, take_choice, AT(reading.separator), "comma|semicolon|tab|pipe|space|none",
+    {"method", ANY, NAME, AT(options.methods)},
+    {"metric", SCORING, NAME, AT(options.metrics)},
+    {"period", ANY, PERIOD, AT(options.period)},
+    {"test", EVALUATE, NUMBER, AT(options.test)},
+    {"horizon", ANY, NUMBER, AT(options.horizon)},
+    {"step", SCORING, NUMBER, AT(options.step)},
+    {"gap", SCORING, NUMBER, AT(options.gap)},
+    {"window", ANY, NUMBER, AT(options.window)},
+    {"refit", SCORING, NUMBER, AT(options.refit)},
+    {"threads", ANY, NUMBER, AT(options.threads)},
+    {"level", ANY, LEVELS, AT(options)},
+    {"intervals", ANY, CHOICE, AT(options.intervals), "default|empirical", "\0\1"},
+    {"forecast", COMPARE, WORD, AT(models)},
+    {"backtest", COMPARE, TEXT, AT(backtest)},
+    {"cutoff", COMPARE, TEXT, AT(matching.cutoff)},
+    {"lead", COMPARE, TEXT, AT(matching.lead)},
+    {"lead-from", COMPARE, CHOICE, AT(matching.leads), "0|1", "\1\2"},
+    {"weights", SCORING, TEXT, AT(weights)},
+    {"by", COMPARE, TEXT, AT(by)},
+    {"require", COMPARE, CHOICE, AT(must_beat), "beats", "\1"},
+    {"loss", COMPARE, CHOICE, AT(options.loss), "squared|absolute|pinball", "\0\1\2"},
+    {"significance", COMPARE, SIGNIFICANCE, AT(options.significance)},
+    {"id", ANY, WORD, AT(reading.ids)},
+    {"time", ANY, WORD, AT(reading.times)},
+    {"value", ANY, WORD, AT(reading.values)},
+    {"repeats", ANY, CHOICE, AT(reading.repeats), "sum|mean|last", "\1\2\3"},
+    {"absent", ANY, CHOICE, AT(reading.absent), "zero|missing", "\1\2"},
+    {"missing", ANY, WORD, AT(reading.missing)},
+    {"encoding", ANY, TEXT, AT(reading.encoding)},
+    {"dates", ANY, CHOICE, AT(reading.dates), "dmy|mdy|ymd", "\1\2\3"},
+    {"decimal", ANY, CHOICE, AT(reading.decimal_mark), "point|comma", ".,"},
+    {"separator", ANY, CHOICE, AT(reading.separator), "comma|semicolon|tab|pipe|space|none",
      ",;\t| \n"},
-    {"row-order", ANY, take_switch, AT(reading.row_order)},
-    {"format", ANY, take_choice, AT(csv), "table|csv", "\0\1"},
-    {"all", SCORING, take_switch, AT(all)},
-    {"report", ANY, take_text, AT(report)},
+    {"row-order", ANY, SWITCH, AT(reading.row_order)},
+    {"format", ANY, CHOICE, AT(csv), "table|csv", "\0\1"},
+    {"all", SCORING, SWITCH, AT(all)},
+    {"report", ANY, TEXT, AT(report)},
 };
 
 /* What getopt_long() returns for a file and, from FIRST_FLAG on, for each flag. */
 enum { A_FILE = 1, FIRST_FLAG = 256 };
 
-static bool take_found(int found, char **arguments, request *asked) {
+static void take_found(int found, char **arguments, request *asked) {
     if (found == A_FILE) {
-        const char *earlier = asked->file;
+        if (asked->file != NULL) {
+            FAIL("%s reads one file, but got \"%s\" and \"%s\"", arguments[0], asked->file, optarg);
+        }
         asked->file = optarg;
-        return earlier == NULL ||
-               FAIL("%s reads one file, but got \"%s\" and \"%s\"", arguments[0], earlier, optarg);
+        return;
     }
     const int index = (found >= FIRST_FLAG ? found : optopt) - FIRST_FLAG;
     if (index < 0) {
         const char *word = optopt != 0 ? (char[]){'-', (char)optopt, '\0'} : arguments[optind - 1];
-        return FAIL("unknown option %.*s; see basecast --help", (int)strcspn(word, "="), word);
+        FAIL("unknown option %.*s; see basecast --help", (int)strcspn(word, "="), word);
     }
     const flag *given = &flags[index];
     if (!(given->commands & (int)asked->command)) {
-        return FAIL("--%s is no option of %s; see basecast --help", given->name, arguments[0]);
+        FAIL("--%s is no option of %s; see basecast --help", given->name, arguments[0]);
     }
-    if (given->take == take_switch) {
-        return found >= FIRST_FLAG ? take_switch(given, NULL, asked)
-                                   : FAIL("--%s takes no value", given->name);
+    const char *text = given->kind == SWITCH ? "1" : optarg;
+    if (found < FIRST_FLAG || *text == '\0' || (strncmp(text, "--", 2) == 0 && text[2] != '\0')) {
+        FAIL("--%s %s value", given->name, given->kind == SWITCH ? "takes no" : "needs a");
     }
-    const bool has_value = found >= FIRST_FLAG && *optarg != '\0' &&
-                           (strncmp(optarg, "--", 2) != 0 || optarg[2] == '\0');
-    return has_value ? given->take(given, optarg, asked) : FAIL("--%s needs a value", given->name);
+    take_value(given, text, asked);
 }
 
-bool request_parse(int count, char **arguments, request *asked) {
+static void check_request(const char *name, const request *asked) {
+    const basecast_backtest_options *matching = &asked->matching;
+    if (asked->file == NULL) {
+        FAIL("%s needs a file, or - for standard input", name);
+    } else if (asked->command == FORECAST && asked->options.horizon == 0) {
+        FAIL("forecast needs --horizon, the number of steps to forecast");
+    } else if (asked->backtest != NULL) {
+        if (strcmp(asked->file, "-") == 0 && strcmp(asked->backtest, "-") == 0) {
+            FAIL("only one of the two files can be standard input");
+        }
+    } else if (matching->cutoff != NULL || matching->lead != NULL || matching->leads != 0) {
+        FAIL("--cutoff, --lead and --lead-from describe the file of --backtest");
+    } else if (asked->command == COMPARE && asked->models.count == 0) {
+        FAIL("compare needs your model's forecasts: --backtest FILE, or --forecast COLUMN");
+    }
+}
+
+void request_parse(int count, char **arguments, request *asked) {
     const char *name = arguments[0];
     *asked = (request){.options.size = sizeof asked->options,
                        .options.threads = smaller(larger(sysconf(_SC_NPROCESSORS_ONLN), 1), 1024),
@@ -196,47 +187,32 @@ bool request_parse(int count, char **arguments, request *asked) {
                      : strcmp(name, "forecast") == 0 ? FORECAST
                                                      : COMPARE;
     if (asked->command == COMPARE && strcmp(name, "compare") != 0) {
-        return FAIL("unknown command \"%s\"; it is one of evaluate, forecast, compare and methods",
-                    name);
+        FAIL("unknown command \"%s\"; it is one of evaluate, forecast, compare and methods", name);
     }
     struct option options[COUNT(flags) + 1] = {{0}};
     for (int i = 0; i < COUNT(flags); i++) {
-        options[i] =
-            (struct option){flags[i].name, flags[i].take != take_switch, NULL, FIRST_FLAG + i};
+        options[i] = (struct option){flags[i].name, flags[i].kind != SWITCH, NULL, FIRST_FLAG + i};
     }
     for (int found = 0; (found = getopt_long(count, arguments, "-:", options, NULL)) != -1;) {
-        if (!take_found(found, arguments, asked)) {
-            return false;
-        }
+        take_found(found, arguments, asked);
     }
     /* What follows `--` is a file, whatever it starts with. */
     for (; optind < count; optind++) {
         optarg = arguments[optind];
-        if (!take_found(A_FILE, arguments, asked)) {
-            return false;
-        }
+        take_found(A_FILE, arguments, asked);
     }
-    if (asked->file == NULL) {
-        return FAIL("%s needs a file, or - for standard input", name);
+    check_request(name, asked);
+    const char *weights = asked->weights != NULL ? asked->weights : "";
+    if (strcmp(weights, "equal") == 0 || strcmp(weights, "volume") == 0) {
+        asked->options.weighting =
+            *weights == 'e' ? BASECAST_WEIGHTS_EQUAL : BASECAST_WEIGHTS_VOLUME;
+        asked->weights = NULL;
     }
-    if (asked->command == FORECAST && asked->options.horizon == 0) {
-        return FAIL("forecast needs --horizon, the number of steps to forecast");
-    }
-    const basecast_backtest_options *matching = &asked->matching;
-    if (asked->backtest != NULL) {
-        return strcmp(asked->file, "-") != 0 || strcmp(asked->backtest, "-") != 0 ||
-               FAIL("only one of the two files can be standard input");
-    }
-    if (matching->cutoff != NULL || matching->lead != NULL || matching->leads != 0) {
-        return FAIL("--cutoff, --lead and --lead-from describe the file of --backtest");
-    }
-    return asked->command != COMPARE || matching->model_count > 0 ||
-           FAIL("compare needs your model's forecasts: --backtest FILE, or --forecast COLUMN");
 }
 
 void request_free(request *asked) {
     const void *owned[] = {asked->reading.ids,     asked->reading.times,   asked->reading.values,
-                           asked->matching.models, asked->reading.missing, asked->options.methods,
+                           asked->models.words,    asked->reading.missing, asked->options.methods,
                            asked->options.metrics, asked->options.levels};
     for (int i = 0; i < COUNT(owned); i++) {
         free((void *)owned[i]);

@@ -4,57 +4,32 @@
 
 basecast_error failure;
 
-#define FORMAT_INTO(target, format)                                                                \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        vsnprintf((target).text, sizeof(target).text, format, arguments);                          \
-        va_end(arguments);                                                                         \
-    } while (0)
-
 phrase say(const char *format, ...) {
     phrase said;
-    FORMAT_INTO(said, format);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(said.text, sizeof said.text, format, arguments);
+    va_end(arguments);
     return said;
 }
 
-void note(const char *format, ...) {
-    phrase said;
-    FORMAT_INTO(said, format);
-    fprintf(stderr, "note: %s\n", printable(said.text).text);
+void tell(const char *prefix, const char *text) {
+    fprintf(stderr, "%s: %s\n", prefix, printable(text).text);
 }
 
-void warn_that(const char *text) {
-    fprintf(stderr, "warning: %s\n", printable(text).text);
-}
-
-void complain(const char *format, ...) {
-    phrase said;
-    FORMAT_INTO(said, format);
-    fprintf(stderr, "basecast: %s\n", printable(said.text).text);
-}
-
-static void *or_exit(void *memory) {
-    if (memory == NULL) {
-        complain("out of memory");
-        exit(EXIT_BAD_INPUT);
+void check(basecast_status status) {
+    if (status != BASECAST_OK) {
+        FAIL("%s", failure.message);
     }
-    return memory;
 }
 
 void *resize(void *memory, int64_t count, size_t size) {
     size_t bytes = 0;
-    const bool too_large = __builtin_mul_overflow(larger(count, 1), size, &bytes);
-    return or_exit(too_large ? NULL : realloc(memory, bytes));
-}
-
-void *zeroed(int64_t count, size_t size) {
-    return or_exit((uint64_t)count > SIZE_MAX / size ? NULL
-                                                     : calloc((size_t)larger(count, 1), size));
-}
-
-char *copy_of(const char *text) {
-    return or_exit(strdup(text));
+    if (__builtin_mul_overflow(larger(count, 1), size, &bytes) ||
+        (memory = memory != NULL ? realloc(memory, bytes) : calloc(bytes, 1)) == NULL) {
+        FAIL("out of memory");
+    }
+    return memory;
 }
 
 /* The bytes in the character at `text`, or 0 if it is malformed, a control character, or one that

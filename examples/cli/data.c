@@ -8,120 +8,101 @@ static FILE *open_input(const char *path, const char *report) {
     struct stat one;
     struct stat other;
     if (file == NULL) {
-        complain("cannot open %s: %s", path, strerror(errno));
-    } else if (report != NULL && fstat(fileno(file), &one) == 0 && S_ISREG(one.st_mode) &&
-               stat(report, &other) == 0 && one.st_dev == other.st_dev &&
-               one.st_ino == other.st_ino) {
-        complain("--report %s would overwrite the data", report);
-        fclose(file);
-        return NULL;
+        FAIL("cannot open %s: %s", path, strerror(errno));
+    }
+    if (report != NULL && fstat(fileno(file), &one) == 0 && S_ISREG(one.st_mode) &&
+        stat(report, &other) == 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino) {
+        FAIL("--report %s would overwrite the data", report);
     }
     return file;
 }
 
 static void note_lines(const char *line) {
     for (; *line != '\0'; line = strchr(line, '\n') + 1) {
-        note("%.*s", (int)strcspn(line, "\n"), line);
+        NOTE("%.*s", (int)strcspn(line, "\n"), line);
     }
 }
 
-/* The table's first columns are the forecasts beside the actuals, the weights and the segments. */
-static bool read_table(const request *asked, panel *data) {
-    basecast_csv_options options = asked->reading;
-    const char **numbers = NEW(const char *, asked->matching.model_count + 1);
-    for (; asked->backtest == NULL && options.number_count < asked->matching.model_count;
-         options.number_count++) {
-        numbers[options.number_count] = asked->matching.models[options.number_count];
+static void read_weights(const char *column, panel *data) {
+    const int64_t count = data->info.series_count;
+    data->weights = NEW(double, count);
+    check(basecast_table_attribute(data->table, column, data->weights, count, &failure));
+    for (int64_t series = 0; series < count; series++) {
+        if (!(data->weights[series] >= 0)) {
+            FAIL("\"%s\" needs a weight of 0 or more in \"%s\"", series_name(data, series), column);
+        }
     }
-    numbers[options.number_count] = asked->weights;
-    options.number_count += asked->weights != NULL;
-    options.numbers = numbers;
+}
+
+/* `names` has the forecasts beside the actuals, then the weights. They may be given by number, and
+ * come back as the table names them. */
+static void read_table(const request *asked, const char **names, int64_t models, panel *data) {
+    basecast_csv_options options = asked->reading;
+    options.numbers = names;
+    options.number_count = models + (asked->weights != NULL);
     options.labels = &asked->by;
     options.label_count = asked->by != NULL && !is_by_step(asked);
     FILE *file = open_input(asked->file, asked->report);
-    const bool is_read =
-        file != NULL && OK(basecast_csv_read(file, &options, &data->table, &failure));
-    free((void *)numbers);
-    if (file != NULL) {
-        fclose(file);
-    }
-    if (!is_read || !OK(basecast_table_describe(data->table, &data->info, &failure))) {
-        return false;
-    }
+    check(basecast_csv_read(file, &options, &data->table, &failure));
+    fclose(file);
+    check(basecast_table_describe(data->table, &data->info, &failure));
     note_lines(data->info.notes);
-    const int64_t count = data->info.series_count;
+    for (int64_t i = 0; i < options.number_count; i++) {
+        names[i] = basecast_table_column_name(data->table, i);
+    }
     if (asked->weights != NULL) {
-        const char *column = basecast_table_column_name(data->table, options.number_count - 1);
-        data->weights = NEW(double, count);
-        if (!OK(basecast_table_attribute(data->table, column, data->weights, count, &failure))) {
-            return false;
-        }
-        for (int64_t series = 0; series < count; series++) {
-            if (!(data->weights[series] >= 0)) {
-                return FAIL("\"%s\" needs a weight of 0 or more in \"%s\"",
-                            series_name(data, series), column);
-            }
-        }
+        read_weights(names[models], data);
     }
-    const char *by = basecast_table_column_name(data->table, options.number_count);
-    return options.label_count == 0 ||
-           OK(basecast_table_segments(data->table, by, &data->segments, &failure));
+    if (options.label_count > 0) {
+        const char *by = basecast_table_column_name(data->table, options.number_count);
+        check(basecast_table_segments(data->table, by, &data->segments, &failure));
+    }
 }
 
-static bool read_columns(const request *asked, basecast_backtest_options options, panel *data) {
-    const char **names = NEW(const char *, options.model_count);
-    for (int64_t model = 0; model < options.model_count; model++) {
-        names[model] = basecast_table_column_name(data->table, model);
-    }
-    options.models = names;
-    options.horizon = asked->options.horizon;
-    options.step = asked->options.step;
-    options.gap = asked->options.gap;
-    const bool is_read =
-        OK(basecast_backtest_from_columns(data->table, &options, &data->backtest, &failure));
-    free((void *)names);
-    return is_read;
-}
-
-static bool read_backtest(const request *asked, const basecast_backtest_options *options,
-                          panel *data) {
-    FILE *file = open_input(asked->backtest, asked->report);
-    if (file == NULL) {
-        return false;
-    }
+static basecast_frame *read_backtest(const request *asked, const basecast_table *history) {
     const char *ids[64];
-    basecast_csv_options reading = asked->reading;
-    reading.ids = ids;
-    for (reading.id_count = 0; reading.id_count < COUNT(ids) &&
-                               basecast_table_id_name(data->table, reading.id_count) != NULL;
-         reading.id_count++) {
-        ids[reading.id_count] = basecast_table_id_name(data->table, reading.id_count);
+    basecast_csv_options options = asked->reading;
+    options.ids = ids;
+    for (options.id_count = 0;
+         options.id_count < COUNT(ids) &&
+         (ids[options.id_count] = basecast_table_id_name(history, options.id_count)) != NULL;) {
+        options.id_count++;
     }
     basecast_frame *frame = NULL;
-    const basecast_status status = basecast_csv_read_frame(file, &reading, &frame, &failure);
+    FILE *file = open_input(asked->backtest, asked->report);
+    if (basecast_csv_read_frame(file, &options, &frame, &failure) != BASECAST_OK) {
+        FAIL("%s: %s", asked->backtest, failure.message);
+    }
     fclose(file);
-    return status == BASECAST_OK ? OK(basecast_backtest_create(data->table, frame, options,
-                                                               &data->backtest, &failure))
-                                 : FAIL("%s: %s", asked->backtest, failure.message);
+    return frame;
 }
 
-bool panel_read(const request *asked, panel *data) {
+void panel_read(const request *asked, panel *data) {
     *data = (panel){.info.size = sizeof data->info, .forecasts.size = sizeof data->forecasts};
-    if (!read_table(asked, data)) {
-        return false;
+    const int64_t beside = asked->backtest == NULL ? asked->models.count : 0;
+    const char **names = NEW(const char *, beside + 1);
+    for (int64_t i = 0; i <= beside; i++) {
+        names[i] = i < beside ? asked->models.words[i] : asked->weights;
     }
-    if (asked->command != COMPARE) {
-        return true;
-    }
+    read_table(asked, names, beside, data);
     basecast_backtest_options options = asked->matching;
+    options.models = beside > 0 ? names : asked->models.words;
+    options.model_count = asked->models.count;
     options.level = asked->options.level_count == 1 ? asked->options.levels[0] : 0;
-    if (!(asked->backtest != NULL ? read_backtest(asked, &options, data)
-                                  : read_columns(asked, options, data))) {
-        return false;
+    if (beside > 0) {
+        options.horizon = asked->options.horizon;
+        options.step = asked->options.step;
+        options.gap = asked->options.gap;
+        check(basecast_backtest_from_columns(data->table, &options, &data->backtest, &failure));
+    } else if (asked->backtest != NULL) {
+        basecast_frame *frame = read_backtest(asked, data->table);
+        check(basecast_backtest_create(data->table, frame, &options, &data->backtest, &failure));
     }
-    basecast_backtest_describe(data->backtest, &data->forecasts, NULL);
-    note_lines(data->forecasts.notes);
-    return true;
+    free((void *)names);
+    if (data->backtest != NULL) {
+        check(basecast_backtest_describe(data->backtest, &data->forecasts, &failure));
+        note_lines(data->forecasts.notes);
+    }
 }
 
 void panel_free(panel *data) {

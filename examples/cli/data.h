@@ -13,8 +13,8 @@ typedef struct panel {
     double *weights;
 } panel;
 
-/* Says on standard error what it found, or why it failed. Free the panel in either case. */
-bool panel_read(const request *asked, panel *data);
+/* Says on standard error what it found. */
+void panel_read(const request *asked, panel *data);
 void panel_free(panel *data);
 
 static inline int64_t series_length(const panel *data, int64_t series) {

@@ -79,57 +79,39 @@ static void list_methods(void) {
     puts("\nA range in place of a number is a sweep: rolling_mean:1..24");
 }
 
-static int run_and_show(const request *asked, const panel *data, findings *found) {
-    batch_writer *write = asked->csv && asked->by == NULL ? csv_write_batch
-                          : asked->command == FORECAST    ? terminal_write_forecasts
-                                                          : NULL;
-    if (!run(asked, data, write, found)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (asked->csv && asked->by != NULL) {
-        csv_write_breakdown(found);
-    }
-    if (found->summary != NULL && !terminal_write_answer(found)) {
-        return EXIT_BAD_INPUT;
-    }
-    if (asked->report != NULL && !report_write(found)) {
-        return EXIT_BAD_INPUT;
-    }
-    for (int model = 0; asked->must_beat && model < data->forecasts.model_count; model++) {
+static bool all_beat(const basecast_summary *summary) {
+    bool beats = true;
+    for (int64_t model = 0; model < basecast_summary_model_count(summary); model++) {
         basecast_verdict verdict = {.size = sizeof verdict};
-        basecast_summary_verdict(found->summary, model, &verdict, NULL);
-        if (verdict.outcome != BASECAST_VERDICT_BEATS) {
-            return EXIT_NOT_MET;
-        }
+        check(basecast_summary_verdict(summary, model, &verdict, &failure));
+        beats &= verdict.outcome == BASECAST_VERDICT_BEATS;
     }
-    return EXIT_SUCCESS;
+    return beats;
 }
 
-static int obey(int count, char **arguments) {
-    if (arguments[0] == NULL) {
-        fputs(help, stderr);
-        return EXIT_BAD_INPUT;
-    }
-    if (is_given(arguments, "--help") || is_given(arguments, "-h") ||
-        strcmp(arguments[0], "help") == 0) {
-        fputs(help, stdout);
-        return EXIT_SUCCESS;
-    }
-    if (is_given(arguments, "--version")) {
-        printf("basecast %s\n", basecast_version());
-        return EXIT_SUCCESS;
-    }
-    if (strcmp(arguments[0], "methods") == 0) {
-        list_methods();
-        return EXIT_SUCCESS;
-    }
+static int run_command(int count, char **arguments) {
     request asked;
-    panel data = {0};
-    findings found = {0};
-    const bool ready = request_parse(count, arguments, &asked) &&
-                       (asked.report == NULL || report_check_path(asked.report)) &&
-                       panel_read(&asked, &data);
-    const int status = ready ? run_and_show(&asked, &data, &found) : EXIT_BAD_INPUT;
+    panel data;
+    findings found;
+    request_parse(count, arguments, &asked);
+    if (asked.report != NULL) {
+        report_save(NULL, asked.report);
+    }
+    panel_read(&asked, &data);
+    batch_writer *write = asked.csv && asked.by == NULL ? csv_write_batch
+                          : asked.command == FORECAST   ? terminal_write_forecasts
+                                                        : NULL;
+    run(&asked, &data, write, &found);
+    if (asked.csv && asked.by != NULL) {
+        csv_write_breakdown(&found);
+    }
+    if (found.summary != NULL) {
+        terminal_write_answer(&found);
+    }
+    if (asked.report != NULL) {
+        report_write(&found);
+    }
+    const int status = asked.must_beat && !all_beat(found.summary) ? EXIT_NOT_MET : EXIT_SUCCESS;
     findings_free(&found);
     panel_free(&data);
     request_free(&asked);
@@ -139,10 +121,22 @@ static int obey(int count, char **arguments) {
 int main(int count, char **arguments) {
     /* A file that grows past its limit is then a failed write like any other. */
     signal(SIGXFSZ, SIG_IGN);
-    const int status = obey(count - 1, arguments + (count > 0));
+    int status = EXIT_SUCCESS;
+    if (count < 2) {
+        fputs(help, stderr);
+        status = EXIT_BAD_INPUT;
+    } else if (is_given(arguments, "--help") || is_given(arguments, "-h") ||
+               strcmp(arguments[1], "help") == 0) {
+        fputs(help, stdout);
+    } else if (is_given(arguments, "--version")) {
+        printf("basecast %s\n", basecast_version());
+    } else if (strcmp(arguments[1], "methods") == 0) {
+        list_methods();
+    } else {
+        status = run_command(count - 1, arguments + 1);
+    }
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        complain("cannot write the results: %s", strerror(errno));
-        return EXIT_BAD_INPUT;
+        FAIL("cannot write the results: %s", strerror(errno));
     }
     return status;
 }

@@ -1,6 +1,5 @@
 #include "run.h"
 
-#include <basecast.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -38,7 +37,7 @@ static void erase_bar(progress *bar) {
     }
 }
 
-static bool settle_options(findings *found) {
+static void settle_options(findings *found) {
     const request *asked = found->asked;
     const panel *data = found->data;
     const basecast_table_info *info = &data->info;
@@ -60,27 +59,24 @@ static bool settle_options(findings *found) {
         if (asked->backtest == NULL) {
             options->step = options->horizon = options->gap = 0; /* they shaped the backtest */
         }
-        if (!OK(basecast_backtest_apply(data->backtest, 0, options, &failure))) {
-            return false;
-        }
+        check(basecast_backtest_apply(data->backtest, 0, options, &failure));
     }
+    const bool finds_period = options->period == PERIOD_AUTO;
     options->period = options->period > 0 ? options->period : info->period;
-    const int32_t span =
-        asked->command == FORECAST ? BASECAST_SEARCH_ALL : BASECAST_SEARCH_BEFORE_TEST;
-    if (asked->finds_period &&
-        !OK(basecast_find_period_panel(info->values, info->offsets, info->series_count, span,
-                                       options, &options->period, &failure))) {
-        return false;
+    if (finds_period) {
+        const int32_t span =
+            asked->command == FORECAST ? BASECAST_SEARCH_ALL : BASECAST_SEARCH_BEFORE_TEST;
+        check(basecast_find_period_panel(info->values, info->offsets, info->series_count, span,
+                                         options, &options->period, &failure));
     }
     const int64_t points = info->offsets[info->series_count];
     const bool is_unknown =
         asked->options.period == 0 && options->period == 1 && strcmp(info->time_format, "l") == 0;
-    note("%" PRId64 " series, %" PRId64 " point%s, %s, period %" PRId64 "%s", info->series_count,
+    NOTE("%" PRId64 " series, %" PRId64 " point%s, %s, period %" PRId64 "%s", info->series_count,
          points, plural(points), info->calendar, options->period,
-         asked->finds_period ? " (found in the values)"
-         : is_unknown        ? " (if the data is seasonal, give --period M or --period auto)"
-                             : "");
-    return true;
+         finds_period ? " (found in the values)"
+         : is_unknown ? " (if the data is seasonal, give --period M or --period auto)"
+                      : "");
 }
 
 #define FROM(array, first) ((array) != NULL ? (array) + (first) : NULL)
@@ -119,29 +115,27 @@ static void count_left_out(findings *found, const basecast_result *result, int64
             (origins == NULL || origins[series] < origins[series + 1]) &&
             found->left_out++ < MAX_TOLD &&
             basecast_result_explain(result, series, 0, &why) != BASECAST_OK) {
-            note("no result for \"%s\": %s", series_name(found->data, first + series), why.message);
+            NOTE("no result for \"%s\": %s", series_name(found->data, first + series), why.message);
         }
     }
 }
 
-static bool absorb(findings *found, const basecast_result *result, int64_t first) {
+static void absorb(findings *found, const basecast_result *result, int64_t first) {
     count_left_out(found, result, first);
     if (basecast_result_doubts(result) != NULL) {
         memcpy(found->doubts + first, basecast_result_doubts(result),
                (size_t)basecast_result_series_count(result));
     }
-    if (found->asked->command == FORECAST || found->options.keep == 0) {
-        return true;
+    if (found->asked->command != FORECAST && found->options.keep != 0) {
+        basecast_summary *part = NULL;
+        check(
+            basecast_summary_create(result, NULL, first == 0 ? &found->summary : &part, &failure));
+        check(first == 0 ? BASECAST_OK : basecast_summary_merge(found->summary, part, &failure));
+        basecast_summary_destroy(part);
     }
-    basecast_summary *part = NULL;
-    const bool is_added =
-        OK(basecast_summary_create(result, NULL, first == 0 ? &found->summary : &part, &failure)) &&
-        (first == 0 || OK(basecast_summary_merge(found->summary, part, &failure)));
-    basecast_summary_destroy(part);
-    return is_added;
 }
 
-static bool run_batches(findings *found, batch_writer *write) {
+static void run_batches(findings *found, batch_writer *write) {
     const int64_t total = found->data->info.series_count;
     basecast_options options = found->options;
     progress bar = {.started = seconds_now()};
@@ -160,58 +154,53 @@ static bool run_batches(findings *found, batch_writer *write) {
         if (write != NULL || status != BASECAST_OK || first + count == total) {
             erase_bar(&bar);
         }
-        const bool is_absorbed = OK(status) && absorb(found, result, first);
-        if (is_absorbed && write != NULL) {
+        check(status);
+        absorb(found, result, first);
+        if (write != NULL) {
             write(found, result, first);
         }
         found->alone = total == 1 ? result : NULL;
         basecast_result_destroy(total > 1 ? result : NULL);
-        if (!is_absorbed) {
-            return false;
-        }
     }
-    /* The options are those of the whole panel again. */
-    return found->asked->command != COMPARE ||
-           OK(basecast_backtest_apply(found->data->backtest, 0, &found->options, &failure));
+    if (found->data->backtest != NULL) { /* its models are those of the whole panel again */
+        check(basecast_backtest_apply(found->data->backtest, 0, &found->options, &failure));
+    }
 }
 
 static void warn_of_doubts(const findings *found) {
     int64_t count = 0;
     for (int64_t series = 0; series < found->data->info.series_count; series++) {
         if (found->doubts[series] != 0 && count++ < MAX_TOLD) {
-            warn_that(
-                say("the last value of \"%s\" is unusually %s, so auto gives it little weight; if "
-                    "it is real and will last, the forecast is too %s",
-                    series_name(found->data, series), found->doubts[series] > 0 ? "high" : "low",
-                    found->doubts[series] > 0 ? "low" : "high")
-                    .text);
+            const bool is_high = found->doubts[series] > 0;
+            WARN("the last value of \"%s\" is unusually %s, so auto gives it little weight; if it "
+                 "is real and will last, the forecast is too %s",
+                 series_name(found->data, series), is_high ? "high" : "low",
+                 is_high ? "low" : "high");
         }
     }
     if (count > MAX_TOLD) {
-        warn_that(say("auto doubted the last value of %" PRId64 " series in all", count).text);
+        WARN("auto doubted the last value of %" PRId64 " series in all", count);
     }
 }
 
-bool run(const request *asked, const panel *data, batch_writer *write, findings *found) {
+void run(const request *asked, const panel *data, batch_writer *write, findings *found) {
     const int64_t total = data->info.series_count;
     *found = (findings){asked, data, asked->options, .doubts = NEW(int8_t, total)};
-    if (!settle_options(found) || !run_batches(found, write)) {
-        return false;
-    }
+    settle_options(found);
+    run_batches(found, write);
     if (ferror(stdout)) {
-        return FAIL("cannot write the results");
+        FAIL("cannot write the results");
     }
     if (total > 1 &&
         found->left_out == (data->backtest != NULL ? data->forecasts.series_count : total)) {
-        return FAIL("none of the %" PRId64 " series gave a result", total);
+        FAIL("none of the %" PRId64 " series gave a result", total);
     }
     if (total > 1 && found->left_out > 0) {
-        note("%" PRId64 " of %" PRId64
+        NOTE("%" PRId64 " of %" PRId64
              " series gave no result; --format csv has the status of each",
              found->left_out, total);
     }
     warn_of_doubts(found);
-    return true;
 }
 
 void findings_free(findings *found) {

@@ -19,8 +19,8 @@ typedef struct findings {
 /* Shows the result for the series from `first` on. */
 typedef void batch_writer(const findings *found, const basecast_result *result, int64_t first);
 
-/* Hands each batch to `write`, which may be NULL. Free the findings even if this fails. */
-bool run(const request *asked, const panel *data, batch_writer *write, findings *found);
+/* Hands each batch to `write`, which may be NULL. */
+void run(const request *asked, const panel *data, batch_writer *write, findings *found);
 void findings_free(findings *found);
 
 #endif

@@ -32,6 +32,8 @@ static void put_plain(output *out, const char *text) {
 
 /* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. */
 static void put_name(output *out, const char *name) {
+    phrase safe;
+    name = out->to_terminal ? (safe = printable(name), safe.text) : name;
     const size_t length = strlen(name);
     const bool is_number = name[0] == '-' && strspn(name + 1, "0123456789.") == length - 1;
     const bool formula = length > 0 && strchr("=+-@\t\r\n", name[0]) != NULL && !is_number;
@@ -47,10 +49,6 @@ static void put_name(output *out, const char *name) {
         at[1] = '\'';
     }
     end_field(out, at + formula + written);
-}
-
-static void put_own_name(output *out, const char *name) {
-    put_name(out, out->to_terminal ? printable(name).text : name);
 }
 
 static void put_number(output *out, double value) {
@@ -71,58 +69,42 @@ static void end_row(output *out) {
 }
 
 static void start_row(output *out, const findings *found, const basecast_result *result,
-                      int64_t first, int64_t series, int64_t method) {
-    const int64_t index = series * basecast_result_method_count(result) + method;
-    put_own_name(out, series_name(found->data, first + series));
-    put_plain(out, basecast_result_method_name(result, method));
-    put_plain(out, basecast_status_name(basecast_result_statuses(result)[index]));
-}
-
-/* Rows are written before later series have run, so each series decides for itself. */
-static bool suits(const basecast_result *result, int64_t series, int64_t method) {
-    const int64_t index = series * basecast_result_method_count(result) + method;
-    return basecast_result_statuses(result)[index] != BASECAST_NOT_SUITED;
-}
-
-static void write_scores(output *out, const findings *found, const basecast_result *result,
-                         int64_t first, int64_t series) {
+                      int64_t first, int64_t cell) {
     const int64_t methods = basecast_result_method_count(result);
-    const int64_t metrics = basecast_result_metric_count(result);
-    for (int64_t method = 0; method < methods; method++) {
-        if (!suits(result, series, method)) {
-            continue;
-        }
-        const int64_t index = series * methods + method;
-        const bool scored = basecast_result_statuses(result)[index] == BASECAST_OK;
-        start_row(out, found, result, first, series, method);
-        put_number(out, scored ? (double)basecast_result_counts(result)[series] : NAN);
-        for (int64_t metric = 0; metric < metrics; metric++) {
-            put_number(out, basecast_result_scores(result, metric)[index]);
-        }
-        end_row(out);
+    put_name(out, series_name(found->data, first + cell / methods));
+    put_plain(out, basecast_result_method_name(result, cell % methods));
+    put_plain(out, basecast_status_name(basecast_result_statuses(result)[cell]));
+}
+
+/* A cell is [series][method] within the batch. */
+static void write_scores(output *out, const findings *found, const basecast_result *result,
+                         int64_t first, int64_t cell) {
+    const int64_t series = cell / basecast_result_method_count(result);
+    const bool scored = basecast_result_statuses(result)[cell] == BASECAST_OK;
+    start_row(out, found, result, first, cell);
+    put_number(out, scored ? (double)basecast_result_counts(result)[series] : NAN);
+    for (int64_t metric = 0; metric < basecast_result_metric_count(result); metric++) {
+        put_number(out, basecast_result_scores(result, metric)[cell]);
     }
+    end_row(out);
 }
 
 static void write_forecasts(output *out, const findings *found, const basecast_result *result,
-                            int64_t first, int64_t series) {
-    const int64_t horizon = found->options.horizon;
+                            int64_t first, int64_t cell) {
+    const int64_t series = cell / basecast_result_method_count(result);
+    const int64_t method = cell % basecast_result_method_count(result);
     const int64_t length = series_length(found->data, first + series);
-    for (int64_t method = 0; method < basecast_result_method_count(result); method++) {
-        if (!suits(result, series, method)) {
-            continue;
+    for (int64_t step = 0; step < found->options.horizon; step++) {
+        const int64_t index = series * found->options.horizon + step;
+        start_row(out, found, result, first, cell);
+        put_number(out, (double)(step + 1));
+        put_plain(out, time_of(found->data, first + series, length + step).text);
+        put_number(out, basecast_result_forecasts(result, method)[index]);
+        for (int64_t bound = 0; bound < 2 * found->options.level_count; bound++) {
+            put_number(out,
+                       basecast_result_bound(result, method, bound / 2, bound % 2 == 1)[index]);
         }
-        for (int64_t step = 0; step < horizon; step++) {
-            const int64_t index = series * horizon + step;
-            start_row(out, found, result, first, series, method);
-            put_number(out, (double)(step + 1));
-            put_plain(out, time_of(found->data, first + series, length + step).text);
-            put_number(out, basecast_result_forecasts(result, method)[index]);
-            for (int64_t bound = 0; bound < 2 * found->options.level_count; bound++) {
-                put_number(out,
-                           basecast_result_bound(result, method, bound / 2, bound % 2 == 1)[index]);
-            }
-            end_row(out);
-        }
+        end_row(out);
     }
 }
 
@@ -131,8 +113,8 @@ static void write_forecasts(output *out, const findings *found, const basecast_r
 static void write_verdict(output *out, const findings *found, const char *label, int64_t model,
                           const basecast_verdict *verdict) {
     const char *baseline = basecast_summary_method_name(found->summary, verdict->baseline);
-    put_own_name(out, label);
-    put_own_name(out, found->data->forecasts.models[model]->name);
+    put_name(out, label);
+    put_name(out, found->data->forecasts.models[model]->name);
     put_plain(out, basecast_verdict_name(verdict->outcome));
     put_plain(out, baseline != NULL ? baseline : "");
     put_number(out, (double)verdict->forecast_count);
@@ -186,9 +168,13 @@ void csv_write_batch(const findings *found, const basecast_result *result, int64
     if (kind == COMPARE) {
         write_verdicts(&out, found, result, first);
     }
-    for (int64_t series = 0; kind != COMPARE && series < basecast_result_series_count(result);
-         series++) {
-        (kind == EVALUATE ? write_scores : write_forecasts)(&out, found, result, first, series);
+    const int64_t cells =
+        basecast_result_series_count(result) * basecast_result_method_count(result);
+    for (int64_t cell = 0; kind != COMPARE && cell < cells; cell++) {
+        /* Rows are written before later series have run, so each series decides for itself. */
+        if (basecast_result_statuses(result)[cell] != BASECAST_NOT_SUITED) {
+            (kind == EVALUATE ? write_scores : write_forecasts)(&out, found, result, first, cell);
+        }
     }
     flush(&out);
     free(out.text);
@@ -196,7 +182,7 @@ void csv_write_batch(const findings *found, const basecast_result *result, int64
 
 void csv_write_breakdown(const findings *found) {
     output out = {.to_terminal = isatty(STDOUT_FILENO)};
-    put_own_name(&out, found->asked->by);
+    put_name(&out, found->asked->by);
     put_plain(&out, VERDICT_HEADINGS);
     end_row(&out);
     for (int64_t model = 0; model < found->data->forecasts.model_count; model++) {

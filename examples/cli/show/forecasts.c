@@ -1,6 +1,6 @@
 /* Forecasts for the eye. */
+#include "show/columns.h"
 #include "show/digits.h"
-#include "show/sheet.h"
 #include "show/show.h"
 
 static void print_forecast(const findings *found, const basecast_result *result, int64_t first,
@@ -8,27 +8,25 @@ static void print_forecast(const findings *found, const basecast_result *result,
     const basecast_options *options = &found->options;
     const int64_t length = series_length(found->data, first + series);
     basecast_status lacking = BASECAST_OK;
-    sheet grid = {0};
-    sheet_heading(&grid, "step", true);
-    sheet_heading(&grid, "time", false);
-    sheet_heading(&grid, "forecast", true);
-    for (int64_t bound = 0; bound < 2 * options->level_count; bound++) {
-        const double level = options->levels[bound / 2];
-        sheet_heading(&grid, say("%s%.10g", bound % 2 ? "hi" : "lo", level).text, true);
+    cell_list cells = {0};
+    add_headings(&cells, ">step\t<time\t>forecast");
+    for (int64_t i = 0; i < options->level_count; i++) {
+        add_headings(&cells,
+                     say(">lo%.10g\t>hi%.10g", options->levels[i], options->levels[i]).text);
     }
     for (int64_t step = 0; step < options->horizon; step++) {
         const int64_t index = series * options->horizon + step;
-        sheet_cell(&grid, say("%" PRId64, step + 1).text);
-        sheet_cell(&grid, time_of(found->data, first + series, length + step).text);
-        sheet_cell(&grid, rounded(basecast_result_forecasts(result, method)[index]).text);
+        ADD(&cells, "%" PRId64, step + 1);
+        add_cell(&cells, time_of(found->data, first + series, length + step).text);
+        add_cell(&cells, rounded(basecast_result_forecasts(result, method)[index]).text);
         for (int64_t bound = 0; bound < 2 * options->level_count; bound++) {
             const double value =
                 basecast_result_bound(result, method, bound / 2, bound % 2 == 1)[index];
             lacking = isnan(value) ? basecast_reason(value) : lacking;
-            sheet_cell(&grid, rounded(value).text);
+            add_cell(&cells, rounded(value).text);
         }
     }
-    sheet_print(&grid);
+    print_columns(&cells);
     if (lacking != BASECAST_OK) {
         printf("A dash marks a bound that is undefined: %s.\n", basecast_status_text(lacking));
     }

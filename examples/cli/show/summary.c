@@ -1,6 +1,6 @@
 /* A summary for the eye. The library ranks the methods and words the verdicts. */
+#include "show/columns.h"
 #include "show/digits.h"
-#include "show/sheet.h"
 #include "show/show.h"
 
 enum { SHORT_LIST = 10, EXTREMES = 3 };
@@ -72,29 +72,23 @@ static void print_headlines(const ranking *ranks) {
     const char *best = basecast_summary_method_name(ranks->summary, overview->best);
     const char *pick = basecast_summary_method_name(ranks->summary, overview->pick);
     const double *own = basecast_result_scores(ranks->found->alone, 0);
-    const phrase lines[] = {
-        say("Score to beat"),
-        score_words(ranks, overview->best),
-        best != NULL
-            ? say("%s, the best in hindsight", best)
-            : say("no baseline has a score: %s",
-                  basecast_status_text(own != NULL ? basecast_reason(*own) : BASECAST_EMPTY)),
-        say("Honest pick"),
-        score_words(ranks, overview->pick),
-        pick != NULL ? say("%s, the best before the test span", pick)
-                     : say("no method could be scored before the test span"),
-        say("Scored on"),
-        say("%" PRId64 " forecast%s", overview->forecast_count, plural(overview->forecast_count)),
-        span_words(ranks)};
-    sheet grid = {0};
-    for (int i = 0; i < COUNT(lines); i++) {
-        if (i < 3) {
-            sheet_heading(&grid, lines[i].text, false);
-        } else {
-            sheet_cell(&grid, lines[i].text);
-        }
-    }
-    sheet_print(&grid);
+    cell_list cells = {0};
+    add_headings(&cells, say("<Score to beat\t<%s", score_words(ranks, overview->best).text).text);
+    add_headings(&cells,
+                 (best != NULL ? say("<%s, the best in hindsight", best)
+                               : say("<no baseline has a score: %s",
+                                     basecast_status_text(own != NULL ? basecast_reason(*own)
+                                                                      : BASECAST_EMPTY)))
+                     .text);
+    ADD(&cells, "Honest pick");
+    add_cell(&cells, score_words(ranks, overview->pick).text);
+    ADD(&cells, "%s%s before the test span", pick != NULL ? pick : "no method",
+        pick != NULL ? ", the best" : " could be scored");
+    ADD(&cells, "Scored on");
+    ADD(&cells, "%" PRId64 " forecast%s", overview->forecast_count,
+        plural(overview->forecast_count));
+    add_cell(&cells, span_words(ranks).text);
+    print_columns(&cells);
     putchar('\n');
 }
 
@@ -117,19 +111,15 @@ static void print_ranking(const ranking *ranks, const int32_t *order, int64_t co
     const bool is_panel = ranks->found->alone == NULL;
     const bool has_owa = is_panel && !isnan(standing_of(ranks, order[0]).owa);
     const int64_t reference = is_panel ? basecast_summary_reference(ranks->summary) : -1;
-    sheet grid = {0};
-    sheet_heading(&grid, "rank", true);
-    sheet_heading(&grid, "method", false);
+    cell_list cells = {0};
+    add_headings(&cells, ">rank\t<method");
     if (ranks->has_score) {
-        sheet_heading(&grid, ranks->overview.score_name, true);
+        add_headings(&cells, say(">%s", ranks->overview.score_name).text);
     }
     for (int64_t metric = 0; metric < ranks->metrics; metric++) {
-        sheet_heading(&grid, read_metric(ranks, metric, order[0]).text, true);
+        add_headings(&cells, say(">%s", read_metric(ranks, metric, order[0]).text).text);
     }
-    for (int i = 0; i < 2 * is_panel + has_owa; i++) {
-        sheet_heading(&grid, (const char *[]){"skill", "wins", "owa"}[i], true);
-    }
-    sheet_heading(&grid, "", false);
+    add_headings(&cells, has_owa ? ">skill\t>wins\t>owa\t<" : is_panel ? ">skill\t>wins\t<" : "<");
     int64_t hidden = 0;
     for (int64_t place = 0; place < count; place++) {
         const int64_t method = order[place];
@@ -139,27 +129,25 @@ static void print_ranking(const ranking *ranks, const int32_t *order, int64_t co
             hidden++;
             continue;
         }
-        sheet_cell(&grid, isnan(standing.score) ? "-" : say("%" PRId64, place + 1).text);
-        sheet_cell(&grid, basecast_summary_method_name(ranks->summary, method));
+        add_cell(&cells, isnan(standing.score) ? "-" : say("%" PRId64, place + 1).text);
+        add_cell(&cells, basecast_summary_method_name(ranks->summary, method));
         if (ranks->has_score) {
-            sheet_cell(&grid, rounded(standing.score).text);
+            add_cell(&cells, rounded(standing.score).text);
         }
         for (int64_t metric = 0; metric < ranks->metrics; metric++) {
-            sheet_cell(&grid, rounded(ranks->scores[metric * ranks->methods + method]).text);
+            add_cell(&cells, rounded(ranks->scores[metric * ranks->methods + method]).text);
         }
         if (is_panel) {
-            sheet_cell(&grid, method == reference ? "reference" : percent(standing.skill).text);
-            sheet_cell(&grid, isnan(standing.win_rate)
-                                  ? "-"
-                                  : say("%.0f%%", 100 * standing.win_rate).text);
+            add_cell(&cells, method == reference ? "reference" : percent(standing.skill).text);
+            ADD(&cells, isnan(standing.win_rate) ? "-" : "%.0f%%", 100 * standing.win_rate);
         }
         if (has_owa) {
-            sheet_cell(&grid, rounded(standing.owa).text);
+            add_cell(&cells, rounded(standing.owa).text);
         }
-        sheet_cell(&grid, remark(ranks, method));
+        add_cell(&cells, remark(ranks, method));
     }
     print_headlines(ranks);
-    sheet_print(&grid);
+    print_columns(&cells);
     if (hidden > 0) {
         printf("\n%" PRId64 " more method%s; --all lists them.\n", hidden, plural(hidden));
     }
@@ -171,7 +159,7 @@ static bool is_first_metric(const basecast_summary *summary, const char *name) {
     return strcmp(name, basecast_summary_metric_name(summary, 0)) == 0;
 }
 
-static bool print_scores(const findings *found) {
+static void print_scores(const findings *found) {
     ranking ranks = {found, found->summary, .overview.size = sizeof ranks.overview};
     while (basecast_summary_method_name(ranks.summary, ranks.methods) != NULL) {
         ranks.methods++;
@@ -183,17 +171,13 @@ static bool print_scores(const findings *found) {
     ranks.scores = NEW(double, ranks.methods *ranks.metrics);
     int32_t *order = NEW(int32_t, ranks.methods);
     int64_t count = 0;
-    const bool is_read =
-        OK(basecast_summary_describe(ranks.summary, &ranks.overview, &failure)) &&
-        OK(basecast_summary_leaders(ranks.summary, order, ranks.methods, &count, &failure));
+    check(basecast_summary_describe(ranks.summary, &ranks.overview, &failure));
+    check(basecast_summary_leaders(ranks.summary, order, ranks.methods, &count, &failure));
     ranks.has_score = (found->alone == NULL || ranks.baselines < ranks.methods) &&
                       !is_first_metric(ranks.summary, ranks.overview.score_name);
-    if (is_read) {
-        print_ranking(&ranks, order, count);
-    }
+    print_ranking(&ranks, order, count);
     free(order);
     free(ranks.scores);
-    return is_read;
 }
 
 static int32_t breakdown_kind(const findings *found) {
@@ -214,27 +198,24 @@ phrase breakdown_row(const findings *found, int64_t row, int64_t model, basecast
 }
 
 static void print_breakdown(const findings *found, int64_t model) {
-    const char *headings[] = {found->asked->by, "model", "forecasts", "skill",
-                              "from",           "to",    "verdict",   "against"};
-    sheet grid = {0};
-    for (int i = 0; i < COUNT(headings); i++) {
-        sheet_heading(&grid, headings[i], i >= 2 && i <= 5);
-    }
+    cell_list cells = {0};
+    add_headings(&cells, say("<%s\t<model\t>forecasts\t>skill\t>from\t>to\t<verdict\t<against",
+                             printable(found->asked->by).text)
+                             .text);
     for (int64_t row = 0; row < breakdown_row_count(found); row++) {
         basecast_verdict verdict;
-        sheet_cell(&grid, breakdown_row(found, row, model, &verdict).text);
+        add_cell(&cells, breakdown_row(found, row, model, &verdict).text);
         const char *baseline = basecast_summary_method_name(found->summary, verdict.baseline);
-        sheet_cell(&grid, found->data->forecasts.models[model]->name);
-        sheet_cell(&grid, say("%" PRId64, verdict.forecast_count).text);
-        sheet_cell(&grid, percent(verdict.skill).text);
-        sheet_cell(&grid, percent(verdict.skill_low).text);
-        sheet_cell(&grid, percent(verdict.skill_high).text);
-        sheet_cell(&grid,
-                   verdict.forecast_count > 0 ? basecast_verdict_name(verdict.outcome) : "-");
-        sheet_cell(&grid, baseline != NULL ? baseline : "");
+        add_cell(&cells, found->data->forecasts.models[model]->name);
+        ADD(&cells, "%" PRId64, verdict.forecast_count);
+        add_cell(&cells, percent(verdict.skill).text);
+        add_cell(&cells, percent(verdict.skill_low).text);
+        add_cell(&cells, percent(verdict.skill_high).text);
+        add_cell(&cells, verdict.forecast_count > 0 ? basecast_verdict_name(verdict.outcome) : "-");
+        add_cell(&cells, baseline != NULL ? baseline : "");
     }
     putchar('\n');
-    sheet_print(&grid);
+    print_columns(&cells);
 }
 
 static void print_extremes(const findings *found, int64_t model, int32_t side) {
@@ -253,18 +234,16 @@ static void print_extremes(const findings *found, int64_t model, int32_t side) {
     }
 }
 
-bool terminal_write_answer(const findings *found) {
+void terminal_write_answer(const findings *found) {
     const int64_t models = basecast_summary_model_count(found->summary);
     const bool is_csv = found->asked->csv;
     char text[BASECAST_TEXT_CAPACITY];
     for (int64_t model = 0; model < models; model++) {
-        if (!OK(basecast_summary_sentence(found->summary, model, text, sizeof text, &failure))) {
-            return false;
-        }
+        check(basecast_summary_sentence(found->summary, model, text, sizeof text, &failure));
         fprintf(is_csv ? stderr : stdout, is_csv ? "note: %s\n" : "%s\n\n", printable(text).text);
     }
-    if (!is_csv && !print_scores(found)) {
-        return false;
+    if (!is_csv) {
+        print_scores(found);
     }
     for (int64_t model = 0; model < models && !is_csv; model++) {
         if (found->asked->by != NULL) {
@@ -282,14 +261,13 @@ bool terminal_write_answer(const findings *found) {
         too_short += basecast_result_statuses(found->alone)[method] == BASECAST_TOO_SHORT;
     }
     if (too_short > 0) {
-        note("%" PRId64 " baseline%s had too little history to take part", too_short,
+        NOTE("%" PRId64 " baseline%s had too little history to take part", too_short,
              plural(too_short));
     }
     for (int64_t i = 0;
          basecast_summary_warning(found->summary, i, text, sizeof text, NULL) == BASECAST_OK &&
          *text != '\0';
          i++) {
-        warn_that(text);
+        tell("warning", text);
     }
-    return true;
 }
