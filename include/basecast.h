@@ -1327,7 +1327,9 @@ BASECAST_API const char *basecast_segments_name(const basecast_segments *segment
  * for one run of one release, not for storage. Each call sets `*length`, and writes the bytes if
  * they fit; 8,192 always do. */
 
-/** Reads the calendar of a frame. It takes over the frame, even if it fails. @since 1.1.0 */
+/** Reads the calendar of a frame. It takes over the frame, even if it fails. Given the whole's
+ * `calendar` in the options, it adds the frame's gaps to that; merged again, those make the parts
+ * ask about absent times as the whole would. @since 1.1.0 */
 BASECAST_API basecast_status basecast_calendar_read(basecast_frame *frame,
                                                     const basecast_table_options *options,
                                                     void *bytes, int64_t capacity, int64_t *length,

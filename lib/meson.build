@@ -13,7 +13,7 @@ cold_prefixes = [
   'stream/monitor_snapshot', 'stream/snapshot', 'summary/log_ratios', 'summary/summary.',
   'summary/summary_format', 'summary/summary_merge', 'summary/summary_read', 'summary/table_tests',
   'table/arrow', 'table/backtest', 'table/calendar', 'table/decimal', 'table/frame', 'table/headings', 'table/packed',
-  'table/query', 'table/questions', 'table/table', 'table/wording', 'table/written',
+  'table/marks', 'table/query', 'table/questions', 'table/table', 'table/wording', 'table/written',
   'verdict/breakdown', 'verdict/comparison', 'verdict/monitor_verdict', 'verdict/panel_verdict',
   'verdict/prose', 'verdict/sentences', 'verdict/warnings',
 ]

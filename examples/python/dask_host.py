@@ -8,7 +8,7 @@ Every worker needs the basecast package. Only calendars and summaries travel bac
 import argparse
 import operator
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 from typing import Any
 
 import dask.dataframe
@@ -75,9 +75,14 @@ def summarise(
     reading = {
         name: settings[name] for name in settings.keys() & basecast.TableSettings.__annotations__
     }
-    calendar = map_and_merge(partial(basecast.calendar, **reading), parts)
 
-    calendars = [calendar] * len(parts)
+    def read_calendar(part: Any, whole: Any) -> basecast.Calendar:
+        return basecast.calendar(part, calendar=whole, **reading)
+
+    # The second round counts the gaps, by which the library judges whether to ask for `absent`.
+    calendars = [None] * len(parts)
+    for _ in range(1 if settings.get("absent") else 2):
+        calendars = [map_and_merge(read_calendar, parts, calendars)] * len(parts)
     backtest = settings.pop("models") if hasattr(settings.get("models"), "columns") else None
 
     def summarise_part(part: Any, whole: Any, *rows: Any) -> basecast.Summary:

@@ -322,7 +322,28 @@ static bool take_across(bc_csv *csv, heading_kind kind, int count, time_heading 
     return chosen->across != NULL;
 }
 
+/* With no header, a year and 12 numbers may be as many yearly series, or that year's months. So may
+ * the quarters or the weeks, and a yearly total may follow the months. */
+static bool may_be_parts_of_years(const bc_csv *csv) {
+    const bc_column_facts *first = &csv->layout.columns[0];
+    int count = 0;
+    for (int i = 1; i < csv->layout.width; i++) {
+        count += csv->layout.columns[i].holds == BC_HOLDS_NUMBER;
+    }
+    return csv->layout.header_line == 0 && csv->roles.times.count == 0 && may_hold_values(first) &&
+           first->integers >= 2 && first->integers == first->counts[BC_HOLDS_NUMBER] &&
+           bc_min(first->first, first->last) >= 1500 && first->largest <= 2200 &&
+           first->even_steps >= (first->integers - 1) / 2 && first->first != first->last &&
+           (count == 4 || count == 12 || count == 13 || count == 52 || count == 53);
+}
+
 bool basecast__csv_find_across(bc_csv *csv) {
+    if (may_be_parts_of_years(csv)) {
+        return BC_REFUSE(csv,
+                         "each row starts with a year, and no header says what follows it; add "
+                         "one such as Year,Jan,Feb,... if those are parts of the year, or give "
+                         "--time 1 if each column is a yearly series");
+    }
     int count = 0;
     time_heading first = {0};
     const heading_kind kind = usual_kind(csv, &count, &first);

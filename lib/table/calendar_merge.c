@@ -1,5 +1,6 @@
 /* The evidence of a table's parts: merged, saved and loaded. */
 #include "base/codec.h"
+#include "base/traps.h"
 #include "table/evidence.h"
 
 static int64_t common_step(int64_t one, int64_t other) {
@@ -57,6 +58,15 @@ static void serialize_evidence(bc_codec *codec, void *object) {
     basecast__codec_integer(codec, &facts->notation.packing, 0, BC_PACKED_LAST);
     basecast__codec_integer(codec, &facts->notation.order, 0, BASECAST_DATES_YMD);
     basecast__codec_integer(codec, &facts->rows, 0, INT64_C(1) << 50);
+    basecast__codec_integer(codec, &facts->gaps.points, 0, INT64_C(1) << 50);
+    basecast__codec_integer(codec, &facts->gaps.absent, 0, facts->gaps.points);
+    basecast__codec_integer(codec, &facts->gaps.pairs, 0, facts->gaps.points);
+    basecast__codec_integer(codec, &facts->gaps.holes, 0, facts->gaps.pairs);
+    bc_extreme_values *own = &facts->extremes;
+    double *numbers[] = {&own->least, &own->greatest, &own->low, &own->next_high, &own->high};
+    for (int i = 0; i < BC_COUNT(numbers); i++) {
+        bc_codec_number(codec, numbers[i]);
+    }
     if (facts->rows == 0) {
         return;
     }
@@ -110,10 +120,22 @@ basecast_status basecast__evidence_load(const void *bytes, int64_t length, bc_ev
 basecast_status basecast_calendar_merge(const void *first, int64_t first_length, const void *second,
                                         int64_t second_length, void *bytes, int64_t capacity,
                                         int64_t *length, basecast_error *error) {
+    BC_HOLD_TRAPS;
     bc_evidence one;
     bc_evidence other;
     BC_TRY(basecast__evidence_load(first, first_length, &one, error));
     BC_TRY(basecast__evidence_load(second, second_length, &other, error));
-    BC_TRY(basecast__evidence_merge(&one, &other, error));
+    basecast__extreme_values_merge(&other.extremes, &one.extremes);
+    if (one.gaps.points == 0 && other.gaps.points == 0) {
+        BC_TRY(basecast__evidence_merge(&one, &other, error));
+    } else if (one.rows != other.rows) {
+        return BC_INVALID(error, "the two calendars were not read with the same `calendar`");
+    }
+    /* Parts that counted their gaps have the rest of the whole's evidence already. */
+    one.gaps.points += other.gaps.points;
+    one.gaps.absent += other.gaps.absent;
+    one.gaps.pairs += other.gaps.pairs;
+    one.gaps.holes += other.gaps.holes;
+    one.extremes = other.extremes;
     return basecast__evidence_save(&one, bytes, capacity, length, error);
 }

@@ -11,10 +11,31 @@ enum {
     BC_LISTED_DAYS = 240
 };
 
-/* Every field is an int64_t. A step is the greatest common divisor of the distances within each
+/* Of the values: what tells whether the least or the greatest is a mark for no value. */
+typedef struct bc_extreme_values {
+    double least, greatest;
+    double low, next_high,
+        high; /* of the finite ones, but for negative ones that look like marks */
+} bc_extreme_values;
+
+#define BC_NO_EXTREMES ((bc_extreme_values){INFINITY, -INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+void basecast__extreme_values_merge(bc_extreme_values *into, const bc_extreme_values *other);
+
+/* The gaps can only be counted once the calendar is known. */
+typedef struct bc_gap_counts {
+    int64_t points; /* on the grid; 0 if they were not counted */
+    int64_t absent;
+    int64_t pairs; /* of neighbours in time within a series */
+    int64_t holes; /* pairs that are more than a step apart */
+} bc_gap_counts;
+
+/* A step is the greatest common divisor of the distances within each
  * series, or 0 if there are none. */
 typedef struct bc_evidence {
     bc_notation notation;
+    bc_extreme_values extremes; /* only in a calendar that was read from a part, like `gaps` */
+    bc_gap_counts gaps;
     int64_t rows;
     int64_t zeros;       /* among the values */
     int64_t first, last; /* on the local clock */

@@ -24,6 +24,7 @@ static __attribute__((noinline)) basecast_status choose_calendar(bc_placement *s
     if (is_given) {
         /* The given calendar has counted these rows already. */
         BC_TRY(basecast__evidence_merge(&calendar->evidence, &given.evidence, state->error));
+        calendar->evidence.gaps = given.evidence.gaps;
         calendar->evidence.rows = given.evidence.rows;
         calendar->evidence.minutes_covered = given.evidence.minutes_covered;
         basecast__calendar_choose(&given, fills_closed);
@@ -107,7 +108,8 @@ static basecast_status place_ticks(bc_placement *state) {
     for (int64_t series = 0; series < state->series_count; series++) {
         state->anchors[series].start = state->grid.starts[series];
     }
-    return basecast__check_gaps(state, gaps);
+    state->table->hole_count = gaps.pairs - gaps.close_pairs;
+    return table->is_for_calendar ? BASECAST_OK : basecast__check_gaps(state, gaps);
 }
 
 /* Finds where each series' times stand, byte for byte, among the `count` of `longest`. */

@@ -153,13 +153,11 @@ static basecast_status check_regular_times(const bc_placement *state, bc_gaps ga
 }
 
 /* An export of sales has no row for a time without any, so it has many gaps and next to no zero. */
-static basecast_status check_absent_times(const bc_placement *state, bc_gaps gaps) {
+static basecast_status check_absent_times(const bc_placement *state, bc_gap_counts gaps) {
     const basecast_table *table = state->table;
-    const int64_t absent = state->grid.absent;
-    const int64_t total = state->grid.offsets[state->series_count];
-    const int64_t holes = gaps.pairs - gaps.close_pairs;
-    if (table->options.absent != BASECAST_ABSENT_ASK || holes < 3 || 20 * holes < gaps.pairs ||
-        10 * absent < total) {
+    const int64_t absent = gaps.absent;
+    if (table->options.absent != BASECAST_ABSENT_ASK || gaps.holes < 3 ||
+        20 * gaps.holes < gaps.pairs || 10 * absent < gaps.points) {
         return BASECAST_OK;
     }
     const bc_evidence *whole = &table->calendar.evidence;
@@ -167,22 +165,28 @@ static basecast_status check_absent_times(const bc_placement *state, bc_gaps gap
     if (table->options.calendar == NULL) {
         BC_TRY(basecast__values_count_zeros(table, &zeros, state->error));
     }
-    if (100 * (double)zeros / (double)whole->rows >= (double)absent / (double)state->times->count) {
+    const int64_t rows = whole->gaps.points > 0 ? whole->rows : state->times->count;
+    if (100 * (double)zeros / (double)whole->rows >= (double)absent / (double)rows) {
         return BASECAST_OK;
     }
     return BC_FAIL(state->error, BASECAST_IRREGULAR_TIMES,
                    "%" PRId64 " of %" PRId64 " times have no row, and %s value is zero, as in an "
                    "export of sales; say what they stand for with %s",
-                   absent, total, zeros == 0 ? "no" : "hardly a",
+                   absent, gaps.points, zeros == 0 ? "no" : "hardly a",
                    basecast__wording(&table->options)->absent);
 }
 
 basecast_status basecast__check_gaps(const bc_placement *state, bc_gaps gaps) {
+    bc_gap_counts whole = state->table->calendar.evidence.gaps;
+    if (whole.points == 0) {
+        whole = (bc_gap_counts){state->grid.offsets[state->series_count], state->grid.absent,
+                                gaps.pairs, gaps.pairs - gaps.close_pairs};
+    }
     /* Many days with gaps of all sizes are sparse, and no pair of them is at fault. */
     if (gaps.pairs >= 100 && 2 * gaps.usual_pairs < gaps.pairs &&
         state->table->calendar.unit >= BC_IN_DAYS) {
-        BC_TRY(check_absent_times(state, gaps));
+        BC_TRY(check_absent_times(state, whole));
     }
-    BC_TRY(check_regular_times(state, gaps));
-    return check_absent_times(state, gaps);
+    BC_TRY(2 * whole.holes > whole.pairs ? check_regular_times(state, gaps) : BASECAST_OK);
+    return check_absent_times(state, whole);
 }

@@ -51,14 +51,16 @@ static basecast_status name_series(basecast_table *table, basecast_error *error)
 
 /* Takes over the frame, and reads its ids and checks its values. Destroy `*table` in any case. */
 static basecast_status open_table(basecast_frame *frame, const basecast_table_options *options,
-                                  basecast_table **table, basecast_error *error) {
+                                  bool is_for_calendar, basecast_table **table,
+                                  basecast_error *error) {
     BC_NEED(frame, error);
     basecast_table *made = BC_TAKE(&frame->arena, basecast_table, 1);
     if (made == NULL) {
         basecast_frame_destroy(frame);
         return BC_NO_MEMORY(error);
     }
-    *made = (basecast_table){.frame = frame, .ids.keys.host = &frame->host};
+    *made = (basecast_table){
+        .frame = frame, .ids.keys.host = &frame->host, .is_for_calendar = is_for_calendar};
     *table = made;
     BC_TRY(basecast__struct_read(options, &made->options, sizeof made->options, "options", error));
     options = &made->options;
@@ -142,7 +144,7 @@ static basecast_status finish_info(basecast_table *table, basecast_error *error)
 
 static basecast_status build_table(basecast_frame *frame, const basecast_table_options *options,
                                    basecast_table **table, basecast_error *error) {
-    BC_TRY(open_table(frame, options, table, error));
+    BC_TRY(open_table(frame, options, false, table, error));
     BC_TRY(basecast__place_rows(*table, error));
     BC_TRY(basecast__values_place(*table, error));
     return finish_info(*table, error);
@@ -175,10 +177,26 @@ void basecast_table_destroy(basecast_table *table) {
 
 static basecast_status gather_table(basecast_frame *frame, const basecast_table_options *options,
                                     basecast_table **table, basecast_error *error) {
-    BC_TRY(open_table(frame, options, table, error));
-    (*table)->options.calendar = NULL;
-    BC_TRY(basecast__table_gather(*table, error));
-    return basecast__values_count_zeros(*table, &(*table)->calendar.evidence.zeros, error);
+    BC_TRY(open_table(frame, options, true, table, error));
+    basecast_table *part = *table;
+    bc_evidence *facts = &part->calendar.evidence;
+    options = &part->options;
+    if (options->calendar != NULL) {
+        BC_TRY(basecast__place_rows(part, error));
+        BC_TRY(basecast__evidence_load(options->calendar, options->calendar_length, facts, error));
+        const int64_t points = frame->row_count > 0 ? part->grid_offsets[part->grid_series] : 0;
+        const int64_t absent = part->info.absent_count;
+        facts->gaps = (bc_gap_counts){
+            points, absent, bc_max(points - absent - part->grid_series, 0), part->hole_count};
+        return BASECAST_OK;
+    }
+    BC_TRY(basecast__table_gather(part, error));
+    facts->extremes = BC_NO_EXTREMES;
+    if (options->value_count == 1) {
+        BC_TRY(
+            basecast__values_find_extremes(part, part->value_columns[0], &facts->extremes, error));
+    }
+    return basecast__values_count_zeros(part, &facts->zeros, error);
 }
 
 basecast_status basecast_calendar_read(basecast_frame *frame, const basecast_table_options *options,

@@ -39,6 +39,8 @@ struct basecast_table {
     bc_anchor *anchors;
     int32_t *slots; /* [row]: its point in the panel; NULL if row i is point i */
     int64_t repeat_count;
+    int64_t hole_count;   /* see bc_gap_counts */
+    bool is_for_calendar; /* it only gathers evidence, and leaves the questions to the whole */
 
     double *owned_values;
     char notes[512];
@@ -64,6 +66,10 @@ basecast_status basecast__place_rows(basecast_table *table, basecast_error *erro
 basecast_status basecast__values_check(basecast_table *table, basecast_error *error);
 basecast_status basecast__values_count_zeros(const basecast_table *table, int64_t *zeros,
                                              basecast_error *error);
+
+basecast_status basecast__values_find_extremes(const basecast_table *table,
+                                               const bc_frame_column *column,
+                                               bc_extreme_values *extremes, basecast_error *error);
 
 /* Fills the panel in the table's info. */
 basecast_status basecast__values_place(basecast_table *table, basecast_error *error);

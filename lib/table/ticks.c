@@ -12,7 +12,8 @@ static bool rank_among_open(const bc_calendar *calendar, int64_t week, int64_t p
     return (word & bit) != 0;
 }
 
-static int64_t open_place(const bc_calendar *calendar, int64_t tick, int64_t per_week) {
+static __attribute__((noinline)) int64_t open_place(const bc_calendar *calendar, int64_t tick,
+                                                    int64_t per_week) {
     const int64_t rank = bc_floor_modulo(tick, calendar->cycle);
     int word = 0;
     while (calendar->open_before[word] + __builtin_popcountll(calendar->open[word]) <= rank) {
@@ -99,7 +100,7 @@ static __attribute__((cold)) int64_t fiscal_day(const bc_calendar *calendar, int
     return day;
 }
 
-static int64_t working_day(int64_t day, int direction) {
+static __attribute__((cold)) int64_t working_day(int64_t day, int direction) {
     while (bc_weekday_of(day) >= 5) {
         day += direction;
     }

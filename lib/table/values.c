@@ -1,7 +1,7 @@
 /* A table's values: marks that stand for none, and the way from rows to the panel's points. */
 #include "base/text.h"
 #include "table/headings.h"
-#include "table/table.h"
+#include "table/marks.h"
 #include "table/wording.h"
 
 static basecast_status read_text_value(const basecast_table *table, const bc_frame_column *column,
@@ -102,101 +102,32 @@ static void widen_range(const double *values, int64_t count, double range[2]) {
     }
 }
 
-/* The number as text, if it is of the kind that loggers write for no value: all nines, or a limit
- * of 16 bits. A positive one needs three digits before its point, as 99.99 is a price. */
-static __attribute__((cold)) bc_phrase as_likely_mark(double value) {
-    const double size = fabs(value);
-    for (int whole = value < 0 ? 2 : 3; whole <= 9 && size >= 99; whole++) {
-        for (int decimals = 0; decimals <= 4; decimals++) {
-            const double nines = (pow(10, whole + decimals) - 1) / pow(10, decimals);
-            if (size == nines || size == (float)nines) {
-                return basecast__number_text(copysign(nines, value));
-            }
-        }
-    }
-    const bool is_limit = value == -32768 || value == -32767 || value == 32767 || value == -8888;
-    return is_limit ? basecast__number_text(value) : (bc_phrase){""};
-}
-
-/* A likely mark is one if it is the only negative value, or lies far outside the rest. */
-static __attribute__((cold)) basecast_status check_extreme(const basecast_table *table,
-                                                           const bc_frame_column *column,
-                                                           double extreme, basecast_error *error) {
-    const bc_phrase mark = as_likely_mark(extreme);
-    if (mark.text[0] == '\0') {
-        return BASECAST_OK;
-    }
-    double low = INFINITY;
-    double high = -INFINITY;
-    int64_t row = -1;
+__attribute__((cold)) basecast_status basecast__values_find_extremes(const basecast_table *table,
+                                                                     const bc_frame_column *column,
+                                                                     bc_extreme_values *extremes,
+                                                                     basecast_error *error) {
     value_block block;
     for (start_blocks(&block); next_block(table, column, &block, error);) {
-        for (int64_t i = 0; i < block.count; i++) {
-            const double value = block.values[i];
-            if (value == extreme) {
-                row = row < 0 ? block.first + i : row;
-            } else if (isfinite(value) && !(fabs(value) >= 99 && value < 0 && value < low &&
-                                            as_likely_mark(value).text[0] != '\0')) {
-                low = fmin(low, value);
-                high = fmax(high, value);
-            }
-        }
+        basecast__extreme_values_add(extremes, block.values, block.count);
     }
-    const bool stands_out = extreme < 0 ? low >= 0 || low - extreme > (high - low) / 2
-                                        : extreme - high > fmax(3 * (high - low), high / 2);
-    if (low > high || !stands_out) {
-        return BASECAST_OK;
-    }
-    const bc_wording *wording = basecast__wording(&table->options);
-    return BC_INVALID(error,
-                      "%s: %s in \"%.40s\" looks like a mark for no value; give %s%s%s if it is, "
-                      "or %s if it is data",
-                      basecast__cite(table->frame, row).text, mark.text, column->name,
-                      wording->before_mark, mark.text, wording->after_mark, wording->no_marks);
+    return block.status;
 }
 
-static basecast_status check_for_marks(const basecast_table *table, const bc_frame_column *column,
-                                       basecast_error *error) {
+static __attribute__((noinline)) basecast_status
+check_for_marks(const basecast_table *table, const bc_frame_column *column, basecast_error *error) {
     double range[2] = {INFINITY, -INFINITY};
     value_block block;
     for (start_blocks(&block); next_block(table, column, &block, error);) {
         widen_range(block.values, block.count, range);
     }
     BC_TRY(block.status);
-    BC_TRY(range[0] < 0 ? check_extreme(table, column, range[0], error) : BASECAST_OK);
-    return range[1] > 0 ? check_extreme(table, column, range[1], error) : BASECAST_OK;
+    return basecast__check_range(table, column, range, error);
 }
 
-static __attribute__((cold)) basecast_status read_marks(basecast_table *table,
-                                                        basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__values_check(basecast_table *table,
+                                                             basecast_error *error) {
     const basecast_table_options *options = &table->options;
-    bc_marks *marks = &table->marks;
-    marks->words = BC_TAKE(&table->frame->arena, const char *, options->missing_count + 1);
-    marks->numbers = BC_TAKE(&table->frame->arena, double, options->missing_count + 1);
-    if (marks->words == NULL || marks->numbers == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    for (int64_t i = 0; i < options->missing_count; i++) {
-        BC_NEED(options->missing[i], error);
-        if (strcmp(options->missing[i], "none") == 0) {
-            marks->are_all_data = true;
-            continue;
-        }
-        const char *word = basecast__frame_copy(table->frame, options->missing[i]);
-        if (word == NULL) {
-            return BC_NO_MEMORY(error);
-        }
-        double number = NAN;
-        marks->words[marks->count] = word;
-        marks->numbers[marks->count++] =
-            basecast__text_number(bc_text_of(word), &number) ? number : NAN;
-    }
-    return BASECAST_OK;
-}
-
-basecast_status basecast__values_check(basecast_table *table, basecast_error *error) {
-    const basecast_table_options *options = &table->options;
-    BC_TRY(read_marks(table, error));
+    BC_TRY(basecast__marks_read(table, error));
     table->value_columns =
         BC_TAKE(&table->frame->arena, const bc_frame_column *, options->value_count);
     if (table->value_columns == NULL) {
@@ -209,7 +140,9 @@ basecast_status basecast__values_check(basecast_table *table, basecast_error *er
             return BC_INVALID(error, "the column \"%.60s\" is asked for twice", column->name);
         }
         table->value_columns[i] = column;
-        BC_TRY(table->marks.are_all_data ? BASECAST_OK : check_for_marks(table, column, error));
+        BC_TRY(table->marks.are_all_data || table->is_for_calendar
+                   ? BASECAST_OK
+                   : check_for_marks(table, column, error));
     }
     return BASECAST_OK;
 }
@@ -285,8 +218,7 @@ basecast_status basecast__values_spread(const basecast_table *table, const bc_fr
 }
 
 /* Each column is a series, which runs from its first number to its last. */
-static __attribute__((cold)) basecast_status place_columns(basecast_table *table, double absent,
-                                                           basecast_error *error) {
+static basecast_status place_columns(basecast_table *table, double absent, basecast_error *error) {
     const int64_t count = table->options.value_count;
     const int64_t length = table->grid_offsets[1];
     int64_t *offsets = BC_TAKE(&table->frame->arena, int64_t, 2 * count + 1);
@@ -321,7 +253,8 @@ static __attribute__((cold)) basecast_status place_columns(basecast_table *table
     return BASECAST_OK;
 }
 
-basecast_status basecast__values_place(basecast_table *table, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__values_place(basecast_table *table,
+                                                             basecast_error *error) {
     basecast_table_info *info = &table->info;
     const int64_t count = table->options.value_count;
     info->series_count = table->grid_series;

@@ -216,3 +216,11 @@ def test_a_day_absent_keeps_the_phase():
 def test_rows_out_of_order_are_sorted():
     found = rows("forecast", "t,y\n3,30\n1,10\n4,40\n2,20\n", "--method drift --horizon 1")
     assert (found[0]["time"], found[0]["forecast"]) == ("5", "50")
+
+
+@pytest.mark.parametrize("count", [4, 12, 13])
+def test_years_and_their_parts_need_a_header(count):
+    lines = [[year, *(year % 7 + part for part in range(count))] for year in range(2019, 2023)]
+    text = "".join(",".join(map(str, line)) + "\n" for line in lines)
+    assert "--time 1" in refusal(text)
+    assert len(last_values(text, 1, "--time 1")) == count

@@ -82,6 +82,16 @@ def test_every_partition_has_the_calendar_of_the_whole(client, pd, count):
     assert summary.to_bytes() == basecast.evaluate(frame, **settings).summary().to_bytes()
 
 
+def test_one_sparse_partition_asks_nothing(client, pd):
+    days = pd.date_range("2024-01-01", periods=140)
+    spans = [days[days.day % 3 > 0], *[days] * 7]
+    frame = pd.concat(
+        pd.DataFrame({"unique_id": at, "ds": span, "y": span.day}) for at, span in enumerate(spans)
+    )
+    summary = client.compute(dask_host.summarise(in_parts(frame, 16), methods="naive")).result(120)
+    assert summary.to_bytes() == basecast.evaluate(frame, "naive").summary().to_bytes()
+
+
 @pytest.mark.parametrize("settings", [{"time_col": None}, {"repeats": "last"}])
 def test_rows_keep_their_order(client, pd, settings):
     rows = np.arange(1200)
