@@ -2,12 +2,7 @@
 
 import ctypes
 import re
-from ctypes import c_char_p as text
-from ctypes import c_double as double
-from ctypes import c_int32 as int32
-from ctypes import c_int64 as int64
-from ctypes import c_uint64 as uint64
-from ctypes import c_void_p as pointer
+from ctypes import c_char_p, c_double, c_int32, c_int64, c_uint64, c_void_p
 from typing import Any, ClassVar
 
 OK = 0
@@ -39,21 +34,32 @@ CHOICES = {
 }
 
 
-def _fields(kind: Any, names: str) -> list[tuple[str, Any]]:
-    return [(name, kind) for name in names.split()]
+# A letter for each type.
+TYPES: dict[str, Any] = {"p": c_void_p, "s": c_char_p, "d": c_double, "v": None}
+TYPES |= {"i": c_int32, "l": c_int64, "u": c_uint64}
+
+
+def _fields(listed: str) -> list[tuple[str, Any]]:
+    """Each "letter:" gives the type of the names after it. A number is that many characters."""
+    groups = re.findall(r"(\w+):([\w\s]+)(?:\s|$)", listed)
+    return [
+        (name, TYPES.get(kind) or ctypes.c_char * int(kind))
+        for kind, names in groups
+        for name in names.split()
+    ]
 
 
 class Error(ctypes.Structure):
-    _fields_ = (("status", int32), ("message", ctypes.c_char * 252))
+    _fields_ = _fields("i:status 252:message")
 
 
 class Sized(ctypes.Structure):
     """A struct that starts with its own size."""
 
-    _fields_: ClassVar[Any] = (("size", int64),)
+    _fields_: ClassVar[Any] = _fields("l:size")
 
-    def __init__(self) -> None:
-        self.size = ctypes.sizeof(self)
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(ctypes.sizeof(self), **fields)
 
     @property
     def address(self) -> int:
@@ -61,186 +67,134 @@ class Sized(ctypes.Structure):
 
 
 class Host(Sized):
-    _fields_ = (("instruction_set", int64), *_fields(pointer, "context allocate release execute"))
+    _fields_ = _fields("l:instruction_set p:context allocate release execute")
 
 
 class Model(Sized):
-    _fields_ = (
-        ("flags", int64),
-        ("name", text),
-        *_fields(pointer, "context forecast create destroy fit update predict save load"),
-        *_fields(pointer, "forecasts forecast_offsets"),
-        ("forecast_count", int64),
-        *_fields(pointer, "quantiles probabilities"),
-        ("probability_count", int64),
-    )
+    _fields_ = _fields("""
+        l:flags s:name p:context forecast create destroy fit update predict save load forecasts
+        forecast_offsets l:forecast_count p:quantiles probabilities l:probability_count
+    """)
 
 
 class Options(Sized):
-    _fields_ = (
-        *_fields(text, "methods metrics"),
-        *_fields(int64, "period test horizon step gap window refit"),
-        *_fields(pointer, "levels quantiles"),
-        *_fields(int64, "level_count quantile_count intervals"),
-        *_fields(pointer, "models tests"),
-        *_fields(int64, "model_count loss"),
-        ("significance", double),
-        ("seed", uint64),
-        *_fields(int64, "keep threads"),
-        *_fields(pointer, "progress progress_context host memory"),
-        *_fields(int64, "memory_size weighting"),
-        *_fields(pointer, "weights starts segments series_numbers"),
-        *_fields(pointer, "origins origin_offsets is_scored scales"),
-    )
+    _fields_ = _fields("""
+        s:methods metrics l:period test horizon step gap window refit p:levels quantiles
+        l:level_count quantile_count intervals p:models tests l:model_count loss d:significance
+        u:seed l:keep threads p:progress progress_context host memory l:memory_size weighting
+        p:weights starts segments series_numbers origins origin_offsets is_scored scales
+    """)
 
 
 class Plan(Sized):
-    _fields_ = _fields(int64, "test first_origin origin_count step gap horizon refit fit_count")
+    _fields_ = _fields("l:test first_origin origin_count step gap horizon refit fit_count")
 
 
 class Verdict(Sized):
-    _fields_ = (
-        *_fields(int32, "outcome reason"),
-        *_fields(int64, "baseline count left_out"),
-        *_fields(double, "skill skill_low skill_high p_value p_value_loses score baseline_score"),
-        ("total_baseline", int64),
-        ("total_skill", double),
-        *_fields(int64, "loses_to tests forecast_count filled_count first last"),
-    )
+    _fields_ = _fields("""
+        i:outcome reason l:baseline count left_out d:skill skill_low skill_high p_value
+        p_value_loses score baseline_score l:total_baseline d:total_skill l:loses_to tests
+        forecast_count filled_count first last
+    """)
 
 
 class Standing(Sized):
-    _fields_ = (
-        *_fields(int64, "count left_out"),
-        *_fields(double, "skill skill_low skill_high win_rate owa"),
-        ("fallbacks", int64),
-        ("score", double),
-        *_fields(int64, "same_as own_intervals"),
-    )
+    _fields_ = _fields("""
+        l:count left_out d:skill skill_low skill_high win_rate owa l:fallbacks d:score l:same_as
+        own_intervals
+    """)
 
 
 class Overview(Sized):
-    _fields_ = (
-        *_fields(int64, "best pick scored_count unscaled_count forecast_count origin_count"),
-        *_fields(int64, "first_time last_time"),
-        ("volume_share", double),
-        *_fields(int64, "weighting version"),
-        ("score_name", ctypes.c_char * 160),
-    )
+    _fields_ = _fields("""
+        l:best pick scored_count unscaled_count forecast_count origin_count first_time last_time
+        d:volume_share l:weighting version 160:score_name
+    """)
 
 
 class ScoreOptions(Sized):
-    _fields_ = (
-        *_fields(pointer, "history upper probabilities host"),
-        *_fields(int64, "history_length period probability_count"),
-    )
+    _fields_ = _fields("""
+        p:history upper probabilities host l:history_length period probability_count
+    """)
 
 
 class Test(Sized):
-    _fields_ = (("count", int64), *_fields(double, "statistic p_value p_less p_greater"))
+    _fields_ = _fields("l:count d:statistic p_value p_less p_greater")
 
 
 class TestOptions(Sized):
-    _fields_ = (
-        *_fields(int64, "horizon loss variance lags fitted_parameters statistic"),
-        *_fields(int64, "resamples block_length"),
-        ("seed", uint64),
-    )
+    _fields_ = _fields("""
+        l:horizon loss variance lags fitted_parameters statistic resamples block_length u:seed
+    """)
 
 
 class Diagnosis(Sized):
-    _fields_ = (
-        ("count", int64),
-        *_fields(double, "bias bias_p_value autocorrelation ljung_box_p_value"),
-        *_fields(double, "direction_accuracy direction_p_value copy_distance"),
-        ("copies_last_value", int64),
-    )
+    _fields_ = _fields("""
+        l:count d:bias bias_p_value autocorrelation ljung_box_p_value direction_accuracy
+        direction_p_value copy_distance l:copies_last_value
+    """)
 
 
 class Column(Sized):
-    _fields_ = (
-        ("flags", int64),
-        *_fields(text, "name format"),
-        *_fields(int64, "length stride"),
-        *_fields(pointer, "data offsets validity mask dictionary padding"),
-    )
+    _fields_ = _fields("""
+        l:flags s:name format l:length stride p:data offsets validity mask dictionary padding
+    """)
 
 
 class FrameOptions(Sized):
-    _fields_ = (
-        ("host", pointer),
-        ("notes", text),
-        *_fields(pointer, "context line_of utc_offsets release"),
-    )
+    _fields_ = _fields("p:host s:notes p:context line_of utc_offsets release")
 
 
 class TableOptions(Sized):
-    _fields_ = (
-        *(("ids", pointer), ("time", text), ("values", pointer), ("missing", pointer)),
-        *_fields(int64, "id_count value_count missing_count repeats absent dates wording"),
-        *(("calendar", pointer), ("padding", pointer), ("calendar_length", int64)),
-    )
+    _fields_ = _fields("""
+        p:ids s:time p:values missing l:id_count value_count missing_count repeats absent dates
+        wording p:calendar padding l:calendar_length
+    """)
 
 
 class TableInfo(Sized):
-    _fields_ = (
-        *_fields(pointer, "values offsets"),
-        ("series_count", int64),
-        *_fields(pointer, "starts first_rows"),
-        *_fields(int64, "row_count absent_count period has_step"),
-        *_fields(text, "calendar time_format"),
-        *(("local_times", int64), ("notes", text), ("padding", pointer)),
-    )
+    _fields_ = _fields("""
+        p:values offsets l:series_count p:starts first_rows l:row_count absent_count period has_step
+        s:calendar time_format l:local_times s:notes p:padding
+    """)
 
 
 class BacktestOptions(Sized):
-    _fields_ = (
-        *_fields(pointer, "models ids"),
-        *_fields(int64, "model_count id_count"),
-        *_fields(text, "time cutoff lead actual"),
-        *(("leads", int64), ("level", double)),
-        *_fields(int64, "is_part min_lead max_lead horizon step gap"),
-        *_fields(pointer, "row_counts padding"),
-    )
+    _fields_ = _fields("""
+        p:models ids l:model_count id_count s:time cutoff lead actual l:leads d:level l:is_part
+        min_lead max_lead horizon step gap p:row_counts padding
+    """)
 
 
 class BacktestInfo(Sized):
-    _fields_ = (
-        *_fields(pointer, "origins origin_offsets is_scored models levels"),
-        ("notes", text),
-        *_fields(int64, "model_count level_count horizon gap min_lead max_lead series_count"),
-        *_fields(int64, "scored_count unknown_count too_early_count no_actual_count repeat_count"),
-        *_fields(pointer, "row_counts padding"),
-    )
+    _fields_ = _fields("""
+        p:origins origin_offsets is_scored models levels s:notes l:model_count level_count horizon
+        gap min_lead max_lead series_count scored_count unknown_count too_early_count
+        no_actual_count repeat_count
+        p:row_counts padding
+    """)
 
 
 class MonitorInfo(Sized):
-    _fields_ = (
-        *_fields(int64, "baseline_count period lead seen next_test has_won lately_loses_to"),
-        *(("recent_count", int64), ("recent_skill", double)),
-        *_fields(int64, "failed_refits bytes"),
-    )
+    _fields_ = _fields("""
+        l:baseline_count period lead seen next_test has_won lately_loses_to recent_count
+        d:recent_skill l:failed_refits bytes
+    """)
 
 
 class Report(Sized):
-    _fields_ = (
-        *_fields(pointer, "summary options values offsets"),
-        *(("series_count", int64), ("title", text), ("notes", text)),
-        *_fields(pointer, "table series_names segments segment_names"),
-        *(("segment_title", text), ("doubts", pointer)),
-    )
+    _fields_ = _fields("""
+        p:summary options values offsets l:series_count s:title notes p:table series_names segments
+        segment_names s:segment_title p:doubts
+    """)
 
 
-Progress = ctypes.CFUNCTYPE(int32, pointer, double)
-Create = ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, pointer)
-Learn = ctypes.CFUNCTYPE(int32, pointer, pointer, int64, pointer)
-Predict = ctypes.CFUNCTYPE(int32, pointer, int64, pointer, pointer, int64, pointer, pointer)
-Offsets = ctypes.CFUNCTYPE(int32, pointer, text, pointer, int64, pointer)
-Write = ctypes.CFUNCTYPE(int32, pointer, pointer, int64)
-Visit = ctypes.CFUNCTYPE(None, pointer, text, double)
+Progress, Create, Learn, Predict, Offsets, Write, Visit = (
+    ctypes.CFUNCTYPE(*map(TYPES.__getitem__, letters))  # the type returned, then the arguments
+    for letters in ("ipd", "ippp", "ipplp", "iplpplpp", "ipsplp", "ippl", "vpsd")
+)
 
-# Each prototype is returned:name(arguments), with a letter for each type.
-TYPES = {"p": pointer, "s": text, "i": int32, "l": int64, "d": double, "v": None}
+# Each prototype is returned:name(arguments).
 _PROTOTYPES = """
     s:version() s:status_name(i) s:status_text(i) i:reason(d) i:instruction_set(p) s:catalog(lp)
     i:plan_origins(lppp) i:evaluate(plppp) i:evaluate_panel(pplppp) i:forecast(plppp)

@@ -11,7 +11,7 @@ from . import _abi
 from ._arrays import address, view
 from ._frames import Frame
 from ._layout import listed
-from ._library import BasecastError, Handle, call, encode, lib
+from ._library import BasecastError, Handle, ask, call, encode, lib
 from ._options import Options
 from ._table import Table, texts
 
@@ -41,7 +41,7 @@ class Backtest:
     def __init__(
         self, history: Table, frame: Frame | None, models: list[Any], settings: Mapping[str, Any]
     ) -> None:
-        asked, self.info = _abi.BacktestOptions(), _abi.BacktestInfo()
+        asked = _abi.BacktestOptions()
         names = texts(models), texts(listed(settings.get("backtest_id_col")))
         asked.models, asked.ids = map(ctypes.addressof, names)
         asked.model_count, asked.id_count = map(len, names)
@@ -51,13 +51,14 @@ class Backtest:
             asked.horizon = settings.get("horizon") or 1
             asked.step, asked.gap = settings.get("step") or 0, settings.get("gap") or 0
             with history.frame.callbacks:
-                self._handle.fill(lib.backtest_from_columns, history.handle, asked.address)
+                ask(self._handle, lib.backtest_from_columns, history.handle, asked.address)
         else:
             _set_row_options(asked, settings)
             with frame.callbacks, history.frame.callbacks:
                 rows = frame.create([*frame.names, *frame.levels])
-                self._handle.fill(lib.backtest_create, history.handle, rows, asked.address)
-        call(lib.backtest_describe, self._handle, self.info.address)
+                ask(self._handle, lib.backtest_create, history.handle, rows, asked.address)
+        self.info = ask(_abi.BacktestInfo(), lib.backtest_describe, self._handle)
+        self.notes: list[str] = self.info.notes.decode(errors="replace").splitlines()
         self._series_count = history.count
 
     def apply(self, options: Options) -> list[_abi.Model]:
@@ -76,15 +77,9 @@ class Backtest:
         """Equal for two backtests that score the same forecasts."""
         info = self.info
         offsets = view(info.origin_offsets, (self._series_count + 1,), np.int64, None)
-        scored = info.is_scored and ctypes.string_at(
-            info.is_scored, int(offsets[-1]) * info.horizon
-        )
-        return [
-            info.gap,
-            offsets.tobytes(),
-            ctypes.string_at(info.origins, 8 * int(offsets[-1])),
-            scored,
-        ]
+        origins = ctypes.string_at(info.origins, 8 * (count := int(offsets[-1])))
+        scored = info.is_scored and ctypes.string_at(info.is_scored, count * info.horizon)
+        return [info.gap, offsets.tobytes(), origins, scored]
 
 
 def _set_row_options(asked: _abi.BacktestOptions, settings: Mapping[str, Any]) -> None:

@@ -49,9 +49,7 @@ def _name_of(model: Any) -> str:
 class Challengers:
     """Points `options` at the models, and holds what the structs point to."""
 
-    def __init__(
-        self, panel: Panel, options: Options, callbacks: Callbacks, *, walks: bool
-    ) -> None:
+    def __init__(self, panel: Panel, options: Options, callbacks: Callbacks, walks: bool) -> None:
         self._panel, self._options, self._callbacks, self._walks = panel, options, callbacks, walks
         self._held: list[object] = []
         self.backtests: list[Backtest] = []
@@ -97,35 +95,26 @@ class Challengers:
 
     def _apply(self, backtest: Backtest) -> list[_abi.Model]:
         if self.backtests and backtest.plan() != self.backtests[0].plan():
-            raise BasecastError(
-                "the frames differ in their rows; join them, to score the same points"
-            )
+            raise BasecastError("the frames differ in their rows; join them into one")
         self.backtests.append(backtest)
         return backtest.apply(self._options)
 
     @property
     def notes(self) -> list[str]:
-        return [
-            line
-            for one in self.backtests
-            for line in one.info.notes.decode(errors="replace").splitlines()
-        ]
+        return [note for one in self.backtests for note in one.notes]
 
     def add(self, named: Named) -> None:
-        structs = [
-            self._struct(_name_of(one) if name is None else name, one) for name, one in named
-        ]
+        structs = [self._struct(name, model) for name, model in named]
         self._held.append(structs)
         self._options.point_to("models", np.array([one.address for one in structs], np.uintp))
         self._options.model_count = len(structs)
 
-    def _struct(self, name: str, model: Any) -> _abi.Model:
-        if isinstance(model, _abi.Model):
-            struct = _abi.Model.from_buffer_copy(model)
-            struct.name = encode(name)
+    def _struct(self, name: str | None, model: Any) -> _abi.Model:
+        is_ready = isinstance(model, _abi.Model)
+        struct = _abi.Model.from_buffer_copy(model) if is_ready else _abi.Model()
+        struct.name = encode(name := _name_of(model) if name is None else name)
+        if is_ready:
             return struct
-        struct = _abi.Model()
-        struct.name = encode(name)
         if isinstance(model, type):
             raise TypeError(f"{name!r} is a class; pass an instance of it")
         if runs_here(model):
@@ -143,10 +132,8 @@ class Challengers:
     def _lay_out(self, struct: _abi.Model, name: str, given: Forecasts) -> None:
         options, own = self._options, dict(sorted(given.by_probability().items()))
         points, offsets = self._by_plan(name, given.points), self._origins.offsets * options.steps
-        rows, probabilities = (
-            np.array([self._by_plan(name, one) for one in own.values()]),
-            np.array([*own]),
-        )
+        rows = np.array([self._by_plan(name, one) for one in own.values()])
+        probabilities = np.array([*own])
         self._held += [points, offsets, rows, probabilities]
         struct.forecasts, struct.forecast_count = address(points), len(points)
         struct.forecast_offsets = None if self._panel.offsets is None else address(offsets)

@@ -78,20 +78,15 @@ class Column(_abi.Column):
 
     def _coded(self, codes: Any, labels: Any) -> None:
         """Each row is labels[code], or null if its code is negative."""
-        dictionary = Column("", np.empty(0, np.int64))
         if labels.dtype == object and not isinstance(next(iter(labels), ""), str):
             is_boolean = sys.modules["pandas"].api.types.infer_dtype(labels) == "boolean"
             labels = labels.astype("boolean") if is_boolean else labels.infer_objects()
+        if is_a(labels.dtype, "pandas", "PeriodDtype"):
+            self.periods, labels = labels.dtype, np.asarray(labels.array.to_timestamp())
         if labels.dtype.kind in "biufmM" and not _is_arrow(labels.dtype):
             dictionary = Column("", labels)
-        elif is_a(labels.dtype, "pandas", "PeriodDtype"):
-            dictionary, self.periods = (
-                Column("", np.asarray(labels.array.to_timestamp())),
-                labels.dtype,
-            )
         else:
-            dictionary.length = len(labels)
-            dictionary._point("mask", np.asarray(labels.isna()))
+            dictionary = Column("", np.ma.array(np.zeros(len(labels)), mask=labels.isna()))
             dictionary._text(labels.tolist())
         self._plain(codes)
         self._held.append(dictionary)

@@ -12,7 +12,7 @@ from ._frames import Frame
 from ._layout import ID, layout_of
 from ._library import BasecastError, lib
 from ._panel import Panel
-from ._table import Layout, Table
+from ._table import AS_IT_IS, Layout, Table
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def from_timed(
     given: Layout, name: str, table: Table, series: Integers, points: Integers
 ) -> Floats:
     """The values of a pandas Series at the times of the table's points; NaN where it has none."""
-    theirs = Table(given, {"absent": "missing", "missing": "none"})
+    theirs = Table(given, AS_IT_IS)
     numbers = {label: number for number, label in enumerate(table.names())}
     owners = np.array([numbers.get(one, -1) for one in theirs.names()] if given.ids else [0], int)
     their_series = np.arange(theirs.count).repeat(np.diff(theirs.offsets))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _abi, _plots
 from ._arrays import Floats, Integers, address, view
-from ._library import BasecastError, Handle, call, encode, lib, record
+from ._library import BasecastError, Handle, ask, call, encode, lib, record
 from ._options import Options
 from ._plan import Origins, Plan, origins_of
 from ._results import ByMethod, Result, status_names
@@ -70,14 +70,13 @@ class Evaluation(Result):
 
     def plan(self, series: Any = None) -> Plan:
         """The origins that one series was forecast from."""
-        found = _abi.Plan()
-        call(lib.result_plan, self._handle, self._series_index(series), ctypes.byref(found))
-        return record(Plan, found)
+        index = self._series_index(series)
+        return record(Plan, ask(_abi.Plan(), lib.result_plan, self._handle, index))
 
     def summary(self, reference: str | None = None) -> Summary:
         """All the series in one, against `reference`: by default seasonal_naive or naive."""
         name = None if reference is None else encode(reference)
-        return Summary(Handle(lib.summary_destroy).fill(lib.summary_create, self._handle, name))
+        return Summary(ask(Handle(lib.summary_destroy), lib.summary_create, self._handle, name))
 
     def to_frame(self) -> Any:
         """A row for each series and method, with its status, its count and its scores."""
@@ -172,9 +171,8 @@ class Comparison(Evaluation):
             return self._summary.verdict(model)
         place = self._series_index(series) * len(self.models) + self._summary._model_index(model)
         sentence = self._summary.verdict(model).sentence if self._panel.count == 1 else ""
-        return read_verdict(
-            _abi.Verdict.from_buffer_copy(self._verdicts[place]), self.methods, sentence
-        )
+        found = _abi.Verdict.from_buffer_copy(self._verdicts[place])
+        return read_verdict(found, self.methods, sentence)
 
     def breakdown(self, by: Any = "step") -> Any:
         """A row for each model and lead time or segment, with its skill and its verdict.
@@ -188,13 +186,13 @@ class Comparison(Evaluation):
 
     def extremes(self, model: str | None = None) -> Any:
         """A row for each of the ten series where a model gains most, and where it loses most."""
-        index, count = self._summary._model_index(model), ctypes.c_int64()
+        index = self._summary._model_index(model)
         numbers, skills = np.empty(_abi.EXTREME_COUNT, np.int64), np.empty(_abi.EXTREME_COUNT)
         known = {one: at for at, one in enumerate(self._options.arrays["series_numbers"].tolist())}
         series, columns = [], dict[str, list[Any]](side=[], skill=[])
         for side, word in ((1, "gain"), (-1, "loss")):
-            arrays = address(numbers), address(skills), len(skills), ctypes.byref(count)
-            call(lib.summary_extremes, self._summary._handle, index, side, *arrays)
+            given = self._summary._handle, index, side, address(numbers), address(skills)
+            count = ask(ctypes.c_int64(), lib.summary_extremes, *given, len(skills))
             series += [known[number] for number in numbers[: count.value]]
             columns["side"] += [word] * count.value
             columns["skill"] += skills[: count.value].tolist()
@@ -204,27 +202,18 @@ class Comparison(Evaluation):
     def confidence_set(self) -> Floats:
         """[series, method]: Model Confidence Set p-values. Needs keep="confidence_set"."""
         start = lib.result_confidence_set(self._handle)
-        found: Floats = self._by_series(
-            start, np.float64, self._method_count, keep="confidence_set"
-        )
-        return found
+        return self._by_series(start, np.float64, self._method_count, keep="confidence_set")
 
     def to_frame(self) -> Any:
         """A row for each series and model, with its verdict."""
         series, models = np.indices((self._panel.count, len(self.models))).reshape(2, -1)
         verdicts, take = self._verdicts, self._panel.frame.take
-        outcomes = range(int(verdicts["outcome"].max(initial=0)) + 1)
-        baselines = [*self.methods, None]
-        columns = {
-            "model": take(self.models, models),
-            "verdict": take(
-                [lib.verdict_name(one).decode() for one in outcomes], verdicts["outcome"]
-            ),
-            "baseline": take(baselines, verdicts["baseline"] % len(baselines)),
-            "n": verdicts["count"].copy(),
-        }
-        for name in VERDICT_NUMBERS:
-            columns[name] = verdicts[name].copy()
+        outcomes, baselines = verdicts["outcome"], [*self.methods, None]
+        words = [lib.verdict_name(one).decode() for one in range(outcomes.max(initial=0) + 1)]
+        columns = {"model": take(self.models, models), "verdict": take(words, outcomes)}
+        columns["baseline"] = take(baselines, verdicts["baseline"] % len(baselines))
+        columns["n"] = verdicts["count"].copy()
+        columns |= {name: verdicts[name].copy() for name in VERDICT_NUMBERS}
         columns["reason"] = take(status_names(verdicts["reason"]), verdicts["reason"])
         return self._panel.make_frame(series, columns)
 

@@ -1,7 +1,7 @@
 """One method following one series."""
 
 import ctypes
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -56,20 +56,18 @@ class Forecaster(Stream):
 
     def fit(self, history: ArrayLike) -> Self:
         """Forgets everything, and learns from `history`."""
-        values = read_series(history, "history")
-        self._call(lib.forecaster_fit, address(values), len(values))
-        return self
+        return self._take(lib.forecaster_fit, read_series(history, "history"))
 
     def refit(self, history: ArrayLike) -> Self:
         """Learns again from a history that ends with the latest value, and keeps the scores."""
-        values = read_series(history, "history")
-        self._call(lib.forecaster_refit, address(values), len(values))
-        return self
+        return self._take(lib.forecaster_refit, read_series(history, "history"))
 
     def update(self, values: ArrayLike) -> Self:
         """Takes the next observation or observations. If one is infinite, it takes none."""
-        taken = read_series(values, "values")
-        self._call(lib.forecaster_update, address(taken), len(taken))
+        return self._take(lib.forecaster_update, read_series(values, "values"))
+
+    def _take(self, function: Any, values: Floats) -> Self:
+        self._call(function, address(values), len(values))
         return self
 
     def step(self, value: float | None) -> float:

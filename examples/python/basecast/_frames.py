@@ -27,15 +27,11 @@ _FOR_VIEWS = {"string_view": "large_string", "binary_view": "large_binary"}
 class Frame:
     """A pandas frame, or a dict of arrays. What is made from either is a pandas frame."""
 
-    def __init__(self, data: Any) -> None:
-        self.data = data
+    def __init__(self, data: Any, names: Iterable[Any] | None = None) -> None:
+        self.data, self.names = data, list(data if names is None else names)
         self.levels: dict[Any, int] = {}  # of a pandas index, by the names that they go by
         self.callbacks = Callbacks()
         self._columns: dict[Any, Column] = {}
-
-    @property
-    def names(self) -> list[Any]:
-        return list(self.data)
 
     def has(self, name: Any) -> bool:
         return name in self.names or name in self.levels
@@ -87,9 +83,6 @@ class Frame:
             column = column.astype(f"{kind}[pyarrow]")
         return column.take(rows)
 
-    def to_list(self, labels: Any) -> list[Any]:
-        return list(labels.tolist())
-
     def take(self, labels: Any, indices: Integers) -> Any:
         return import_module("pandas").Index(labels, tupleize_cols=False).take(indices)
 
@@ -106,10 +99,6 @@ class Frame:
 
 class ArrowFrame(Frame):
     """A pyarrow table. It goes through the Arrow C stream interface."""
-
-    @property
-    def names(self) -> list[Any]:
-        return list(self.data.column_names)
 
     def _create(self, names: list[Any], *arguments: Any) -> None:
         capsule = self._select(names).__arrow_c_stream__()
@@ -137,9 +126,6 @@ class ArrowFrame(Frame):
             column = column.cast(_FOR_VIEWS[str(column.type)])
         return column.take(rows)
 
-    def to_list(self, labels: Any) -> list[Any]:
-        return list(labels.to_pylist())
-
     def take(self, labels: Any, indices: Integers) -> Any:
         column = import_module("pyarrow").array(labels) if isinstance(labels, list) else labels
         return column.take(indices)
@@ -155,10 +141,6 @@ class ArrowFrame(Frame):
 
 class PolarsFrame(ArrowFrame):
     """A polars frame. It goes the same way, and needs no pyarrow."""
-
-    @property
-    def names(self) -> list[Any]:
-        return list(self.data.columns)
 
     def _select(self, names: list[Any]) -> Any:
         polars = import_module("polars")
@@ -177,9 +159,6 @@ class PolarsFrame(ArrowFrame):
 
     def rows(self, name: Any, rows: Integers) -> Any:
         return self.data[name].gather(rows)
-
-    def to_list(self, labels: Any) -> list[Any]:
-        return list(labels.to_list())
 
     def take(self, labels: Any, indices: Integers) -> Any:
         return import_module("polars").Series(labels).gather(indices)
@@ -201,10 +180,11 @@ def frame_of(data: Any) -> Frame | None:
         frame.levels = {name: at for at, name in enumerate(data.index.names) if name is not None}
         return frame
     if is_a(data, "polars", "DataFrame"):
-        return PolarsFrame(data)
+        return PolarsFrame(data, data.columns)
     if is_a(data, "polars", "LazyFrame"):
         raise BasecastError("the data is a LazyFrame; collect() it first")
     has_columns = hasattr(data, "schema") or hasattr(data, "columns")
     if has_columns and hasattr(data, "__arrow_c_stream__"):
-        return ArrowFrame(import_module("pyarrow").table(data))
+        table = import_module("pyarrow").table(data)
+        return ArrowFrame(table, table.column_names)
     return None

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from . import _abi
 from ._arrays import address, as_series, view
 from ._callbacks import Callbacks
 from ._challengers import Challengers, Named, named_models, runs_here
-from ._library import BasecastError, Handle, call, encode, lib
+from ._library import BasecastError, Handle, ask, encode, lib
 from ._live import RestartError
 from ._options import BacktestSettings, ForecastSettings, Names, Options, Settings
 from ._panel import Panel
@@ -64,12 +65,9 @@ class Job:
         self.challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
         named = named and self.challengers.read_backtests(named)
         if finds_period:
-            span, period = (
-                _abi.SEARCH_ALL if entry == "forecast" else _abi.SEARCH_BEFORE_TEST,
-                ctypes.c_int64(),
-            )
-            call(*self._on_data("find_period"), span, options.address, ctypes.byref(period))
-            options.period = period.value
+            span = _abi.SEARCH_ALL if entry == "forecast" else _abi.SEARCH_BEFORE_TEST
+            search = *self._on_data("find_period"), span, options.address
+            options.period = ask(ctypes.c_int64(), *search).value
         if named:
             self.challengers.add(named)
         if not self.challengers.backtests:
@@ -110,7 +108,7 @@ class Job:
         """Groups the series by a column, or by a label for each."""
         if isinstance(by, str):
             table = self._table_with(by, 'by is not "step", and')
-            found = Handle(lib.segments_destroy).fill(lib.table_segments, table.handle, encode(by))
+            found = ask(Handle(lib.segments_destroy), lib.table_segments, table.handle, encode(by))
             indices = view(lib.segments_indices(found), (table.count,), np.int32, found)
             options.segmenting = by, found.names(lib.segments_name)
         else:
@@ -122,28 +120,20 @@ class Job:
 
     def _on_data(self, name: str) -> list[Any]:
         """A function in its form for one series or for a panel, and its first arguments."""
-        panel = self.panel
-        if panel.offsets is None:
-            return [getattr(lib, name), address(panel.values), len(panel.values)]
-        return [
-            getattr(lib, f"{name}_panel"),
-            address(panel.values),
-            address(panel.offsets),
-            panel.count,
-        ]
+        values, offsets = self.panel.values, self.panel.offsets
+        if offsets is None:
+            return [getattr(lib, name), address(values), len(values)]
+        return [getattr(lib, f"{name}_panel"), address(values), address(offsets), len(offsets) - 1]
 
     def run(self, options: Options) -> Handle:
         panel, handle, arguments = self.panel, Handle(lib.result_destroy), self._on_data(self.entry)
         progress, self._progress = self._progress, None
         is_brief = len(panel.values) * options.steps < _BRIEF
         if is_brief and not (options.refit or options.window or options.model_count or progress):
-            return handle.fill(*arguments, options.address)
+            return ask(handle, *arguments, options.address)
         options.progress = self.callbacks.make(_abi.Progress, progress or float)
         while not handle:
-            try:
-                with self.callbacks:
-                    handle.fill(*arguments, options.address)
-            except RestartError:
-                continue
+            with suppress(RestartError), self.callbacks:
+                ask(handle, *arguments, options.address)
         options.progress = None
         return handle

@@ -1,6 +1,7 @@
 """Finds the ids, the times and the values of a frame: in its columns, or in a pandas index."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -83,10 +84,7 @@ def _holds_times(level: Any) -> bool:
         return False
     row = Frame({TIME: np.array([level[0]], object), TARGET: np.zeros(1)})
     for order in ("dmy", "mdy"):
-        try:
-            return bool(
-                Table(Layout(row, [], TIME, TARGET), {"dates": order}).info.time_format != b"l"
-            )
-        except BasecastError:
-            continue
+        with suppress(BasecastError):
+            table = Table(Layout(row, [], TIME, TARGET), {"dates": order})
+            return bool(table.info.time_format != b"l")
     return False

@@ -76,6 +76,12 @@ def call(function: Any, *arguments: Any) -> None:
         raise BasecastError(message, status_name(status))
 
 
+def ask(answer: Record, function: Any, *arguments: Any) -> Record:
+    """Calls a function whose last argument but one is its answer: a struct, a number, a handle."""
+    call(function, *arguments, ctypes.byref(answer))  # type: ignore[arg-type]
+    return answer
+
+
 def read_text(function: Any, *arguments: Any) -> str:
     """Calls a function that writes a sentence."""
     buffer = ctypes.create_string_buffer(_abi.TEXT_CAPACITY)
@@ -92,20 +98,14 @@ class Handle(ctypes.c_void_p):
     def __del__(self) -> None:
         self._destroy(self)
 
-    def fill(self, function: Any, *arguments: Any) -> "Handle":
-        """Becomes the object that `function` creates."""
-        call(function, *arguments, ctypes.byref(self))
-        return self
-
     def names(self, getter: Any) -> list[str]:
         found = iter(map(getter, itertools.repeat(self), itertools.count()).__next__, None)
         return [name.decode(errors="replace") for name in found]
 
     def save(self, function: Any) -> bytes:
-        length = ctypes.c_int64()
-        call(function, self, None, 0, ctypes.byref(length))
+        length = ask(ctypes.c_int64(), function, self, None, 0)
         buffer = ctypes.create_string_buffer(length.value)
-        call(function, self, buffer, length, ctypes.byref(length))
+        ask(length, function, self, buffer, length)
         return buffer.raw
 
 
@@ -122,6 +122,12 @@ def encode(name: str) -> bytes:
     if "\0" in name:
         raise BasecastError(f"the name {name!r} holds a NUL character")
     return name.encode()
+
+
+def method_index(methods: list[str], method: str) -> int:
+    if method not in methods:
+        raise BasecastError(f"there is no method {method!r}; see `methods`", "unknown_name")
+    return methods.index(method)
 
 
 def catalog() -> dict[str, str]:

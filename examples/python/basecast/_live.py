@@ -118,11 +118,9 @@ class Live:
             self._write(quantiles, rows, count * steps)
 
     def _predict_with_levels(self, steps: int, asked: Floats) -> Any:
-        levels = sorted({round(100 * abs(2 * one - 1), 7) for one in asked.tolist()} - {0})
+        levels = sorted({round(100 * abs(2 * one - 1), 7) for one in asked.tolist()} - {0}) or [80]
         try:
-            return self._fitted.predict(
-                steps, level=[x if x % 1 else int(x) for x in levels] or [80]
-            )
+            return self._fitted.predict(steps, level=[x if x % 1 else int(x) for x in levels])
         except Exception:
             # Some of statsforecast's models take a level, and then say that they have no intervals.
             if self._has_answered:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import _abi
 from ._arrays import address, as_number, paired
-from ._library import BasecastError, encode, lib, read_text, record
+from ._library import BasecastError, encode, lib, method_index, read_text, record
 from ._options import MonitorSettings, Names, Options
 from ._panel import read_series
 from ._streams import Stream
@@ -85,12 +85,8 @@ class Monitor(Stream):
 
     def score(self, metric: str = "rmse", method: str = "model") -> float:
         """A running score of the model or of a baseline, all on the same points."""
-        if method not in self.methods:
-            raise BasecastError(f"the monitor has no method {method!r}", "unknown_name")
-        found = ctypes.c_double()
-        self._call(
-            lib.monitor_score, self.methods.index(method), encode(metric), ctypes.byref(found)
-        )
+        index, found = method_index(self.methods, method), ctypes.c_double()
+        self._call(lib.monitor_score, index, encode(metric), ctypes.byref(found))
         return found.value
 
     def __str__(self) -> str:

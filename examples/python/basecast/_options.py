@@ -17,32 +17,28 @@ InstructionSet = Literal["best", "baseline", "avx2", "avx512"]
 Loss = Literal["squared", "absolute"]
 
 
-class _RunSettings(TypedDict, total=False):
+class _CommonSettings(TypedDict, total=False):
     horizon: int | None
     window: int | None
+    instruction_set: InstructionSet | None
+
+
+class _RunSettings(_CommonSettings, total=False):
     levels: ArrayLike | None
     quantiles: ArrayLike | None
     intervals: Literal["default", "empirical"] | None
-    instruction_set: InstructionSet | None
 
 
 class ForecasterSettings(_RunSettings, total=False):
-    """The settings of a stream."""
-
     period: int | None
 
 
-class MonitorSettings(TypedDict, total=False):
-    """The settings of a monitor."""
-
+class MonitorSettings(_CommonSettings, total=False):
     period: int | None
-    horizon: int | None
     gap: int | None
-    window: int | None
     refit: int | None
     loss: Loss | None
     significance: float | None
-    instruction_set: InstructionSet | None
 
 
 class BacktestSettings(TypedDict, total=False):
@@ -99,13 +95,7 @@ _OF_THE_DATA = {*TableSettings.__annotations__, *BacktestSettings.__annotations_
 _COUNTED = {"levels": "level_count", "quantiles": "quantile_count"}
 
 
-def _host(level: int) -> _abi.Host:
-    host = _abi.Host()
-    host.instruction_set = level
-    return host
-
-
-_HOSTS = {name: _host(level) for name, level in _abi.INSTRUCTION_SETS.items()}
+_HOSTS = {name: _abi.Host(instruction_set=level) for name, level in _abi.INSTRUCTION_SETS.items()}
 
 
 def host_address(name: str) -> int:
@@ -144,12 +134,8 @@ def fill(struct: _abi.Sized, settings: Mapping[str, Any]) -> None:
     """Sets the fields that hold a whole number or a choice; None leaves the default."""
     for name, value in settings.items():
         if value is not None:
-            _set(struct, name, value)
-
-
-def _set(struct: _abi.Sized, name: str, value: Any) -> None:
-    choices = _abi.CHOICES.get(name)
-    setattr(struct, name, _choose(name, value, choices) if choices else whole(name, value))
+            choices = _abi.CHOICES.get(name)
+            setattr(struct, name, _choose(name, value, choices) if choices else whole(name, value))
 
 
 def check_keywords(settings: Mapping[str, Any], allowed: Collection[str]) -> None:
@@ -199,7 +185,7 @@ class Options(_abi.Options):
                 raise BasecastError(f"significance is {value}, and must lie between 0 and 1")
             self.significance = value
         else:
-            _set(self, name, value)
+            fill(self, {name: value})
 
     def point_to(self, name: str, array: Any) -> None:
         self.arrays[name] = array

@@ -11,7 +11,7 @@ from ._arrays import Floats, Integers, as_floats, as_series, is_a, offsets_of
 from ._frames import Frame
 from ._layout import ID, TARGET, TIME, layout_of
 from ._library import BasecastError
-from ._table import Layout, Table
+from ._table import AS_IT_IS, Layout, Table
 
 
 class Panel:
@@ -32,9 +32,8 @@ class Panel:
         if isinstance(data, np.ndarray) and data.dtype.kind not in "OV":
             self._read_array(data)
         elif layout := layout_of(data, settings):
-            self.table = Table(
-                layout, settings, filter(is_wanted, layout.frame.names) if is_wanted else ()
-            )
+            others = filter(is_wanted, layout.frame.names) if is_wanted else ()
+            self.table = Table(layout, settings, others)
             self.values = self.table.values
             self.offsets = self.table.offsets if layout.ids else None
         elif isinstance(data, Mapping):
@@ -97,7 +96,7 @@ class Panel:
     def ids(self) -> list[Any]:
         if not (self.table and self.table.labels):
             return list(range(self.count)) if self._keys is None else self._keys
-        columns = [self.frame.to_list(labels) for labels in self.table.labels]
+        columns = list(map(_as_list, self.table.labels))
         return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 
     def names(self) -> list[bytes]:
@@ -128,19 +127,15 @@ class Panel:
     @property
     def time_name(self) -> str:
         name = self.settings.get("time_col")
-        return (
-            TIME
-            if name in {None, "method", "status", "step", "cutoff", "actual", "forecast"}
-            else str(name)
-        )
+        is_taken = name in {None, "method", "status", "step", "cutoff", "actual", "forecast"}
+        return TIME if is_taken else str(name)
 
     def time_column(self, series: Integers, points: Integers) -> Any:
         """Data that came without times is timed by position, from 0."""
         if not (self.table and self.has_times):
             return points
-        return self.frame.times(
-            self.table.layout.time, self.table.times(series, points), is_utc=self.table.is_utc
-        )
+        times = self.table.times(series, points)
+        return self.frame.times(self.table.layout.time, times, is_utc=self.table.is_utc)
 
     def make_frame(self, series: Integers, columns: Mapping[str, Any]) -> Any:
         """A frame of the caller's kind, which for a panel starts with the ids of each row."""
@@ -156,6 +151,11 @@ class Panel:
         return self.frame.make({**ids, **columns})
 
 
+def _as_list(column: Any) -> list[Any]:
+    name = next(one for one in ("to_pylist", "to_list", "tolist") if hasattr(column, one))
+    return list(getattr(column, name)())
+
+
 def _is_null(item: object) -> bool:
     return item is None or type(item).__name__ == "NAType"
 
@@ -164,9 +164,7 @@ def read_series(data: Any, name: str, settings: Mapping[str, Any] | None = None)
     """One series, in order of time if it comes with times."""
     if type(data) in {list, float, int} or not (layout := layout_of(data, settings or {})):
         return as_series(data, name)
-    table = Table(
-        layout, {"absent": "missing", "missing": "none"} if settings is None else settings
-    )
+    table = Table(layout, AS_IT_IS if settings is None else settings)
     if table.count > 1:
         raise BasecastError(f"{name} must be one series, but it holds {table.count}")
     return table.values

@@ -1,6 +1,5 @@
 """The plan of origins, for one series and for a panel."""
 
-import ctypes
 from dataclasses import dataclass
 from typing import NamedTuple, Unpack
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from . import _abi
 from ._arrays import Integers, offsets_of, view
-from ._library import BasecastError, call, lib, record
+from ._library import BasecastError, ask, lib, record
 from ._options import Options, Settings, whole
 from ._panel import Panel
 
@@ -38,13 +37,8 @@ def plan(length: int, **settings: Unpack[Settings]) -> Plan:
     options = Options(None, None, settings, Settings.__annotations__)
     if "tests" in options.arrays:
         raise BasecastError("a plan is for one series, so test must be one number")
-    return record(Plan, _plan(whole("length", length), options))
-
-
-def _plan(length: int, options: _abi.Options) -> _abi.Plan:
-    found = _abi.Plan()
-    call(lib.plan_origins, length, ctypes.byref(options), ctypes.byref(found))
-    return found
+    found = ask(_abi.Plan(), lib.plan_origins, whole("length", length), options.address)
+    return record(Plan, found)
 
 
 class Origins(NamedTuple):
@@ -74,7 +68,7 @@ def origins_of(panel: Panel, options: Options) -> Origins:
     for index, kind in enumerate(kinds):
         one.test = int(kind.imag)
         try:
-            found = _plan(int(kind.real), one)
+            found = ask(_abi.Plan(), lib.plan_origins, int(kind.real), one.address)
             plans[index] = found.first_origin, found.origin_count
         except BasecastError as error:
             if panel.offsets is None or error.status not in {"too_short", "empty"}:

@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _abi, _plots
 from ._arrays import Floats, Integers, address, view
 from ._job import Job
-from ._library import BasecastError, BasecastWarning, call, encode, lib, status_name
+from ._library import BasecastError, BasecastWarning, call, encode, lib, method_index, status_name
 from ._options import Options
 from ._table import texts
 
@@ -73,7 +73,7 @@ class Result:
     def explain(self, method: str, series: Any = None) -> str:
         """The details behind the status of one method, on the series with that id."""
         error = _abi.Error()
-        place = self._series_index(series), self._method_index(method)
+        place = self._series_index(series), method_index(self.methods, method)
         status = lib.result_explain(self._handle, *place, ctypes.byref(error))
         return "ok" if status == _abi.OK else str(error.message.decode(errors="replace"))
 
@@ -125,7 +125,7 @@ class Result:
             raise _not_kept(keep)
         return view(start or 0, shape, dtype, self._handle)
 
-    def _by_series(self, start: int | None, dtype: DTypeLike, *shape: int, keep: str = "") -> Any:
+    def _by_series(self, start: Any, dtype: Any, *shape: int, keep: str = "") -> NDArray[Any]:
         rows = () if self._panel.offsets is None else (self._panel.count,)
         return self._view(start, dtype, rows + shape, keep)
 
@@ -143,11 +143,6 @@ class Result:
             float(value): self._by_method(getter, "forecasts", index, *arguments)
             for index, value in enumerate(self._options.listed(kind))
         }
-
-    def _method_index(self, method: str) -> int:
-        if method not in self.methods:
-            raise BasecastError(f"the result has no method {method!r}", "unknown_name")
-        return self.methods.index(method)
 
     @cached_property
     def _series_indices(self) -> dict[Any, int]:
@@ -176,9 +171,8 @@ class Result:
         series = series[cells]
         columns = self._method_columns(series, self._listed[methods])
         columns["step"] = cells % self._options.steps + 1
-        columns |= {
-            name: self._panel.time_column(series, at[cells]) for name, at in positions.items()
-        }
+        for name, points in positions.items():
+            columns[name] = self._panel.time_column(series, points[cells])
         columns |= {name: values[cells] for name, values in known.items()}
         numbers = {"forecast": self.forecasts}
         for level, lower in self.lower.items():
@@ -192,18 +186,15 @@ class Result:
         self, page: _abi.Report, path: PathLike[str] | str, title: str | None
     ) -> None:
         panel, options, callbacks = self._panel, self._options, self._job.callbacks
-        names = (
-            texts(panel.ids if panel.has_ids and not panel.table else ()),
-            texts(options.segmenting[1]),
-        )
+        series = texts(panel.ids if panel.has_ids and not panel.table else ())
+        segments = texts(options.segmenting[1])
         page.options, page.series_count = options.address, panel.count
         page.values, page.offsets = address(panel.values), address(panel.bounds)
         page.title = None if title is None else encode(title)
         page.notes = encode("".join(f"{note}\n" for note in self._job.challengers.notes))
         page.table = panel.table.handle if panel.table else None
-        page.series_names, page.segment_names = (
-            ctypes.addressof(one) if len(one) else None for one in names
-        )
+        page.series_names = ctypes.addressof(series) if len(series) else None
+        page.segment_names = ctypes.addressof(segments) if len(segments) else None
         page.segment_title = encode(options.segmenting[0])
         written: list[bytes] = []
         write = callbacks.make(_abi.Write, lambda *text: written.append(ctypes.string_at(*text)))
@@ -234,9 +225,8 @@ class Forecast(Result):
     def doubts(self) -> Any:
         """[series]: 1 if "auto" doubted the last value as too high, -1 as too low, and else 0."""
         start = lib.result_doubts(self._handle)
-        return (self._by_series(start, np.int8) if start else np.zeros(self._row_shape, np.int8))[
-            ()
-        ]
+        doubts = self._by_series(start, np.int8) if start else np.zeros(self._row_shape, np.int8)
+        return doubts[()]
 
     def __str__(self) -> str:
         return self._with_notes(repr(self))
@@ -272,14 +262,11 @@ class Forecast(Result):
         if self._panel.table and self._panel.has_times:
             times = self._panel.table.times(np.full(len(times), index), times)
 
-        def row(by_method: ByMethod, name: str) -> Floats:
-            return np.asarray(by_method[name].reshape(-1, steps)[index])
+        def row(by_method: ByMethod, name: str) -> Any:
+            return by_method[name].reshape(-1, steps)[index]
 
-        lines = {
-            name: (
-                row(self.forecasts, name),
-                [(row(self.lower[one], name), row(self.upper[one], name)) for one in self.lower],
-            )
-            for name in self._listed_names
-        }
+        lines = {}
+        for name in self._listed_names:
+            bands = [(row(self.lower[one], name), row(self.upper[one], name)) for one in self.lower]
+            lines[name] = row(self.forecasts, name), bands
         return _plots.draw_forecasts(ax, times, history, lines)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import _abi
 from ._arrays import Floats, address, as_floats, as_series, paired
-from ._library import BasecastError, call, encode, lib, record
+from ._library import BasecastError, ask, call, encode, lib, record
 from ._options import InstructionSet, Loss, fill, host_address, whole
 
 
@@ -47,9 +47,7 @@ def _test_options(**settings: Any) -> Any:
 
 
 def _test(function: Any, *arguments: Any) -> Significance:
-    found = _abi.Test()
-    call(function, *arguments, ctypes.byref(found))
-    return record(Significance, found)
+    return record(Significance, ask(_abi.Test(), function, *arguments))
 
 
 def score(
@@ -68,8 +66,7 @@ def score(
     For an interval, `forecast` is the lower bound. With `probabilities`, it has a row for each.
     Scaled metrics need `history`, the training data.
     """
-    options = _abi.ScoreOptions()
-    options.period, options.host = whole("period", period), host_address(instruction_set)
+    options = _abi.ScoreOptions(period=whole("period", period), host=host_address(instruction_set))
     actuals, forecasts = as_floats(actual, "actual"), as_floats(forecast, "forecast")
     shape = actuals.shape
     if probabilities is not None:
@@ -84,10 +81,8 @@ def score(
     if history is not None:
         past = as_series(history, "history")
         options.history, options.history_length = address(past), len(past)
-    found = ctypes.c_double()
     pairs = address(actuals), address(forecasts), actuals.size
-    call(lib.score, encode(metric), *pairs, ctypes.byref(options), ctypes.byref(found))
-    return found.value
+    return ask(ctypes.c_double(), lib.score, encode(metric), *pairs, options.address).value
 
 
 def _expect_shape(name: str, array: Floats, shape: tuple[int, ...]) -> None:
@@ -178,6 +173,7 @@ def diagnose(
 ) -> Diagnosis:
     """Checks forecasts for bias, pattern and copying. `last` is the value at each origin."""
     arrays = paired(actual=actual, forecast=forecast, last=last)
-    options, found = _test_options(horizon=horizon, lags=lags), _abi.Diagnosis()
-    call(lib.diagnose, *map(address, arrays), len(arrays[0]), options, None, ctypes.byref(found))
+    options = _test_options(horizon=horizon, lags=lags)
+    given = *map(address, arrays), len(arrays[0]), options, None
+    found = ask(_abi.Diagnosis(), lib.diagnose, *given)
     return record(Diagnosis, found, copies_last_value=bool(found.copies_last_value))

@@ -3,7 +3,7 @@
 import threading
 from typing import Any, ClassVar, Self
 
-from ._library import Handle, call, lib
+from ._library import Handle, ask, call, lib
 from ._options import whole
 
 
@@ -16,7 +16,7 @@ class Stream:
         return getattr(lib, f"{self._kind}_{name}")
 
     def _create(self, name: str, *arguments: Any) -> None:
-        self._handle = Handle(self._function("destroy")).fill(self._function(name), *arguments)
+        self._handle = ask(Handle(self._function("destroy")), self._function(name), *arguments)
         # Calls release the GIL, and the library's object serves one thread at a time.
         self._lock = threading.RLock()
 

@@ -12,7 +12,17 @@ import numpy as np
 from . import _abi
 from ._arrays import Floats, Integers, address
 from ._frames import Frame
-from ._library import BasecastError, Handle, call, lib, read_text, record, status_name
+from ._library import (
+    BasecastError,
+    Handle,
+    ask,
+    call,
+    lib,
+    method_index,
+    read_text,
+    record,
+    status_name,
+)
 
 VERDICT_NUMBERS = ("skill", "skill_low", "skill_high", "p_value", "p_value_loses")
 _PRINTED_BASELINES = 10
@@ -44,15 +54,10 @@ class Verdict:
 
 
 def read_verdict(found: _abi.Verdict, methods: list[str], sentence: str = "") -> Verdict:
-    names = [*methods, None]
-    return record(
-        Verdict,
-        found,
-        outcome=lib.verdict_name(found.outcome).decode(),
-        reason=status_name(found.reason),
-        sentence=sentence,
-        **{one: names[getattr(found, one)] for one in ("baseline", "total_baseline", "loses_to")},
-    )
+    names, outcome = [*methods, None], lib.verdict_name(found.outcome).decode()
+    words = {one: names[getattr(found, one)] for one in ("baseline", "total_baseline", "loses_to")}
+    words |= {"outcome": outcome, "reason": status_name(found.reason), "sentence": sentence}
+    return record(Verdict, found, **words)
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,7 @@ class Summary:
     def from_bytes(cls, saved: bytes) -> "Summary":
         """Restores what to_bytes() gave."""
         saved = memoryview(saved).tobytes()
-        return cls(Handle(lib.summary_destroy).fill(lib.summary_load, saved, len(saved), None))
+        return cls(ask(Handle(lib.summary_destroy), lib.summary_load, saved, len(saved), None))
 
     def to_bytes(self) -> bytes:
         """The summary in a form that any host of the library can load."""
@@ -179,23 +184,21 @@ class Summary:
 
     def leaders(self) -> list[str]:
         """The same, without the baselines that have no score or repeat an earlier one."""
-        order, count = np.empty(len(self.methods), np.int32), ctypes.c_int64()
-        call(lib.summary_leaders, self._handle, address(order), len(order), ctypes.byref(count))
+        order = np.empty(len(self.methods), np.int32)
+        count = ask(ctypes.c_int64(), lib.summary_leaders, self._handle, address(order), len(order))
         return [self.methods[index] for index in order[: count.value]]
 
     def standing(self, method: str) -> Standing:
         """Its score, and its skill, win rate and OWA against the reference."""
-        if method not in self.methods:
-            raise BasecastError(f"the summary has no method {method!r}", "unknown_name")
-        found = _abi.Standing()
-        call(lib.summary_standing, self._handle, self.methods.index(method), found.address)
+        index = method_index(self.methods, method)
+        found = ask(_abi.Standing(), lib.summary_standing, self._handle, index)
         same_as = self.methods[found.same_as] if found.same_as >= 0 else None
         return record(Standing, found, same_as=same_as, own_intervals=bool(found.own_intervals))
 
     def verdict(self, model: str | None = None) -> Verdict:
         """One verdict over all the series of a comparison."""
-        index, found = self._model_index(model), _abi.Verdict()
-        call(lib.summary_verdict, self._handle, index, found.address)
+        index = self._model_index(model)
+        found = ask(_abi.Verdict(), lib.summary_verdict, self._handle, index)
         sentence = read_text(lib.summary_sentence, self._handle, index)
         return read_verdict(found, self.methods, sentence)
 
@@ -234,9 +237,7 @@ class Summary:
 
     @cached_property
     def _overview(self) -> _abi.Overview:
-        found = _abi.Overview()
-        call(lib.summary_describe, self._handle, found.address)
-        return found
+        return ask(_abi.Overview(), lib.summary_describe, self._handle)
 
     def _means(self, metric: int) -> tuple[Floats, Integers]:
         means, counts = np.empty(len(self.methods)), np.empty(len(self.methods), np.int64)

@@ -12,12 +12,13 @@ from . import _abi
 from ._arrays import Floats, Integers, address, view
 from ._columns import FORMATS
 from ._frames import Frame
-from ._library import Handle, call, encode, lib
+from ._library import Handle, ask, call, encode, lib
 from ._options import fill
 from ._zones import local_offsets
 
 _TIME_TYPES = {form: kind for kind, form in FORMATS.items()} | {"tdD": "M8[D]", "tdm": "M8[ms]"}
 _CALENDAR_BYTES = 8192
+AS_IT_IS = {"absent": "missing", "missing": "none"}  # settings that raise no question
 
 
 class Layout(NamedTuple):
@@ -73,8 +74,8 @@ class Calendar:
 
 
 def _write_calendar(function: Any, *arguments: Any) -> Calendar:
-    buffer, length = ctypes.create_string_buffer(_CALENDAR_BYTES), ctypes.c_int64()
-    call(function, *arguments, buffer, len(buffer), ctypes.byref(length))
+    buffer = ctypes.create_string_buffer(_CALENDAR_BYTES)
+    length = ask(ctypes.c_int64(), function, *arguments, buffer, len(buffer))
     return Calendar(buffer.raw[: length.value])
 
 
@@ -90,13 +91,12 @@ class Table:
     def __init__(
         self, layout: Layout, settings: Mapping[str, Any], others: Iterable[Any] = ()
     ) -> None:
-        self.layout, self.frame, self.info = layout, layout.frame, _abi.TableInfo()
-        options = TableOptions(layout, settings)
+        self.layout, self.frame, options = layout, layout.frame, TableOptions(layout, settings)
         self._settings, self._others = settings, [*layout.ids, *others]
         self.handle = Handle(lib.table_destroy, layout.frame)
         with self.frame.callbacks:
-            self.handle.fill(lib.table_create, layout.create(self._others), ctypes.byref(options))
-        call(lib.table_describe, self.handle, ctypes.byref(self.info))
+            ask(self.handle, lib.table_create, layout.create(self._others), options.address)
+        self.info = ask(_abi.TableInfo(), lib.table_describe, self.handle)
         self.count = int(self.info.series_count)
         self.offsets: Integers = self._view(self.info.offsets, self.count + 1)
         self.starts: Integers = self._view(self.info.starts, self.count)
