@@ -35,7 +35,7 @@ static inline bool is_null_item(const bc_chunk *chunk, int64_t index) {
 }
 
 /* An unsigned number of 64 bits wraps. */
-static inline int64_t integer_item(const bc_chunk *chunk, int64_t index) {
+static __attribute__((noinline)) int64_t integer_item(const bc_chunk *chunk, int64_t index) {
     const char *at = chunk->data + index * chunk->stride;
     const bool is_unsigned = chunk->type.kind == BC_TYPE_UNSIGNED;
     switch (chunk->type.width) {

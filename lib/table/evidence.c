@@ -154,7 +154,7 @@ bc_known_day *basecast__known_days(const bc_time_list *times, const bc_evidence 
 }
 
 /* Notes a day, and returns 64 * its month + 32 if it ends that + its day of the month. */
-static int32_t note_day(bc_evidence *found, int64_t day) {
+static __attribute__((noinline)) int32_t note_day(bc_evidence *found, int64_t day) {
     const bc_date date = basecast__date_of(day);
     int64_t year = 0;
     found->month_days |= INT64_C(1) << (date.day - 1);

@@ -59,7 +59,7 @@ static void fill_series(int32_t *out, int32_t series, int64_t row, int64_t end) 
 }
 
 /* Writes the series of the rows before `end`, which are in blocks. */
-static void list_blocks(bc_ids *ids, int64_t end) {
+static __attribute__((noinline)) void list_blocks(bc_ids *ids, int64_t end) {
     for (int32_t series = ids->keys.count - 1; series >= 0; series--) {
         fill_series(ids->series, series, ids->first_rows[series], end);
         end = ids->first_rows[series];
@@ -83,8 +83,8 @@ static inline void take_series(bc_ids *ids, int64_t row, int32_t series) {
 }
 
 /* Passes the rows from `row` on whose ids are those of `lag` rows earlier. */
-static int64_t take_repeats(const id_reader *reader, const bc_chunk *const *chunks, int64_t row,
-                            int64_t lag) {
+static __attribute__((noinline)) int64_t
+take_repeats(const id_reader *reader, const bc_chunk *const *chunks, int64_t row, int64_t lag) {
     int64_t end = chunks[0]->first_row + chunks[0]->length;
     for (int64_t i = reader->count - 1; i >= 0 && end > row; i--) {
         const int64_t first = chunks[i]->first_row;

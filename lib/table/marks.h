@@ -2,7 +2,14 @@
 #ifndef BC_TABLE_MARKS_H
 #define BC_TABLE_MARKS_H
 
+#include "base/cpu.h"
 #include "table/table.h"
+
+typedef struct bc_range_kernels {
+    /* Widens the range, which is the least and the greatest value, to some more. It skips NaN. */
+    void (*widen)(const double *values, int64_t count, double range[2]);
+} bc_range_kernels;
+BC_DECLARE_KERNELS(bc_range_kernels, basecast__ranges);
 
 /* Fills the table's marks from its options. */
 basecast_status basecast__marks_read(basecast_table *table, basecast_error *error);

@@ -1,6 +1,7 @@
 #include "table/time_text.h"
 
-static int index_of_name(bc_cell word, const char *const *names, int count) {
+static __attribute__((noinline)) int index_of_name(bc_cell word, const char *const *names,
+                                                   int count) {
     for (int i = 0; i < count && bc_cell_length(word) >= 3; i++) {
         if (bc_same_letters(word.at, names[i], bc_cell_length(word))) {
             return i + 1;
@@ -22,7 +23,7 @@ static bool is_weekday(bc_cell word) {
     return index_of_name(word, names, BC_COUNT(names)) != 0;
 }
 
-static bc_cell take_word(bc_cell *text) {
+static __attribute__((noinline)) bc_cell take_word(bc_cell *text) {
     const char *start = text->at;
     while (bc_is_letter(bc_first_of(*text))) {
         text->at++;
@@ -123,7 +124,7 @@ static bool take_field(bc_cell *text, date_fields *date, int index) {
     return digits == 1 || digits == 2 || (digits == 4 && kind == 'n');
 }
 
-static void skip_marks(bc_cell *text) {
+static __attribute__((noinline)) void skip_marks(bc_cell *text) {
     while (bc_take_char(text, '-') || bc_take_char(text, '/') || bc_take_char(text, '.') ||
            bc_take_char(text, ' ') || bc_take_char(text, ',')) {
     }

@@ -84,28 +84,9 @@ static bool next_block(const basecast_table *table, const bc_frame_column *colum
     return block->count > 0 && block->status == BASECAST_OK;
 }
 
-/* The least and the greatest value, in several chains that do not wait for each other. */
-static void widen_range(const double *values, int64_t count, double range[2]) {
-    double lows[4] = {range[0], range[0], range[0], range[0]};
-    double highs[4] = {range[1], range[1], range[1], range[1]};
-    int64_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        for (int lane = 0; lane < 4; lane++) {
-            lows[lane] = values[i + lane] < lows[lane] ? values[i + lane] : lows[lane];
-            highs[lane] = values[i + lane] > highs[lane] ? values[i + lane] : highs[lane];
-        }
-    }
-    for (int lane = 0; lane < 4; lane++) {
-        const double value = i + lane < count ? values[i + lane] : NAN;
-        range[0] = fmin(range[0], fmin(lows[lane], value));
-        range[1] = fmax(range[1], fmax(highs[lane], value));
-    }
-}
-
-__attribute__((cold)) basecast_status basecast__values_find_extremes(const basecast_table *table,
-                                                                     const bc_frame_column *column,
-                                                                     bc_extreme_values *extremes,
-                                                                     basecast_error *error) {
+basecast_status basecast__values_find_extremes(const basecast_table *table,
+                                               const bc_frame_column *column,
+                                               bc_extreme_values *extremes, basecast_error *error) {
     value_block block;
     for (start_blocks(&block); next_block(table, column, &block, error);) {
         basecast__extreme_values_add(extremes, block.values, block.count);
@@ -113,12 +94,13 @@ __attribute__((cold)) basecast_status basecast__values_find_extremes(const basec
     return block.status;
 }
 
-static __attribute__((noinline)) basecast_status
-check_for_marks(const basecast_table *table, const bc_frame_column *column, basecast_error *error) {
+static basecast_status check_for_marks(const basecast_table *table, const bc_frame_column *column,
+                                       basecast_error *error) {
     double range[2] = {INFINITY, -INFINITY};
     value_block block;
     for (start_blocks(&block); next_block(table, column, &block, error);) {
-        widen_range(block.values, block.count, range);
+        BC_KERNELS(basecast__ranges, table->frame->host.instruction_set)
+            ->widen(block.values, block.count, range);
     }
     BC_TRY(block.status);
     return basecast__check_range(table, column, range, error);
