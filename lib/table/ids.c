@@ -102,7 +102,7 @@ take_repeats(const id_reader *reader, const bc_chunk *const *chunks, int64_t row
  * one that was looked up are mostly its own again, or those that followed its first row. */
 static basecast_status read_rows_of_ids(id_reader *reader) {
     bc_ids *ids = reader->ids;
-    const bc_chunk *chunks[MAX_ID_COLUMNS];
+    const bc_chunk *chunks[MAX_ID_COLUMNS] = {reader->columns[0]->chunks};
     for (int64_t row = 0, chunk_end = 0, lone_rows = 0; row < reader->frame->row_count;) {
         for (int64_t i = 0; i < reader->count && row == chunk_end; i++) {
             chunks[i] = basecast__chunk_at(reader->columns[i], row);
