@@ -1292,8 +1292,8 @@ BASECAST_API basecast_status basecast_table_column(const basecast_table *table, 
                                                    double *values, int64_t capacity,
                                                    basecast_error *error);
 
-/** Writes [series]: a column's number for each series, such as its weight, or NaN if it has none.
- * Rows of one series that disagree are an error; missing values are skipped. @since 1.1.0 */
+/** Writes [series]: a column's mean over the rows of each series, such as its price, or NaN if it
+ * has no value. @since 1.1.0 */
 BASECAST_API basecast_status basecast_table_attribute(const basecast_table *table,
                                                       const char *column, double *values,
                                                       int64_t capacity, basecast_error *error);

@@ -157,6 +157,9 @@ static void take_found(int found, char **arguments, request *asked) {
     if (found < FIRST_FLAG || *text == '\0' || (strncmp(text, "--", 2) == 0 && text[2] != '\0')) {
         FAIL("--%s %s value", given->name, given->kind == SWITCH ? "takes no" : "needs a");
     }
+    if (given->field == offsetof(request, by) && asked->by != NULL) {
+        FAIL("give --by once, and run the command again for another breakdown");
+    }
     take_value(given, text, asked);
 }
 

@@ -74,7 +74,10 @@ static void settle_options(findings *found) {
         asked->options.period == 0 && options->period == 1 && strcmp(info->time_format, "l") == 0;
     NOTE("%" PRId64 " series, %" PRId64 " point%s, %s, period %" PRId64 "%s", info->series_count,
          points, plural(points), info->calendar, options->period,
-         finds_period ? " (found in the values)"
+         finds_period && options->period == 1 ? " (no season was found in the values)"
+         : finds_period                       ? " (found in the values)"
+         : is_unknown && asked->command == FORECAST && options->methods == NULL
+             ? " (auto searches for its own; give --period M if you know it)"
          : is_unknown ? " (if the data is seasonal, give --period M or --period auto)"
                       : "");
 }

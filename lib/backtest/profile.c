@@ -24,26 +24,26 @@ const int16_t basecast__usual_periods[BC_USUAL_PERIOD_COUNT] = {4,  5,  6,   7, 
                                                                 52, 96, 144, 168, 288, 365};
 
 /* The changes at some lag that end at the points from `first` up to `end`. */
-typedef struct changes {
+typedef struct lagged_changes {
     double size; /* 0 if there are none */
     int64_t count;
     int64_t moves; /* those that are not zero; counted only if `count_all` asks */
-} changes;
+} lagged_changes;
 
-__attribute__((always_inline)) static inline changes changes_in(const bc_series_run *run,
-                                                                int64_t first, int64_t end,
-                                                                int64_t lag, int power,
-                                                                int count_all) {
+__attribute__((always_inline)) static inline lagged_changes changes_in(const bc_series_run *run,
+                                                                       int64_t first, int64_t end,
+                                                                       int64_t lag, int power,
+                                                                       int count_all) {
     const double *values = run->series.values;
     const int has_holes = run->series.scan.missing > 0;
     first = bc_max(first, lag);
     if (first >= end) {
-        return (changes){0};
+        return (lagged_changes){0};
     }
     const bc_change_sums sums =
         BC_KERNELS(basecast__totalling, run->work->host->instruction_set)
             ->changes(values + first - lag, values + first, end - first, has_holes);
-    changes found = {0, sums.count, 0};
+    lagged_changes found = {0, sums.count, 0};
     if (bc_changes_are_in_range(&sums)) {
         const double mean = (power == 2 ? sums.squares : sums.absolute) / (double)sums.count;
         found.size = power == 2 ? sqrt(mean) : mean;
@@ -68,12 +68,12 @@ static void find_scales(const bc_series_run *run, int power, bc_series_profile *
     const int64_t first = start - bc_max(PROFILE_POINTS, run->job->options.period);
     const int64_t end = bc_min(run->series.length, start + PROFILE_POINTS);
     int64_t lag = run->job->options.period;
-    changes history = changes_in(run, first, start, lag, power, 0);
+    lagged_changes history = changes_in(run, first, start, lag, power, 0);
     if (lag > 1 && (history.size == 0 || history.count < MIN_TEST_MOVES)) {
         lag = 1;
         history = changes_in(run, first, start, lag, power, 0);
     }
-    const changes test = changes_in(run, start, end, lag, power, history.size == 0);
+    const lagged_changes test = changes_in(run, start, end, lag, power, history.size == 0);
     profile->history_scale = history.size;
     if (history.size == 0) {
         profile->scale = test.moves >= bc_min(MIN_TEST_MOVES, test.count) ? test.size : 0;
@@ -112,7 +112,7 @@ static uint32_t hash_of(const bc_series *series, int64_t most, double scale) {
     return (uint32_t)bc_scramble(hash);
 }
 
-static basecast_status find_season(const bc_series_run *run, bc_series_profile *profile) {
+static basecast_status look_for_season(const bc_series_run *run, bc_series_profile *profile) {
     const bc_series *series = &run->series;
     bc_arena *arena = run->work->arena;
     const int64_t count = bc_min(series->length, 2 * PROFILE_POINTS);
@@ -177,7 +177,7 @@ basecast_status basecast__series_profile(const bc_series_run *run) {
                                 : hash_of(&run->series, 4, profile->scale);
     if (is_thorough && options->period == 1 &&
         (job->purpose == BC_COMPARE || job->method_count >= MIN_METHODS_FOR_SEARCH)) {
-        BC_TRY(find_season(run, profile));
+        BC_TRY(look_for_season(run, profile));
     }
     int needs_volume = options->weighting == BASECAST_WEIGHTS_VOLUME;
     for (int64_t i = 0; i < job->metric_count; i++) {

@@ -187,6 +187,29 @@ static basecast_status refuse_varying(const basecast_table *table, const char *c
                       basecast_table_series_name(table, series));
 }
 
+/* A running mean is exact for a column that does not vary. */
+static basecast_status average_rows(const basecast_table *table, const bc_frame_column *column,
+                                    double *means, int32_t *counts, basecast_error *error) {
+    for (int64_t series = 0; series < table->grid_series; series++) {
+        means[series] = NAN;
+        counts[series] = 0;
+    }
+    double block[BC_ROW_BLOCK];
+    for (int64_t row = 0, series = 0; row < table->info.row_count; row++) {
+        if (row % BC_ROW_BLOCK == 0) {
+            const int64_t count = bc_min(BC_ROW_BLOCK, table->info.row_count - row);
+            BC_TRY(basecast__values_read(table, column, row, count, block, error));
+        }
+        const double value = block[row % BC_ROW_BLOCK];
+        series = series_of_table_row(table, row, series);
+        if (!isnan(value)) {
+            double *mean = &means[series];
+            *mean = ++counts[series] == 1 ? value : *mean + (value - *mean) / counts[series];
+        }
+    }
+    return BASECAST_OK;
+}
+
 basecast_status basecast_table_attribute(const basecast_table *table, const char *column,
                                          double *values, int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
@@ -194,24 +217,14 @@ basecast_status basecast_table_attribute(const basecast_table *table, const char
     bc_frame_column *found = NULL;
     BC_TRY(find_other_column(table, column, &found, error));
     BC_TRY(check_capacity(table, values, capacity, table->grid_series, error));
-    for (int64_t series = 0; series < table->grid_series; series++) {
-        values[series] = NAN;
+    int32_t *counts =
+        basecast__allocate(&table->frame->host, table->grid_series + 1, sizeof *counts);
+    if (counts == NULL) {
+        return BC_NO_MEMORY(error);
     }
-    double block[BC_ROW_BLOCK];
-    for (int64_t row = 0, series = 0; row < table->info.row_count; row++) {
-        if (row % BC_ROW_BLOCK == 0) {
-            const int64_t count = bc_min(BC_ROW_BLOCK, table->info.row_count - row);
-            BC_TRY(basecast__values_read(table, found, row, count, block, error));
-        }
-        const double value = block[row % BC_ROW_BLOCK];
-        series = series_of_table_row(table, row, series);
-        if (isnan(values[series])) {
-            values[series] = value;
-        } else if (!isnan(value) && value != values[series]) {
-            return refuse_varying(table, column, series, row, error);
-        }
-    }
-    return BASECAST_OK;
+    const basecast_status status = average_rows(table, found, values, counts, error);
+    basecast__release(&table->frame->host, counts);
+    return status;
 }
 
 static int32_t add_segment(basecast_segments *segments, const bc_frame_column *column,

@@ -247,7 +247,7 @@ def test_the_period_is_found_before_the_test_span():
     noise = random.Random(2)
     late = [noise.gauss(0, 1) + (20 * (t % 6) if t >= 60 else 0) for t in range(180)]
     text = "y\n" + "\n".join(map(str, late))
-    assert "period 1 " in run("evaluate", text, "--period auto --test 120 --method naive").stderr
+    assert "no season" in run("evaluate", text, "--period auto --test 120 --method naive").stderr
     assert "period 6 " in run("evaluate", text, "--period auto --test 12 --method naive").stderr
 
 
@@ -256,3 +256,7 @@ def test_a_doubted_last_value_gets_a_warning():
     unfinished = AIRLINE.read_text().replace("1960-12,432", "1960-12,150")
     done = run("forecast", unfinished, "--horizon 3 --format csv")
     assert 'warning: the last value of "passengers" is unusually low' in done.stderr
+
+
+def test_a_second_breakdown_is_not_dropped_in_silence():
+    assert "--by once" in run("compare", "", "--forecast m --by step --by aisle", status=2).stderr

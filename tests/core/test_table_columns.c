@@ -168,8 +168,9 @@ TEST(an_arrow_stream_with_dictionaries_nulls_and_offsets) {
     double prices[8];
     assert_ok(basecast_table_attribute(table, "price", prices, 2, ERR));
     assert_true(prices[0] == 2.5 && prices[1] == 4);
-    assert_fails(basecast_table_attribute(table, "sold", prices, 2, ERR), BASECAST_INVALID_ARGUMENT,
-                 "changes in row 3 of \"H10\"");
+    assert_ok(basecast_table_attribute(table, "sold", prices, 2, ERR));
+    assert_near(prices[0], (1 + 3 - 6) / 3.0, 1e-15);
+    assert_near(prices[1], 5, 0);
     assert_ok(basecast_table_column(table, "price", prices, 8, ERR));
     assert_true(prices[3] == 2.5 && isnan(prices[2]) && prices[5] == 4);
     basecast_segments *segments = NULL;

@@ -211,7 +211,13 @@ static void print_breakdown(const findings *found, int64_t model) {
         add_cell(&cells, percent(verdict.skill).text);
         add_cell(&cells, percent(verdict.skill_low).text);
         add_cell(&cells, percent(verdict.skill_high).text);
-        add_cell(&cells, verdict.forecast_count > 0 ? basecast_verdict_name(verdict.outcome) : "-");
+        if (verdict.forecast_count > 0 && verdict.reason != BASECAST_OK) {
+            ADD(&cells, "%s (%s)", basecast_verdict_name(verdict.outcome),
+                basecast_status_name(verdict.reason));
+        } else {
+            add_cell(&cells,
+                     verdict.forecast_count > 0 ? basecast_verdict_name(verdict.outcome) : "-");
+        }
         add_cell(&cells, baseline != NULL ? baseline : "");
     }
     putchar('\n');

@@ -229,7 +229,10 @@ class Forecast(Result):
         return doubts[()]
 
     def __str__(self) -> str:
-        return self._with_notes(repr(self))
+        name, points = next(iter(self.forecasts.items()))
+        return self._with_notes(
+            f"{self!r}\n{name}: {np.array2string(points, threshold=48, precision=4)}"
+        )
 
     def _warn_of_doubts(self) -> None:
         if lib.result_doubts(self._handle) and len(doubted := np.flatnonzero(self.doubts)):

@@ -255,7 +255,9 @@ class Summary:
                 standing, index = self.standing(name), self.methods.index(name)
                 scores = standing.score, *(pooled[one][index] for one in shown)
                 rows.append([str(place), name, *(f"{score:#.4g}".rstrip(".") for score in scores)])
-                rows[-1] += ["own" if standing.own_intervals else "from errors"] * bands
+                filled = self.verdict(name).filled_count if name in self.models else 0
+                own = f"own, {filled} filled in" if filled else "own"
+                rows[-1] += [own if standing.own_intervals else "from errors"] * bands
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         line = "  ".join(f"{{:{'<' if at == 1 else '>'}{one}}}" for at, one in enumerate(widths))
         return "\n".join(line.format(*row) for row in rows)
