@@ -37,10 +37,11 @@ typedef struct central_moments {
 } central_moments;
 
 /* Four sums at a time do not wait for each other. */
-static double sum_of(const double *values, int64_t count) {
+static inline double sum_of(const double *values, int64_t count) {
     double sums[4] = {0};
     int64_t t = 0;
     for (; t + 4 <= count; t += 4) {
+#pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
             sums[i] += values[t + i];
         }
@@ -77,6 +78,7 @@ static double cosine_squares(const bc_mean_test *test, const double *x, int64_t 
         two_doubles factors[PAIRS_AT_ONCE];
         two_doubles last[PAIRS_AT_ONCE];
         two_doubles before[PAIRS_AT_ONCE] = {{0}};
+#pragma GCC unroll 3
         for (int i = 0; i < PAIRS_AT_ONCE; i++) {
             factor_before = test->slowest * factor - factor_before;
             factors[i] = (two_doubles){factor, factor_before};
@@ -85,12 +87,14 @@ static double cosine_squares(const bc_mean_test *test, const double *x, int64_t 
         }
         for (int64_t t = n / 2 - 1; t >= 0; t--) {
             const two_doubles folded = {x[t] - x[n - 1 - t], (x[t] - mean) + (x[n - 1 - t] - mean)};
+#pragma GCC unroll 3
             for (int i = 0; i < PAIRS_AT_ONCE; i++) {
                 const two_doubles next = (folded - before[i]) + factors[i] * last[i];
                 before[i] = last[i];
                 last[i] = next;
             }
         }
+#pragma GCC unroll 3
         for (int i = 0; i < PAIRS_AT_ONCE; i++) {
             const two_doubles squares =
                 (2 + factors[i]) * (last[i] - before[i]) * (last[i] - before[i]);

@@ -109,14 +109,20 @@ static void say_why_inconclusive(bc_prose *prose, const basecast_monitor *monito
 static void say_monitor_outcome(bc_prose *prose, const basecast_monitor *monitor,
                                 const basecast_verdict *verdict) {
     const bc_findings *findings = &monitor->findings;
-    if (verdict->outcome == BASECAST_VERDICT_BEATS) {
+    int64_t count = 0;
+    const double skill = basecast__recent_skill(monitor, &count);
+    if (verdict->outcome == BASECAST_VERDICT_BEATS && skill < 0) {
+        basecast__say(
+            prose,
+            "The model beats every baseline over the whole stream, but not on the latest %" PRId64
+            " points, where its skill is %s.",
+            count, basecast__percentage(skill).text);
+    } else if (verdict->outcome == BASECAST_VERDICT_BEATS) {
         basecast__say(prose, "The model beats every baseline.");
     } else if (verdict->outcome == BASECAST_VERDICT_LOSES) {
         basecast__say(prose, "The model loses: it is significantly worse than %s.",
                       basecast_monitor_method_name(monitor, verdict->loses_to));
     } else if (findings->lately_loses_to >= 0) {
-        int64_t count = 0;
-        const double skill = basecast__recent_skill(monitor, &count);
         basecast__say(prose, "The model was winning, but has lately begun to lose to %s",
                       basecast_monitor_method_name(monitor, findings->lately_loses_to));
         if (!isnan(skill)) {

@@ -178,9 +178,15 @@ TEST(a_winner_that_begins_to_lose_is_reported_until_it_recovers) {
         monitor_of(values, 100, OPTIONS(.methods = "naive,seasonal_naive", .period = PERIOD));
     feed(monitor, 100, 2200);
     assert_int_equal(info_of(monitor).lately_loses_to, -1);
+    int64_t early_warnings = 0;
     for (int64_t t = 2200; t < 2400; t++) {
         assert_ok(basecast_monitor_observe(monitor, values[t], forecasts[t] + 2.5, ERR));
+        if (info_of(monitor).recent_skill < 0 && info_of(monitor).lately_loses_to < 0) {
+            assert_says(monitor, "over the whole stream, but not on the latest 128 points");
+            early_warnings++;
+        }
     }
+    assert_true(early_warnings > 0);
     assert_int_equal(info_of(monitor).lately_loses_to, 1);
     assert_true(info_of(monitor).recent_skill < -0.4 && verdict_of(monitor).skill > 0.2);
     assert_int_equal(verdict_of(monitor).outcome, BASECAST_VERDICT_INCONCLUSIVE);
