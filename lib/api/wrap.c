@@ -39,7 +39,8 @@ basecast_status basecast__method_wrap(bc_method *method, const bc_wrapping *how,
     const int has_own =
         (method->traits & BC_QUANTILES) && how->intervals != BC_EMPIRICAL_INTERVALS_ASKED;
     /* Under a training window, a formula would take a lag or a mean off its rolling form. */
-    method->with_intervals = has_own && (is_asked || (how->offers_formula && how->window == 0));
+    method->with_intervals =
+        (int16_t)(has_own && (is_asked || (how->offers_formula && how->window == 0)));
     bc_method_resolve(method);
     if (!method->with_intervals && method->model == NULL) {
         method->traits &= ~BC_QUANTILES;
