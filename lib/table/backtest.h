@@ -40,6 +40,7 @@ typedef struct bc_model_columns {
 typedef struct bc_backtest_columns {
     const char **ids;
     int64_t id_count;
+    uint64_t lacking_ids; /* bit i: rows are matched without the history's i-th id */
     bc_frame_column *time, *cutoff, *lead, *actual; /* NULL for one that is not there */
     bc_model_columns *models;
     int64_t model_count;

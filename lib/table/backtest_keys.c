@@ -23,7 +23,8 @@ static void find_listed(const basecast_frame *frame, const bc_backtest_columns *
     }
 }
 
-/* The history's own ids; or else one column, such as unique_id, with the names of its series. */
+/* The history's own ids; or else one column, such as unique_id, with the names of its series; or
+ * else some of the history's ids, which a part of a table cannot know to be enough. */
 static basecast_status find_ids(basecast_backtest *backtest, const basecast_frame *frame,
                                 bc_backtest_columns *found, basecast_error *error) {
     const basecast_table *history = backtest->history;
@@ -40,25 +41,32 @@ static basecast_status find_ids(basecast_backtest *backtest, const basecast_fram
     if (found->ids == NULL) {
         return BC_NO_MEMORY(error);
     }
-    for (; found->id_count < count; found->id_count++) {
-        const bc_frame_column *column =
-            basecast__column_like(frame, history->id_columns[found->id_count]->name);
-        if (column == NULL) {
-            break;
+    uint64_t lacking_ids = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const bc_frame_column *column = basecast__column_like(frame, history->id_columns[i]->name);
+        if (column != NULL) {
+            found->ids[found->id_count++] = column->name;
+        } else {
+            lacking_ids |= UINT64_C(1) << i;
         }
-        found->ids[found->id_count] = column->name;
     }
     const bool is_wide = history->options.value_count > 1;
-    if (found->id_count == count && !is_wide) {
+    if (lacking_ids == 0 && !is_wide) {
         return BASECAST_OK;
     }
-    const char *lacking = is_wide ? "unique_id" : history->id_columns[found->id_count]->name;
-    found->id_count = 0;
-    for (int32_t i = 0; i < frame->names.count && found->id_count == 0; i++) {
+    for (int32_t i = 0; i < frame->names.count; i++) {
         const bc_heading heading = basecast__heading_of(bc_cell_of(frame->columns[i].name));
-        found->ids[0] = frame->columns[i].name;
-        found->id_count = heading == BC_HEADING_ID || (is_wide && heading == BC_HEADING_GROUP);
+        if ((heading == BC_HEADING_ID || (is_wide && heading == BC_HEADING_GROUP)) &&
+            !basecast__backtest_is_key(found, &frame->columns[i])) {
+            found->ids[0] = frame->columns[i].name;
+            found->id_count = 1;
+            return BASECAST_OK;
+        }
     }
+    const char *lacking =
+        is_wide ? "unique_id" : history->id_columns[__builtin_ctzll(lacking_ids)]->name;
+    found->id_count = backtest->options.is_part ? 0 : found->id_count;
+    found->lacking_ids = found->id_count > 0 ? lacking_ids : 0;
     return found->id_count > 0 || (history->info.series_count == 1 && !backtest->options.is_part)
                ? BASECAST_OK
                : BC_FAIL(error, BASECAST_UNKNOWN_NAME,

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "table/backtest.h"
 #include "table/backtest_names.h"
+#include "table/wording.h"
 
 typedef struct row_matcher {
     basecast_backtest *backtest;
@@ -15,6 +16,33 @@ typedef struct row_matcher {
     basecast_error *error;
 } row_matcher;
 
+/* Adds a series of the history to `joined`, by the ids that the backtest has. */
+static basecast_status join_by_some_ids(row_matcher *matcher, int64_t series) {
+    const basecast_table *history = matcher->backtest->history;
+    const uint64_t lacking = matcher->columns->lacking_ids;
+    char key[BC_MAX_KEY_BYTES + 1];
+    char *end = key;
+    const char *at = bc_name_in_set(&history->ids.keys, series);
+    for (uint64_t rest = lacking; at < bc_name_in_set(&history->ids.keys, series + 1); at++) {
+        *end = (char)(*at != '\0' ? *at : BC_ID_SEPARATOR);
+        end += !(rest & 1);
+        rest >>= *at == BC_ID_SEPARATOR;
+    }
+    const int32_t number = basecast__names_add(&matcher->joined, (bc_cell){key, end - (end > key)});
+    if (number < 0) {
+        return BC_NO_MEMORY(matcher->error);
+    }
+    return number == series
+               ? BASECAST_OK
+               : BC_FAIL(matcher->error, BASECAST_UNKNOWN_NAME,
+                         "the backtest has no column \"%.40s\" to tell \"%.40s\" from \"%.40s\"; "
+                         "add it, or name the columns of a series with %s",
+                         history->id_columns[__builtin_ctzll(lacking)]->name,
+                         basecast_table_series_name(history, number),
+                         basecast_table_series_name(history, series),
+                         basecast__wording(&history->options)->ids);
+}
+
 static basecast_status match_series(row_matcher *matcher) {
     basecast_backtest *backtest = matcher->backtest;
     const basecast_table *history = backtest->history;
@@ -25,6 +53,10 @@ static basecast_status match_series(row_matcher *matcher) {
     const bc_name_set *keys = &matcher->ids.keys;
     const bool has_same_ids = columns->id_count == history->options.id_count;
     for (int64_t i = 0; i < history->info.series_count && !has_same_ids; i++) {
+        if (columns->lacking_ids != 0) {
+            BC_TRY(join_by_some_ids(matcher, i));
+            continue;
+        }
         const char *name = basecast_table_series_name(history, i);
         const int32_t number = basecast__names_add(&matcher->joined, bc_cell_of(name));
         if (number != i) {

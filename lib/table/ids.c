@@ -1,6 +1,6 @@
 #include "table/ids.h"
 
-enum { MAX_ID_COLUMNS = 64, MAX_KEY_BYTES = 4096 };
+enum { MAX_ID_COLUMNS = 64 };
 
 typedef struct id_reader {
     basecast_frame *frame;
@@ -17,7 +17,7 @@ typedef struct id_reader {
 /* Looks up the series of a row, or adds it. `chunks` are those that hold the row. */
 static __attribute__((noinline)) basecast_status
 series_of_row(id_reader *reader, const bc_chunk *const *chunks, int64_t row, int32_t *series) {
-    char joined[MAX_KEY_BYTES];
+    char joined[BC_MAX_KEY_BYTES];
     bc_phrase buffer;
     bc_cell key = {joined, joined};
     for (int64_t i = 0; i < reader->count; i++) {

@@ -8,6 +8,9 @@
 /* Stands between the ids in a key. */
 #define BC_ID_SEPARATOR '\x1F'
 
+/* The limit on a key of several ids. */
+enum { BC_MAX_KEY_BYTES = 4096 };
+
 typedef struct bc_ids {
     bc_name_set keys;
     int32_t *series;     /* [row]; NULL without id columns. See basecast__ids_list_rows() */

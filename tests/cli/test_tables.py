@@ -224,3 +224,29 @@ def test_years_and_their_parts_need_a_header(count):
     text = "".join(",".join(map(str, line)) + "\n" for line in lines)
     assert "--time 1" in refusal(text)
     assert len(last_values(text, 1, "--time 1")) == count
+
+
+def test_a_backtest_needs_only_the_ids_that_tell_the_series_apart(tmp_path):
+    series = [(1, "dairy", "a"), (1, "snacks", "b"), (2, "dairy", "a")]
+    history = "store,category,sku,date,y\n" + "".join(
+        f"{store},{category},{sku},2024-01-{day:02},{10 * i + day % 3}\n"
+        for i, (store, category, sku) in enumerate(series)
+        for day in range(1, 29)
+    )
+
+    def compare(heading, pattern, status=0):
+        lines = [
+            f"{pattern.format(*ids)},2024-01-{day},1,{10 * i}\n"
+            for i, ids in enumerate(series)
+            for day in range(20, 29)
+        ]
+        path = tmp_path / "backtest.csv"
+        path.write_text(f"{heading},date,lead,m\n" + "".join(reversed(lines)))
+        return run("compare", history, ["--backtest", path, "--format", "csv"], status)
+
+    whole = compare("store,category,sku", "{0},{1},{2}").stdout
+    assert compare("sku,store", "{2},{0}").stdout == whole
+    assert compare("store,category", "{0},{1}").stdout == whole
+    refused = compare("category,sku", "{1},{2}", status=2).stderr
+    assert 'no column "store" to tell "1/dairy/a" from "2/dairy/a"' in refused
+    assert "--id" in refused
