@@ -7,7 +7,6 @@ typedef struct column_spans {
     basecast_backtest *backtest;
     int64_t *firsts, *ends; /* [series]: the span, as points */
     double *numbers;        /* one column, on the history's points */
-    int8_t *utc_offsets;    /* on the same points, if the runs follow the local day; else NULL */
     int64_t step;
     basecast_error *error;
 } column_spans;
@@ -34,60 +33,21 @@ static void widen_spans(const column_spans *spans) {
     }
 }
 
-/* Runs of whole days keep their local time when the clocks change, so they need each point's
- * offset. */
-static basecast_status find_utc_offsets(column_spans *spans) {
-    const basecast_table *history = spans->backtest->history;
-    const int64_t ticks = history->calendar.step;
-    if (!history->calendar.is_utc || BC_HOUR % ticks != 0 || spans->step % (BC_DAY / ticks) != 0) {
-        return BASECAST_OK;
-    }
-    const int64_t count = history->info.offsets[history->info.series_count];
-    int8_t *offsets = BC_TAKE(&spans->backtest->arena, int8_t, count + 1);
-    if (offsets == NULL) {
-        return BC_NO_MEMORY(spans->error);
-    }
-    bc_frame_column *column = basecast__column_like(history->frame, history->time_name);
-    bc_time_list times = {0};
-    basecast_status status = BASECAST_OK;
-    if (column->type.kind != BC_TYPE_WRITTEN) {
-        BC_TRY(basecast__frame_column(history->frame, column->name, &column, spans->error));
-        status =
-            basecast__times_load(history->frame, column, &history->options, &times, spans->error);
-        if (status == BASECAST_OK) {
-            status =
-                basecast__times_resolve(&times, &history->calendar.evidence.notation, spans->error);
-        }
-    }
-    const int8_t *own =
-        column->type.kind == BC_TYPE_WRITTEN ? column->chunks->offsets : times.offsets;
-    if (status == BASECAST_OK && own != NULL) {
-        spans->utc_offsets = memset(offsets, INT8_MIN, (size_t)count);
-        for (int64_t row = 0; row < history->frame->row_count; row++) {
-            offsets[history->slots != NULL ? history->slots[row] : row] = own[row];
-        }
-        for (int64_t at = 1; at < count; at++) {
-            if (offsets[at] == INT8_MIN) {
-                offsets[at] = offsets[at - 1];
-            }
-        }
-    }
-    basecast__times_free(&times);
-    return status;
-}
-
-/* The point of a series' index-th run. */
+/* The point of a series' index-th run. Runs of whole days keep their local time when the clocks
+ * change. */
 static int64_t run_start(const column_spans *spans, int64_t series, int64_t index) {
     const basecast_table *history = spans->backtest->history;
     const int64_t first = spans->firsts[series];
     const int64_t start = first + index * spans->step;
-    if (spans->utc_offsets == NULL) {
+    const int8_t *own = history->anchors[series].offsets;
+    const int64_t ticks = history->calendar.step;
+    if (own == NULL || !history->calendar.is_utc || BC_HOUR % ticks != 0 ||
+        spans->step % (BC_DAY / ticks) != 0) {
         return start;
     }
-    const int8_t *own = spans->utc_offsets + history->info.offsets[series];
     const int64_t change =
         (own[bc_min(start, spans->ends[series] - 1)] - own[first]) * BC_QUARTER_HOUR;
-    return start - bc_max(bc_min(change, BC_HOUR), -BC_HOUR) / history->calendar.step;
+    return start - bc_max(bc_min(change, BC_HOUR), -BC_HOUR) / ticks;
 }
 
 /* Narrows the spans to the runs of forecasts that have a history and an actual, and counts them. */
@@ -165,7 +125,6 @@ static basecast_status fill_spans(column_spans *spans, const bc_backtest_columns
         BC_TRY(spread_column(spans, columns->models[m].points));
         widen_spans(spans);
     }
-    BC_TRY(find_utc_offsets(spans));
     count_runs(spans, origin_offsets);
     BC_TRY(basecast__backtest_lay_out(backtest, columns, origin_offsets,
                                       panel->offsets[panel->series_count], spans->error));

@@ -65,6 +65,8 @@ typedef struct bc_anchor {
         clock;  /* its latest time of day, which may reach an hour into the day before or after */
     int8_t day; /* of the month; 31 stands for the last */
     int8_t offset; /* its latest from UTC, in quarters of an hour */
+    int32_t offset_count;
+    const int8_t *offsets; /* [point], where times finer than a day change their offset; or NULL */
 } bc_anchor;
 
 /* The day of an instant, in a series that keeps to one time of day. */

@@ -11,6 +11,7 @@ static const int64_t packed_scales[] = {
     [BC_PACKED_WEEK] = 100,         [BC_PACKED_QUARTER] = 10,
     [BC_PACKED_DAY_OF_YEAR] = 1000, [BC_PACKED_HOUR] = 1000000,
     [BC_PACKED_MINUTE] = 100000000, [BC_PACKED_SECOND] = INT64_C(10000000000),
+    [BC_PACKED_SHORT_DAY] = 10000,
 };
 
 static int64_t unix_units_per_second(bc_packing packing) {
@@ -22,6 +23,9 @@ static int64_t unix_units_per_second(bc_packing packing) {
 static bool unpack_digits(int64_t number, bc_packing packing, int64_t *instant) {
     int64_t part = number % packed_scales[packing];
     bc_date date = {number / packed_scales[packing], 1, 1};
+    if (packing == BC_PACKED_SHORT_DAY) {
+        date.year += date.year < 50 ? 2000 : 1900;
+    }
     if (date.year < (packing >= BC_PACKED_HOUR ? 1900 : 1700) || date.year > 2200) {
         return false;
     }
@@ -53,7 +57,8 @@ static bool unpack_digits(int64_t number, bc_packing packing, int64_t *instant) 
 /* Serial days run from 1927 to 2119, and Unix time from 1973 to 2103. */
 static bool unpack_time(int64_t number, bc_packing packing, int64_t *instant) {
     if (packing < BC_PACKED_SERIAL) {
-        return unpack_digits(number, packing, instant);
+        return (packing != BC_PACKED_SHORT_DAY || (number > 0 && number < 1000000)) &&
+               unpack_digits(number, packing, instant);
     }
     const int64_t second = packing == BC_PACKED_SERIAL ? 0 : unix_units_per_second(packing);
     if (second == 0 ? number < 10000 || number > 80000
@@ -86,6 +91,7 @@ bool basecast__pack(int64_t instant, bc_packing packing, int64_t *number) {
                          : packing == BC_PACKED_DAY_OF_YEAR
                              ? day - basecast__days_of((bc_date){date.year, 1, 1}) + 1
                              : seconds / (packed_scales[BC_PACKED_SECOND] / packed_scales[packing]);
+    date.year %= packing == BC_PACKED_SHORT_DAY ? 100 : INT64_MAX;
     *number = date.year * packed_scales[packing] + part;
     return true;
 }
@@ -135,7 +141,8 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
         return BC_PACKED_WEEK;
     }
     for (bc_packing packing = BC_PACKED_DAY; packing < BC_PACKED_SERIAL; packing++) {
-        if (fits_packing(times, packing, 0) && !passes_zero(times, packing)) {
+        if (packing != BC_PACKED_SHORT_DAY && fits_packing(times, packing, 0) &&
+            !passes_zero(times, packing)) {
             return packing;
         }
     }
@@ -157,6 +164,79 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
         }
     }
     return BC_PACKED_NOT;
+}
+
+static int64_t common_step(int64_t step, int64_t apart) {
+    while (apart != 0) {
+        const int64_t rest = step % apart;
+        step = apart;
+        apart = rest;
+    }
+    return bc_max(step, -step);
+}
+
+/* The steps from the first time to the last on the coarsest even grid, of days or of months, that
+ * holds them all. Of two readings, the one with fewer steps has fewer holes. `is_reversed` reads
+ * short days as ddmmyy. */
+static int64_t steps_spanned(const bc_time_list *times, bc_packing packing, bool is_reversed) {
+    const bool are_days = packing == BC_PACKED_SHORT_DAY;
+    const int64_t parts = packing == BC_PACKED_MONTH     ? 12
+                          : packing == BC_PACKED_WEEK    ? 52
+                          : packing == BC_PACKED_QUARTER ? 4
+                                                         : 0;
+    const int64_t day_scale = is_reversed ? 10000 : 1;
+    bool share_day = are_days;
+    for (int64_t row = 0; row < times->count; row++) {
+        share_day &= times->values[row] / day_scale % 100 == times->values[0] / day_scale % 100;
+    }
+    int64_t least = INT64_MAX;
+    int64_t most = INT64_MIN;
+    int64_t step = 0;
+    for (int64_t row = 0; row < times->count; row++) {
+        int64_t at = times->values[row];
+        at = is_reversed ? at % 100 * 10000 + at / 100 % 100 * 100 + at / 10000 : at;
+        if (are_days && !unpack_time(at, packing, &at)) {
+            return INT64_MAX;
+        }
+        if (share_day) {
+            const bc_date date = basecast__date_of(at / BC_DAY);
+            at = date.year * 12 + date.month;
+        } else if (parts > 0) {
+            at = at / packed_scales[packing] * parts + at % packed_scales[packing];
+        }
+        step = row > 0 ? common_step(at - least, step) : 0;
+        least = bc_min(least, at);
+        most = bc_max(most, at);
+    }
+    return (most - least) / bc_max(step, 1);
+}
+
+/* 190105 may be a day of 2019, or a month or a week of 1901. Changes `*packing` to short days if
+ * they are more regular, and asks if they are as regular. */
+static basecast_status weigh_short_days(const bc_time_list *times, bc_heading heading,
+                                        bc_packing *packing, basecast_error *error) {
+    const bool is_date = heading == BC_HEADING_DATE;
+    if ((!is_date && times->values[0] < 100000) || !fits_packing(times, BC_PACKED_SHORT_DAY, 0)) {
+        return BASECAST_OK;
+    }
+    const bool is_named = heading == BC_HEADING_MONTH || heading == BC_HEADING_WEEK;
+    const bool is_rival = *packing == BC_PACKED_MONTH || *packing == BC_PACKED_WEEK
+                              ? !is_named
+                              : *packing == BC_PACKED_NOT && is_date;
+    const int64_t days = steps_spanned(times, BC_PACKED_SHORT_DAY, false);
+    const int64_t other = steps_spanned(times, *packing, false) / (is_named ? 2 : 1);
+    if (days > other || (days == other && !is_rival)) {
+        return BASECAST_OK;
+    }
+    *packing = BC_PACKED_SHORT_DAY;
+    return times->notation.order == BASECAST_DATES_YMD ||
+                   (days < other && days <= steps_spanned(times, BC_PACKED_SHORT_DAY, true))
+               ? BASECAST_OK
+               : BC_INVALID(error,
+                            "%s: is %06" PRId64 " a date as yymmdd? If so, give %s; if not, write "
+                            "the times like 2001-12-31, 2001-12 or 2001-W52",
+                            basecast__cite(times->frame, 0).text, times->values[0],
+                            basecast__wording(times->options)->year_first);
 }
 
 /* Months such as 11, 12, 1, 2 run across the end of a year, and sorting would shuffle them. Returns
@@ -189,7 +269,8 @@ basecast_status basecast__resolve_integers(bc_time_list *times, const bc_notatio
                                            basecast_error *error) {
     const bc_heading heading = basecast__heading_of(bc_cell_of(times->column->name));
     const bool is_known = known != NULL && (known->packing != 0 || known->forms == BC_TIME_INTEGER);
-    const bc_packing packing = is_known ? (bc_packing)known->packing : find_packing(times, heading);
+    bc_packing packing = is_known ? (bc_packing)known->packing : find_packing(times, heading);
+    BC_TRY(is_known ? BASECAST_OK : weigh_short_days(times, heading, &packing, error));
     if (packing == BC_PACKED_NOT) {
         const int64_t turn = heading >= BC_HEADING_QUARTER ? row_that_turns_back(times) : 0;
         return turn == 0 ? BASECAST_OK

@@ -173,7 +173,7 @@ static basecast_status place_by_longest(bc_placement *state, bool *is_placed) {
     if (2 * longest.count > state->times->count || !find_in_longest(state, longest.values, count)) {
         return BASECAST_OK;
     }
-    bc_anchor anchor;
+    bc_anchor anchor = {0};
     int64_t start = 0;
     int64_t offsets[2];
     bc_placement alone = {table,
@@ -213,6 +213,35 @@ static basecast_status number_rows(bc_placement *state) {
     return BASECAST_OK;
 }
 
+/* Keeps each point's offset from UTC, if they differ. An absent time has that of the one before. */
+static __attribute__((cold)) basecast_status keep_offsets(bc_placement *state) {
+    const bc_time_list *times = state->times;
+    if (times->offsets == NULL || state->table->calendar.unit >= BC_IN_DAYS ||
+        memcmp(times->offsets, times->offsets + 1, (size_t)times->count - 1) == 0) {
+        return BASECAST_OK;
+    }
+    const int64_t *slots = state->grid.offsets;
+    const int64_t count = slots[state->series_count];
+    int8_t *offsets = BC_TAKE(&state->table->frame->arena, int8_t, count);
+    if (offsets == NULL) {
+        return BC_NO_MEMORY(state->error);
+    }
+    memset(offsets, INT8_MIN, (size_t)count);
+    for (int64_t row = 0; row < times->count; row++) {
+        offsets[state->grid.in_order ? row : state->slots[row]] = times->offsets[row];
+    }
+    for (int64_t at = 1; at < count; at++) {
+        if (offsets[at] == INT8_MIN) {
+            offsets[at] = offsets[at - 1];
+        }
+    }
+    for (int64_t series = 0; series < state->series_count; series++) {
+        state->anchors[series].offsets = offsets + slots[series];
+        state->anchors[series].offset_count = (int32_t)(slots[series + 1] - slots[series]);
+    }
+    return BASECAST_OK;
+}
+
 static basecast_status place_rows(bc_placement *state) {
     basecast_table *table = state->table;
     bc_time_list *times = state->times;
@@ -243,6 +272,7 @@ static basecast_status place_rows(bc_placement *state) {
     table->ids.series = NULL;
     state->slots = table->slots;
     BC_TRY(table->slots != NULL ? place_ticks(state) : BC_NO_MEMORY(state->error));
+    BC_TRY(keep_offsets(state));
     table->info.absent_count = state->grid.absent;
     table->repeat_count =
         times->count + state->grid.absent - state->grid.offsets[state->series_count];

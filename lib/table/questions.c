@@ -60,12 +60,16 @@ static row_pair cite_pair(const bc_placement *state, int64_t series) {
     const basecast_table *table = state->table;
     const int64_t first = bc_min(state->grid.row, state->grid.other_row);
     const int64_t second = bc_max(state->grid.row, state->grid.other_row);
-    const bc_anchor *anchor = &state->anchors[series];
+    bc_anchor anchors[] = {state->anchors[series], state->anchors[series]};
+    if (state->times->offsets != NULL && table->calendar.unit < BC_IN_DAYS) {
+        anchors[0].offset = state->times->offsets[first];
+        anchors[1].offset = state->times->offsets[second];
+    }
     return (row_pair){
         basecast__phrase("%s and %s", basecast__cite(table->frame, first).text,
                          basecast__cite(table->frame, second).text),
-        basecast__tick_text(&table->calendar, anchor, state->times->values[first]),
-        basecast__tick_text(&table->calendar, anchor, state->times->values[second]),
+        basecast__tick_text(&table->calendar, &anchors[0], state->times->values[first]),
+        basecast__tick_text(&table->calendar, &anchors[1], state->times->values[second]),
         table->id_columns != NULL
             ? basecast__phrase(" of \"%.30s\"", basecast_table_series_name(table, series))
             : (bc_phrase){""}};

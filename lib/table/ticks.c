@@ -189,15 +189,18 @@ bc_phrase basecast__tick_text(const bc_calendar *calendar, const bc_anchor *anch
         put_clock(shown.text, time < 0 ? '-' : '\0', time);
         return shown;
     }
-    time += calendar->is_utc ? anchor->offset * BC_QUARTER_HOUR : 0;
+    const uint64_t point = ((uint64_t)tick - (uint64_t)anchor->start) / (uint64_t)calendar->step;
+    const int64_t offset =
+        point < (uint64_t)anchor->offset_count ? anchor->offsets[point] : anchor->offset;
+    time += calendar->is_utc ? offset * BC_QUARTER_HOUR : 0;
     const bc_date date = basecast__date_of(bc_floor_divide(time, BC_DAY));
     char *at = put_field(shown.text, date.year < 0 ? '-' : '\0', date.year, 4);
     at = put_field(at, '-', date.month, 2);
     at = forms & BC_TIME_HAS_DAY ? put_field(at, '-', date.day, 2) : at;
     at = forms & BC_TIME_HAS_CLOCK ? put_clock(at, 'T', bc_floor_modulo(time, BC_DAY)) : at;
     if (forms & BC_TIME_HAS_OFFSET) {
-        at = put_field(at, anchor->offset < 0 ? '-' : '+', anchor->offset / 4, 2);
-        put_field(at, ':', anchor->offset % 4 * 15, 2);
+        at = put_field(at, offset < 0 ? '-' : '+', offset / 4, 2);
+        put_field(at, ':', offset % 4 * 15, 2);
     }
     return shown;
 }

@@ -158,6 +158,13 @@ static bool interpret_fields(const date_fields *date, bool year_first, bc_stamp 
         found->form |= BC_TIME_HAS_DAY | BC_TIME_SHORT_YEAR;
         return set_date(found, values[0], values[1], values[2]);
     }
+    if (strcmp(date->pattern, "YY") == 0
+            ? values[1] == values[0] + 1
+            : strcmp(date->pattern, "Yn") == 0 && date->digits[1] == 2 &&
+                  values[1] == (values[0] + 1) % 100 && (values[1] == 0 || values[1] > 12)) {
+        (void)set_date(found, values[0], BC_FISCAL_MONTH, 1);
+        return date->mark == '-' || date->mark == '/';
+    }
     for (int i = 0; i < BC_COUNT(forms); i++) {
         if (memcmp(date->pattern, forms[i].pattern, sizeof date->pattern) != 0) {
             continue;

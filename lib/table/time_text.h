@@ -24,6 +24,9 @@ enum {
 /* The unit of a decimal year's fraction. */
 #define BC_WHOLE_YEAR INT64_C(1000000000)
 
+/* The month of a fiscal year that cannot be a month, such as 2015-16 or 2001/2002. */
+enum { BC_FISCAL_MONTH = 13 };
+
 /* A date as it was written, in 64 bits. */
 typedef struct bc_written_date {
     __extension__ uint64_t clock : 37, day : 5, month : 5, year : 14;

@@ -227,6 +227,7 @@ basecast_status basecast__times_resolve(bc_time_list *times, const bc_notation *
     if (times->notation.forms & BC_TIME_INTEGER) {
         return basecast__resolve_integers(times, known, error);
     }
-    return is_parsed(type) || type.kind == BC_TYPE_WRITTEN ? basecast__resolve_written(times, error)
-                                                           : resolve_temporal(times, error);
+    return is_parsed(type) || type.kind == BC_TYPE_WRITTEN
+               ? basecast__resolve_written(times, known, error)
+               : resolve_temporal(times, error);
 }

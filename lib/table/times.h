@@ -14,6 +14,7 @@ typedef enum bc_packing {
     BC_PACKED_WEEK,        /* 202014 */
     BC_PACKED_QUARTER,     /* 20201 */
     BC_PACKED_DAY_OF_YEAR, /* 2020091 */
+    BC_PACKED_SHORT_DAY,   /* 200331, from 1950 to 2049 */
     BC_PACKED_HOUR,        /* 2020033122 */
     BC_PACKED_MINUTE,      /* 202003312259 */
     BC_PACKED_SECOND,      /* 20200331225959 */
@@ -59,7 +60,8 @@ void basecast__times_free(bc_time_list *times);
 /* The parts of basecast__times_resolve() for integers and for dates as they were written. */
 basecast_status basecast__resolve_integers(bc_time_list *times, const bc_notation *known,
                                            basecast_error *error);
-basecast_status basecast__resolve_written(bc_time_list *times, basecast_error *error);
+basecast_status basecast__resolve_written(bc_time_list *times, const bc_notation *known,
+                                          basecast_error *error);
 
 /* The instant of a week's Monday; the message cites `row`. */
 basecast_status basecast__resolve_week(const bc_time_list *times, int64_t row, int64_t year,

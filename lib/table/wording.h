@@ -6,7 +6,7 @@
 
 typedef struct bc_wording {
     const char *repeats, *absent, *ids, *row_order, *day_or_month, *any_order;
-    const char *before_mark, *after_mark, *no_marks;
+    const char *before_mark, *after_mark, *no_marks, *year_first;
 } bc_wording;
 
 const bc_wording *basecast__wording(const basecast_table_options *options);

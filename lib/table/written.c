@@ -182,8 +182,30 @@ static basecast_status resolve_decimal_years(bc_time_list *times, basecast_error
     return BASECAST_OK;
 }
 
-basecast_status basecast__resolve_written(bc_time_list *times, basecast_error *error) {
+/* Reads 2001-02, 2002-03 and so on as the years in which they start. One alone is a month, unless
+ * the table's other times are years. */
+static bool resolve_fiscal_years(bc_time_list *times, bool is_settled) {
+    for (int64_t row = 0; row < times->count; row++) {
+        const bc_written_date date = bc_as_written(times->values[row]);
+        if (date.month != BC_FISCAL_MONTH && date.month != (date.year + 1) % 100) {
+            return false;
+        }
+        is_settled |= date.month == BC_FISCAL_MONTH || times->values[row] != times->values[0];
+    }
+    for (int64_t row = 0; row < times->count && is_settled; row++) {
+        times->values[row] = (int64_t)bc_as_written(times->values[row]).year;
+    }
+    times->notation.forms = is_settled ? BC_TIME_INTEGER : times->notation.forms;
+    return is_settled;
+}
+
+basecast_status basecast__resolve_written(bc_time_list *times, const bc_notation *known,
+                                          basecast_error *error) {
     const int64_t forms = times->notation.forms;
+    if (forms == BC_TIME_DATE && (known == NULL || !(known->forms & BC_TIME_DATE)) &&
+        resolve_fiscal_years(times, known != NULL && known->forms == BC_TIME_INTEGER)) {
+        return BASECAST_OK;
+    }
     if (forms & BC_TIME_DECIMAL) {
         return resolve_decimal_years(times, error);
     }

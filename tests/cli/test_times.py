@@ -52,6 +52,16 @@ CALENDARS = [
     (["2019-01-01", "2020-01-01", "2021-01-01"], 1, "2022-01-01 2023-01-01"),
     (open_days(11, {5, 6}), 5, "2024-01-12 2024-01-15"),
     (open_days(28, {6}), 6, "2024-01-29 2024-01-30"),
+    (spelled("%y%m%d", 300, "2019-01-01", days=1), 7, "2019-10-28 2019-10-29"),
+    (spelled("%y%m%d", 40, "2024-01-01", days=1), 7, "2024-02-10 2024-02-11"),
+    (spelled("%y%m%d", 9, "1999-12-06", days=7), 52, "2000-02-07 2000-02-14"),
+    (months("%y%m%d", 2019, 14), 12, "2020-03-01 2020-04-01"),
+    (months("%Y%m", 2010, 14), 12, "2011-03 2011-04"),
+    (spelled("%G%V", 60, "2001-01-01", days=7), 52, "2002-02-25 2002-03-04"),
+    ([f"{y}-{(y + 1) % 100:02}" for y in range(2001, 2012)], 1, "2012 2013"),
+    ([f"{y}/{(y + 1) % 100:02}" for y in range(1997, 2020)], 1, "2020 2021"),
+    (["2001-2002", "2002-2003"], 1, "2003 2004"),
+    (["2001-02", "2001-03"], 12, "2001-04 2001-05"),
     ([43860, 43861], 7, "2020-02-01 2020-02-02"),
     (spelled("%F %H:%M", hours=1), 24, "2020-01-29T04:00:00 2020-01-29T05:00:00"),
     (spelled("%m/%d/%Y %I:%M %p", 26, minutes=30), 48, "2020-01-29T13:00:00 2020-01-29T13:30:00"),
@@ -130,6 +140,9 @@ def test_an_option_settles_the_order(order, following):
             "line 3 and line 5 have the same",
         ),
         (["13/01/2020", "01/14/2020"], "line 2 has the day first and line 3 the month first"),
+        (range(200101, 200131), "200101 a date as yymmdd? If so, give --dates ymd"),
+        (spelled("%d%m%y", 90, "2019-01-01", days=1), "010119 a date as yymmdd?"),
+        (["2012-11", "2012-12", "2012-13"], "line 4: there is no day 1 in month 13"),
         (["20-01-30", "20-01-31"], "--dates dmy, mdy or ymd"),
         (["2023-02-28", "2023-02-29"], "line 3: there is no day 29 in month 2 of 2023"),
         (["2020-01", "2020-02", "7"], "another kind of time"),
@@ -156,3 +169,21 @@ def test_row_order_takes_irregular_times():
     assert last_values(text, 5, "--row-order") == {"y": [0, 1, 2, 3, 4]}
     backwards = run("forecast", table([31, 30, 9, 7]), "--method naive --horizon 1 --row-order")
     assert "run backwards" in backwards.stderr
+
+
+def test_an_option_settles_six_digits():
+    options = "--method naive --horizon 1 --format csv"
+    days = run("forecast", table(range(200101, 200113)), f"{options} --dates ymd")
+    assert parsed(days)[0]["time"] == "2020-01-13"
+    named = run("forecast", table(range(200101, 200113), "month"), options)
+    assert parsed(named)[0]["time"] == "2002-01"
+
+
+def test_a_message_shows_a_time_in_its_own_offset(tmp_path):
+    times = [f"2021-10-31T0{hour}:00+02:00" for hour in range(3)]
+    times += [f"2021-10-31T0{hour}:00+01:00" for hour in range(2, 6)]
+    path = tmp_path / "backtest.csv"
+    path.write_text(f"cutoff,date,m\n{times[2]},{times[1]},1\n")
+    done = run("compare", table(times), ["--backtest", path], status=2)
+    assert "at 2021-10-31T01:00:00+02:00" in done.stderr
+    assert times[1].replace("+", ":00+") in refusal(table([times[1], *times]))
