@@ -227,6 +227,10 @@ static basecast_status place_columns(basecast_table *table, double absent, basec
         anchors[series] = table->anchors[0];
         anchors[series].start = (int64_t)((uint64_t)anchors[series].start +
                                           (uint64_t)first * (uint64_t)table->calendar.step);
+        if (anchors[series].offsets != NULL) {
+            anchors[series].offsets += first;
+            anchors[series].offset_count -= (int32_t)first;
+        }
     }
     table->anchors = anchors;
     table->info.series_count = count;

@@ -187,3 +187,7 @@ def test_a_message_shows_a_time_in_its_own_offset(tmp_path):
     done = run("compare", table(times), ["--backtest", path], status=2)
     assert "at 2021-10-31T01:00:00+02:00" in done.stderr
     assert times[1].replace("+", ":00+") in refusal(table([times[1], *times]))
+    wide = "date,a,b\n" + "".join(f"{time},{i},{i or ''}\n" for i, time in enumerate(times))
+    path.write_text(f"unique_id,cutoff,date,m\nb,{times[4]},{times[3]},1\n")
+    done = run("compare", wide, ["--backtest", path], status=2)
+    assert '"b" at 2021-10-31T02:00:00+01:00' in done.stderr
