@@ -225,7 +225,7 @@ typedef struct basecast_options {
     int64_t step;    /**< distance between origins; default 1 */
     int64_t gap;     /**< steps skipped after each origin */
     int64_t window;  /**< train on this many latest points; default all */
-    int64_t refit; /**< estimate parameters at every this many origins; default at most 32 times */
+    int64_t refit;   /**< estimate parameters at every this many origins; default by the history */
 
     const double *levels;    /**< of central intervals, in percent, from 1 to below 100 */
     const double *quantiles; /**< probabilities, between 0 and 1 */
