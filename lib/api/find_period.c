@@ -3,7 +3,7 @@
 #include "backtest/plan.h"
 #include "base/limits.h"
 #include "base/traps.h"
-#include "compose/auto/clean.h"
+#include "compose/auto/zeros.h"
 #include "stats/period.h"
 #include "stats/scale.h"
 #include "stats/scan.h"

@@ -69,6 +69,32 @@ static void copy_without_extremes(const double *values, int64_t count, double *c
     }
 }
 
+/* Takes out one or two steps that dwarf every other change: stairs less a line look like a cycle.
+ * They stay if the other changes make up for them, as in a sawtooth. */
+static void remove_steps(double *values, int64_t count) {
+    double steps[3] = {0}, total = 0; /* the largest changes, in falling order */
+    int64_t times[3] = {0};
+    for (int64_t t = 1; t < count; t++) {
+        const double change = values[t] - values[t - 1];
+        total += isnan(change) ? 0 : change;
+        for (int rank = 2; rank >= 0 && fabs(change) > fabs(steps[rank]); rank--) {
+            if (rank < 2) {
+                steps[rank + 1] = steps[rank];
+                times[rank + 1] = times[rank];
+            }
+            steps[rank] = change;
+            times[rank] = t;
+        }
+    }
+    const double sizes = fabs(steps[0]) + fabs(steps[1]);
+    const int are_stairs = 2 * fabs(total - steps[0] - steps[1]) < sizes;
+    for (int rank = 0; are_stairs && rank < 2 && fabs(steps[rank]) > 2 * fabs(steps[2]); rank++) {
+        for (int64_t t = times[rank]; t < count; t++) {
+            values[t] -= steps[rank];
+        }
+    }
+}
+
 static void remove_line(double *values, int64_t count) {
     double observed = 0, times = 0, squares = 0, total = 0, moment = 0;
     for (int64_t t = 0; t < count; t++) {
@@ -390,6 +416,7 @@ int basecast__find_cycle(const double *values, int64_t count, int64_t known, int
     double *copy = room + 4 * length;
     copy_without_extremes(values + count - searched, searched, copy);
     search.negligible = 0x1p-80 * mean_square(copy, searched);
+    remove_steps(copy, searched);
     if (known > 1) {
         remove_phase_means(copy, searched, known, search.room);
     }

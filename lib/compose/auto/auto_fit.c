@@ -1,9 +1,10 @@
-/* The steps of auto's fit: drop the zeros before a launch, find the cycles, set aside the phases
- * that are always zero, and fit the model that suits what is left. */
+/* The steps of auto's fit: drop the zeros before a launch, find the cycles, set aside closed
+ * phases and outages, and fit the model that suits what is left. */
 #include "compose/auto/auto.h"
 #include "compose/auto/blend.h"
 #include "compose/auto/clean.h"
 #include "compose/auto/demand.h"
+#include "compose/auto/zeros.h"
 #include "stats/period.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
@@ -64,6 +65,12 @@ static int find_cycles(const fit_window *window, int64_t period, int has_many_ze
     return 1;
 }
 
+/* Demand has no negative values but for rare returns. */
+static int is_demand(bc_signs signs) {
+    return signs.negative <= 2 + signs.positive / 3 &&
+           9 * signs.negative <= signs.zero + signs.positive;
+}
+
 static basecast_status open_window(const bc_method *method, const double *history, int64_t length,
                                    fit_window *window, bc_auto_series *series, bc_work *work) {
     const bc_periods given = {{method->period, basecast__longer_period(method->period)}};
@@ -90,20 +97,18 @@ static basecast_status open_window(const bc_method *method, const double *histor
     drop_first(window,
                basecast__latest_observed(window->values, count,
                                          basecast__blend_memory(&series->cycles, method->horizon)));
-    const int64_t period = series->cycles.lengths[0];
-    window->is_open = BC_TAKE(work->arena, double, 2 * period);
+    window->is_open = BC_TAKE(work->arena, double, 2 * bc_longest_cycle(&series->cycles));
     if (window->is_open == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    for (int64_t phase = 0; phase < period; phase++) {
+    for (int64_t phase = 0; phase < series->cycles.lengths[0]; phase++) {
         window->is_open[phase] = 1;
     }
-    window->is_sparse =
-        signs.zero > 0 &&
-        basecast__close_phases(window->values, window->count, period, window->is_open) &&
-        signs.negative == 0;
-    for (int64_t phase = 0; phase < period; phase++) {
-        window->is_changed |= window->is_open[phase] == 0;
+    if (signs.zero > 0) {
+        window->is_sparse = basecast__explain_zeros(window->values, window->count, &series->cycles,
+                                                    window->is_open) &&
+                            is_demand(signs);
+        window->is_changed = bc_scan_values(work->host, window->values, window->count).missing > 0;
     }
     return BASECAST_OK;
 }
@@ -113,6 +118,9 @@ static basecast_status fit_demand(const bc_method *method, bc_auto *self, const 
     const int64_t period = series->cycles.lengths[0];
     if (!basecast__auto_make_room(method, self, bc_demand_size(period), work->host)) {
         return BC_NO_MEMORY(work->error);
+    }
+    for (int64_t t = 0; series->has_negative && t < window->count; t++) {
+        window->values[t] = window->values[t] < 0 ? 0 : window->values[t];
     }
     bc_demand *demand = bc_auto_model(self);
     basecast__demand_fit(demand, series, window->values, window->count, window->is_open,
@@ -143,6 +151,7 @@ static basecast_status fit_blend_to(const bc_method *method, bc_blend *blend,
     *odd += from;
     for (int64_t phase = 0; phase < period; phase++) {
         blend->factors[phase] *= window->is_open[bc_phase_after(phase, from, period)];
+        blend->factors[period + phase] = 0;
     }
     series->range =
         (bc_value_range){series->range.scale, history.low, history.high, history.count, 0};

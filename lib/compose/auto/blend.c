@@ -2,7 +2,8 @@
  *
  * A value beyond the limit of the bands is doubted: the members are given half the limit in its
  * place. If the next two are far out on the same side, the level has shifted. The shift is then
- * kept outside the members, so that it holds at once and is not taken for a trend. */
+ * kept outside the members, so that it holds at once and is not taken for a trend. An early
+ * return to the old level undoes it. */
 #include "compose/auto/blend.h"
 
 #include "compose/auto/cycle_smoother.h"
@@ -17,13 +18,16 @@
 /* After this many doubted values in a row, the next on the same side confirms a shift. */
 enum { DOUBTS_BEFORE_SHIFT = 2 };
 
+/* A shift can be undone for this many values, or for four periods if that is more. */
+enum { MIN_UNDO_SPAN = 32 };
+
 const bc_filter *const basecast__blend_filters[BC_BLEND_MEMBERS] = {
     &basecast__stl_filter,  &basecast__holt_winters_filter, &basecast__linear_filter,
     &basecast__cycle_drift, &basecast__cycle_ewma,          &basecast__cycle_ewma,
 };
 
 int64_t basecast__blend_lay_out(const bc_periods *cycles, int64_t offsets[BC_BLEND_MEMBERS]) {
-    int64_t size = (int64_t)sizeof(bc_blend) + cycles->lengths[0] * (int64_t)sizeof(double);
+    int64_t size = (int64_t)sizeof(bc_blend) + 2 * cycles->lengths[0] * (int64_t)sizeof(double);
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
         const bc_periods own = bc_member_cycles(cycles, m);
         offsets[m] = size;
@@ -50,8 +54,10 @@ static void blend_points(bc_blend *self, const bc_auto_series *series, int64_t f
     const int64_t period = series->cycles.lengths[0];
     int64_t phase = bc_phase_after(series->phase, first, period);
     for (int64_t s = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {
-        const double point = bc_range_hold(&series->range, first + s + 1, points[s]);
-        points[s] = self->factors[phase] == 0 || (point < 0 && !series->has_negative) ? 0 : point;
+        const double point = self->factors[phase] <= 0
+                                 ? self->factors[period + phase]
+                                 : bc_range_hold(&series->range, first + s + 1, points[s]);
+        points[s] = point < 0 && !series->has_negative ? 0 : point;
     }
 }
 
@@ -71,6 +77,9 @@ void basecast__blend_predict(bc_blend *self, const bc_auto_series *series, int64
 /* Moves the level by `change`: in proportion while everything is positive, and else by adding. */
 static void shift_level(bc_blend *self, const bc_auto_series *series, double change) {
     const double ratio = (self->next + change) / self->next;
+    self->old_ratio = self->ratio;
+    self->old_offset = self->offset;
+    self->undo_left = (double)bc_max(4 * series->cycles.lengths[0], MIN_UNDO_SPAN);
     if (series->range.low > 0 && self->next > 0 && ratio > 0.01 && ratio < 100) {
         self->ratio *= ratio;
         self->offset *= ratio;
@@ -81,11 +90,31 @@ static void shift_level(bc_blend *self, const bc_auto_series *series, double cha
     self->next += change;
 }
 
+/* Undoes the latest shift if a value is over `reach` from the new level, and much nearer the old.
+ */
+static void undo_shift(bc_blend *self, bc_auto_series *series, double value, double reach) {
+    const double ratio = self->old_ratio / self->ratio;
+    const double old_next = (self->next - self->offset) * ratio + self->old_offset;
+    self->undo_left -= 1;
+    if (fmax(3 * fabs(value - old_next), reach) < fabs(value - self->next)) {
+        self->ratio = self->old_ratio;
+        self->offset = self->old_offset;
+        self->errors.anchor *= ratio;
+        self->next = old_next;
+        self->undo_left = 0;
+        series->doubt = 0;
+    }
+}
+
 /* Returns the value as far as it is believed. */
 static double weigh_value(bc_blend *self, bc_auto_series *series, double value, int64_t missed) {
     const double factor = self->factors[series->phase];
     const double limit = basecast__errors_limit(&self->errors) + BC_ROUNDING_ERROR;
     double unit = basecast__errors_unit(&self->errors, self->next, factor, missed + 1);
+    if (self->undo_left > 0) {
+        undo_shift(self, series, value, limit * unit);
+        unit = basecast__errors_unit(&self->errors, self->next, factor, missed + 1);
+    }
     const double side = (double)series->doubt, toward_doubt = side * (value - self->next);
     const int is_in_run = toward_doubt > 0.5 * limit * unit;
     if (is_in_run && self->doubted_run >= DOUBTS_BEFORE_SHIFT) {
@@ -111,9 +140,11 @@ static double weigh_value(bc_blend *self, bc_auto_series *series, double value, 
 
 void basecast__blend_update(bc_blend *self, bc_auto_series *series, double value, int64_t missed) {
     double *factor = &self->factors[series->phase];
-    if (*factor == 0) { /* the members take a phase that is always zero as missing */
-        *factor = fabs(value) > 0;
-        series->doubt = isnan(value) ? series->doubt : 0;
+    if (*factor <= 0 && !isnan(value)) { /* the members take a closed phase as missing */
+        double *level = factor + series->cycles.lengths[0];
+        *factor = BC_FLUSH(0.75 * *factor - 0.25 * fabs(value - *level));
+        *level = BC_FLUSH(0.5 * (*level + value));
+        series->doubt = 0;
         value = NAN;
     } else if (!isnan(value)) {
         value = weigh_value(self, series, value, missed);
@@ -136,8 +167,10 @@ void basecast__blend_quantiles(const bc_blend *self, const bc_auto_series *serie
     int64_t phase = bc_phase_after(series->phase, first, period);
     for (int64_t s = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {
         const int64_t lead = series->range.missed + first + s + 1;
-        widths[s] = basecast__errors_size(errors, lead) *
-                    basecast__errors_unit(errors, points[s], self->factors[phase], lead);
+        const double factor = self->factors[phase];
+        widths[s] = factor < 0 ? -factor
+                               : basecast__errors_size(errors, lead) *
+                                     basecast__errors_unit(errors, points[s], factor, lead);
     }
     bc_bands rule = {.points = points,
                      .sizes = widths,
@@ -161,12 +194,13 @@ void basecast__blend_serialize(bc_blend *self, const bc_periods *cycles, bc_code
     }
     basecast__codec_numbers(codec, self->weights, BC_BLEND_MEMBERS);
     basecast__codec_numbers(codec, (double *)&self->errors, sizeof self->errors / sizeof(double));
-    bc_codec_number(codec, &self->ratio);
-    bc_codec_number(codec, &self->offset);
-    bc_codec_number(codec, &self->doubted_run);
-    bc_codec_number(codec, &self->doubted_error);
-    bc_codec_number(codec, &self->next);
-    basecast__codec_numbers(codec, self->factors, cycles->lengths[0]);
+    double *const fields[] = {&self->ratio,         &self->offset,    &self->old_ratio,
+                              &self->old_offset,    &self->undo_left, &self->doubted_run,
+                              &self->doubted_error, &self->next};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        bc_codec_number(codec, fields[i]);
+    }
+    basecast__codec_numbers(codec, self->factors, 2 * cycles->lengths[0]);
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
         const bc_periods own = bc_member_cycles(cycles, m);
         if (self->weights[m] > 0) {

@@ -23,9 +23,12 @@ typedef struct bc_blend {
     bc_error_model errors;
     /* Shifts of level since the fit, which the members never see: y = ratio * their y + offset. */
     double ratio, offset;
+    double old_ratio, old_offset;      /* before the latest shift */
+    double undo_left;                  /* for how many more values that shift can be undone */
     double doubted_run, doubted_error; /* values doubted in a row, and the least of their errors */
     double next;                       /* the forecast of the next value */
-    /* For each phase, a factor for the bands, or 0 if it has always been zero. Then the members. */
+    /* For each phase, a factor for the bands; then for each a level; then the members. A phase that
+     * was closed at the fit is forecast by its level, and has minus its mean error as a factor. */
     double factors[];
 } bc_blend;
 

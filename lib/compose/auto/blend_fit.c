@@ -183,7 +183,8 @@ basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series
 
     double weights[CANDIDATES], optimisms[CANDIDATES], losses[CANDIDATES];
     memcpy(weights, starting_weights[kind_of_series(history, period)], sizeof weights);
-    weights[BC_STL_SMOOTHERS + BC_BLEND_HOLT_WINTERS - 1] *= history->count >= 2 * period;
+    /* Its first season comes from the first cycles, so a trial on those alone is no test. */
+    weights[BC_STL_SMOOTHERS + BC_BLEND_HOLT_WINTERS - 1] *= history->count >= 3 * period;
     weights[BC_STL_SMOOTHERS + BC_BLEND_LONGER_EWMA - 1] *= cycles->lengths[1] > 0;
     *self = (bc_blend){.ratio = 1};
     basecast__blend_lay_out(cycles, self->offsets);

@@ -12,6 +12,9 @@ static const char *const demand_names[BC_DEMAND_RATES] = {"ewma:0.005", "ewma:0.
 /* However long a dry spell, a demand keeps this chance, or half its rate so far if that is less. */
 #define MIN_DEMAND_CHANCE 0.05
 
+/* The gain of the index of a phase that was closed at the fit. */
+#define REOPENING_GAIN 0.25
+
 /* After so many demands, one that is over ten times the largest is doubted. */
 enum { DEMANDS_TO_DOUBT = 5, DOUBTED_MULTIPLE = 10 };
 
@@ -68,7 +71,7 @@ static inline double weigh_demand(bc_demand *self, bc_auto_series *series, doubl
     series->doubt = series->doubt == 0 && self->demands >= DEMANDS_TO_DOUBT &&
                     value > DOUBTED_MULTIPLE * self->largest;
     value = series->doubt ? 2 * self->largest : value;
-    self->largest = fabs(value) > self->largest ? fabs(value) : self->largest;
+    self->largest = value > self->largest ? value : self->largest;
     self->demands += value != 0;
     return value;
 }
@@ -85,12 +88,25 @@ static inline void smooth_demand(bc_demand *self, double value, double index, do
     }
 }
 
+static double demand_level(const bc_demand *self) {
+    double level = 0;
+    for (int r = 0; r < BC_DEMAND_RATES; r++) {
+        level += self->weights[r] * self->levels[r];
+    }
+    return level;
+}
+
 void basecast__demand_update(bc_demand *self, bc_auto_series *series, double value) {
     double *index = &self->indices[series->phase];
-    if (isnan(value) || (*index == 0 && value == 0)) {
+    if (isnan(value)) {
         return;
     }
-    *index = *index == 0 ? 1 : *index;
+    value = value > 0 ? value : 0; /* a return is no demand */
+    if (*index <= 0) {
+        const double own = value > 0 ? value / fmax(demand_level(self), value / 4) : 0;
+        *index = BC_FLUSH(*index - REOPENING_GAIN * (own + *index));
+        return;
+    }
     double squares[BC_DEMAND_RATES] = {0};
     value = weigh_demand(self, series, value);
     smooth_demand(self, value, *index, squares);
@@ -161,15 +177,12 @@ void basecast__demand_fit(bc_demand *self, bc_auto_series *series, const double 
 
 /* A large value in a quiet phase would otherwise be multiplied out of reach in a busy one. */
 static inline double at_phase(const bc_demand *self, double amount, int64_t phase) {
-    return bc_clamp(amount * self->indices[phase], 0 - 2 * self->largest, 2 * self->largest);
+    return bc_clamp(amount * fabs(self->indices[phase]), 0, 2 * self->largest);
 }
 
 void basecast__demand_predict(const bc_demand *self, const bc_auto_series *series, int64_t first,
                               int64_t steps, double *points) {
-    double level = 0;
-    for (int r = 0; r < BC_DEMAND_RATES; r++) {
-        level += self->weights[r] * self->levels[r];
-    }
+    const double level = demand_level(self);
     const int64_t period = series->cycles.lengths[0];
     int64_t phase = bc_phase_after(series->phase, first, period);
     for (int64_t s = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {

@@ -22,7 +22,8 @@ typedef struct bc_demand {
     double recent_step, lasting_step; /* what the next value adds; they grow in place of a fading */
     int64_t bin_count;
     bc_demand_bin bins[BC_DEMAND_BINS + 1]; /* in rising order, with room for one more */
-    double indices[];                       /* for each phase; 0 if it has always been zero */
+    /* For each phase. One that was closed at the fit has 0, or minus its index since then. */
+    double indices[];
 } bc_demand;
 
 static inline int64_t bc_demand_size(int64_t period) {

@@ -47,13 +47,15 @@ double basecast__errors_size(const bc_error_model *model, int64_t lead) {
 }
 
 /* Student's quantile by its series in the normal one, for a mean absolute error of 1. Few errors
- * make the tails heavier. The 0.92 offsets the widening in basecast__errors_size(), so that
- * intervals cover their level on the tasks of docs/auto.md. */
+ * make the tails heavier. Normal errors need 2% more, as their size is itself estimated. Heavy
+ * tails, which short trials are given too, need 8% less to cover their level on the tasks of
+ * docs/auto.md. */
 static double heavy_tailed(const bc_error_model *model, double z) {
     const double inverse = model->tail + 1 / fmax(model->error_count, 2);
     const double mean_size = 0.798 + model->tail * (0.6 + 0.9 * model->tail);
     const double square = z * z;
-    return 0.92 * z / mean_size *
+    const double calibration = model->tail < 0.125 ? 1.02 - 0.8 * model->tail : 0.92;
+    return calibration * z / mean_size *
            (1 + inverse * ((square + 1) / 4 + inverse * ((5 * square + 16) * square + 3) / 96));
 }
 
@@ -116,8 +118,10 @@ static void sum_errors(const bc_error_model *model, const bc_trial_errors *error
     }
 }
 
-/* The slope of log size on log step, through the first step. Near steps count most. */
-static void fit_growth(bc_error_model *model, const error_sums *sums, int64_t steps) {
+/* The slope of log size on log step, through the first step. Near steps count most. Of the
+ * steps, only `observed_share` have a value. */
+static void fit_growth(bc_error_model *model, const error_sums *sums, int64_t steps,
+                       double observed_share) {
     const double first = sums->sizes[0] / sums->counts[0];
     double products = 0, squares = 0;
     for (int64_t s = 1; s < steps && first > 0; s++) {
@@ -128,7 +132,7 @@ static void fit_growth(bc_error_model *model, const error_sums *sums, int64_t st
             squares += weight * x * x;
         }
     }
-    const double trust = sums->counts[0] / (sums->counts[0] + 0.5 * (double)steps);
+    const double trust = sums->counts[0] / (sums->counts[0] + 0.5 * observed_share * (double)steps);
     model->growth =
         squares > 0 ? trust * bc_clamp(products / squares, 0, 1) + (1 - trust) * USUAL_GROWTH : 0.5;
     model->known_steps = (double)steps;
@@ -249,7 +253,7 @@ basecast_status basecast__errors_fit(bc_error_model *model, double *factors,
                               .observed = (double)history->observed};
     sum_errors(model, errors, origins, &sums);
     if (origins > 0) {
-        fit_growth(model, &sums, steps);
+        fit_growth(model, &sums, steps, sums.counts[0] / (double)origins);
         fit_shape(model, &sums, steps);
         fit_tail(model, &sums, origins);
     }
