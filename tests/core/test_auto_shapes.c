@@ -119,9 +119,9 @@ TEST(a_closed_day_follows_its_own_values) {
 }
 
 TEST(a_return_to_the_old_level_ends_a_stockout_or_a_spike) {
-    static const double levels[] = {0, 500, 1000};
+    static const double levels[] = {0, 10, 500};
     for (int i = 0; i < COUNT(levels); i++) {
-        for (int width = 1; width <= (i == 0 ? 20 : 6); width++) {
+        for (int width = 1; width <= 20; width++) {
             for (int since = 1; since <= 10; since += 3) {
                 double values[230];
                 const int length = 200 + width + since;

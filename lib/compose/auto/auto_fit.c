@@ -108,7 +108,8 @@ static basecast_status open_window(const bc_method *method, const double *histor
         window->is_sparse = basecast__explain_zeros(window->values, window->count, &series->cycles,
                                                     window->is_open) &&
                             is_demand(signs);
-        window->is_changed = bc_scan_values(work->host, window->values, window->count).missing > 0;
+        window->is_changed = !window->is_sparse &&
+                             bc_scan_values(work->host, window->values, window->count).missing > 0;
     }
     return BASECAST_OK;
 }

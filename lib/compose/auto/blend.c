@@ -77,8 +77,10 @@ void basecast__blend_predict(bc_blend *self, const bc_auto_series *series, int64
 /* Moves the level by `change`: in proportion while everything is positive, and else by adding. */
 static void shift_level(bc_blend *self, const bc_auto_series *series, double change) {
     const double ratio = (self->next + change) / self->next;
-    self->old_ratio = self->ratio;
-    self->old_offset = self->offset;
+    if (!(self->undo_left > 0)) { /* shifts in quick succession are undone together */
+        self->old_ratio = self->ratio;
+        self->old_offset = self->offset;
+    }
     self->undo_left = (double)bc_max(4 * series->cycles.lengths[0], MIN_UNDO_SPAN);
     if (series->range.low > 0 && self->next > 0 && ratio > 0.01 && ratio < 100) {
         self->ratio *= ratio;

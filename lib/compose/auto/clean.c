@@ -1,8 +1,8 @@
 #include "compose/auto/clean.h"
 
-enum { MAX_SPIKE_WIDTH = 6 };
+enum { MAX_SPIKE_WIDTH = 32 };
 
-/* In typical changes: how far out a spike is, and how far out it is left. */
+/* In typical changes: how far out a spike is, and how far out its points are left in all. */
 #define SPIKE_DISTANCE 8
 #define SPIKE_REMAINDER 2
 
@@ -19,7 +19,7 @@ static double mean_change(const double *values, int64_t count, int64_t lag, doub
         top = size > top ? size : top;
     }
     *largest = top;
-    return pairs >= 8 && above <= 4 * MAX_SPIKE_WIDTH + pairs / 16 ? sum / pairs : INFINITY;
+    return pairs >= 8 && above <= MAX_SPIKE_WIDTH + pairs / 16 ? sum / pairs : INFINITY;
 }
 
 /* The observed value nearest to `t` in one direction, within a few steps; else NaN. */
@@ -33,13 +33,46 @@ static double neighbour(const double *values, int64_t count, int64_t t, int64_t 
     return NAN;
 }
 
-/* Of the values that a spike at `t` could end at, the one that is nearest to `before`. */
-static double after_spike(const double *values, int64_t count, int64_t t, double before) {
-    double after = neighbour(values, count, t, 1);
-    for (int64_t at = t + 2; at < count && at <= t + MAX_SPIKE_WIDTH; at++) {
-        after = fabs(values[at] - before) < fabs(after - before) ? values[at] : after;
+/* Where the series is first over halfway back from `values[start]` to `before`. If that takes too
+ * long, the spike is one point wide. */
+static int64_t spike_end(const double *values, int64_t count, int64_t start, double before) {
+    const int64_t last = bc_min(start + bc_min(MAX_SPIKE_WIDTH, count / 5), count - 1);
+    const double jump = values[start] - before;
+    for (int64_t t = start + 1; t <= last; t++) {
+        if (2 * (values[t] - before) * jump < jump * jump) {
+            return t;
+        }
     }
-    return after;
+    return start + 1;
+}
+
+/* Draws in the run that starts at `start`, as far as it is a spike. Returns whether it is one. */
+static int draw_in_run(double *values, int64_t count, const bc_periods *cycles, int64_t start,
+                       double typical) {
+    const double before = neighbour(values, count, start, -1);
+    const int64_t end = spike_end(values, count, start, before);
+    const double after = neighbour(values, count, end - 1, 1);
+    /* A series that grows has larger changes at its end than are typical of the whole. */
+    const double far = fmax(SPIKE_DISTANCE * typical, 2 * fabs(after - before));
+    const double remainder = SPIKE_REMAINDER * typical / (double)(end - start);
+    for (int64_t t = start; t < end; t++) {
+        double low = fmin(before, after), high = fmax(before, after);
+        for (int c = 0; c < BC_MAX_CYCLES && cycles->lengths[c] > 1; c++) {
+            const int64_t step = cycles->lengths[c];
+            const double earlier = neighbour(values, count, start + (t - start) % step, -step);
+            const double later = neighbour(values, count, end - 1 - (end - 1 - t) % step, step);
+            low = fmin(low, fmin(earlier, later));
+            high = fmax(high, fmax(earlier, later));
+        }
+        if (!isnan(before + after) && (values[t] > high + far || values[t] < low - far)) {
+            const double lowest = low - remainder;
+            values[t] =
+                bc_clamp(values[t], low >= 0 && lowest <= 0 ? low : lowest, high + remainder);
+        } else if (t == start) {
+            return 0;
+        }
+    }
+    return 1;
 }
 
 int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cycles) {
@@ -58,23 +91,7 @@ int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cy
     for (int64_t t = 1; t < count - 1; t++) {
         if (!(fabs(values[t] - values[t < lag ? t + lag : t - lag]) <= distance) &&
             !isnan(values[t]) && !(has_trial_cycle && t < period && t + period >= count)) {
-            const double before = neighbour(values, count, t, -1);
-            const double after = after_spike(values, count, t, before);
-            double low = fmin(before, after), high = fmax(before, after);
-            for (int c = 0; c < 2 * BC_MAX_CYCLES; c++) {
-                const int64_t step = cycles->lengths[c / 2] * (c % 2 ? 1 : -1);
-                const double other = step * step <= 1 ? NAN : neighbour(values, count, t, step);
-                low = fmin(low, other);
-                high = fmax(high, other);
-            }
-            /* A series that grows has larger changes at its end than are typical of the whole. */
-            const double far = fmax(distance, 2 * fabs(after - before));
-            if (!isnan(before + after) && (values[t] > high + far || values[t] < low - far)) {
-                has_spike = 1;
-                const double lowest = low - SPIKE_REMAINDER * typical;
-                values[t] = bc_clamp(values[t], low >= 0 && lowest <= 0 ? low : lowest,
-                                     high + SPIKE_REMAINDER * typical);
-            }
+            has_spike |= draw_in_run(values, count, cycles, t, typical);
         }
     }
     return has_spike;

@@ -47,14 +47,15 @@ double basecast__errors_size(const bc_error_model *model, int64_t lead) {
 }
 
 /* Student's quantile by its series in the normal one, for a mean absolute error of 1. Few errors
- * make the tails heavier. Normal errors need 2% more, as their size is itself estimated. Heavy
- * tails, which short trials are given too, need 8% less to cover their level on the tasks of
- * docs/auto.md. */
+ * make the tails heavier. The calibration makes intervals cover their level: on the tasks of
+ * docs/auto.md, where 0.92 offsets the widening in basecast__errors_size(), and on normal errors
+ * after a long history, which has little of that widening. */
 static double heavy_tailed(const bc_error_model *model, double z) {
     const double inverse = model->tail + 1 / fmax(model->error_count, 2);
     const double mean_size = 0.798 + model->tail * (0.6 + 0.9 * model->tail);
     const double square = z * z;
-    const double calibration = model->tail < 0.125 ? 1.02 - 0.8 * model->tail : 0.92;
+    const double lightness = model->tail < 0.125 ? 1 - 8 * model->tail : 0;
+    const double calibration = 0.92 + 0.21 * lightness * model->observed / (model->observed + 300);
     return calibration * z / mean_size *
            (1 + inverse * ((square + 1) / 4 + inverse * ((5 * square + 16) * square + 3) / 96));
 }

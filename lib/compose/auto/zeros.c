@@ -62,6 +62,14 @@ static zero_count find_closed_phases(const double *values, int64_t count, int64_
     return (zero_count){zeros, observed};
 }
 
+/* Whether a run of zeros is too long for the share of zeros elsewhere. */
+static int is_no_accident(double run, zero_count all) {
+    const double zeros = all.zeros - run + 0.5, others = all.observed - all.zeros + 0.5;
+    /* The first test follows from the second, and costs less. */
+    return run * others > -log(RUN_CHANCE) * zeros &&
+           pow(zeros / (zeros + others), run) < RUN_CHANCE;
+}
+
 /* An outage is a run of zeros that has ended, and that chance cannot explain. They are hidden if
  * they are few, and the series is dense without them. */
 static zero_count hide_outages(double *values, int64_t count, zero_count all) {
@@ -71,8 +79,7 @@ static zero_count hide_outages(double *values, int64_t count, zero_count all) {
     for (int64_t t = 0; t < count; t++) {
         run += values[t] == 0;
         if (fabs(values[t]) > 0) {
-            const double share = (all.zeros - run + 0.5) / (all.observed - run + 1);
-            if (run > 2 && start > 0 && pow(share, run) < RUN_CHANCE) {
+            if (run > 2 && start > 0 && is_no_accident(run, all)) {
                 if (outages == MAX_OUTAGES) {
                     return all;
                 }
@@ -97,6 +104,9 @@ static zero_count hide_outages(double *values, int64_t count, zero_count all) {
 
 /* The share of the volume that lies `lag` steps from a zero, over the share that chance gives. */
 static double beside_zeros(const double *values, int64_t count, int64_t lag, zero_count all) {
+    if (all.observed - all.zeros <= PAIRS_FOR_A_PATTERN) {
+        return 1;
+    }
     double volume = 0, beside = 0;
     int64_t pairs = 0;
     for (int64_t t = lag; t < count; t++) {
