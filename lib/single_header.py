@@ -49,6 +49,10 @@ OPENING = """\
 #pragma GCC optimize("fp-contract=off", "no-math-errno")
 #endif
 
+/* In one file, a local name may hide a type that was private to another. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+
 #if defined(__x86_64__) && !defined(_WIN32)
 #define BC_WIDE_KERNELS
 #endif
@@ -147,7 +151,7 @@ def main(output: str, depfile: str, *wide_sets: str) -> None:
     for wide_set in wide_sets:
         name, lanes, features = re.split("[=:]", wide_set)
         text += WIDE_SECTION.format(features=features, lanes=lanes, code=section(kernels, name))
-    Path(output).write_text(text + "\n#endif\n", encoding="utf-8")
+    Path(output).write_text(text + "\n#pragma GCC diagnostic pop\n#endif\n", encoding="utf-8")
     inputs = (
         str(path).replace(" ", "\\ ") for path in (PUBLIC_HEADER, *headers_of(SOURCES), *SOURCES)
     )
