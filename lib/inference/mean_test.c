@@ -37,7 +37,7 @@ typedef struct central_moments {
 } central_moments;
 
 /* Four sums at a time do not wait for each other. */
-static inline double sum_of(const double *values, int64_t count) {
+static inline double plain_total(const double *values, int64_t count) {
     double sums[4] = {0};
     int64_t t = 0;
     for (; t + 4 <= count; t += 4) {
@@ -53,7 +53,7 @@ static inline double sum_of(const double *values, int64_t count) {
 }
 
 static central_moments find_moments(const double *values, int64_t count) {
-    const double mean = sum_of(values, count) / (double)count;
+    const double mean = plain_total(values, count) / (double)count;
     const two_doubles centre = {mean, mean};
     two_doubles squares = {0};
     two_doubles cubes = {0};
@@ -119,7 +119,7 @@ static double error_of_mean(const bc_mean_test *test, const double *values,
         for (int64_t block = 0; block < MAX_BLOCKS; block++) {
             const int64_t start = block * count / MAX_BLOCKS;
             const int64_t length = (block + 1) * count / MAX_BLOCKS - start;
-            blocks[block] = sum_of(values + start, length) - (double)length * moments->mean;
+            blocks[block] = plain_total(values + start, length) - (double)length * moments->mean;
         }
         squares = cosine_squares(test, blocks, MAX_BLOCKS, 0);
     }

@@ -115,9 +115,9 @@ def test_cflags_choose_the_optimisation(cflags, level):
     last_levels = {
         [flag for flag in entry["command"].split() if flag.startswith("-O")][-1]
         for entry in commands
-        if entry["output"].startswith("lib/libbasecast.") or "kernels" in entry["output"]
+        if entry["output"].startswith("lib/lib")
     }
-    assert last_levels == {level}
+    assert last_levels == ({level, "-Os"} if level == "-O2" else {level})  # for what seldom runs
 
 
 def test_meson_subproject_from_git():
@@ -157,4 +157,4 @@ def test_luajit(installed):
 
 def test_the_installed_tool(installed):
     airline = ROOT / "examples" / "data" / "airline-passengers.csv"
-    assert "seasonal_naive" in run(installed / "bin" / "basecast", "evaluate", airline)
+    assert "Score to beat" in run(installed / "bin" / "basecast", "evaluate", airline)
