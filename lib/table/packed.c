@@ -166,7 +166,7 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
     return BC_PACKED_NOT;
 }
 
-static int64_t common_step(int64_t step, int64_t apart) {
+static int64_t step_of_reading(int64_t step, int64_t apart) {
     while (apart != 0) {
         const int64_t rest = step % apart;
         step = apart;
@@ -204,7 +204,7 @@ static int64_t steps_spanned(const bc_time_list *times, bc_packing packing, bool
         } else if (parts > 0) {
             at = at / packed_scales[packing] * parts + at % packed_scales[packing];
         }
-        step = row > 0 ? common_step(at - least, step) : 0;
+        step = row > 0 ? step_of_reading(at - least, step) : 0;
         least = bc_min(least, at);
         most = bc_max(most, at);
     }
