@@ -167,12 +167,7 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
 }
 
 static int64_t step_of_reading(int64_t step, int64_t apart) {
-    while (apart != 0) {
-        const int64_t rest = step % apart;
-        step = apart;
-        apart = rest;
-    }
-    return bc_max(step, -step);
+    return (int64_t)bc_common_divisor((uint64_t)step, (uint64_t)bc_max(apart, -apart));
 }
 
 /* The steps from the first time to the last on the coarsest even grid, of days or of months, that
