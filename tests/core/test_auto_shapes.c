@@ -65,6 +65,14 @@ TEST(an_old_run_of_zeros_does_not_hide_a_trend) {
     assert_near(ahead.point[27], 384, 15);
 }
 
+TEST(one_sale_after_a_long_silence_is_no_comeback) {
+    double values[300] = {4, 2, 6, 3};
+    for (int64_t since = 1; since <= 3; since++) {
+        values[COUNT(values) - since] = 3;
+        assert_true(batch(values, COUNT(values), 7, 7).point[2] < 3.0 / 2);
+    }
+}
+
 TEST(a_summer_item_comes_back_in_summer) {
     double values[1305];
     for (int noise = 0; noise <= 10; noise += 10) {
@@ -202,6 +210,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(office_hours_are_not_sparse_demand),
         cmocka_unit_test(an_old_run_of_zeros_does_not_hide_a_trend),
+        cmocka_unit_test(one_sale_after_a_long_silence_is_no_comeback),
         cmocka_unit_test(a_summer_item_comes_back_in_summer),
         cmocka_unit_test(a_return_leaves_a_slow_mover_sparse),
         cmocka_unit_test(a_closed_day_follows_its_own_values),

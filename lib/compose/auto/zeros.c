@@ -4,6 +4,7 @@ enum {
     DEMANDS_FOR_A_LAUNCH = 3,
     MAX_OUTAGES = 3, /* more are a habit of the series */
     PAIRS_FOR_A_PATTERN = 8,
+    VALUES_FOR_A_COMEBACK = 8,
     ZEROS_FOR_A_SWITCH = 3
 };
 
@@ -91,7 +92,10 @@ static zero_count hide_outages(double *values, int64_t count, zero_count all) {
             run = 0;
         }
     }
-    if (has_many_zeros(left)) {
+    /* A few sales around a long silence do not show a dense series. */
+    const int64_t since = outages > 0 ? count - ends[outages - 1] : count;
+    if (has_many_zeros(left) ||
+        (2 * left.observed < all.observed && since < VALUES_FOR_A_COMEBACK)) {
         return all;
     }
     for (int64_t i = 0; i < outages; i++) {
