@@ -166,10 +166,6 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
     return BC_PACKED_NOT;
 }
 
-static int64_t step_of_reading(int64_t step, int64_t apart) {
-    return (int64_t)bc_common_divisor((uint64_t)step, (uint64_t)bc_max(apart, -apart));
-}
-
 /* The steps from the first time to the last on the coarsest even grid, of days or of months, that
  * holds them all. Of two readings, the one with fewer steps has fewer holes. `is_reversed` reads
  * short days as ddmmyy. */
@@ -199,7 +195,9 @@ static int64_t steps_spanned(const bc_time_list *times, bc_packing packing, bool
         } else if (parts > 0) {
             at = at / packed_scales[packing] * parts + at % packed_scales[packing];
         }
-        step = row > 0 ? step_of_reading(at - least, step) : 0;
+        step = row > 0 ? (int64_t)bc_common_divisor((uint64_t)step,
+                                                    (uint64_t)bc_max(at - least, least - at))
+                       : 0;
         least = bc_min(least, at);
         most = bc_max(most, at);
     }

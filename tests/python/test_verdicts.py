@@ -54,12 +54,18 @@ def test_weights_by_id_are_not_taken_by_position(shops):
         ("sales", "no column 'sales'"),
         ([1], "1 values for 14"),
         ({"s0": 1}, "'s1'"),
-        ("y", "same in"),
     ],
 )
 def test_bad_weights_are_refused(shops, weights, message):
     with pytest.raises(BasecastError, match=message):
         compare(shops, weights=weights)
+
+
+def test_a_column_that_varies_weighs_a_series_by_its_mean(shops):
+    priced = shops.assign(price=shops["y"].abs())
+    means = priced.groupby("unique_id")["price"].mean().to_dict()
+    skill = compare(shops, weights=means).verdict().skill
+    assert compare(priced, weights="price").verdict().skill == pytest.approx(skill)
 
 
 def test_a_breakdown_by_segment(in_package, shops):
