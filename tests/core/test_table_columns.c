@@ -332,7 +332,7 @@ static basecast_status attempt(int which, const basecast_host *host) {
     static int64_t times[LONG];
     for (int32_t row = 0; row < LONG; row++) {
         ids[row] = row / 4;
-        times[row] = MARCH_30 + row % 4 * 60;
+        times[row] = MARCH_30 + (row % 4 + row / 4 % 48) * 3600; /* some cross a clock change */
     }
     basecast_column columns[] = {{.name = "y", "i", LONG, .data = ids},
                                  {.name = "id", "i", LONG, .data = ids},
@@ -349,6 +349,10 @@ static basecast_status attempt(int which, const basecast_host *host) {
                            (basecast_frame_options){.host = host, .utc_offsets = berlin}, &table);
     if (status == BASECAST_OK && which == 2) {
         status = basecast_table_segments(table, "item", &segments, ERR);
+    }
+    if (status == BASECAST_OK && which == 2) {
+        double prices[2];
+        status = basecast_table_attribute(table, "price", prices, 2, ERR);
     }
     basecast_segments_destroy(segments);
     basecast_table_destroy(table);
