@@ -1,5 +1,6 @@
 /* libbasecast-csv from C: other columns, a plain frame, and each allocation failing in turn. */
 #include "support/check.h"
+#include "support/heap.h"
 
 #include <basecast_csv.h>
 
@@ -65,20 +66,6 @@ TEST(a_plain_frame_keeps_its_labels_as_text) {
     basecast_table_destroy(table);
 }
 
-static long allocations, failing_allocation, alive;
-
-static void *allocate(void *context, size_t bytes) {
-    (void)context;
-    alive += ++allocations != failing_allocation;
-    return allocations == failing_allocation ? NULL : malloc(bytes);
-}
-
-static void release(void *context, void *memory) {
-    (void)context;
-    alive--;
-    free(memory);
-}
-
 TEST(each_allocation_may_fail) {
     static char many[400000] = "unique_id,ds,y\n";
     for (size_t used = strlen(many), row = 0; row < 12000; row++) {
@@ -86,26 +73,25 @@ TEST(each_allocation_may_fail) {
     }
     const char *const texts[] = {sales, sales, many, "a,b,2001,2002,2003\nx,y,1,2,3\nx,z,4,5,6\n",
                                  "t,a,a\n1,2,3\n2,4,5\n"};
-    const basecast_host host = {.size = sizeof host, .allocate = allocate, .release = release};
     for (int which = 0; which < COUNT(texts); which++) {
         basecast_csv_options options = which == 0 ? with_others : (basecast_csv_options){0};
-        options.host = &host;
-        for (failing_allocation = 1;; failing_allocation++) {
-            allocations = 0;
+        options.host = &heap_host;
+        for (heap.fail_at = 1;; heap.fail_at++) {
+            heap.made = 0;
             basecast_table *table = NULL;
             basecast_frame *frame = NULL;
             const basecast_status status =
                 read_text(texts[which], options, &table, which == 1 ? &frame : NULL);
             basecast_table_destroy(table);
             basecast_frame_destroy(frame);
-            assert_int_equal(alive, 0);
-            if (allocations < failing_allocation) {
+            assert_int_equal(heap.alive, 0);
+            if (heap.made < heap.fail_at) {
                 assert_ok(status);
                 break;
             }
             assert_fails(status, BASECAST_NO_MEMORY, "memory");
         }
-        assert_true(failing_allocation > 10);
+        assert_true(heap.fail_at > 10);
     }
 }
 

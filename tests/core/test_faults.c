@@ -1,34 +1,13 @@
 /* Fails the Nth allocation, for every N, in each entry point that allocates. */
 
+#include "support/heap.h"
 #include "support/models.h"
 #include "support/runs.h"
 
 enum { LENGTH = 20000, SHORT = 60 };
 static double values[LENGTH];
 
-static struct {
-    atomic_long made;
-    atomic_long alive;
-    long fail_at; /* from 1; 0 for never */
-    long failed;  /* in all the tests */
-} heap;
-
-static void *allocate(void *context, size_t bytes) {
-    (void)context;
-    if (++heap.made == heap.fail_at) {
-        return NULL;
-    }
-    heap.alive++;
-    return malloc(bytes);
-}
-
-static void release(void *context, void *memory) {
-    (void)context;
-    heap.alive--;
-    free(memory);
-}
-
-static const basecast_host host = {.size = sizeof host, .allocate = allocate, .release = release};
+static long failed_allocations; /* in all the tests */
 
 /* An attempt releases what it made when it succeeds. `check` looks at objects after a failure. */
 typedef basecast_status attempt(void *argument);
@@ -44,7 +23,7 @@ static long fail_each(attempt *call, attempt *check, void *argument) {
             assert_ok(status);
             return n - 1;
         }
-        heap.failed++;
+        failed_allocations++;
         assert_fails(status, BASECAST_NO_MEMORY, "memory");
         if (check == NULL) {
             assert_int_equal(heap.alive, alive);
@@ -93,7 +72,7 @@ TEST(runs_fail_cleanly) {
                     MODELS(models, models + 1, models + 2), .period = 4, .horizon = 2, .gap = 1,
                     .test = 8, .refit = 8, .window = i / 3 == 1 ? 50 : 0, .levels = (double[]){80},
                     .level_count = i / 3 == 2, .threads = i / 3 == 3 ? 2 : 1,
-                    .keep = EVERYTHING | BASECAST_KEEP_CONFIDENCE_SET, .host = &host);
+                    .keep = EVERYTHING | BASECAST_KEEP_CONFIDENCE_SET, .host = &heap_host);
         job asked = {i % 3 == 0   ? basecast_evaluate_panel
                      : i % 3 == 1 ? basecast_forecast_panel
                                   : basecast_compare_panel,
@@ -117,7 +96,8 @@ TEST(each_method_fails_cleanly_on_a_long_series) {
             OPTIONS(.methods =
                         m < every_method_count ? every_method[m] : wide[m - every_method_count],
                     .metrics = i % 2 ? "mdae" : "rmse", .period = 4, .test = LENGTH / 2,
-                    .refit = LENGTH, .keep = i % 2 ? BASECAST_KEEP_STEP_SCORES : 0, .host = &host);
+                    .refit = LENGTH, .keep = i % 2 ? BASECAST_KEEP_STEP_SCORES : 0,
+                    .host = &heap_host);
         assert_true(fail_each(run_job, NULL, &(job){basecast_evaluate_panel, options, LENGTH}) > 0);
     }
 }
@@ -188,7 +168,7 @@ TEST(auto_fails_cleanly_when_it_finds_a_period) {
     for (int t = 0; t < LENGTH; t++) {
         values[t] = t * 5 % 24 + 0.01 * (t * t % 13);
     }
-    subject on = {"auto", OPTIONS(.host = &host), NULL, NULL, 0};
+    subject on = {"auto", OPTIONS(.host = &heap_host), NULL, NULL, 0};
     on.stream = fitted(on.method, values, LENGTH, on.options);
     assert_int_equal(heap.alive, 2);
     assert_true(fail_on(&on, load) > 1);
@@ -208,7 +188,7 @@ TEST(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update) {
         subject on = {
             m < every_method_count ? every_method[m] : models[m - every_method_count].name,
             OPTIONS(.period = 4, .horizon = 2, .metrics = "mae", .window = has_window ? 40 : 0,
-                    .intervals = i % 4 / 2, MODELS(models, models + 1), .host = &host),
+                    .intervals = i % 4 / 2, MODELS(models, models + 1), .host = &heap_host),
             NULL, NULL, 0};
         assert_true(fail_each(create, NULL, &on) > 0);
         on.stream = fitted(on.method, values, SHORT, on.options);
@@ -226,7 +206,7 @@ TEST(forecasters_fail_cleanly_and_bounded_ones_never_allocate_to_update) {
 
 TEST(a_stream_in_the_callers_memory_never_allocates) {
     basecast_options options =
-        *OPTIONS(.metrics = "rmse", .levels = (double[]){80}, .level_count = 1, .host = &host);
+        *OPTIONS(.metrics = "rmse", .levels = (double[]){80}, .level_count = 1, .host = &heap_host);
     assert_ok(basecast_forecaster_size("rolling_median:24", &options, &options.memory_size, ERR));
     options.memory = malloc((size_t)options.memory_size);
     heap.made = 0;
@@ -259,7 +239,7 @@ static basecast_status read_summary(const reading *on) {
         status = basecast_summary_create(on->result, NULL, &made, ERR);
         break;
     case 10:
-        status = basecast_summary_load(on->bytes, on->length, &host, &made, ERR);
+        status = basecast_summary_load(on->bytes, on->length, &heap_host, &made, ERR);
         break;
     case 11:
         return basecast_summary_rank(on->summary, order, 3, ERR);
@@ -292,26 +272,26 @@ static basecast_status read_something(void *argument) {
     int32_t slots[4];
     basecast_test test = {.size = sizeof test};
     const basecast_score_options scoring = {
-        .size = sizeof scoring, .upper = clean + 1, .host = &host};
+        .size = sizeof scoring, .upper = clean + 1, .host = &heap_host};
     switch (on->which) {
     case 0:
         return basecast_score("mdae", values, clean, 40, &scoring, out, ERR);
     case 1:
         return basecast_score("winkler", values, clean, 40, &scoring, out, ERR);
     case 2:
-        return basecast_diebold_mariano(values, LENGTH - 1, values + 1, LENGTH - 1, NULL, &host,
-                                        &test, ERR);
+        return basecast_diebold_mariano(values, LENGTH - 1, values + 1, LENGTH - 1, NULL,
+                                        &heap_host, &test, ERR);
     case 3:
-        return basecast_ljung_box(values, LENGTH, NULL, &host, &test, ERR);
+        return basecast_ljung_box(values, LENGTH, NULL, &heap_host, &test, ERR);
     case 4:
-        return basecast_autocorrelations(values, LENGTH, 4, &host, out, ERR);
+        return basecast_autocorrelations(values, LENGTH, 4, &heap_host, out, ERR);
     case 5:
-        return basecast_confidence_set(values, 4, 200, NULL, &host, out, ERR);
+        return basecast_confidence_set(values, 4, 200, NULL, &heap_host, out, ERR);
     case 6:
-        return basecast_diagnose(values + 1, values, values, LENGTH - 1, NULL, &host,
+        return basecast_diagnose(values + 1, values, values, LENGTH - 1, NULL, &heap_host,
                                  &(basecast_diagnosis){.size = sizeof(basecast_diagnosis)}, ERR);
     case 7:
-        return basecast_grid_place((int32_t[]){1, 0, 1, 0}, (int64_t[]){4, 3, 1, 2}, 4, &host,
+        return basecast_grid_place((int32_t[]){1, 0, 1, 0}, (int64_t[]){4, 3, 1, 2}, 4, &heap_host,
                                    &(basecast_grid){.size = sizeof(basecast_grid),
                                                     .series_count = 2,
                                                     .starts = (int64_t[2]){0},
@@ -320,8 +300,8 @@ static basecast_status read_something(void *argument) {
     case 8:
         return basecast_result_rank(on->result, 0, slots, 3, ERR);
     case 17:
-        return basecast_find_period(values, LENGTH, BASECAST_SEARCH_ALL, OPTIONS(.host = &host),
-                                    &(int64_t){0}, ERR);
+        return basecast_find_period(values, LENGTH, BASECAST_SEARCH_ALL,
+                                    OPTIONS(.host = &heap_host), &(int64_t){0}, ERR);
     default:
         return read_summary(on);
     }
@@ -343,7 +323,7 @@ TEST(everything_else_fails_cleanly) {
     reading on = {0};
     assert_ok(basecast_compare_panel(values, (int64_t[]){0, 60, 120, 180, 240, 300, 360, 420}, 7,
                                      OPTIONS(.methods = "naive,drift", MODELS(&model),
-                                             .host = &host, .segments = (int32_t[7]){1}),
+                                             .host = &heap_host, .segments = (int32_t[7]){1}),
                                      &on.result, ERR));
     assert_ok(basecast_summary_create(on.result, NULL, &on.summary, ERR));
     assert_ok(basecast_summary_save(on.summary, NULL, 0, &on.length, ERR));
@@ -358,7 +338,7 @@ TEST(everything_else_fails_cleanly) {
     basecast_summary_destroy(on.summary);
     basecast_result_destroy(on.result);
     assert_int_equal(heap.alive, 0);
-    print_message("%ld allocations were failed\n", heap.failed);
+    print_message("%ld allocations were failed\n", failed_allocations);
 }
 
 static basecast_status merge_pair(void *argument) {
@@ -371,7 +351,7 @@ static basecast_status compare_in_segment(void *segment) {
     basecast_result *result = NULL;
     const basecast_status status = basecast_compare(
         values, SHORT,
-        OPTIONS(.methods = "lag:500,drift", MODELS(&model), .host = &host, .horizon = 9,
+        OPTIONS(.methods = "lag:500,drift", MODELS(&model), .host = &heap_host, .horizon = 9,
                 .keep = BASECAST_KEEP_STEP_VERDICTS, .segments = segment),
         &result, ERR);
     basecast_result_destroy(result);
@@ -386,8 +366,8 @@ TEST(breakdowns_and_their_merges_fail_cleanly) {
         assert_true(fail_each(compare_in_segment, NULL, &i) >= 3);
         assert_ok(basecast_compare(
             values, SHORT,
-            OPTIONS(.methods = "naive", MODELS(&model), .host = &host, .segments = &i), &result,
-            ERR));
+            OPTIONS(.methods = "naive", MODELS(&model), .host = &heap_host, .segments = &i),
+            &result, ERR));
         assert_ok(basecast_summary_create(result, NULL, &pair[i], ERR));
         basecast_result_destroy(result);
     }
@@ -404,7 +384,7 @@ TEST(a_merge_of_dense_and_sparse_series_needs_no_memory) {
     basecast_summary *pair[2];
     for (int i = 0; i < 2; i++) {
         basecast_result *result =
-            evaluated(values + (1 - i) * SHORT, SHORT, OPTIONS(.host = &host));
+            evaluated(values + (1 - i) * SHORT, SHORT, OPTIONS(.host = &heap_host));
         assert_ok(basecast_summary_create(result, NULL, &pair[i], ERR));
         basecast_result_destroy(result);
     }

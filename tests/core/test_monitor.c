@@ -1,91 +1,9 @@
-/* The monitor: its scores against a backtest's, its verdicts, its snapshots and its memory. */
+/* The monitor: its scores against a backtest's, its verdicts and its snapshots. */
+#include "support/monitors.h"
 #include "support/runs.h"
 #include "support/seal.h"
 #include "support/shared.h"
 #include "support/spoil.h"
-
-enum { LENGTH = 3000, PERIOD = 24 };
-
-/* A daily cycle with noise of size 1, and forecasts that foresee half of the noise. */
-static double values[LENGTH], forecasts[LENGTH];
-
-static int set_up(void **state) {
-    (void)state;
-    uint64_t seed = 1901;
-    for (int64_t t = 0; t < LENGTH; t++) {
-        const double noise = random_normal(&seed);
-        forecasts[t] = 50 + 8 * sin((double)t * 6.283185307179586 / PERIOD) + noise / 2;
-        values[t] = forecasts[t] + noise / 2;
-    }
-    return 0;
-}
-
-static basecast_monitor *monitor_of(const double *history, int64_t length,
-                                    const basecast_options *options) {
-    basecast_monitor *monitor = NULL;
-    assert_ok(basecast_monitor_create(history, length, options, &monitor, ERR));
-    return monitor;
-}
-
-static void feed(basecast_monitor *monitor, int64_t from, int64_t to) {
-    assert_ok(basecast_monitor_update(monitor, values + from, forecasts + from, to - from, ERR));
-}
-
-static basecast_verdict verdict_of(const basecast_monitor *monitor) {
-    basecast_verdict verdict = {.size = sizeof verdict};
-    assert_ok(basecast_monitor_verdict(monitor, &verdict, ERR));
-    return verdict;
-}
-
-static basecast_monitor_info info_of(const basecast_monitor *monitor) {
-    basecast_monitor_info info = {.size = sizeof info};
-    assert_ok(basecast_monitor_describe(monitor, &info, ERR));
-    return info;
-}
-
-static double score_of(const basecast_monitor *monitor, int64_t method, const char *metric) {
-    double score = 0;
-    assert_ok(basecast_monitor_score(monitor, method, metric, &score, ERR));
-    return score;
-}
-
-static void assert_says(const basecast_monitor *monitor, const char *words) {
-    char text[BASECAST_TEXT_CAPACITY];
-    assert_ok(basecast_monitor_sentence(monitor, text, sizeof text, ERR));
-    if (strstr(text, words) == NULL) {
-        fail_msg("\"%s\" lacks \"%s\"", text, words);
-    }
-}
-
-static unsigned char *bytes_of(const basecast_monitor *monitor, int64_t *length) {
-    assert_ok(basecast_monitor_save(monitor, NULL, 0, length, ERR));
-    unsigned char *bytes = malloc((size_t)*length);
-    assert_ok(basecast_monitor_save(monitor, bytes, *length, length, ERR));
-    return bytes;
-}
-
-static basecast_monitor *copy_of(const basecast_monitor *monitor) {
-    int64_t length = 0;
-    unsigned char *bytes = bytes_of(monitor, &length);
-    basecast_monitor *copy = NULL;
-    assert_ok(basecast_monitor_load(bytes, length, NULL, &copy, ERR));
-    free(bytes);
-    return copy;
-}
-
-/* Destroys both. */
-static void assert_twins(basecast_monitor *a, basecast_monitor *b) {
-    int64_t lengths[2];
-    unsigned char *bytes[2] = {bytes_of(a, &lengths[0]), bytes_of(b, &lengths[1])};
-    assert_int_equal(lengths[0], lengths[1]);
-    assert_same(bytes[0], bytes[1], lengths[0]);
-    const basecast_verdict verdicts[2] = {verdict_of(a), verdict_of(b)};
-    assert_same(&verdicts[0], &verdicts[1], 1);
-    free(bytes[0]);
-    free(bytes[1]);
-    basecast_monitor_destroy(a);
-    basecast_monitor_destroy(b);
-}
 
 TEST(scores_are_those_of_a_backtest_at_the_same_lead) {
     enum { START = 200, END = 500 };
@@ -389,80 +307,6 @@ TEST(a_damaged_snapshot_is_refused_or_safe) {
     free(bytes);
 }
 
-static struct { long made, alive, fail_at; } heap;
-
-static void *allocate(void *context, size_t bytes) {
-    (void)context;
-    if (++heap.made == heap.fail_at) {
-        return NULL;
-    }
-    heap.alive++;
-    return malloc(bytes);
-}
-
-static void release(void *context, void *memory) {
-    (void)context;
-    heap.alive--;
-    free(memory);
-}
-
-static const basecast_host host = {.size = sizeof host, .allocate = allocate, .release = release};
-
-TEST(creating_and_loading_fail_cleanly_at_every_allocation) {
-    basecast_monitor *monitor = monitor_of(values, 200, OPTIONS(.period = PERIOD));
-    int64_t length = 0;
-    unsigned char *bytes = bytes_of(monitor, &length);
-    basecast_monitor_destroy(monitor);
-    for (int is_load = 0; is_load < 2; is_load++) {
-        basecast_status status = BASECAST_NO_MEMORY;
-        for (heap.fail_at = 1; status != BASECAST_OK; heap.fail_at++) {
-            heap.made = 0;
-            status = is_load
-                         ? basecast_monitor_load(bytes, length, &host, &monitor, ERR)
-                         : basecast_monitor_create(
-                               values, 60, OPTIONS(.period = PERIOD, .horizon = 30, .host = &host),
-                               &monitor, ERR);
-            assert_int_equal(status, heap.made < heap.fail_at ? BASECAST_OK : BASECAST_NO_MEMORY);
-            assert_int_equal(monitor != NULL, status == BASECAST_OK);
-            basecast_monitor_destroy(monitor);
-            assert_int_equal(heap.alive, 0);
-        }
-        assert_true(heap.fail_at > 5);
-    }
-    heap.fail_at = 0;
-    free(bytes);
-}
-
-TEST(only_a_refit_allocates_and_a_failed_one_loses_nothing) {
-    enum { START = 1100, REFIT = START + 1024 };
-    double scores[4];
-    long refit_allocations = 1;
-    for (long failing = 0; failing <= refit_allocations; failing++) {
-        basecast_monitor *monitor =
-            monitor_of(values, START, OPTIONS(.period = PERIOD, .host = &host));
-        const long alive = heap.alive;
-        heap.made = 0;
-        feed(monitor, START, REFIT - 1);
-        assert_says(monitor, "beats");
-        assert_int_equal(heap.made, 0);
-        heap.fail_at = failing;
-        feed(monitor, REFIT - 1, REFIT);
-        refit_allocations = failing == 0 ? heap.made : refit_allocations;
-        heap.fail_at = heap.made = 0;
-        feed(monitor, REFIT, REFIT + 100);
-        assert_int_equal(heap.made > 0, failing > 0);
-        assert_int_equal(heap.alive, alive);
-        assert_int_equal(info_of(monitor).failed_refits, failing > 0);
-        assert_int_equal(verdict_of(monitor).count, REFIT + 100 - START);
-        for (int64_t m = 0; m < 4; m++) {
-            scores[m] = failing == 0 ? score_of(monitor, m, "rmse") : scores[m];
-            assert_close(score_of(monitor, m, "rmse"), scores[m], m == 2 ? 0.01 : 0);
-        }
-        basecast_monitor_destroy(monitor);
-    }
-    assert_true(refit_allocations > 1);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scores_are_those_of_a_backtest_at_the_same_lead),
@@ -479,8 +323,6 @@ int main(void) {
         cmocka_unit_test(spoiled_real_series_get_scores_and_a_sentence),
         cmocka_unit_test(bad_input_is_refused_and_changes_nothing),
         cmocka_unit_test(a_damaged_snapshot_is_refused_or_safe),
-        cmocka_unit_test(creating_and_loading_fail_cleanly_at_every_allocation),
-        cmocka_unit_test(only_a_refit_allocates_and_a_failed_one_loses_nothing),
     };
     return cmocka_run_group_tests(tests, set_up, NULL);
 }

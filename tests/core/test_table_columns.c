@@ -1,6 +1,7 @@
 /* A C host's columns and Arrow structs: every type, other columns, zones, and failed allocations.
  */
 #include "support/check.h"
+#include "support/heap.h"
 
 struct ArrowSchema {
     const char *format, *name, *metadata;
@@ -312,20 +313,6 @@ TEST(a_long_series_is_not_copied_and_one_late_gap_is_seen) {
     }
 }
 
-static long allocations, failing_allocation, alive;
-
-static void *allocate(void *context, size_t bytes) {
-    (void)context;
-    alive += ++allocations != failing_allocation;
-    return allocations == failing_allocation ? NULL : malloc(bytes);
-}
-
-static void release(void *context, void *memory) {
-    (void)context;
-    alive--;
-    free(memory);
-}
-
 /* The stream with its segments; a large panel with a zone; and a series in each column. */
 static basecast_status attempt(int which, const basecast_host *host) {
     static int32_t ids[LONG];
@@ -360,19 +347,18 @@ static basecast_status attempt(int which, const basecast_host *host) {
 }
 
 TEST(each_allocation_may_fail) {
-    const basecast_host host = {.size = sizeof host, .allocate = allocate, .release = release};
     for (int which = 0; which < 3; which++) {
-        for (failing_allocation = 1;; failing_allocation++) {
-            allocations = 0;
-            const basecast_status status = attempt(which, &host);
-            assert_true(alive == 0 && unreleased == 0);
-            if (allocations < failing_allocation) {
+        for (heap.fail_at = 1;; heap.fail_at++) {
+            heap.made = 0;
+            const basecast_status status = attempt(which, &heap_host);
+            assert_true(heap.alive == 0 && unreleased == 0);
+            if (heap.made < heap.fail_at) {
                 assert_ok(status);
                 break;
             }
             assert_fails(status, BASECAST_NO_MEMORY, "memory");
         }
-        assert_true(failing_allocation > 5);
+        assert_true(heap.fail_at > 5);
     }
 }
 
