@@ -1144,6 +1144,23 @@ BASECAST_API basecast_status basecast_frame_from_arrow_stream(struct ArrowArrayS
                                                               basecast_frame **frame,
                                                               basecast_error *error);
 
+/** What a column of a frame is for. @since 1.1.0 */
+enum {
+    BASECAST_ROLE_NONE = 0,
+    BASECAST_ROLE_ID = 1,
+    BASECAST_ROLE_TIME = 2,
+    BASECAST_ROLE_VALUE = 3,
+    BASECAST_ROLE_OTHER = 4 /**< such as forecasts or weights */
+};
+
+/** Finds the columns of ids, times and values as they are found in a CSV file (docs/tables.md).
+ * `roles` has an item for each of the frame's `count` columns: the role that you know it has, or
+ * BASECAST_ROLE_NONE. A role that no column has goes to all that suit it, which may be none or
+ * several: times may be a year and a month, and any of several columns may hold the values. It
+ * takes over the frame, even if it fails. @since 1.1.0 */
+BASECAST_API basecast_status basecast_frame_find_roles(basecast_frame *frame, int32_t *roles,
+                                                       int64_t count, basecast_error *error);
+
 /** Releases a frame that no other call has taken over. @since 1.1.0 */
 BASECAST_API void basecast_frame_destroy(basecast_frame *frame);
 

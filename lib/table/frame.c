@@ -39,19 +39,27 @@ bc_phrase basecast__number_text(double value) {
     return shown;
 }
 
-static int64_t take_format_number(bc_cell *format) {
-    uint64_t number = 0;
-    const bool negative = bc_take_char(format, '-');
-    const int digits = bc_take_digits(format, &number);
-    (void)bc_take_char(format, ',');
-    return digits > 9 ? 0 : negative ? -(int64_t)number : (int64_t)number;
+/* The up to three numbers after a format's colon. One that is too long is 0. */
+static void read_format_numbers(const char *format, int64_t numbers[3]) {
+    const char *at = format + strcspn(format, ":");
+    for (int i = 0; i < 3 && (*at == ':' || *at == ','); i++) {
+        const bool is_negative = *++at == '-';
+        at += is_negative;
+        const bc_text digits = {at, (int64_t)strspn(at, "0123456789")};
+        if (digits.length > 9 || !basecast__text_integer(digits, &numbers[i])) {
+            numbers[i] = 0;
+        }
+        numbers[i] = is_negative ? -numbers[i] : numbers[i];
+        at += digits.length;
+    }
 }
 
 bc_type basecast__type_of(const char *format) {
+    enum { NANO = 1, MICRO, MILLI, SECOND, DAY };
+    static const int64_t nanoseconds[] = {0, 1, 1000, 1000000, 1000000000, 1000 * BC_DAY};
     static const struct {
         char format[5];
-        uint8_t kind, width;
-        int64_t nanoseconds;
+        uint8_t kind, width, unit;
     } known[] = {
         {"n", BC_TYPE_NULL, 0, 0},
         {"b", BC_TYPE_BOOLEAN, 0, 0},
@@ -72,36 +80,36 @@ bc_type basecast__type_of(const char *format) {
         {"Z", BC_TYPE_TEXT, 8, 0},
         {"vu", BC_TYPE_TEXT_VIEW, 16, 0},
         {"vz", BC_TYPE_TEXT_VIEW, 16, 0},
-        {"tdD", BC_TYPE_DATE, 4, 1000 * BC_DAY},
-        {"tdm", BC_TYPE_DATE, 8, 1000000},
-        {"tss:", BC_TYPE_TIMESTAMP, 8, 1000000000},
-        {"tsm:", BC_TYPE_TIMESTAMP, 8, 1000000},
-        {"tsu:", BC_TYPE_TIMESTAMP, 8, 1000},
-        {"tsn:", BC_TYPE_TIMESTAMP, 8, 1},
-        {"tDs", BC_TYPE_DURATION, 8, 1000000000},
-        {"tDm", BC_TYPE_DURATION, 8, 1000000},
-        {"tDu", BC_TYPE_DURATION, 8, 1000},
-        {"tDn", BC_TYPE_DURATION, 8, 1},
+        {"tdD", BC_TYPE_DATE, 4, DAY},
+        {"tdm", BC_TYPE_DATE, 8, MILLI},
+        {"tss:", BC_TYPE_TIMESTAMP, 8, SECOND},
+        {"tsm:", BC_TYPE_TIMESTAMP, 8, MILLI},
+        {"tsu:", BC_TYPE_TIMESTAMP, 8, MICRO},
+        {"tsn:", BC_TYPE_TIMESTAMP, 8, NANO},
+        {"tDs", BC_TYPE_DURATION, 8, SECOND},
+        {"tDm", BC_TYPE_DURATION, 8, MILLI},
+        {"tDu", BC_TYPE_DURATION, 8, MICRO},
+        {"tDn", BC_TYPE_DURATION, 8, NANO},
     };
     for (int i = 0; i < BC_COUNT(known); i++) {
         if (strncmp(format, known[i].format, 4) == 0) {
-            return (bc_type){(bc_type_kind)known[i].kind, known[i].width, known[i].nanoseconds};
+            return (bc_type){(bc_type_kind)known[i].kind, known[i].width,
+                             nanoseconds[known[i].unit]};
         }
     }
-    bc_cell rest = bc_cell_of(format);
-    if (bc_take_prefix(&rest, BC_WRITTEN_FORMAT)) {
-        return (bc_type){BC_TYPE_WRITTEN, 8, take_format_number(&rest)};
+    int64_t numbers[3] = {0, 0, 128};
+    read_format_numbers(format, numbers);
+    if (strncmp(format, BC_WRITTEN_FORMAT, sizeof BC_WRITTEN_FORMAT - 1) == 0) {
+        return (bc_type){BC_TYPE_WRITTEN, 8, numbers[0]};
     }
-    if (bc_take_prefix(&rest, "w:")) {
-        const int64_t width = take_format_number(&rest);
-        return (bc_type){width > 0 ? BC_TYPE_FIXED_TEXT : BC_TYPE_UNKNOWN, width, 0};
+    if (numbers[0] > 0 && strncmp(format, "w:", 2) == 0) {
+        return (bc_type){BC_TYPE_FIXED_TEXT, numbers[0], 0};
     }
-    if (bc_take_prefix(&rest, "d:") && take_format_number(&rest) > 0) {
-        const int64_t scale = take_format_number(&rest);
-        const int64_t bits = bc_is_empty(rest) ? 128 : take_format_number(&rest);
-        if (bits == 32 || bits == 64 || bits == 128 || bits == 256) {
-            return (bc_type){BC_TYPE_DECIMAL, bits / 8, scale};
-        }
+    /* A decimal's precision, scale and bits. */
+    const int64_t bits = numbers[2];
+    if (numbers[0] > 0 && strncmp(format, "d:", 2) == 0 &&
+        (bits == 32 || bits == 64 || bits == 128 || bits == 256)) {
+        return (bc_type){BC_TYPE_DECIMAL, bits / 8, numbers[1]};
     }
     return (bc_type){BC_TYPE_UNKNOWN, 0, 0};
 }

@@ -16,57 +16,39 @@ bool basecast__same_heading(bc_cell name, bc_cell other) {
     return true;
 }
 
-static bool is_among(bc_cell name, const char *words) {
-    while (*words != '\0') {
-        const bc_cell word = {words, words + strcspn(words, " ")};
+int basecast__line_with_heading(bc_cell name, const char *words) {
+    for (int line = 1; *words != '\0';) {
+        const bc_cell word = {words, words + strcspn(words, " \n")};
         if (basecast__same_heading(name, word)) {
-            return true;
+            return line;
         }
-        words = word.end + (*word.end == ' ');
+        line += *word.end == '\n';
+        words = word.end + 1;
     }
-    return false;
+    return 0;
 }
 
 bc_heading basecast__heading_of(bc_cell name) {
-    static const char *const words[] = {
-        [BC_HEADING_ID] = "uniqueid seriesid seriesname itemid",
-        [BC_HEADING_GROUP] =
-            ("id series name key item store storeid sku product productid category "
-             "region country state city location site station sensor symbol ticker "
-             "variable group dept"),
-        [BC_HEADING_VALUE] = "y value values target actual actuals observed obsvalue",
-        [BC_HEADING_ROW_NUMBER] = ("unnamed:0 index row # no no. rownames rowid rownumber instant "
-                                   "decimaldate decimalyear fiscalyear wmyrwk"),
-        [BC_HEADING_CALENDAR_CODE] = ("weekday dayofweek dow wday dayofyear doy yday dayofmonth "
-                                      "season holiday isholiday workingday weekend isweekend"),
-        [BC_HEADING_TIME] =
-            ("ds t time timestamp datetime ts epoch period timeperiod step timestep "
-             "timeidx yearmonth zeit"),
-        [BC_HEADING_DATE] = "date dates datum fecha",
-        [BC_HEADING_YEAR] = "year yr jahr a\u00F1o ann\u00E9e",
-        [BC_HEADING_QUARTER] = "quarter qtr quartal",
-        [BC_HEADING_MONTH] = "month mnth monthnumber monthnum monat mes mois",
-        [BC_HEADING_WEEK] = "week wk weekofyear weeknumber weeknum isoweek epiweek woche",
-        [BC_HEADING_DAY] = "day tag",
-        [BC_HEADING_HOUR] = "hour hr",
-    };
-    for (int kind = BC_HEADING_ID; kind < BC_COUNT(words); kind++) {
-        if (is_among(name, words[kind])) {
-            return (bc_heading)kind;
-        }
-    }
-    return BC_HEADING_UNKNOWN;
-}
-
-bool basecast__is_closing_label(bc_cell text) {
-    bc_cell word = {text.at, text.at};
-    while (word.end < text.end && bc_is_letter(*word.end)) {
-        word.end++;
-    }
-    return bc_first_of(text) == '*' || bc_take_prefix(&text, "\u00A9") ||
-           bc_take_prefix(&text, "```") ||
-           is_among(word, "total totals grand sum average mean overall gesamt summe source sources "
-                          "note notes quelle copyright exported generated");
+    /* A line for each bc_heading, in their order. */
+    return (bc_heading)basecast__line_with_heading(
+        name,
+        "uniqueid seriesid seriesname itemid\n"
+        "id series name key item store storeid sku product productid category region country "
+        "state city location site station sensor symbol ticker variable group dept\n"
+        "y value values target actual actuals observed obsvalue\n"
+        "unnamed:0 index row # no no. rownames rowid rownumber instant decimaldate decimalyear "
+        "fiscalyear wmyrwk\n"
+        "weekday dayofweek dow wday dayofyear doy yday dayofmonth season holiday isholiday "
+        "workingday weekend isweekend\n"
+        "ds t time timestamp datetime ts epoch period timeperiod step timestep timeidx "
+        "yearmonth zeit\n"
+        "date dates datum fecha\n"
+        "year yr jahr a\u00F1o ann\u00E9e\n"
+        "quarter qtr quartal\n"
+        "month mnth monthnumber monthnum monat mes mois\n"
+        "week wk weekofyear weeknumber weeknum isoweek epiweek woche\n"
+        "day tag\n"
+        "hour hr\n");
 }
 
 bool basecast__is_missing_word(bc_cell text) {

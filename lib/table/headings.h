@@ -27,8 +27,21 @@ bc_heading basecast__heading_of(bc_cell name);
 /* Ignores letter case, spaces, underscores and hyphens. */
 bool basecast__same_heading(bc_cell name, bc_cell other);
 
+/* The line of `words`, from 1, that has a name among its words; or 0. A line feed ends each. */
+int basecast__line_with_heading(bc_cell name, const char *words);
+
 /* Whether a cell starts a row of totals or a note about the source. */
-bool basecast__is_closing_label(bc_cell text);
+static inline bool basecast__is_closing_label(bc_cell text) {
+    bc_cell word = {text.at, text.at};
+    while (word.end < text.end && bc_is_letter(*word.end)) {
+        word.end++;
+    }
+    return bc_first_of(text) == '*' || bc_take_prefix(&text, "\u00A9") ||
+           bc_take_prefix(&text, "```") ||
+           basecast__line_with_heading(
+               word, "total totals grand sum average mean overall gesamt summe source sources "
+                     "note notes quelle copyright exported generated\n") > 0;
+}
 
 /* Whether a cell is empty, or one of the words that always stand for no value. */
 bool basecast__is_missing_word(bc_cell text);

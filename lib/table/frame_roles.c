@@ -1,0 +1,151 @@
+/* The rules of roles.h, applied to a frame. */
+#include "base/text.h"
+#include "base/traps.h"
+#include "table/ids.h"
+#include "table/roles.h"
+
+enum { SAMPLED_ROWS = 1000 };
+
+static void gather_facts(const bc_frame_column *column, int64_t rows, bc_column_facts *facts) {
+    const bc_type_kind kind = column->type.kind;
+    facts->heading = basecast__heading_of(bc_cell_of(column->name));
+    facts->named = kind != BC_TYPE_UNKNOWN && *column->name != '\0';
+    for (int64_t row = 0; row < rows && kind != BC_TYPE_UNKNOWN; row++) {
+        bc_phrase buffer;
+        double number;
+        const bc_cell text = basecast__column_text(column, row, &buffer);
+        if (text.at == NULL || basecast__is_missing_word(text)) {
+            facts->counts[BC_HOLDS_NOTHING]++;
+            continue;
+        }
+        const bool is_number =
+            kind < BC_TYPE_TEXT ||
+            (kind < BC_TYPE_DATE &&
+             basecast__text_number((bc_text){text.at, text.end - text.at}, &number));
+        basecast__facts_add(facts, text,
+                            is_number              ? BC_HOLDS_NUMBER
+                            : kind >= BC_TYPE_DATE ? BC_HOLDS_DATE
+                                                   : basecast__date_or_text(text));
+        /* One fraction tells all that the rules ask of such a column. */
+        if (kind == BC_TYPE_FLOAT && facts->integers < facts->counts[BC_HOLDS_NUMBER]) {
+            break;
+        }
+    }
+    basecast__facts_settle(facts);
+}
+
+/* Numbers the rows by what some columns hold. Free the keys even if this fails. With a null, each
+ * row gets its own number, in no blocks; if that bears out the ids, a table will cite the null. */
+static bool read_row_keys(basecast_frame *frame, const bc_column_list *list, const char **names,
+                          bc_ids *keys) {
+    for (int i = 0; i < list->count; i++) {
+        names[i] = frame->columns[list->indices[i]].name;
+    }
+    const basecast_status status = basecast__ids_read(frame, names, list->count, keys, NULL);
+    if (status == BASECAST_OK) {
+        basecast__ids_list_rows(keys);
+    }
+    for (int32_t row = 0; status != BASECAST_OK && keys->series != NULL && row < frame->row_count;
+         row++) {
+        keys->series[row] = -row;
+    }
+    return status != BASECAST_NO_MEMORY;
+}
+
+/* Drops the ids unless the rows bear them out. False if memory runs out. */
+static bool confirm_frame_ids(basecast_frame *frame, const bc_role_search *search,
+                              const char **names, int64_t *times) {
+    bc_ids keys;
+    bc_keyed_rows rows = {.count = frame->row_count};
+    bool has_memory = true;
+    if (search->times->count > 0) {
+        const bc_frame_column *column = &frame->columns[search->times->indices[0]];
+        rows.times = times;
+        if (search->times->count == 1 &&
+            (column->type.kind == BC_TYPE_SIGNED || column->type.kind >= BC_TYPE_DATE)) {
+            basecast__column_integers(column, 0, rows.count, times);
+        } else {
+            has_memory = read_row_keys(frame, search->times, names, &keys);
+            for (int64_t row = 0; row < rows.count; row++) {
+                times[row] = keys.series != NULL ? keys.series[row] : row;
+            }
+            basecast__ids_free(&keys);
+        }
+    }
+    has_memory &= read_row_keys(frame, search->ids, names, &keys);
+    rows.series = keys.series;
+    rows.series_count = keys.keys.count;
+    if (rows.series != NULL &&
+        !basecast__ids_matter(&rows, search->columns[search->ids->indices[0]].heading)) {
+        search->ids->count = 0;
+    }
+    basecast__ids_free(&keys);
+    return has_memory;
+}
+
+static basecast_status find_frame_roles(basecast_frame *frame, int32_t *roles, int64_t count,
+                                        basecast_error *error) {
+    if (frame == NULL || roles == NULL || count != frame->names.count ||
+        frame->row_count > INT32_MAX) {
+        return BC_INVALID(error, "roles must fit a frame of under 2^31 rows");
+    }
+    /* A list for each role but the first. */
+    enum { IDS, TIMES, VALUES, OTHERS, LISTS };
+    bc_column_list lists[LISTS];
+    const bc_role_search search = {BC_TAKE(&frame->arena, bc_column_facts, count + 1),
+                                   (int)count,
+                                   0,
+                                   &lists[IDS],
+                                   &lists[TIMES],
+                                   &lists[VALUES]};
+    int *indices = BC_TAKE(&frame->arena, int, count *LISTS + 1);
+    const char **names = BC_TAKE(&frame->arena, const char *, count + 1);
+    int64_t *times = BC_TAKE(&frame->arena, int64_t, frame->row_count + 1);
+    if (search.columns == NULL || indices == NULL || names == NULL || times == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    for (int list = 0; list < LISTS; list++) {
+        lists[list] = (bc_column_list){indices + list * count, 0};
+    }
+    for (int i = 0; i < count; i++) {
+        search.columns[i] = (bc_column_facts){0};
+        if (roles[i] == BASECAST_ROLE_NONE) {
+            gather_facts(&frame->columns[i], bc_min(frame->row_count, SAMPLED_ROWS),
+                         &search.columns[i]);
+        } else {
+            bc_take_column(&search, &lists[bc_min((uint32_t)roles[i], BASECAST_ROLE_OTHER) - 1], i);
+        }
+    }
+    if (search.values->count == 0) {
+        basecast__take_headed(&search, search.values, BC_HEADING_VALUE);
+    }
+    if (search.times->count == 0) {
+        basecast__guess_times(&search);
+        /* Times that are no dates may be the parts of a year beside them, as M01 or 7 are. */
+        if (search.times->count == 1 &&
+            search.columns[*search.times->indices].holds != BC_HOLDS_DATE) {
+            basecast__take_headed(&search, search.times, BC_HEADING_YEAR);
+        }
+    }
+    if (search.ids->count == 0 && basecast__guess_ids(&search) && search.ids->count > 0 &&
+        !confirm_frame_ids(frame, &search, names, times)) {
+        return BC_NO_MEMORY(error);
+    }
+    if (search.values->count == 0) {
+        basecast__guess_values(&search, &lists[OTHERS]);
+    }
+    for (int list = IDS; list <= VALUES; list++) {
+        for (int i = 0; i < lists[list].count; i++) {
+            roles[lists[list].indices[i]] = BASECAST_ROLE_ID + list;
+        }
+    }
+    return BASECAST_OK;
+}
+
+basecast_status basecast_frame_find_roles(basecast_frame *frame, int32_t *roles, int64_t count,
+                                          basecast_error *error) {
+    BC_HOLD_TRAPS;
+    const basecast_status status = find_frame_roles(frame, roles, count, error);
+    basecast_frame_destroy(frame);
+    return status;
+}

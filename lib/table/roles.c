@@ -1,0 +1,233 @@
+#include "table/roles.h"
+
+#include "table/time_text.h"
+
+bc_content basecast__date_or_text(bc_cell text) {
+    bc_stamp time;
+    return basecast__read_time(text, false, &time) || basecast__read_time(text, true, &time)
+               ? BC_HOLDS_DATE
+               : BC_HOLDS_TEXT;
+}
+
+/* Serial days that are a month, a quarter or a year apart differ by a few days between steps. */
+static uint64_t calendar_step(uint64_t step) {
+    return step - 28 <= 3 ? 30 : step - 89 <= 3 ? 91 : step == 366 ? 365 : step;
+}
+
+void basecast__facts_add(bc_column_facts *facts, bc_cell text, bc_content content) {
+    bc_stamp time;
+    facts->counts[content]++;
+    const unsigned form = basecast__read_time(text, false, &time) ? time.form : 0;
+    facts->has_clock |= (form & BC_TIME_HAS_CLOCK) != 0;
+    if (form == BC_TIME_INTEGER) {
+        const uint64_t step = calendar_step((uint64_t)time.value.count - (uint64_t)facts->last);
+        facts->even_steps += (facts->integers >= 1 && step == 1) ||
+                             (facts->integers >= 2 && step == facts->last_step && step != 0);
+        facts->first = facts->integers++ == 0 ? time.value.count : facts->first;
+        facts->largest = bc_max(facts->largest, time.value.count);
+        facts->last = time.value.count;
+        facts->last_step = step;
+    }
+}
+
+void basecast__facts_settle(bc_column_facts *facts) {
+    for (int kind = BC_HOLDS_TEXT; kind < BC_CONTENTS; kind++) {
+        if (facts->counts[kind] > 0 && (facts->holds == BC_HOLDS_NOTHING ||
+                                        facts->counts[kind] >= facts->counts[facts->holds])) {
+            facts->holds = (bc_content)kind;
+        }
+    }
+}
+
+int basecast__first_headed(const bc_role_search *search, bc_heading wanted) {
+    for (int i = 0; i < search->width; i++) {
+        const bc_column_facts *each = &search->columns[i];
+        if (!each->is_taken && each->heading == wanted && each->holds != BC_HOLDS_NOTHING) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool basecast__take_headed(const bc_role_search *search, bc_column_list *list, bc_heading wanted) {
+    const int index = basecast__first_headed(search, wanted);
+    if (index >= 0) {
+        bc_take_column(search, list, index);
+    }
+    return index >= 0;
+}
+
+static bool take_time_column(const bc_role_search *search, bc_heading wanted) {
+    return basecast__take_headed(search, search->times, wanted);
+}
+
+static bool counts_evenly(const bc_column_facts *each) {
+    return bc_holds_integers(each) && each->integers >= 3 &&
+           3 * each->even_steps >= 2 * (each->integers - 2);
+}
+
+/* The fullest column of dates, with a known name if there is one, and then its column of hours. */
+static bool take_date_columns(const bc_role_search *search) {
+    const bc_column_facts *columns = search->columns;
+    int best = -1;
+    int best_rank = 0;
+    for (int i = 0; i < search->width; i++) {
+        const bc_heading known = columns[i].heading;
+        const int rank =
+            known == BC_HEADING_TIME || known == BC_HEADING_DATE ? 2 : known < BC_HEADING_TIME;
+        if (!columns[i].is_taken && columns[i].holds == BC_HOLDS_DATE &&
+            (best < 0 || rank > best_rank ||
+             (rank == best_rank &&
+              columns[i].counts[BC_HOLDS_DATE] > columns[best].counts[BC_HOLDS_DATE]))) {
+            best = i;
+            best_rank = rank;
+        }
+    }
+    if (best < 0) {
+        return false;
+    }
+    bc_take_column(search, search->times, best);
+    const int clock = basecast__first_headed(search, BC_HEADING_TIME);
+    if (!columns[best].has_clock) {
+        const bool has_clocks = clock >= 0 && columns[clock].holds == BC_HOLDS_TEXT;
+        take_time_column(search, has_clocks ? BC_HEADING_TIME : BC_HEADING_HOUR);
+    }
+    return true;
+}
+
+static bool take_named_times(const bc_role_search *search) {
+    if (take_time_column(search, BC_HEADING_TIME) || take_time_column(search, BC_HEADING_DATE)) {
+        return true;
+    }
+    if (take_time_column(search, BC_HEADING_YEAR)) {
+        if (take_time_column(search, BC_HEADING_MONTH)) {
+            (void)(take_time_column(search, BC_HEADING_DAY) &&
+                   take_time_column(search, BC_HEADING_HOUR));
+        } else {
+            (void)(take_time_column(search, BC_HEADING_WEEK) ||
+                   take_time_column(search, BC_HEADING_QUARTER));
+        }
+        return true;
+    }
+    int finest = BC_HEADING_HOUR;
+    while (finest > BC_HEADING_YEAR && !take_time_column(search, (bc_heading)finest)) {
+        finest--;
+    }
+    return finest > BC_HEADING_YEAR;
+}
+
+void basecast__guess_times(const bc_role_search *search) {
+    int numbers = search->values->count > 0;
+    int first_number = -1;
+    for (int i = search->width - 1; i >= 0; i--) {
+        if (!search->columns[i].is_taken && search->columns[i].holds == BC_HOLDS_NUMBER) {
+            numbers++;
+            first_number = i;
+        }
+    }
+    const bool needed_as_value = numbers == 1 && first_number >= 0 && search->width == 1 &&
+                                 search->columns[first_number].heading == BC_HEADING_TIME;
+    if (take_date_columns(search) || needed_as_value || take_named_times(search) || numbers < 2 ||
+        first_number < 0) {
+        return;
+    }
+    /* A spreadsheet's serial days tell more than the number of the row before them. */
+    const bc_column_facts *first = &search->columns[first_number];
+    if (numbers > 2 && first->heading == BC_HEADING_ROW_NUMBER && counts_evenly(first + 1) &&
+        !first[1].is_taken && first[1].first >= 10000) {
+        first = &search->columns[++first_number];
+    }
+    const bool leads_unnamed =
+        !first->named && bc_holds_integers(first) && (numbers == 2 || search->cells_in_row == 0);
+    if (leads_unnamed || (counts_evenly(first) && first->heading != BC_HEADING_VALUE)) {
+        bc_take_column(search, search->times, first_number);
+    }
+}
+
+bool basecast__guess_ids(const bc_role_search *search) {
+    if (basecast__take_headed(search, search->ids, BC_HEADING_ID)) {
+        return false;
+    }
+    for (int index = 0; (index = basecast__first_headed(search, BC_HEADING_GROUP)) >= 0;) {
+        const bc_column_facts *each = &search->columns[index];
+        if (each->holds == BC_HOLDS_NUMBER && !bc_holds_integers(each)) {
+            break;
+        }
+        bc_take_column(search, search->ids, index);
+    }
+    for (int i = 0; i < search->width && search->ids->count == 0; i++) {
+        const bc_column_facts *each = &search->columns[i];
+        if (!each->is_taken && each->holds == BC_HOLDS_TEXT &&
+            each->heading < BC_HEADING_CALENDAR_CODE && each->counts[BC_HOLDS_NOTHING] == 0 &&
+            (search->times->count > 0 || i == 0)) {
+            bc_take_column(search, search->ids, i);
+        }
+    }
+    return true;
+}
+
+/* Whether a column numbers the rows or describes their dates. Without a name that says so, it must
+ * stand before the times and count from 0 or 1. */
+static bool is_bookkeeping(const bc_role_search *search, int index) {
+    const bc_column_facts *each = &search->columns[index];
+    if (each->heading == BC_HEADING_CALENDAR_CODE) {
+        return bc_holds_integers(each) && each->largest <= 366 && search->width > 2;
+    }
+    if (each->heading >= BC_HEADING_ROW_NUMBER) {
+        return search->width > 1;
+    }
+    return search->times->count > 0 && index < search->times->indices[0] &&
+           search->width > search->times->count + 1 && counts_evenly(each) &&
+           (each->first == 0 || each->first == 1) && each->even_steps == each->integers - 1 &&
+           each->last == each->first + each->integers - 1;
+}
+
+/* Columns that are empty so far may be series that start late. */
+void basecast__guess_values(const bc_role_search *search, bc_column_list *left_out) {
+    for (int i = 0; i < search->width; i++) {
+        const bc_column_facts *each = &search->columns[i];
+        const bool in_table = search->cells_in_row == 0 ? each->named : i < search->cells_in_row;
+        if (!each->is_taken && in_table &&
+            (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING)) {
+            bc_take_column(search, is_bookkeeping(search, i) ? left_out : search->values, i);
+        }
+    }
+}
+
+/* Whether a row's time also stands in another series. */
+static bool is_shared_time(const bc_keyed_rows *rows, int64_t probe) {
+    const int32_t *series = rows->series;
+    for (int64_t row = 0; row < rows->count; row++) {
+        if (rows->times[row] == rows->times[probe] && series[row] != series[probe]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool come_in_blocks(const bc_keyed_rows *rows) {
+    int64_t row = 1;
+    while (row < rows->count && rows->series[row] >= rows->series[row - 1]) {
+        row++;
+    }
+    return row >= rows->count;
+}
+
+bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) {
+    /* Each probe is a pass over the rows, so there are few. */
+    enum { PROBES = 9 };
+    const bool named_as_group = heading == BC_HEADING_GROUP;
+    const bool recur = 2 * rows->series_count <= rows->count;
+    if (rows->times == NULL) {
+        return recur && (named_as_group || come_in_blocks(rows));
+    }
+    if (recur && named_as_group && come_in_blocks(rows)) {
+        return true;
+    }
+    int repeated = 0;
+    for (int probe = 0; probe < PROBES; probe++) {
+        repeated += is_shared_time(rows, (2 * probe + 1) * rows->count / (2 * PROBES));
+    }
+    /* A number for each order or invoice does not recur, though its date does. */
+    return repeated > PROBES / 3 && (rows->series_count < rows->count || rows->count < 8);
+}

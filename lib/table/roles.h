@@ -1,0 +1,89 @@
+/* Which columns hold the ids, the times and the values, by their names and what they hold. The CSV
+ * reader and frames share these rules. */
+#ifndef BC_TABLE_ROLES_H
+#define BC_TABLE_ROLES_H
+
+#include "table/headings.h"
+
+typedef enum bc_content {
+    BC_HOLDS_NOTHING,
+    BC_HOLDS_TEXT,
+    BC_HOLDS_NUMBER,
+    BC_HOLDS_DATE,
+    BC_CONTENTS
+} bc_content;
+
+/* One column, judged by the first rows. */
+typedef struct bc_column_facts {
+    char *name; /* "column 3" where the header has none */
+    bool named;
+    bool is_taken; /* it has a role */
+    bc_heading heading;
+    bc_content holds; /* in most rows */
+    int counts[BC_CONTENTS];
+    bool has_clock;
+    int integers;
+    int even_steps; /* integers that follow the one above by 1, or by the same step as it did */
+    int64_t first, last, largest; /* of the integers */
+    uint64_t last_step;
+} bc_column_facts;
+
+typedef struct bc_column_list {
+    int *indices;
+    int count;
+} bc_column_list;
+
+/* The columns, and the lists that they join. Each list has room for them all. */
+typedef struct bc_role_search {
+    bc_column_facts *columns;
+    int width;
+    int cells_in_row; /* of a table without a header; 0 with one */
+    bc_column_list *ids, *times, *values;
+} bc_role_search;
+
+static inline bool bc_holds_integers(const bc_column_facts *each) {
+    return each->holds == BC_HOLDS_NUMBER && each->integers == each->counts[BC_HOLDS_NUMBER];
+}
+
+static inline void bc_take_column(const bc_role_search *search, bc_column_list *list, int index) {
+    search->columns[index].is_taken = true;
+    list->indices[list->count++] = index;
+}
+
+/* Adds a cell to the facts, and after the last one, settles what the column holds. */
+void basecast__facts_add(bc_column_facts *facts, bc_cell text, bc_content content)
+    __attribute__((cold));
+void basecast__facts_settle(bc_column_facts *facts) __attribute__((cold));
+
+/* What a cell holds that is neither a number nor missing. */
+bc_content basecast__date_or_text(bc_cell text) __attribute__((cold));
+
+/* The first free column with this heading, or -1. */
+int basecast__first_headed(const bc_role_search *search, bc_heading wanted) __attribute__((cold));
+
+/* Takes the first free column with this heading, if there is one. */
+bool basecast__take_headed(const bc_role_search *search, bc_column_list *list, bc_heading wanted)
+    __attribute__((cold));
+
+/* The guesses, in their order, once a column with the heading of values has been taken. */
+void basecast__guess_times(const bc_role_search *search) __attribute__((cold));
+
+/* True if the ids count only where basecast__ids_matter(). */
+bool basecast__guess_ids(const bc_role_search *search) __attribute__((cold));
+
+/* Takes every free column of numbers. Those that count rows or describe dates join `left_out`. */
+void basecast__guess_values(const bc_role_search *search, bc_column_list *left_out)
+    __attribute__((cold));
+
+/* The rows of a table, with the ids that were guessed. */
+typedef struct bc_keyed_rows {
+    int64_t count;
+    const int32_t *series; /* [row], numbered by their first rows */
+    int64_t series_count;
+    const int64_t *times; /* [row], equal for equal times; NULL without times */
+} bc_keyed_rows;
+
+/* Whether the rows bear out that the ids name series. `heading` is that of their first column. */
+bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) __attribute__((cold));
+
+#endif

@@ -1,0 +1,91 @@
+/* Which columns of a frame hold the ids, the times and the values. */
+#include "support/check.h"
+#include "support/heap.h"
+#include "support/text_frame.h"
+
+#include <string.h>
+
+/* A letter for each role, in the order of their constants. */
+static const char letters[] = ".itvo";
+
+static basecast_status find(const char *text, char *known, const basecast_host *host) {
+    int32_t roles[16];
+    const int64_t count = (int64_t)strlen(known);
+    for (int64_t i = 0; i < count; i++) {
+        roles[i] = (int32_t)(strchr(letters, known[i]) - letters);
+    }
+    basecast_frame *frame = NULL;
+    basecast_status status = text_frame(text, host, &frame, ERR);
+    status = status == BASECAST_OK ? basecast_frame_find_roles(frame, roles, count, ERR) : status;
+    for (int64_t i = 0; i < count; i++) {
+        known[i] = letters[roles[i]];
+    }
+    return status;
+}
+
+static const char shops[] = "store,item,date,sales\n"
+                            "a,1,2024-01-01,3\na,1,2024-01-02,4\n"
+                            "b,1,2024-01-01,5\nb,1,2024-01-02,7\n";
+
+TEST(roles_come_from_names_and_contents) {
+    /* The table, the roles that are known, and those that are found. */
+    static const char *const cases[][3] = {
+        {shops, "....", "iitv"},
+        {shops, "i..v", "i.tv"},
+        {shops, "o...", "oitv"},
+        {"when,who,sold\n2024-01-01,x,1\n2024-01-01,y,2\n2024-01-02,y,4\n2024-01-02,x,3\n", "...",
+         "tiv"},
+        {"when,sky,sold\n2024-01-01,x,1\n2024-01-02,y,2\n2024-01-03,y,4\n2024-01-04,x,3\n", "...",
+         "t.v"},
+        {"n,sold\n10,1.5\n20,7\n30,2\n40,3\n", "..", "tv"},
+        {"sold\n1.5\n7\n2\n", ".", "v"},
+        {"date,price,y\n2024-01-01,2,1\n", "...", "t.v"},
+        {"index,date,weekday,sold\n0,2024-01-01,1,4\n", "....", ".t.v"},
+        {"date,north,south\n2024-01-01,2,1\n", "...", "tvv"},
+        {"date,north,late\n2024-01-01,2,\n", "...", "tvv"},
+        {"date,sold,model\n2024-01-01,2,1\n", "..o", "tvo"},
+        {"year,month,sold\n2024,1,5\n", "...", "ttv"},
+        {"year,period,sold\n2024,M01,5\n", "...", "ttv"},
+        {"year,date,sold\n2024,2024-01-01,5\n", "...", ".tv"},
+        /* A null among ids that matter is left for the table to cite. */
+        {"store,t,y\n1,1,5\n,1,5\n1,2,5\n2,2,5\n", "...", "itv"},
+        {"store,t,y\n1,1,5\n,2,5\n1,3,5\n2,4,5\n", "...", ".tv"},
+        {"store,t,y\n", "...", "v.v"},
+    };
+    for (int64_t i = 0; i < COUNT(cases); i++) {
+        char roles[8] = "";
+        memcpy(roles, cases[i][1], strlen(cases[i][1]) + 1);
+        assert_ok(find(cases[i][0], roles, NULL));
+        assert_string_equal(roles, cases[i][2]);
+    }
+}
+
+TEST(the_count_must_be_that_of_the_columns) {
+    assert_fails(find(shops, (char[]){"..."}, NULL), BASECAST_INVALID_ARGUMENT, "roles must fit");
+    assert_fails(basecast_frame_find_roles(NULL, NULL, 0, ERR), BASECAST_INVALID_ARGUMENT, "roles");
+}
+
+TEST(each_allocation_may_fail) {
+    for (heap.fail_at = 1;; heap.fail_at++) {
+        heap.made = 0;
+        char roles[] = "....";
+        const basecast_status status = find(shops, roles, &heap_host);
+        assert_int_equal(heap.alive, 0);
+        if (heap.made < heap.fail_at) {
+            assert_string_equal(roles, "iitv");
+            break;
+        }
+        assert_fails(status, BASECAST_NO_MEMORY, "memory");
+        assert_string_equal(roles, "....");
+    }
+    assert_true(heap.fail_at > 5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(roles_come_from_names_and_contents),
+        cmocka_unit_test(the_count_must_be_that_of_the_columns),
+        cmocka_unit_test(each_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
