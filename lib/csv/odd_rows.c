@@ -82,6 +82,12 @@ bool basecast__csv_is_footer(const bc_row_reader *state) {
     const bc_records *from = &csv->records;
     const bc_cell first = from->cells[0];
     if (csv->is_plain_frame) {
+        for (int i = 1; i < csv->layout.width; i++) {
+            if (csv->layout.columns[i].holds == BC_HOLDS_DATE && bc_is_empty(bc_cell_at(from, i)) &&
+                basecast__is_closing_label(first)) {
+                return true;
+            }
+        }
         return bc_filled_width(from) == 1 && csv->layout.width > 1;
     }
     if (state->timed) {
@@ -102,6 +108,13 @@ bool basecast__csv_is_footer(const bc_row_reader *state) {
 
 bool basecast__csv_refuse_time(const bc_row_reader *state, int index, bc_cell text) {
     const bc_column_facts *column = &state->csv->layout.columns[index];
+    bc_numeral number;
+    if (basecast__read_number(text, &number) == BC_NUMBER_FOUND && number.value >= 10000 &&
+        number.value <= 80000) {
+        return basecast__csv_refuse_cell(state, index, text,
+                                         "looks like a spreadsheet's serial time; format the "
+                                         "column as dates, and save the file again");
+    }
     const bool has_no_times = column->holds == BC_HOLDS_TEXT && state->csv->rows.count == 0 &&
                               column->counts[BC_HOLDS_DATE] == 0;
     return basecast__csv_refuse_cell(

@@ -4,7 +4,7 @@
  *     sniff.c     where is the table, and what does each column hold?
  *     roles.c     what is each column for? With across.c, for times that run across the columns
  *     rows.c      the whole file as ids, times and numbers. With decimal_mark.c
- *     ids.c       do the guessed ids name series?
+ *     ids.c       do the guessed ids name series? With spellings.c: are two of them one?
  *     columns.c   those rows as a frame, from which libbasecast makes the table */
 #ifndef BC_CSV_READER_H
 #define BC_CSV_READER_H
@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "csv/numbers.h"
 #include "csv/records.h"
+#include "csv/tidy.h"
 #include "table/headings.h"
 #include "table/names.h"
 #include "table/time_text.h"
@@ -84,9 +85,6 @@ typedef struct bc_coded_text {
     bc_name_set names;
     int32_t *codes; /* [row] */
 } bc_coded_text;
-
-/* Stands between the cells of an id. */
-#define BC_CELL_SEPARATOR '\x1F'
 
 typedef struct bc_rows {
     int64_t count;
@@ -163,9 +161,7 @@ int64_t basecast__csv_line_of(const bc_rows *rows, int64_t row);
 
 /* Drops guessed ids that the whole file does not bear out, and refuses ids that look like slips. */
 bool basecast__csv_confirm_ids(bc_csv *csv);
-
-/* Copies text with plain spaces for no-break ones and none at its ends, and returns its end. */
-char *basecast__csv_tidy(bc_cell text, char *to);
+bool basecast__csv_check_spellings(bc_csv *csv);
 
 /* The frame owns the reader from then on. `options`, unless it is NULL, gets the columns' roles. */
 bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options, basecast_frame **made);

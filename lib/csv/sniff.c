@@ -88,13 +88,19 @@ static char find_separator(bc_csv *csv) {
     return (char)(best != BC_NO_SEPARATOR && is_one_column(csv) ? BC_NO_SEPARATOR : best);
 }
 
+/* Serial days that are a month, a quarter or a year apart differ by a few days from step to step.
+ */
+static uint64_t calendar_step(uint64_t step) {
+    return step - 28 <= 3 ? 30 : step - 89 <= 3 ? 91 : step == 366 ? 365 : step;
+}
+
 static void count_cell(const bc_csv *csv, bc_column_facts *into, bc_cell text) {
     bc_stamp time;
     into->counts[content_of(csv, text)]++;
     const unsigned form = basecast__read_time(text, false, &time) ? time.form : 0;
     into->has_clock |= (form & BC_TIME_HAS_CLOCK) != 0;
     if (form == BC_TIME_INTEGER) {
-        const uint64_t step = (uint64_t)time.value.count - (uint64_t)into->last;
+        const uint64_t step = calendar_step((uint64_t)time.value.count - (uint64_t)into->last);
         into->even_steps += (into->integers >= 1 && step == 1) ||
                             (into->integers >= 2 && step == into->last_step && step != 0);
         into->first = into->integers++ == 0 ? time.value.count : into->first;

@@ -56,7 +56,7 @@ static int64_t hour_of_week(const basecast_table *history, int64_t series, int64
         !basecast__time_of(calendar, anchor, anchor->start + point * calendar->step, &time)) {
         return 0;
     }
-    time += calendar->is_utc ? anchor->offset * BC_QUARTER_HOUR : 0;
+    time += calendar->is_utc ? bc_offset_at(anchor, (uint64_t)point) * BC_QUARTER_HOUR : 0;
     const int64_t hour = bc_floor_modulo(bc_floor_divide(time, BC_HOUR) + 3 * HOURS, 7 * HOURS);
     return calendar->unit < BC_IN_DAYS ? hour : hour - hour % HOURS;
 }

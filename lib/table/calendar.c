@@ -231,12 +231,41 @@ static bool skips_week_53(const bc_evidence *facts) {
     return first_year < last_year;
 }
 
+/* Markets in several zones whose times are written in one may trade from Sunday night to Thursday
+ * night, and from Monday to Friday. Starts the day at the time that leaves the fewest days open,
+ * and returns those. That time must follow two hours with no row, so that it splits no series. */
+static unsigned choose_day_start(bc_calendar *calendar) {
+    const bc_evidence *facts = &calendar->evidence;
+    unsigned fewest = (unsigned)facts->weekdays;
+    uint8_t days_at[DAY_MINUTES] = {0};
+    for (int minute = 0; minute < BC_WEEK_MINUTES; minute++) {
+        days_at[minute % DAY_MINUTES] |= has_bit(facts->minutes, minute) << minute / DAY_MINUTES;
+    }
+    for (int start = 0, latest = DAY_MINUTES; start < DAY_MINUTES; start++) {
+        if (days_at[start] != 0 && start - latest > 120) {
+            unsigned days = 0;
+            for (int clock = 0; clock < DAY_MINUTES; clock++) {
+                days |= (unsigned)days_at[clock] << (clock >= start);
+            }
+            days = (days | days >> 7) & EVERY_DAY;
+            if (__builtin_popcount(days) < __builtin_popcount(fewest)) {
+                fewest = days;
+                calendar->day_start = (start - DAY_MINUTES) * BC_MINUTE;
+            }
+        }
+        latest = days_at[start] != 0 ? start : latest;
+    }
+    return fewest;
+}
+
 static bool choose_open_days(bc_calendar *calendar) {
     const bc_evidence *facts = &calendar->evidence;
     const int64_t days = facts->last_day - facts->first_day;
-    calendar->open[0] = (uint64_t)facts->weekdays;
+    const int64_t weekdays =
+        facts->notation.forms & BC_TIME_HAS_CLOCK ? choose_day_start(calendar) : facts->weekdays;
+    calendar->open[0] = (uint64_t)weekdays;
     count_open(calendar);
-    return facts->day_step == 1 && has_closed_days(facts->weekdays, days) &&
+    return facts->day_step == 1 && has_closed_days(weekdays, days) &&
            2 * facts->rows >= days / 7 * calendar->cycle;
 }
 

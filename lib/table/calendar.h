@@ -27,7 +27,9 @@ typedef struct bc_calendar {
     int64_t step;  /* ticks between points */
     int64_t cycle; /* ticks in a week, if open hours or days; in a month, if its parts */
     int64_t period;
-    bool is_utc;                         /* its ticks follow UTC, though the times have offsets */
+    int64_t
+        day_start; /* of open days: 0, or a time in the day before, counted back from midnight */
+    bool is_utc;   /* its ticks follow UTC, though the times have offsets */
     bool on_working_days;                /* months are marked by their first or last working day */
     int part_days[BC_MAX_MONTH_PARTS];   /* the day that marks each part of a month */
     int part_starts[BC_MAX_MONTH_PARTS]; /* the earliest day that may stand for it */

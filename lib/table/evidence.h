@@ -61,13 +61,17 @@ typedef struct bc_evidence {
 /* What one series adds to the calendar. */
 typedef struct bc_anchor {
     int64_t start; /* the tick of its first point */
-    int64_t
-        clock;  /* its latest time of day, which may reach an hour into the day before or after */
-    int8_t day; /* of the month; 31 stands for the last */
+    int64_t clock; /* its latest time of day, which may lie in the day before or after */
+    int8_t day;    /* of the month; 31 stands for the last */
     int8_t offset; /* its latest from UTC, in quarters of an hour */
     int32_t offset_count;
     const int8_t *offsets; /* [point], where times finer than a day change their offset; or NULL */
 } bc_anchor;
+
+/* A point's offset from UTC. One outside the series has the latest. */
+static inline int bc_offset_at(const bc_anchor *anchor, uint64_t point) {
+    return point < (uint64_t)anchor->offset_count ? anchor->offsets[point] : anchor->offset;
+}
 
 /* The day of an instant, in a series that keeps to one time of day. */
 static inline int64_t bc_anchored_day(const bc_anchor *anchor, int64_t instant) {

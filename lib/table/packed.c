@@ -123,6 +123,17 @@ static bool are_serial_months(const bc_time_list *times) {
     return times->count > 2;
 }
 
+/* Under a heading that counts often have too, such as `t`, only whole weeks tell them apart. */
+static bool are_recent_serial_days(const bc_time_list *times, bc_heading heading) {
+    for (int64_t row = 0; row < times->count; row++) {
+        if (!bc_is_recent_serial_day(times->values[row])) {
+            return false;
+        }
+    }
+    return heading == BC_HEADING_UNKNOWN || heading == BC_HEADING_DAY ||
+           heading == BC_HEADING_WEEK || (times->count > 2 && are_multiples_apart(times, 7));
+}
+
 /* Whether some integer is one of the round numbers that only a plain count passes through. */
 static bool passes_zero(const bc_time_list *times, bc_packing packing) {
     int64_t smallest = INT64_MAX;
@@ -153,7 +164,8 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
         }
     }
     if (fits_packing(times, BC_PACKED_SERIAL, 0) &&
-        (heading == BC_HEADING_DATE || heading == BC_HEADING_MONTH || are_serial_months(times))) {
+        (heading == BC_HEADING_DATE || heading == BC_HEADING_MONTH || are_serial_months(times) ||
+         are_recent_serial_days(times, heading))) {
         return BC_PACKED_SERIAL;
     }
     /* One wrong date among many does not make them a plain count. */

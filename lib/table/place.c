@@ -36,6 +36,11 @@ static __attribute__((noinline)) basecast_status choose_calendar(bc_placement *s
                        "the times do not fit the given calendar, which is %s",
                        basecast__calendar_words(&given).text);
     }
+    const int64_t start = calendar->unit == BC_IN_OPEN_DAYS ? calendar->day_start : 0;
+    for (int64_t series = 0; series < state->series_count && start != 0; series++) {
+        state->anchors[series].clock =
+            start + bc_floor_modulo(state->anchors[series].clock - start, BC_DAY);
+    }
     return BASECAST_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/abi.h"
 #include "base/traps.h"
+#include "table/headings.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -102,6 +103,25 @@ static void note_rows(basecast_table *table) {
     }
 }
 
+/* The heading decides whether such integers are dates, so say how they were read. */
+static void note_serial_days(basecast_table *table) {
+    const bc_evidence *facts = &table->calendar.evidence;
+    if (facts->notation.packing == BC_PACKED_SERIAL &&
+        basecast__heading_of(bc_cell_of(table->time_name)) == BC_HEADING_UNKNOWN) {
+        basecast__table_note(table,
+                             "\"%.60s\" is read as a spreadsheet's serial days; if it is a plain "
+                             "count, name it \"t\"\n",
+                             table->time_name);
+    }
+    if (table->calendar.unit == BC_IN_INTEGERS && bc_is_recent_serial_day(facts->first) &&
+        bc_is_recent_serial_day(facts->last)) {
+        basecast__table_note(table,
+                             "\"%.60s\" is read as a plain count; if it holds a spreadsheet's "
+                             "serial days, name it \"date\"\n",
+                             table->time_name);
+    }
+}
+
 static basecast_status finish_info(basecast_table *table, basecast_error *error) {
     basecast_frame *frame = table->frame;
     basecast_table_info *info = &table->info;
@@ -109,6 +129,7 @@ static basecast_status finish_info(basecast_table *table, basecast_error *error)
     const bc_notation *notation = &calendar->evidence.notation;
     const bc_type_kind kind = table->time_type.kind;
     note_rows(table);
+    note_serial_days(table);
     const size_t given = strlen(frame->options.notes);
     const bool lacks_end = given > 0 && frame->options.notes[given - 1] != '\n';
     const size_t size = given + 1 + sizeof table->notes;

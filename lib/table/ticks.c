@@ -190,8 +190,7 @@ bc_phrase basecast__tick_text(const bc_calendar *calendar, const bc_anchor *anch
         return shown;
     }
     const uint64_t point = ((uint64_t)tick - (uint64_t)anchor->start) / (uint64_t)calendar->step;
-    const int64_t offset =
-        point < (uint64_t)anchor->offset_count ? anchor->offsets[point] : anchor->offset;
+    const int64_t offset = bc_offset_at(anchor, point);
     time += calendar->is_utc ? offset * BC_QUARTER_HOUR : 0;
     const bc_date date = basecast__date_of(bc_floor_divide(time, BC_DAY));
     char *at = put_field(shown.text, date.year < 0 ? '-' : '\0', date.year, 4);

@@ -23,6 +23,11 @@ typedef enum bc_packing {
 } bc_packing;
 enum { BC_PACKED_LAST = BC_PACKED_UNIX + 3 };
 
+/* From 1980 to 2040. Few plain counts both start and end in this range. */
+static inline bool bc_is_recent_serial_day(int64_t number) {
+    return number >= 29221 && number <= 51501;
+}
+
 typedef struct bc_notation {
     int64_t forms;   /* every BC_TIME_* that a time has */
     int64_t packing; /* a bc_packing */

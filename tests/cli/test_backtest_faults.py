@@ -138,3 +138,33 @@ def test_runs_of_a_day_follow_the_clock():
     options = "--forecast f --horizon 24 --step 24 --method naive --format csv"
     (row,) = parsed(run("compare", "\n".join(lines), options))
     assert float(row["skill"]) == 0
+
+
+def test_a_row_of_totals_is_left_out(compare):
+    lines = lines_of(RUNS, 10)
+    done = compare("item,cutoff,date,m", [*lines, ("Total", "", "", 10 * len(lines))])
+    assert done.stdout == compare("item,cutoff,date,m", lines).stdout
+    assert "below the table" in done.stderr
+
+
+def test_opening_hours_of_a_backtest_follow_the_clock(tmp_path):
+    """Forecasts for 9:00 to 11:00 local time lack no row, and one that is deleted is a blank."""
+
+    def time(at):  # the clocks go forward on the 21st day
+        date, hour = divmod(at + (at >= 20 * 24), 24)
+        return f"{day(date)} {hour:02}:00+0{1 + (at >= 20 * 24)}:00"
+
+    history = "ds,y\n" + "".join(f"{time(at)},{at % 7}\n" for at in range(40 * 24))
+    cutoffs = [at for at in range(5 * 24, 38 * 24) if " 00:" in time(at)]
+    lines = [
+        f"{time(cutoff)},{time(at)},3\n"
+        for cutoff in [cutoff - i % 3 for i, cutoff in enumerate(cutoffs)]
+        for at in range(cutoff + 1, cutoff + 18)
+        if " 09" <= time(at)[10:13] <= " 11"
+    ]
+    path = tmp_path / "backtest.csv"
+    for kept, lacks in ((lines, False), (lines[:10] + lines[11:], True)):
+        path.write_text("cutoff,ds,m\n" + "".join(kept))
+        done = run("compare", history, ["--backtest", path, "--method", "naive"])
+        assert f"scoring {len(lines)} forecasts" in done.stderr
+        assert ("the runs lack 1 of" in done.stderr) == lacks

@@ -1,5 +1,7 @@
 """Layouts and numbers: a file as people save it reads like a clean one, or is refused."""
 
+import unicodedata
+
 import pytest
 from tool import last_values, parsed, refusal, rows, run
 
@@ -250,3 +252,55 @@ def test_a_backtest_needs_only_the_ids_that_tell_the_series_apart(tmp_path):
     refused = compare("category,sku", "{1},{2}", status=2).stderr
     assert 'no column "store" to tell "1/dairy/a" from "2/dairy/a"' in refused
     assert "--id" in refused
+
+
+def two_spellings(one, other, times=(1, 2, 3, 4)):
+    names = [one, other, one, one]
+    lines = [f"{name},tea,{t},{t}\n" for name, t in zip(names, times, strict=True)]
+    return "store,item,t,y\n" + "".join(lines) + "".join(f"x,tea,{t},0\n" for t in range(1, 5))
+
+
+def test_a_letter_and_its_accents_are_the_accented_letter():
+    ranges = [(0xC0, 0x21C), (0x386, 0x3CF), (0x400, 0x460), (0x1EA0, 0x1EFA), (0x3041, 0x3100)]
+    letters = [chr(code) for span in ranges for code in range(*span)]
+    letters += [chr(code) for code in range(0xAC00, 0xD7A4, 13)] + ["\U0001f600"]
+    names = {unicodedata.normalize("NFC", f"<{letter}{i}>") for i, letter in enumerate(letters)}
+    lines = [f"{name},1,1\n{unicodedata.normalize('NFD', name)},2,2\n" for name in sorted(names)]
+    assert last_values("unique_id,ds,y\n" + "".join(lines), 2) == {name: [1, 2] for name in names}
+
+
+@pytest.mark.parametrize("other", ["Zo\u200bë", "Zoë\xa0", "\xa0Zoe\u0308"])
+def test_an_id_that_looks_the_same_is_the_same(other):
+    assert last_values(two_spellings("Zoë", other), 4)["Zoë/tea"] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("UK", "UK."),
+        ("UK", "\uff35\uff2b"),
+        ("New York", "New  York"),
+        ("Köln", "KÖLN"),
+        ("Москва", "москва"),
+        ("Shop 1", "shop 1"),
+    ],
+)
+def test_a_slip_in_an_id_is_never_silent(one, other):
+    pair = f'"{one}/tea" on line 2 and "{other}/tea" on line 3'
+    assert f"{pair} look like one series" in refusal(two_spellings(one, other))
+    options = "--method naive --horizon 1"
+    named = run("forecast", two_spellings(one, other), f"{options} --id store --id item")
+    assert f"kept apart from it: {pair}" in named.stderr
+    at_one_time = run("forecast", two_spellings(one, other, (1, 3, 2, 3)), options)
+    assert f"kept apart from it: {pair}" in at_one_time.stderr
+
+
+@pytest.mark.parametrize(("one", "other"), [("85123A", "85123a"), ("1.1", "11"), ("é", "e")])
+def test_codes_that_are_nearly_alike_stay_apart(one, other):
+    text = f"unique_id,ds,y\n{one},1,1\n{other},2,2\n{one},3,3\n"
+    assert last_values(text, 1) == {one: [3], other: [2]}
+
+
+def test_a_slip_is_found_after_many_ids_that_are_only_alike():
+    alike = "".join(f"{name} {i},1,1\n" for i in range(50) for name in ("a", "A"))
+    assert '"b" on line 102 and "B"' in refusal(f"unique_id,ds,y\n{alike}b,1,1\nB,2,2\n")

@@ -1,7 +1,7 @@
 """Times: their spellings, the step and period that they give, and how a forecast continues them."""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 
 import pytest
 from tool import last_values, parsed, refusal, run
@@ -191,3 +191,45 @@ def test_a_message_shows_a_time_in_its_own_offset(tmp_path):
     path.write_text(f"unique_id,cutoff,date,m\nb,{times[4]},{times[3]},1\n")
     done = run("compare", wide, ["--backtest", path], status=2)
     assert '"b" at 2021-10-31T02:00:00+01:00' in done.stderr
+
+
+def serial(day):
+    return (day - date(1899, 12, 30)).days
+
+
+@pytest.mark.parametrize(
+    ("header", "times", "following", "note"),
+    [
+        ("booked", range(45343, 45353), "2024-03-02", "read as a spreadsheet's serial days"),
+        ("booked", map(serial, open_days(12, {5, 6})), "2024-01-15", "period 5"),
+        ("due", [serial(date(2023, month, 15)) for month in range(1, 9)], "2023-09-15", "monthly"),
+        ("ds", range(45343, 45400, 7), "2024-04-24", "period 52"),
+        ("ds", range(45343, 45353), "45353", 'serial days, name it "date"'),
+        ("booked", range(20000, 20010), "20010", "in steps of 1"),
+    ],
+)
+def test_serial_days_under_any_heading(header, times, following, note):
+    text = table(times, header).replace(";y", ";sold")
+    done = run("forecast", text, "--method naive --horizon 1 --format csv")
+    assert [row["time"] for row in parsed(done)] == [following]
+    assert note in done.stderr
+
+
+def test_a_serial_time_of_day_is_named():
+    assert "spreadsheet's serial time" in refusal(table([45355, 45355.25, 45355.5]))
+
+
+@pytest.mark.parametrize("hours", [-8, 0, 5.5, 9])
+def test_markets_in_several_zones_keep_their_weekdays_in_any_one(hours):
+    zone = timezone(timedelta(hours=hours))
+
+    def stamp(day, own):
+        return datetime.fromisoformat(f"{day}T00:00{own}").astimezone(zone).isoformat()
+
+    markets = ["+09:00", "+01:00", "-05:00"]
+    lines = [f"m{own},{stamp(day, own)},1\n" for own in markets for day in open_days(33, {5, 6})]
+    text = "unique_id,ds,y\n" + "".join(lines)
+    done = run("forecast", text, "--method naive --horizon 1 --format csv")
+    assert "75 points" in done.stderr
+    assert "period 5" in done.stderr
+    assert [row["time"] for row in parsed(done)] == [stamp("2024-02-05", own) for own in markets]
