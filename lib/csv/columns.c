@@ -48,26 +48,31 @@ static bool add_numbers(frame_builder *frame, int slot, const char *name, int in
     return column != NULL;
 }
 
-/* A column of codes, whose dictionary holds each name or, unless `part` is -1, one of its cells. */
-static bool add_text(frame_builder *frame, const bc_coded_text *text, int part, int index) {
+/* A column of codes, whose dictionary holds each name or, unless `part` is -1, one of its cells.
+ * With `is_last`, no other column needs the names, and the dictionary overwrites them. */
+static bool add_text(frame_builder *frame, bc_coded_text *text, int part, bool is_last, int index) {
     bc_csv *csv = frame->csv;
-    const bc_name_set *names = &text->names;
+    bc_name_set *names = &text->names;
     basecast_column *column = add_column(frame, csv->layout.columns[index].name, index);
     basecast_column *dictionary = basecast__csv_take(csv, 1, sizeof *dictionary);
-    int64_t *offsets = basecast__csv_take(csv, names->count + 1, sizeof *offsets);
-    char *bytes = basecast__csv_take(csv, names->starts[names->count], 1);
+    int64_t *offsets =
+        is_last ? names->starts : basecast__csv_take(csv, names->count + 1, sizeof *offsets);
+    char *bytes = is_last ? names->text : basecast__csv_take(csv, names->starts[names->count], 1);
     if (column == NULL || dictionary == NULL || offsets == NULL || bytes == NULL) {
         return false;
     }
     static const char separator[] = {BC_CELL_SEPARATOR, '\0'};
+    int64_t length = 0;
     for (int32_t i = 0; i < names->count; i++) {
         const char *at = bc_name_in_set(names, i);
         for (int passed = 0; passed < part && *at != '\0'; at++) {
             passed += *at == BC_CELL_SEPARATOR;
         }
         const bc_cell cell = {at, at + strcspn(at, part >= 0 ? separator : "")};
-        offsets[i + 1] = basecast__csv_tidy(cell, bytes + offsets[i]) - bytes;
+        offsets[i] = length;
+        length = basecast__csv_tidy(cell, bytes + length) - bytes;
     }
+    offsets[names->count] = length;
     *dictionary =
         (basecast_column){sizeof *dictionary, .format = "U", names->count, .data = bytes, offsets};
     column->format = "i";
@@ -93,7 +98,10 @@ static bool add_other_columns(frame_builder *frame) {
     const int asked = csv->is_plain_frame ? chosen->numbers.count : (int)csv->options.number_count;
     bool is_added = add_other_numbers(frame, 0, asked);
     for (int i = 0; i < chosen->labels.count && is_added; i++) {
-        is_added = add_text(frame, &csv->rows.labels[i], -1, chosen->labels.indices[i]);
+        is_added = add_text(frame, &csv->rows.labels[i], -1, true, chosen->labels.indices[i]);
+        if (is_added && csv->is_plain_frame) {
+            frame->columns[frame->count - 1].flags = BASECAST_COLUMN_OWNED;
+        }
     }
     return is_added && add_other_numbers(frame, asked, chosen->numbers.count);
 }
@@ -113,15 +121,18 @@ static bool add_ids(frame_builder *frame, basecast_table_options *options) {
     bc_csv *csv = frame->csv;
     const bc_column_list ids = csv->roles.ids;
     const char **names = basecast__csv_take(csv, ids.count, sizeof *names);
+    const int first = frame->count;
     for (int i = 0; i < ids.count && names != NULL; i++) {
         const int label = label_for(csv, ids.indices[i]);
-        if (label < 0 && !add_text(frame, &csv->rows.ids, ids.count > 1 ? i : -1, ids.indices[i])) {
+        if (label < 0 && !add_text(frame, &csv->rows.ids, ids.count > 1 ? i : -1,
+                                   i + 1 == ids.count, ids.indices[i])) {
             return false;
         }
-        if (label < 0 && ids.count == 1) {
-            frame->columns[frame->count - 1].flags = BASECAST_COLUMN_OWNED;
-        }
         names[i] = frame->names[label < 0 ? frame->count - 1 : label];
+    }
+    /* All of these columns have the same codes. */
+    if (frame->count > first) {
+        frame->columns[first].flags = BASECAST_COLUMN_OWNED;
     }
     options->ids = names;
     options->id_count = ids.count;
@@ -180,6 +191,15 @@ static bool pass_marks(bc_csv *csv, basecast_table_options *options) {
     return marks != NULL;
 }
 
+static bool is_given_away(const frame_builder *frame, const void *data) {
+    bool is_owned = false;
+    for (int i = 0; i < frame->count; i++) {
+        is_owned |=
+            frame->columns[i].data == data && frame->columns[i].flags == BASECAST_COLUMN_OWNED;
+    }
+    return is_owned;
+}
+
 bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options,
                                basecast_frame **made) {
     const int most = 2 * csv->layout.width + csv->roles.labels.count + 2;
@@ -198,10 +218,11 @@ bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options,
                                                &csv->error) != BASECAST_OK) {
         return false;
     }
-    csv->rows.times = NULL;
-    if (frame.count > 0 && frame.columns[frame.count - 1].data == csv->rows.ids.codes &&
-        frame.columns[frame.count - 1].flags == BASECAST_COLUMN_OWNED) {
-        csv->rows.ids.codes = NULL;
+    bc_rows *rows = &csv->rows;
+    rows->times = NULL;
+    rows->ids.codes = is_given_away(&frame, rows->ids.codes) ? NULL : rows->ids.codes;
+    for (int i = 0; i < csv->roles.labels.count && csv->is_plain_frame; i++) {
+        rows->labels[i].codes = NULL;
     }
     return true;
 }

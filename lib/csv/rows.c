@@ -356,5 +356,6 @@ bool basecast__csv_read_rows(bc_csv *csv) {
     }
     const bool taken = take_records(&state);
     basecast__release(&csv->host, state.mark.unsure);
+    bc_seal_names(&rows->ids.names);
     return taken;
 }

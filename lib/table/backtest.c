@@ -175,11 +175,21 @@ static basecast_status finish_backtest(basecast_backtest *backtest, basecast_err
     return find_levels(backtest, error);
 }
 
+static basecast_status take_rows(basecast_backtest *backtest, basecast_frame *frame,
+                                 const bc_backtest_columns *columns, bc_backtest_rows *rows,
+                                 basecast_error *error) {
+    BC_TRY(basecast__backtest_match_series(backtest, frame, columns, rows, error));
+    BC_TRY(basecast__backtest_match_rows(backtest, frame, columns, rows, error));
+    return basecast__backtest_fill_cells(backtest, frame, columns, rows, error);
+}
+
 static basecast_status read_frame(basecast_backtest *backtest, basecast_frame *frame,
                                   basecast_error *error) {
     BC_NEED(frame, error);
-    if (frame->row_count > INT32_MAX) {
-        return BC_FAIL(error, BASECAST_OVER_LIMIT, "a backtest holds at most %d rows", INT32_MAX);
+    const basecast_table_info *panel = &backtest->history->info;
+    if (bc_max(frame->row_count, panel->offsets[panel->series_count]) > INT32_MAX) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                       "a backtest and its history each hold at most %d rows", INT32_MAX);
     }
     const char *given = frame->options.notes;
     if (*given != '\0') {
@@ -189,12 +199,12 @@ static basecast_status read_frame(basecast_backtest *backtest, basecast_frame *f
     bc_backtest_columns columns = {0};
     BC_TRY(basecast__backtest_find_keys(backtest, frame, &columns, error));
     BC_TRY(basecast__backtest_find_models(backtest, frame, &columns, error));
-    bc_backtest_row *rows = BC_TAKE(&frame->arena, bc_backtest_row, frame->row_count + 1);
-    if (rows == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    BC_TRY(basecast__backtest_match_rows(backtest, frame, &columns, rows, error));
-    BC_TRY(basecast__backtest_fill_cells(backtest, frame, &columns, rows, error));
+    bc_backtest_rows rows = {.count = frame->row_count};
+    const basecast_status status = take_rows(backtest, frame, &columns, &rows, error);
+    basecast__release(&frame->host, rows.series);
+    basecast__release(&frame->host, rows.leads);
+    basecast__release(&frame->host, rows.places);
+    BC_TRY(status);
     basecast__backtest_note_totals(backtest);
     BC_TRY(basecast__backtest_score_absent(backtest, columns.cutoff != NULL, error));
     return basecast__backtest_check_quantiles(backtest, &columns, error);

@@ -2,7 +2,8 @@
  *
  *     backtest_keys.c      which columns hold the ids, times, cutoffs and actuals?
  *     backtest_models.c    which columns are models, and which their quantiles?
- *     backtest_rows.c      which series, point and lead time is each row?
+ *     backtest_series.c    which series is each row in?
+ *     backtest_rows.c      which point and lead time is each row?
  *     backtest_cells.c     the origins, and the forecasts as [origin][step]
  *     backtest_checks.c    which rows were left out, and do the numbers make sense?
  *
@@ -47,12 +48,16 @@ typedef struct bc_backtest_columns {
     int64_t forecast_count; /* of columns, over all the models */
 } bc_backtest_columns;
 
-/* Where a row lies in the history. */
-typedef struct bc_backtest_row {
-    int64_t point;  /* that it forecasts; later, its index in [origin][step] */
-    int32_t series; /* -1 if the row is left out */
-    int32_t lead;
-} bc_backtest_row;
+/* Where each row lies in the history. Each step overwrites or releases the arrays of the one
+ * before, so that a row never takes more than these three numbers. */
+typedef struct bc_backtest_rows {
+    int64_t count;
+    int32_t *series; /* -1 if the row is left out */
+    int32_t *leads;
+    /* First the point of its series that it forecasts. Then the index in the history's values of
+     * the last point that it had seen, and then its cell; both are -1 if it is left out. */
+    int32_t *places;
+} bc_backtest_rows;
 
 /* The options as the history's host spells them, for the advice in messages. */
 typedef struct bc_backtest_words {
@@ -83,10 +88,14 @@ basecast_status basecast__backtest_find_models(basecast_backtest *backtest,
                                                const basecast_frame *frame,
                                                bc_backtest_columns *found, basecast_error *error);
 
-/* Fills `rows`, and the info's horizon, gap and counts of rows that are left out. */
+basecast_status basecast__backtest_match_series(basecast_backtest *backtest, basecast_frame *frame,
+                                                const bc_backtest_columns *columns,
+                                                bc_backtest_rows *rows, basecast_error *error);
+
+/* Fills the rest of `rows`, and the info's horizon, gap and counts of rows that are left out. */
 basecast_status basecast__backtest_match_rows(basecast_backtest *backtest, basecast_frame *frame,
                                               const bc_backtest_columns *columns,
-                                              bc_backtest_row *rows, basecast_error *error);
+                                              bc_backtest_rows *rows, basecast_error *error);
 
 /* Makes room for the origins, is_scored (cleared) and the models (blank), given the origins'
  * offsets. `row_count` sets the limit on their size. */
@@ -97,7 +106,7 @@ basecast_status basecast__backtest_lay_out(basecast_backtest *backtest,
 
 basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basecast_frame *frame,
                                               const bc_backtest_columns *columns,
-                                              bc_backtest_row *rows, basecast_error *error);
+                                              bc_backtest_rows *rows, basecast_error *error);
 
 basecast_status basecast__backtest_fill_beside(basecast_backtest *backtest,
                                                const bc_backtest_columns *columns,
@@ -105,8 +114,7 @@ basecast_status basecast__backtest_fill_beside(basecast_backtest *backtest,
 
 /* Sets `row_counts` and `covered`, from rows whose leads are still as they were given. */
 basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
-                                              const bc_backtest_row *rows, int64_t row_count,
-                                              basecast_error *error);
+                                              const bc_backtest_rows *rows, basecast_error *error);
 
 /* Marks as scored, and so as blank, the cells that a run should have had a row for. */
 basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,

@@ -52,13 +52,14 @@ basecast_status basecast__backtest_lay_out(basecast_backtest *backtest,
     const int64_t origin_count = origin_offsets[series_count];
     const int64_t cell_count = bc_times(origin_count, info->horizon);
     if (bc_times(cell_count, columns->forecast_count) > MAX_BACKTEST_NUMBERS &&
-        cell_count > MAX_CELLS_PER_ROW * row_count) {
-        return BC_FAIL(
-            error, BASECAST_OVER_LIMIT,
-            "the backtest's %" PRId64 " rows spread over %" PRId64 " cutoffs and %" PRId64
-            " lead times, past the limit of %d pairs for each row; judge the near and the far lead "
-            "times apart",
-            row_count, origin_count, info->horizon, MAX_CELLS_PER_ROW);
+        cell_count > bc_min(MAX_CELLS_PER_ROW * row_count, INT32_MAX)) {
+        return BC_FAIL(error, BASECAST_OVER_LIMIT,
+                       "the backtest's %" PRId64 " rows spread over %" PRId64
+                       " cutoffs and %" PRId64
+                       " lead times, past the limit of %d pairs for each row or 2^31 in all; judge "
+                       "the near and the far lead "
+                       "times apart",
+                       row_count, origin_count, info->horizon, MAX_CELLS_PER_ROW);
     }
     const basecast_model **models = BC_TAKE(arena, const basecast_model *, columns->model_count);
     uint8_t *is_scored = BC_TAKE(arena, uint8_t, cell_count + 1);
@@ -88,63 +89,86 @@ basecast_status basecast__backtest_lay_out(basecast_backtest *backtest,
 typedef struct cell_filler {
     basecast_backtest *backtest;
     const basecast_frame *frame;
-    bc_backtest_row *rows;
+    bc_backtest_rows *rows;
     int32_t *counts; /* [cell]: the numbers that a mean has taken so far; else NULL */
     const bc_frame_column *stacked; /* says which model or quantile a row is; or NULL */
     basecast_error *error;
 } cell_filler;
 
-/* Lists the origins, and turns each row's point into its cell. `numbers` has an item for each point
- * of the history, which numbers the origin that follows it. */
+/* Lists the origins, and turns each row's place into its cell. `numbers` has an item for each point
+ * of the history: 0, or the number from 1 of the origin that follows it. */
 static basecast_status list_origins(cell_filler *filler, const bc_backtest_columns *columns,
                                     int32_t *numbers) {
     basecast_backtest *backtest = filler->backtest;
     basecast_backtest_info *info = &backtest->info;
     const int64_t series_count = backtest->history->info.series_count;
     const int64_t *offsets = backtest->history->info.offsets;
-    const int64_t row_count = filler->frame->row_count;
+    const bc_backtest_rows rows = *filler->rows;
     int64_t *origin_offsets = BC_TAKE(&backtest->arena, int64_t, series_count + 1);
     if (origin_offsets == NULL) {
         return BC_NO_MEMORY(filler->error);
     }
     memset(numbers, 0, (size_t)offsets[series_count] * sizeof *numbers);
-    for (const bc_backtest_row *row = filler->rows; row < filler->rows + row_count; row++) {
-        if (row->series >= 0) {
-            numbers[offsets[row->series] + row->point - row->lead] = 1;
+    for (int64_t row = 0; row < rows.count; row++) {
+        if (rows.places[row] >= 0) {
+            numbers[rows.places[row]] = 1;
         }
     }
     int32_t count = 0;
     origin_offsets[0] = 0;
-    for (int64_t series = 0; series < series_count; series++) {
-        for (int64_t at = offsets[series]; at < offsets[series + 1]; at++) {
-            const int32_t is_origin = numbers[at];
-            numbers[at] = count;
-            count += is_origin;
+    for (int64_t series = 0, at = 0; series < series_count; series++) {
+        for (const int64_t end = offsets[series + 1]; at < end; at++) {
+            count += numbers[at];
+            numbers[at] *= count;
         }
         origin_offsets[series + 1] = count;
     }
-    BC_TRY(basecast__backtest_lay_out(backtest, columns, origin_offsets, row_count, filler->error));
-    for (bc_backtest_row *row = filler->rows; row < filler->rows + row_count; row++) {
-        if (row->series >= 0) {
-            const int64_t origin = numbers[offsets[row->series] + row->point - row->lead];
-            ((int64_t *)info->origins)[origin] = row->point - row->lead + 1;
-            row->point = origin * info->horizon + row->lead - 1 - info->gap;
-            info->repeat_count += info->is_scored[row->point];
-            info->scored_count += !info->is_scored[row->point];
-            ((uint8_t *)info->is_scored)[row->point] = 1;
+    /* A cell that does not fit is never used, as basecast__backtest_lay_out() refuses so many. */
+    for (int64_t row = 0, horizon = info->horizon, gap = info->gap; row < rows.count; row++) {
+        if (rows.places[row] >= 0) {
+            rows.places[row] =
+                (int32_t)((numbers[rows.places[row]] - 1) * horizon + rows.leads[row] - 1 - gap);
+        }
+    }
+    basecast__release(&filler->frame->host, rows.leads);
+    filler->rows->leads = NULL;
+    BC_TRY(
+        basecast__backtest_lay_out(backtest, columns, origin_offsets, rows.count, filler->error));
+    int64_t *origins = (int64_t *)info->origins;
+    for (int64_t series = 0, origin = 0; series < series_count; series++) {
+        const int32_t *own = numbers + offsets[series];
+        for (int64_t seen = 1, end = origin_offsets[series + 1]; origin < end; seen++) {
+            origins[origin] = seen;
+            origin += own[seen - 1] != 0;
         }
     }
     return BASECAST_OK;
 }
 
-static int64_t point_of_row(const basecast_backtest_info *info, const bc_backtest_row *row) {
-    return info->origins[row->point / info->horizon] + row->lead - 1;
+static void mark_scored(const bc_backtest_rows *rows, basecast_backtest_info *info) {
+    uint8_t *is_scored = (uint8_t *)info->is_scored;
+    int64_t kept = 0;
+    int64_t repeats = 0;
+    for (const int32_t *cell = rows->places, *end = cell + rows->count; cell < end; cell++) {
+        if (*cell >= 0) {
+            kept++;
+            repeats += is_scored[*cell];
+            is_scored[*cell] = 1;
+        }
+    }
+    info->repeat_count = repeats;
+    info->scored_count = kept - repeats;
 }
 
 static bc_phrase place_of_row(const cell_filler *filler, int64_t row) {
-    const bc_backtest_row *own = &filler->rows[row];
-    return basecast__backtest_place(filler->backtest, own->series,
-                                    point_of_row(&filler->backtest->info, own));
+    const basecast_backtest_info *info = &filler->backtest->info;
+    const int64_t cell = filler->rows->places[row];
+    const int64_t origin = cell / info->horizon;
+    return basecast__backtest_place(
+        filler->backtest,
+        basecast__series_at_slot(info->origin_offsets, filler->backtest->history->info.series_count,
+                                 origin),
+        info->origins[origin] + info->gap + cell % info->horizon);
 }
 
 /* Takes a number for a cell that has one, by the history's `repeats`. */
@@ -176,7 +200,7 @@ static basecast_status take_repeat(const cell_filler *filler, const bc_frame_col
     }
     *cell = options->repeats == BASECAST_REPEATS_SUM ? *cell + number
             : options->repeats == BASECAST_REPEATS_MEAN
-                ? *cell + (number - *cell) / ++filler->counts[filler->rows[row].point]
+                ? *cell + (number - *cell) / ++filler->counts[filler->rows->places[row]]
                 : number;
     return BASECAST_OK;
 }
@@ -191,8 +215,8 @@ static basecast_status fill_model_column(const cell_filler *filler, const bc_fra
                                            filler->error));
         }
         const double number = block[row % BC_ROW_BLOCK];
-        const bc_backtest_row *own = &filler->rows[row];
-        if (own->series < 0 || isnan(number)) {
+        const int32_t cell = filler->rows->places[row];
+        if (cell < 0 || isnan(number)) {
             continue;
         }
         if (isinf(number)) {
@@ -201,13 +225,13 @@ static basecast_status fill_model_column(const cell_filler *filler, const bc_fra
                            basecast__cite(filler->frame, row).text, column->name,
                            place_of_row(filler, row).text);
         }
-        if (!isnan(cells[own->point])) {
-            BC_TRY(take_repeat(filler, column, row, number, is_quantile, &cells[own->point]));
+        if (!isnan(cells[cell])) {
+            BC_TRY(take_repeat(filler, column, row, number, is_quantile, &cells[cell]));
             continue;
         }
-        cells[own->point] = number;
+        cells[cell] = number;
         if (filler->counts != NULL) {
-            filler->counts[own->point] = 1;
+            filler->counts[cell] = 1;
         }
     }
     return BASECAST_OK;
@@ -225,27 +249,33 @@ static bool is_same_actual(double one, double other) {
     return is_same;
 }
 
-static basecast_status check_actuals(const cell_filler *filler, const bc_frame_column *column,
-                                     double *cells) {
+static basecast_status refuse_actual(const cell_filler *filler, const bc_frame_column *column,
+                                     int64_t cell, double given, double actual) {
+    int64_t row = 0;
+    while (filler->rows->places[row] != cell) {
+        row++;
+    }
+    return BC_INVALID(
+        filler->error, "%s of the backtest: \"%.30s\" is %.24s for %s, but the history has %.24s",
+        basecast__cite(filler->frame, row).text, column->name, basecast__number_text(given).text,
+        place_of_row(filler, row).text, basecast__number_text(actual).text);
+}
+
+/* Borrows the first model's cells, and leaves them blank again. */
+static basecast_status check_actuals(const cell_filler *filler, const bc_frame_column *column) {
     const basecast_backtest_info *info = &filler->backtest->info;
     const basecast_table_info *panel = &filler->backtest->history->info;
-    for (int64_t i = 0; i < info->models[0]->forecast_count; i++) {
-        cells[i] = NAN;
-    }
+    double *cells = bc_model_cells(info->models[0], 0);
     BC_TRY(fill_model_column(filler, column, false, cells));
-    for (int64_t row = 0; row < filler->frame->row_count; row++) {
-        const bc_backtest_row *own = &filler->rows[row];
-        if (own->series < 0) {
-            continue;
-        }
-        const double actual = panel->values[panel->offsets[own->series] + point_of_row(info, own)];
-        if (!is_same_actual(cells[own->point], actual)) {
-            return BC_INVALID(filler->error,
-                              "%s of the backtest: \"%.30s\" is %.24s for %s, but the history has "
-                              "%.24s",
-                              basecast__cite(filler->frame, row).text, column->name,
-                              basecast__number_text(cells[own->point]).text,
-                              place_of_row(filler, row).text, basecast__number_text(actual).text);
+    for (int64_t series = 0, origin = 0, cell = 0; series < panel->series_count; series++) {
+        for (; origin < info->origin_offsets[series + 1]; origin++) {
+            int64_t at = panel->offsets[series] + info->origins[origin] + info->gap;
+            for (; cell < (origin + 1) * info->horizon; cell++, at++) {
+                if (!isnan(cells[cell]) && !is_same_actual(cells[cell], panel->values[at])) {
+                    return refuse_actual(filler, column, cell, cells[cell], panel->values[at]);
+                }
+                cells[cell] = NAN;
+            }
         }
     }
     return BASECAST_OK;
@@ -253,7 +283,7 @@ static basecast_status check_actuals(const cell_filler *filler, const bc_frame_c
 
 basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basecast_frame *frame,
                                               const bc_backtest_columns *columns,
-                                              bc_backtest_row *rows, basecast_error *error) {
+                                              bc_backtest_rows *rows, basecast_error *error) {
     const basecast_table *history = backtest->history;
     cell_filler filler = {backtest, frame, rows, .error = error};
     const bc_frame_column *model_names = basecast__column_like(frame, "model");
@@ -270,16 +300,13 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
         numbers != NULL ? list_origins(&filler, columns, numbers) : BC_NO_MEMORY(error);
     basecast__release(&frame->host, numbers);
     BC_TRY(status);
+    mark_scored(rows, &backtest->info);
     const int64_t cell_count = backtest->models[0].forecast_count;
     if (history->options.repeats == BASECAST_REPEATS_MEAN) {
         filler.counts = BC_TAKE(&frame->arena, int32_t, cell_count + 1);
         BC_TRY(filler.counts != NULL ? BASECAST_OK : BC_NO_MEMORY(error));
     }
-    if (columns->actual != NULL) {
-        double *actuals = BC_TAKE(&frame->arena, double, cell_count + 1);
-        BC_TRY(actuals != NULL ? check_actuals(&filler, columns->actual, actuals)
-                               : BC_NO_MEMORY(error));
-    }
+    BC_TRY(columns->actual != NULL ? check_actuals(&filler, columns->actual) : BASECAST_OK);
     for (int64_t m = 0; m < columns->model_count; m++) {
         const bc_model_columns *model = &columns->models[m];
         for (int64_t i = 0; i <= model->probability_count; i++) {

@@ -47,18 +47,60 @@ static series_rows rows_of_series(const basecast_backtest_info *info, int64_t se
     return rows;
 }
 
-/* From Monday at midnight; 0 if the calendar has no weekdays. */
-static int64_t hour_of_week(const basecast_table *history, int64_t series, int64_t point) {
-    const bc_calendar *calendar = &history->calendar;
+/* A point's tick, moved to the local clock if the calendar follows UTC. */
+static inline __attribute__((always_inline)) int64_t local_tick(const basecast_table *history,
+                                                                int64_t series, int64_t point) {
     const bc_anchor *anchor = &history->anchors[series];
+    const int offset = history->calendar.is_utc ? bc_offset_at(anchor, (uint64_t)point) : 0;
+    return anchor->start + point * history->calendar.step + offset * BC_QUARTER_HOUR;
+}
+
+static bool has_weekdays(const bc_calendar *calendar) {
+    return calendar->unit > BC_IN_INTEGERS && calendar->unit <= BC_IN_OPEN_DAYS;
+}
+
+/* From Monday at midnight. A calendar of days has only their midnights. */
+static int64_t hour_of_week(const bc_calendar *calendar, int64_t local) {
     int64_t time = 0;
-    if (calendar->unit <= BC_IN_INTEGERS || calendar->unit > BC_IN_OPEN_DAYS ||
-        !basecast__time_of(calendar, anchor, anchor->start + point * calendar->step, &time)) {
-        return 0;
+    (void)basecast__time_of(calendar, &(bc_anchor){0}, local, &time);
+    return bc_floor_modulo(bc_floor_divide(time, BC_HOUR) + 3 * HOURS, 7 * HOURS);
+}
+
+/* The rows so far at one tick. Many rows share few ticks, so each hour is worked out once for all
+ * of them. */
+typedef struct tick_rows {
+    int64_t tick, count;
+} tick_rows;
+
+static void count_hour(const bc_calendar *calendar, tick_rows rows, int64_t *counts) {
+    const int64_t hour =
+        has_weekdays(calendar) && rows.count > 0 ? hour_of_week(calendar, rows.tick) : 0;
+    counts[HOUR_COUNTS + hour % HOURS] += rows.count;
+    counts[WEEKDAY_COUNTS + hour / HOURS] += rows.count;
+}
+
+static void count_own_rows(const basecast_table *history, const bc_backtest_rows *rows,
+                           int64_t *counts) {
+    enum { BITS = 10 };
+    const bc_calendar *calendar = &history->calendar;
+    const bool needs_ticks = has_weekdays(calendar);
+    tick_rows ticks[1 << BITS] = {{0}};
+    for (int64_t row = 0; row < rows->count; row++) {
+        if (rows->series[row] >= 0) {
+            const int64_t tick =
+                needs_ticks ? local_tick(history, rows->series[row], rows->places[row]) : 0;
+            tick_rows *own = &ticks[bc_spread_bits((uint64_t)tick) >> (64 - BITS)];
+            if (own->tick != tick) {
+                count_hour(calendar, *own, counts);
+                *own = (tick_rows){tick, 0};
+            }
+            own->count++;
+            counts[LEAD_COUNTS + rows->leads[row]]++;
+        }
     }
-    time += calendar->is_utc ? bc_offset_at(anchor, (uint64_t)point) * BC_QUARTER_HOUR : 0;
-    const int64_t hour = bc_floor_modulo(bc_floor_divide(time, BC_HOUR) + 3 * HOURS, 7 * HOURS);
-    return calendar->unit < BC_IN_DAYS ? hour : hour - hour % HOURS;
+    for (int i = 0; i < BC_COUNT(ticks); i++) {
+        count_hour(calendar, ticks[i], counts);
+    }
 }
 
 static void clear_rare(int64_t *counts, int64_t length) {
@@ -72,8 +114,7 @@ static void clear_rare(int64_t *counts, int64_t length) {
 }
 
 basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
-                                              const bc_backtest_row *rows, int64_t row_count,
-                                              basecast_error *error) {
+                                              const bc_backtest_rows *rows, basecast_error *error) {
     const int64_t length = BASECAST_ROW_COUNTS + backtest->info.max_lead;
     int64_t *counts = BC_TAKE(&backtest->arena, int64_t, 2 * length);
     if (counts == NULL) {
@@ -84,15 +125,8 @@ basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
     if (options->row_counts != NULL) {
         memcpy(counts, options->row_counts,
                (size_t)(BASECAST_ROW_COUNTS + options->max_lead) * sizeof *counts);
-    }
-    for (const bc_backtest_row *row = rows; options->row_counts == NULL && row < rows + row_count;
-         row++) {
-        if (row->series >= 0) {
-            const int64_t hour = hour_of_week(backtest->history, row->series, row->point);
-            counts[HOUR_COUNTS + hour % HOURS]++;
-            counts[WEEKDAY_COUNTS + hour / HOURS]++;
-            counts[LEAD_COUNTS + row->lead]++;
-        }
+    } else {
+        count_own_rows(backtest->history, rows, counts);
     }
     int64_t *covered = memcpy(counts + length, counts, (size_t)length * sizeof *counts);
     clear_rare(covered + HOUR_COUNTS, HOURS);
@@ -106,7 +140,10 @@ basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
 static bool is_covered(const basecast_backtest *backtest, int64_t series, int64_t point,
                        int64_t step) {
     const int64_t *covered = backtest->covered;
-    const int64_t hour = hour_of_week(backtest->history, series, point);
+    const bc_calendar *calendar = &backtest->history->calendar;
+    const int64_t hour = has_weekdays(calendar)
+                             ? hour_of_week(calendar, local_tick(backtest->history, series, point))
+                             : 0;
     return covered[LEAD_COUNTS + backtest->info.gap + step + 1 - backtest->lead_shift] > 0 &&
            covered[WEEKDAY_COUNTS + hour / HOURS] > 0 && covered[HOUR_COUNTS + hour % HOURS] > 0;
 }

@@ -44,10 +44,9 @@ void basecast__calendar_choose(bc_calendar *calendar, bool fills_closed);
 /* Words for the step, such as "monthly". */
 bc_phrase basecast__calendar_words(const bc_calendar *calendar);
 
-/* The tick of an integer, or of a local instant with its offset in quarters of an hour. A time
- * that the calendar leaves out gives false, and the tick that follows it. */
-bool basecast__tick_of(const bc_calendar *calendar, const bc_anchor *anchor, int64_t time,
-                       int offset, int64_t *tick);
+/* The tick of an integer or an instant, if the calendar does not count days. A time that it leaves
+ * out gives false, and the tick that follows it. */
+bool basecast__tick_of(const bc_calendar *calendar, int64_t time, int64_t *tick);
 
 /* The same for a day, if the calendar counts days. */
 bool basecast__tick_of_day(const bc_calendar *calendar, int64_t day, int64_t *tick);

@@ -41,9 +41,9 @@ static bool read_row_keys(basecast_frame *frame, const bc_column_list *list, con
     for (int i = 0; i < list->count; i++) {
         names[i] = frame->columns[list->indices[i]].name;
     }
-    const basecast_status status = basecast__ids_read(frame, names, list->count, keys, NULL);
+    basecast_status status = basecast__ids_read(frame, names, list->count, keys, NULL);
     if (status == BASECAST_OK) {
-        basecast__ids_list_rows(keys);
+        status = basecast__ids_list_rows(keys, NULL);
     }
     for (int32_t row = 0; status != BASECAST_OK && keys->series != NULL && row < frame->row_count;
          row++) {

@@ -8,7 +8,8 @@ typedef struct id_reader {
     bc_frame_column *columns[MAX_ID_COLUMNS];
     int64_t count;
     int64_t capacity; /* of `first_rows` */
-    int32_t *known;   /* [code]: its series, or -1; for a lone column of codes or small integers */
+    int32_t
+        *known; /* [code]: its series, or -1; if one column's codes or small integers decide it */
     int64_t known_count;
     bool is_in_place; /* the series overwrite the codes */
     basecast_error *error;
@@ -52,24 +53,45 @@ series_of_row(id_reader *reader, const bc_chunk *const *chunks, int64_t row, int
     return *series >= 0 ? BASECAST_OK : BC_NO_MEMORY(reader->error);
 }
 
-static void fill_series(int32_t *out, int32_t series, int64_t row, int64_t end) {
-    for (; row < end; row++) {
-        out[row] = series;
+const int32_t *basecast__column_codes(const bc_frame_column *column) {
+    const bc_chunk *chunk = column->chunks;
+    return column->chunk_count == 1 && chunk->dictionary != NULL && chunk->type.width == 4 &&
+                   chunk->stride == 4 && chunk->validity == NULL && chunk->mask == NULL &&
+                   (uintptr_t)chunk->data % 4 == 0
+               ? (const int32_t *)(const void *)chunk->data
+               : NULL;
+}
+
+int32_t *basecast__reuse_codes(basecast_frame *frame, bc_frame_column *column) {
+    if (column == NULL || column->owned == NULL || basecast__column_codes(column) == NULL) {
+        return basecast__allocate(&frame->host, frame->row_count, sizeof(int32_t));
     }
+    int32_t *codes = column->owned;
+    column->owned = NULL;
+    column->is_spent = true;
+    return codes;
 }
 
 /* Writes the series of the rows before `end`, which are in blocks. */
 static __attribute__((noinline)) void list_blocks(bc_ids *ids, int64_t end) {
-    for (int32_t series = ids->keys.count - 1; series >= 0; series--) {
-        fill_series(ids->series, series, ids->first_rows[series], end);
+    int32_t *rows = ids->series;
+    for (int64_t series = bc_max(ids->keys.count, 1) - 1; series >= 0; series--) {
+        for (int64_t row = ids->first_rows[series]; row < end; row++) {
+            rows[row] = (int32_t)series;
+        }
         end = ids->first_rows[series];
     }
 }
 
-void basecast__ids_list_rows(bc_ids *ids) {
-    if (ids->are_in_blocks && ids->series != NULL) {
-        list_blocks(ids, ids->first_rows[ids->keys.count]);
+basecast_status basecast__ids_list_rows(bc_ids *ids, basecast_error *error) {
+    if (ids->series == NULL) {
+        ids->series = basecast__allocate(ids->keys.host, ids->row_count, sizeof(int32_t));
+        if (ids->series == NULL) {
+            return BC_NO_MEMORY(error);
+        }
+        list_blocks(ids, ids->row_count);
     }
+    return BASECAST_OK;
 }
 
 static inline void take_series(bc_ids *ids, int64_t row, int32_t series) {
@@ -131,9 +153,29 @@ static basecast_status read_rows_of_ids(id_reader *reader) {
     return BASECAST_OK;
 }
 
+/* How many codes or small integers in the first column stand for a series each; 0 if none do. The
+ * ids of a CSV file are several dictionaries for one array of codes. */
+static int64_t count_codes(const id_reader *reader) {
+    const bc_frame_column *first = reader->columns[0];
+    const bc_chunk *chunk = first->chunks;
+    const int32_t *codes = basecast__column_codes(first);
+    for (int64_t i = 1; i < reader->count; i++) {
+        if (codes == NULL || basecast__column_codes(reader->columns[i]) != codes) {
+            return 0;
+        }
+    }
+    const bool is_integer =
+        first->type.kind == BC_TYPE_SIGNED || first->type.kind == BC_TYPE_UNSIGNED;
+    return first->chunk_count != 1     ? 0
+           : chunk->dictionary != NULL ? chunk->dictionary->length
+           : is_integer                ? chunk->length / 8
+                                       : 0;
+}
+
 basecast_status basecast__ids_read(basecast_frame *frame, const char *const *names, int64_t count,
                                    bc_ids *ids, basecast_error *error) {
-    *ids = (bc_ids){.keys.host = &frame->host, .are_in_blocks = true};
+    *ids =
+        (bc_ids){.keys.host = &frame->host, .row_count = frame->row_count, .are_in_blocks = true};
     id_reader reader = {.frame = frame, .ids = ids, .count = count, .capacity = 2, .error = error};
     if (count > MAX_ID_COLUMNS) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "at most 64 columns can name a series");
@@ -144,29 +186,16 @@ basecast_status basecast__ids_read(basecast_frame *frame, const char *const *nam
     if (!basecast__resize(&frame->host, &ids->first_rows, 0, 2, sizeof(int64_t))) {
         return BC_NO_MEMORY(error);
     }
+    ids->first_rows[0] = 0;
+    ids->first_rows[1] = frame->row_count;
     if (count <= 0) {
-        ids->first_rows[0] = 0;
-        ids->first_rows[1] = frame->row_count;
         return BASECAST_OK;
     }
-    bc_frame_column *first = reader.columns[0];
-    const bc_chunk *chunk = first->chunks;
-    const bool is_coded = count == 1 && first->chunk_count == 1 && chunk->dictionary != NULL;
-    const bool is_integer =
-        count == 1 && frame->row_count > 0 && chunk->dictionary == NULL &&
-        first->chunk_count == 1 &&
-        (first->type.kind == BC_TYPE_SIGNED || first->type.kind == BC_TYPE_UNSIGNED);
-    reader.known_count = is_coded     ? chunk->dictionary->length
-                         : is_integer ? frame->row_count / 8
-                                      : 0;
-    reader.is_in_place =
-        is_coded && first->owned != NULL && chunk->type.width == 4 && chunk->stride == 4;
-    if (reader.is_in_place) {
-        ids->series = first->owned;
-        first->owned = NULL;
-        first->is_spent = true;
-    } else {
-        ids->series = basecast__allocate(&frame->host, frame->row_count, sizeof(int32_t));
+    reader.known_count = count_codes(&reader);
+    ids->series = basecast__reuse_codes(frame, reader.known_count > 0 ? reader.columns[0] : NULL);
+    reader.is_in_place = reader.columns[0]->is_spent;
+    for (int64_t i = 1; i < count; i++) {
+        reader.columns[i]->is_spent = reader.is_in_place;
     }
     reader.known = basecast__allocate(&frame->host, reader.known_count, sizeof(int32_t));
     if (reader.known != NULL) {
@@ -177,6 +206,10 @@ basecast_status basecast__ids_read(basecast_frame *frame, const char *const *nam
                                        : read_rows_of_ids(&reader);
     basecast__release(&frame->host, reader.known);
     ids->first_rows[ids->keys.count] = frame->row_count;
+    if (status == BASECAST_OK && ids->are_in_blocks) {
+        basecast__release(&frame->host, ids->series);
+        ids->series = NULL;
+    }
     return status;
 }
 

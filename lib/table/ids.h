@@ -13,18 +13,28 @@ enum { BC_MAX_KEY_BYTES = 4096 };
 
 typedef struct bc_ids {
     bc_name_set keys;
-    int32_t *series;     /* [row]; NULL without id columns. See basecast__ids_list_rows() */
+    int32_t *series;     /* [row]; NULL for rows in blocks, until basecast__ids_list_rows() */
     int64_t *first_rows; /* [series], and then the count of rows */
-    bool are_in_blocks;  /* the rows of each series are together */
+    int64_t row_count;
+    bool are_in_blocks; /* the rows of each series are together */
 } bc_ids;
 
-/* Numbers the series by their first rows. It takes over a lone column of codes that the frame
- * owns. Free the ids even if this fails. */
+/* Numbers the series by their first rows. Without columns, all the rows are one block, which has
+ * no key. It takes over codes that the frame owns, if they serve every column. Free the ids even if
+ * this fails. */
 basecast_status basecast__ids_read(basecast_frame *frame, const char *const *names, int64_t count,
                                    bc_ids *ids, basecast_error *error);
 
-/* Rows in blocks seldom need `series`, so for them it is unset until this is called. */
-void basecast__ids_list_rows(bc_ids *ids);
+/* Fills `series`, which rows in blocks seldom need. */
+basecast_status basecast__ids_list_rows(bc_ids *ids, basecast_error *error);
 void basecast__ids_free(bc_ids *ids);
+
+/* The indices of a column with a dictionary, if they are packed, aligned integers of 32 bits with
+ * no nulls, in one chunk; otherwise NULL. They are not checked. */
+const int32_t *basecast__column_codes(const bc_frame_column *column);
+
+/* An array with an item for each row, which the caller releases: the column's codes if the frame
+ * owns them, or else new memory. NULL if there is none. `column` may be NULL. */
+int32_t *basecast__reuse_codes(basecast_frame *frame, bc_frame_column *column);
 
 #endif

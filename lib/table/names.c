@@ -20,16 +20,12 @@ bool basecast__resize(const basecast_host *host, void *pointer, int64_t used, in
     return resized != NULL;
 }
 
-static bc_cell stored_name(const bc_name_set *list, int32_t index) {
-    return (bc_cell){bc_name_in_set(list, index), list->text + list->starts[index + 1] - 1};
-}
-
 static bool holds_name(const bc_name_set *list, int32_t index, bc_cell name) {
-    return bc_same_cells(stored_name(list, index), name);
+    return bc_same_cells(bc_name_as_cell(list, index), name);
 }
 
 static uint64_t stir(uint64_t bits) {
-    bits *= UINT64_C(0x9E3779B97F4A7C15);
+    bits = bc_spread_bits(bits);
     return bits ^ bits >> 32;
 }
 
@@ -73,8 +69,8 @@ static __attribute__((cold)) bool add_buckets(bc_name_set *list) {
     list->starts[0] = 0;
     memset(list->buckets, 0, (size_t)count * sizeof(int32_t));
     for (int32_t index = 0; index < list->count; index++) {
-        const uint32_t hash = basecast__hash(stored_name(list, index));
-        *bucket_for(list, stored_name(list, index), hash) = bucket_of(list, index, hash);
+        const uint32_t hash = basecast__hash(bc_name_as_cell(list, index));
+        *bucket_for(list, bc_name_as_cell(list, index), hash) = bucket_of(list, index, hash);
     }
     return true;
 }

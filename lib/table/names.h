@@ -22,10 +22,25 @@ uint32_t basecast__hash(bc_cell text);
 
 /* The number of a name, or -1. */
 int32_t basecast__names_find(const bc_name_set *list, bc_cell name);
+/* Releases the hash table. The names stay, but none can be added or found. */
+static inline void bc_seal_names(bc_name_set *list) {
+    basecast__release(list->host, list->buckets);
+    list->buckets = NULL;
+}
+
 void basecast__names_free(bc_name_set *list);
 
 static inline const char *bc_name_in_set(const bc_name_set *list, int64_t index) {
     return list->text + list->starts[index];
+}
+
+static inline bc_cell bc_name_as_cell(const bc_name_set *list, int64_t index) {
+    return (bc_cell){bc_name_in_set(list, index), bc_name_in_set(list, index + 1) - 1};
+}
+
+/* A hash whose high bits depend on all those of the number (Knuth's multiplicative method). */
+static inline uint64_t bc_spread_bits(uint64_t number) {
+    return number * UINT64_C(0x9E3779B97F4A7C15);
 }
 
 /* Like realloc with the host's allocator, for `count` items of which `used` are kept. `pointer` is

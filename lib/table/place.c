@@ -74,7 +74,7 @@ static basecast_status count_ticks(bc_placement *state) {
         } else if (unit == BC_IN_DAYS) {
             *time = bc_tick_among_days(bc_anchored_day(anchor, *time));
         } else if (unit == BC_IN_OPEN_HOURS) {
-            basecast__tick_of(calendar, anchor, *time, 0, time);
+            basecast__tick_of(calendar, *time, time);
         } else if (offsets != NULL) {
             *time -= offsets[row] * BC_QUARTER_HOUR;
         }
@@ -247,6 +247,13 @@ static __attribute__((cold)) basecast_status keep_offsets(bc_placement *state) {
     return BASECAST_OK;
 }
 
+static basecast_status list_series(bc_placement *state) {
+    bc_ids *ids = &state->table->ids;
+    BC_TRY(ids->keys.count > 1 ? basecast__ids_list_rows(ids, state->error) : BASECAST_OK);
+    state->times->series = ids->series;
+    return BASECAST_OK;
+}
+
 static basecast_status place_rows(bc_placement *state) {
     basecast_table *table = state->table;
     bc_time_list *times = state->times;
@@ -264,7 +271,7 @@ static basecast_status place_rows(bc_placement *state) {
     if (is_placed) {
         return BASECAST_OK;
     }
-    basecast__ids_list_rows(&table->ids);
+    BC_TRY(list_series(state));
     BC_TRY(times->column == NULL ? number_rows(state) : choose_calendar(state));
     BC_TRY(times->column == NULL ? BASECAST_OK : count_ticks(state));
     if (times->count == 0) {
@@ -315,7 +322,6 @@ static __attribute__((cold)) basecast_status start_placement(basecast_table *tab
         table->info.time_format = column->format;
         BC_TRY(basecast__times_load(frame, column, &table->options, times, error));
     }
-    times->series = table->ids.series;
     return BASECAST_OK;
 }
 
@@ -335,8 +341,8 @@ basecast_status basecast__table_gather(basecast_table *table, basecast_error *er
     bc_placement state;
     basecast_status status = start_placement(table, &times, &state, error);
     if (status == BASECAST_OK && times.column != NULL) {
-        basecast__ids_list_rows(&table->ids);
-        status = choose_calendar(&state);
+        status = list_series(&state);
+        status = status == BASECAST_OK ? choose_calendar(&state) : status;
     }
     basecast__times_free(&times);
     return status;

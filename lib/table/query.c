@@ -234,23 +234,37 @@ static int32_t add_segment(basecast_segments *segments, const bc_frame_column *c
     return basecast__names_add(&segments->names, text.at != NULL ? text : bc_cell_of(""));
 }
 
+/* One of a series' ids, from its key, as the column itself may be spent. */
+static bc_cell id_of_series(const basecast_table *table, int64_t series, int64_t index) {
+    bc_cell id = bc_name_as_cell(&table->ids.keys, series);
+    for (int64_t passed = 0; passed < index; id.at++) {
+        passed += *id.at == BC_ID_SEPARATOR;
+    }
+    id.end = index + 1 < table->options.id_count
+                 ? memchr(id.at, BC_ID_SEPARATOR, bc_cell_length(id))
+                 : id.end;
+    return id;
+}
+
 static basecast_status find_segments(const basecast_table *table, const char *name,
                                      basecast_segments *segments, basecast_error *error) {
-    const bool is_the_id =
-        table->options.id_count == 1 && strcmp(name, table->id_columns[0]->name) == 0;
+    int64_t id = table->options.id_count - 1;
+    while (id >= 0 && strcmp(name, table->id_columns[id]->name) != 0) {
+        id--;
+    }
     bc_frame_column *column = NULL;
-    BC_TRY(is_the_id ? BASECAST_OK : find_other_column(table, name, &column, error));
+    BC_TRY(id >= 0 ? BASECAST_OK : find_other_column(table, name, &column, error));
     for (int64_t series = 0; series < table->grid_series; series++) {
-        const bool has_rows = !is_the_id && table->info.row_count > 0;
-        const char *id = is_the_id ? basecast_table_series_name(table, series) : "";
         segments->indices[series] =
-            has_rows ? add_segment(segments, column, table->info.first_rows[series])
-                     : basecast__names_add(&segments->names, bc_cell_of(id));
+            id >= 0 ? basecast__names_add(&segments->names, id_of_series(table, series, id))
+            : table->info.row_count > 0
+                ? add_segment(segments, column, table->info.first_rows[series])
+                : basecast__names_add(&segments->names, bc_cell_of(""));
         if (segments->indices[series] < 0) {
             return BC_NO_MEMORY(error);
         }
     }
-    for (int64_t row = 0, series = 0; row < table->info.row_count && !is_the_id; row++) {
+    for (int64_t row = 0, series = 0; row < table->info.row_count && id < 0; row++) {
         series = series_of_table_row(table, row, series);
         const int32_t segment = add_segment(segments, column, row);
         if (segment != segments->indices[series]) {

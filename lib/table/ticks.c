@@ -53,17 +53,13 @@ bool basecast__tick_of_day(const bc_calendar *calendar, int64_t day, int64_t *ti
     return true;
 }
 
-bool basecast__tick_of(const bc_calendar *calendar, const bc_anchor *anchor, int64_t time,
-                       int offset, int64_t *tick) {
-    if (calendar->unit >= BC_IN_DAYS) {
-        return basecast__tick_of_day(calendar, bc_anchored_day(anchor, time), tick);
-    }
+bool basecast__tick_of(const bc_calendar *calendar, int64_t time, int64_t *tick) {
     if (calendar->unit == BC_IN_OPEN_HOURS) {
         const int64_t minute = bc_floor_divide(time, BC_MINUTE) + 3 * 24 * 60;
         return rank_among_open(calendar, bc_floor_divide(minute, BC_WEEK_MINUTES),
                                bc_floor_modulo(minute, BC_WEEK_MINUTES), tick);
     }
-    *tick = time - (calendar->is_utc ? offset * BC_QUARTER_HOUR : 0);
+    *tick = time;
     return true;
 }
 
@@ -73,8 +69,7 @@ __attribute__((cold)) int64_t basecast__last_tick(const bc_calendar *calendar) {
     if (calendar->unit >= BC_IN_DAYS) {
         basecast__tick_of_day(calendar, facts->last_day, &tick);
     } else {
-        basecast__tick_of(calendar, NULL, calendar->is_utc ? facts->last_utc : facts->last, 0,
-                          &tick);
+        basecast__tick_of(calendar, calendar->is_utc ? facts->last_utc : facts->last, &tick);
     }
     return tick;
 }

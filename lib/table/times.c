@@ -102,8 +102,10 @@ static bool is_parsed(bc_type type) {
 basecast_status basecast__times_load(basecast_frame *frame, bc_frame_column *column,
                                      const basecast_table_options *options, bc_time_list *times,
                                      basecast_error *error) {
-    *times =
-        (bc_time_list){frame, column, options, frame->row_count, .notation.order = options->dates};
+    *times = (bc_time_list){frame, column, options, .notation.order = options->dates};
+    for (int64_t i = 0; i < column->chunk_count; i++) {
+        times->count += column->chunks[i].length;
+    }
     const bc_type type = column->type;
     if (type.kind == BC_TYPE_BOOLEAN) {
         return BC_INVALID(error, "\"%.60s\" holds booleans, not times", column->name);
