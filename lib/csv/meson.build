@@ -17,6 +17,7 @@ csv_helpers = files(
   '../table/civil.c',
   '../table/headings.c',
   '../table/names.c',
+  '../table/roles.c',
   '../table/time_text.c',
 )
 csv_settings = {

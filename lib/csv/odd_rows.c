@@ -84,7 +84,7 @@ bool basecast__csv_is_footer(const bc_row_reader *state) {
     if (csv->is_plain_frame) {
         for (int i = 1; i < csv->layout.width; i++) {
             if (csv->layout.columns[i].holds == BC_HOLDS_DATE && bc_is_empty(bc_cell_at(from, i)) &&
-                basecast__is_closing_label(first)) {
+                bc_is_closing_label(first)) {
                 return true;
             }
         }
@@ -92,8 +92,7 @@ bool basecast__csv_is_footer(const bc_row_reader *state) {
     }
     if (state->timed) {
         for (int i = 0; i < from->count; i++) {
-            if (basecast__is_closing_label(from->cells[i]) &&
-                !basecast__is_missing_word(from->cells[i])) {
+            if (bc_is_closing_label(from->cells[i]) && !basecast__is_missing_word(from->cells[i])) {
                 return true;
             }
         }
@@ -103,7 +102,7 @@ bool basecast__csv_is_footer(const bc_row_reader *state) {
     bc_numeral found;
     const bool apart = state->footer_line > 0 || state->blank_line > state->last_line;
     return basecast__read_number(first, &found) == BC_NOT_A_NUMBER &&
-           (basecast__is_closing_label(first) || (apart && bc_filled_width(from) == 1));
+           (bc_is_closing_label(first) || (apart && bc_filled_width(from) == 1));
 }
 
 bool basecast__csv_refuse_time(const bc_row_reader *state, int index, bc_cell text) {

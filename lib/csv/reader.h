@@ -13,35 +13,12 @@
 #include "csv/numbers.h"
 #include "csv/records.h"
 #include "csv/tidy.h"
-#include "table/headings.h"
 #include "table/names.h"
+#include "table/roles.h"
 #include "table/time_text.h"
 
 #include <basecast_csv.h>
 #include <inttypes.h>
-
-typedef enum bc_content {
-    BC_HOLDS_NOTHING,
-    BC_HOLDS_TEXT,
-    BC_HOLDS_NUMBER,
-    BC_HOLDS_DATE,
-    BC_CONTENTS
-} bc_content;
-
-/* One column, judged by the first rows. */
-typedef struct bc_column_facts {
-    char *name; /* "column 3" where the header has none */
-    bool named;
-    bool is_taken; /* it has a role */
-    bc_heading heading;
-    bc_content holds; /* in most rows */
-    int counts[BC_CONTENTS];
-    bool has_clock;
-    int integers;
-    int even_steps; /* integers that follow the one above by 1, or by the same step as it did */
-    int64_t first, last, largest; /* of the integers */
-    uint64_t last_step;
-} bc_column_facts;
 
 typedef struct bc_layout {
     char separator;
@@ -54,11 +31,6 @@ typedef struct bc_layout {
     int64_t first_line;  /* of data */
     int skipped;         /* lines above it that are neither blank nor the header */
 } bc_layout;
-
-typedef struct bc_column_list {
-    int *indices;
-    int count;
-} bc_column_list;
 
 /* A column of values whose heading is a time, or the part of one that its row lacks. */
 typedef struct bc_time_heading {

@@ -1,4 +1,4 @@
-/* What each column is for: as the user said, or else by its name and what it holds. */
+/* What each column is for: as the user said, or else by the rules of table/roles.h. */
 #include "csv/reader.h"
 #include "table/backtest_names.h"
 
@@ -66,69 +66,22 @@ static bool take_asked(bc_csv *csv, const char *const *words, int64_t count, bc_
     return list->indices != NULL;
 }
 
-/* The first free column with this heading, or -1. */
-static int headed(const bc_csv *csv, bc_heading wanted) {
-    for (int i = 0; i < csv->layout.width; i++) {
-        const bc_column_facts *each = &csv->layout.columns[i];
-        if (!each->is_taken && each->heading == wanted && each->holds != BC_HOLDS_NOTHING) {
-            return i;
-        }
-    }
-    return -1;
+static bc_role_search search_of(bc_csv *csv) {
+    const bc_layout *found = &csv->layout;
+    return (bc_role_search){
+        found->columns,  found->width,      found->header_line > 0 ? 0 : found->most_cells,
+        &csv->roles.ids, &csv->roles.times, &csv->roles.values};
 }
 
 bool basecast__csv_take_headed(bc_csv *csv, bc_column_list *list, bc_heading wanted) {
-    const int index = headed(csv, wanted);
-    if (index >= 0) {
-        basecast__csv_take_column(csv, list, index);
-    }
-    return index >= 0;
-}
-
-static bool take_time(bc_csv *csv, bc_heading wanted) {
-    return basecast__csv_take_headed(csv, &csv->roles.times, wanted);
-}
-
-static bool holds_integers(const bc_column_facts *each) {
-    return each->holds == BC_HOLDS_NUMBER && each->integers == each->counts[BC_HOLDS_NUMBER];
-}
-
-static bool counts_evenly(const bc_column_facts *each) {
-    return holds_integers(each) && each->integers >= 3 &&
-           3 * each->even_steps >= 2 * (each->integers - 2);
-}
-
-/* The fullest column of dates, with a known name if there is one, and then its column of hours. */
-static bool take_dates(bc_csv *csv) {
-    const bc_column_facts *columns = csv->layout.columns;
-    int best = -1;
-    int best_worth = 0;
-    for (int i = 0; i < csv->layout.width; i++) {
-        const bc_heading known = columns[i].heading;
-        const int rank =
-            known == BC_HEADING_TIME || known == BC_HEADING_DATE ? 2 : known < BC_HEADING_TIME;
-        const int worth = rank * BC_SAMPLE_RECORDS + columns[i].counts[BC_HOLDS_DATE];
-        if (!columns[i].is_taken && columns[i].holds == BC_HOLDS_DATE && worth > best_worth) {
-            best = i;
-            best_worth = worth;
-        }
-    }
-    if (best < 0) {
-        return false;
-    }
-    basecast__csv_take_column(csv, &csv->roles.times, best);
-    const int clock = headed(csv, BC_HEADING_TIME);
-    if (!columns[best].has_clock) {
-        const bool has_clocks = clock >= 0 && columns[clock].holds == BC_HOLDS_TEXT;
-        take_time(csv, has_clocks ? BC_HEADING_TIME : BC_HEADING_HOUR);
-    }
-    return true;
+    const bc_role_search search = search_of(csv);
+    return basecast__take_headed(&search, list, wanted);
 }
 
 /* Gives a column that counts to 4, 12 or 52, and then starts over, the heading that says so. */
 static bool name_part_of_year(bc_column_facts *each) {
     const int64_t parts = each->largest == 53 ? 52 : each->largest;
-    if (!holds_integers(each) || each->integers <= parts ||
+    if (!bc_holds_integers(each) || each->integers <= parts ||
         (parts != 4 && parts != 12 && parts != 52)) {
         return false;
     }
@@ -138,124 +91,40 @@ static bool name_part_of_year(bc_column_facts *each) {
     return true;
 }
 
-static bool take_named_times(bc_csv *csv) {
-    /* A period such as M01 or Q1 is a part of the year beside it. */
-    int period = headed(csv, BC_HEADING_TIME);
-    if (period >= 0 && headed(csv, BC_HEADING_YEAR) >= 0 &&
-        name_part_of_year(&csv->layout.columns[period])) {
-        period = -1;
-    }
-    if (period >= 0 && csv->layout.columns[period].holds == BC_HOLDS_TEXT &&
-        headed(csv, BC_HEADING_MONTH) < 0 && take_time(csv, BC_HEADING_YEAR)) {
-        return take_time(csv, BC_HEADING_TIME);
-    }
-    if (take_time(csv, BC_HEADING_TIME) || take_time(csv, BC_HEADING_DATE)) {
-        return true;
-    }
-    if (take_time(csv, BC_HEADING_YEAR)) {
-        if (take_time(csv, BC_HEADING_MONTH)) {
-            (void)(take_time(csv, BC_HEADING_DAY) && take_time(csv, BC_HEADING_HOUR));
-        } else {
-            (void)(take_time(csv, BC_HEADING_WEEK) || take_time(csv, BC_HEADING_QUARTER));
-        }
-        return true;
-    }
-    return take_time(csv, BC_HEADING_HOUR) || take_time(csv, BC_HEADING_DAY) ||
-           take_time(csv, BC_HEADING_WEEK) || take_time(csv, BC_HEADING_MONTH) ||
-           take_time(csv, BC_HEADING_QUARTER);
-}
-
-static void guess_times(bc_csv *csv) {
-    const bc_layout *found = &csv->layout;
-    int numbers = csv->roles.values.count > 0;
-    int first_number = -1;
-    for (int i = found->width - 1; i >= 0; i--) {
-        if (!found->columns[i].is_taken && found->columns[i].holds == BC_HOLDS_NUMBER) {
-            numbers++;
-            first_number = i;
+/* In a file without dates, a period such as M01, Q1 or 7 is a part of the year beside it. */
+static void join_year_and_period(const bc_role_search *search) {
+    const int year = basecast__first_headed(search, BC_HEADING_YEAR);
+    const int period = basecast__first_headed(search, BC_HEADING_TIME);
+    for (int i = 0; i < search->width; i++) {
+        if (!search->columns[i].is_taken && search->columns[i].holds == BC_HOLDS_DATE) {
+            return;
         }
     }
-    const bool needed_as_value = numbers == 1 && first_number >= 0 && found->width == 1 &&
-                                 found->columns[first_number].heading == BC_HEADING_TIME;
-    if (take_dates(csv) || needed_as_value || take_named_times(csv) || numbers < 2 ||
-        first_number < 0) {
-        return;
-    }
-    /* A spreadsheet's serial days tell more than the number of the row before them. */
-    const bc_column_facts *first = &found->columns[first_number];
-    if (numbers > 2 && first->heading == BC_HEADING_ROW_NUMBER && counts_evenly(first + 1) &&
-        !first[1].is_taken && first[1].first >= 10000) {
-        first = &found->columns[++first_number];
-    }
-    const bool leads_unnamed =
-        !first->named && holds_integers(first) && (numbers == 2 || found->header_line > 0);
-    if (leads_unnamed || (counts_evenly(first) && first->heading != BC_HEADING_VALUE)) {
-        basecast__csv_take_column(csv, &csv->roles.times, first_number);
+    if (year >= 0 && period >= 0 && !name_part_of_year(&search->columns[period]) &&
+        search->columns[period].holds == BC_HOLDS_TEXT &&
+        basecast__first_headed(search, BC_HEADING_MONTH) < 0) {
+        bc_take_column(search, search->times, year);
+        bc_take_column(search, search->times, period);
     }
 }
 
-static void guess_ids(bc_csv *csv) {
-    bc_roles *chosen = &csv->roles;
-    if (basecast__csv_take_headed(csv, &chosen->ids, BC_HEADING_ID)) {
-        return;
+/* The rows drop the columns that turn out to be empty. */
+static bool guess_values(bc_csv *csv, const bc_role_search *search) {
+    bc_column_list left_out = {basecast__csv_take(csv, search->width, sizeof(int)), 0};
+    if (left_out.indices == NULL) {
+        return false;
     }
-    chosen->ids_guessed = true;
-    for (int index = 0; (index = headed(csv, BC_HEADING_GROUP)) >= 0;) {
-        const bc_column_facts *each = &csv->layout.columns[index];
-        if (each->holds == BC_HOLDS_NUMBER && !holds_integers(each)) {
-            break;
-        }
-        basecast__csv_take_column(csv, &chosen->ids, index);
-    }
-    for (int i = 0; i < csv->layout.width && chosen->ids.count == 0; i++) {
-        const bc_column_facts *each = &csv->layout.columns[i];
-        if (!each->is_taken && each->holds == BC_HOLDS_TEXT &&
-            each->heading < BC_HEADING_CALENDAR_CODE && each->counts[BC_HOLDS_NOTHING] == 0 &&
-            (chosen->times.count > 0 || i == 0)) {
-            basecast__csv_take_column(csv, &chosen->ids, i);
-        }
-    }
-}
-
-/* Whether a column numbers the rows or describes their dates. Without a name that says so, it must
- * stand before the times and count from 0 or 1. */
-static bool is_bookkeeping(const bc_csv *csv, int index) {
-    const bc_column_facts *each = &csv->layout.columns[index];
-    if (each->heading == BC_HEADING_CALENDAR_CODE) {
-        return holds_integers(each) && each->largest <= 366 && csv->layout.width > 2;
-    }
-    if (each->heading >= BC_HEADING_ROW_NUMBER) {
-        return csv->layout.width > 1;
-    }
-    return csv->roles.times.count > 0 && index < csv->roles.times.indices[0] &&
-           csv->layout.width > csv->roles.times.count + 1 && counts_evenly(each) &&
-           (each->first == 0 || each->first == 1) && each->even_steps == each->integers - 1 &&
-           each->last == each->first + each->integers - 1;
-}
-
-/* Columns that are empty so far may be series that start late; the rows drop them if not. */
-static bool guess_values(bc_csv *csv) {
-    const bc_layout *found = &csv->layout;
-    bc_column_list left_out = {basecast__csv_take(csv, found->width, sizeof(int)), 0};
     csv->roles.values_guessed = true;
     for (int i = 0; i < csv->roles.labels.count; i++) {
-        found->columns[csv->roles.labels.indices[i]].is_taken = true;
+        search->columns[csv->roles.labels.indices[i]].is_taken = true;
     }
-    for (int i = 0; i < found->width && left_out.indices != NULL; i++) {
-        const bc_column_facts *each = &found->columns[i];
-        const bool in_table = found->header_line > 0 ? each->named : i < found->most_cells;
-        if (!each->is_taken && in_table &&
-            (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING)) {
-            basecast__csv_take_column(csv, is_bookkeeping(csv, i) ? &left_out : &csv->roles.values,
-                                      i);
-        }
-    }
+    basecast__guess_values(search, &left_out);
     if (left_out.count > 0) {
         basecast__csv_note(csv, "left out %s, which count%s rows or describe%s their dates",
                            basecast__csv_names(csv, left_out, 8).text,
                            left_out.count == 1 ? "s" : "", left_out.count == 1 ? "s" : "");
     }
-    return left_out.indices != NULL;
+    return true;
 }
 
 /* The bounds and quantiles of the columns that were asked for are no series of their own. */
@@ -296,13 +165,17 @@ bool basecast__csv_choose_roles(bc_csv *csv) {
     if (chosen->across != NULL && chosen->times.count == 0) {
         return true;
     }
+    const bc_role_search search = search_of(csv);
     if (chosen->times.count == 0) {
-        guess_times(csv);
+        join_year_and_period(&search);
+    }
+    if (chosen->times.count == 0) {
+        basecast__guess_times(&search);
     }
     if (chosen->ids.count == 0) {
-        guess_ids(csv);
+        chosen->ids_guessed = basecast__guess_ids(&search);
     }
-    if (chosen->values.count == 0 && !guess_values(csv)) {
+    if (chosen->values.count == 0 && !guess_values(csv, &search)) {
         return false;
     }
     /* With no column of numbers, the last of text shows the user which cell is none. */

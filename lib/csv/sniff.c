@@ -17,7 +17,6 @@ bool basecast__csv_is_dash(bc_cell text) {
 
 static bc_content content_of(const bc_csv *csv, bc_cell text) {
     bc_numeral value;
-    bc_stamp time;
     const bc_number_kind kind = basecast__read_number(text, &value);
     if (kind != BC_NOT_A_NUMBER) {
         return kind == BC_NUMBER_MISSING ? BC_HOLDS_NOTHING : BC_HOLDS_NUMBER;
@@ -25,9 +24,7 @@ static bc_content content_of(const bc_csv *csv, bc_cell text) {
     if (basecast__csv_is_dash(text) || basecast__csv_is_marked(csv, text)) {
         return BC_HOLDS_NOTHING;
     }
-    return basecast__read_time(text, false, &time) || basecast__read_time(text, true, &time)
-               ? BC_HOLDS_DATE
-               : BC_HOLDS_TEXT;
+    return basecast__date_or_text(text);
 }
 
 static bool holds_data(const bc_csv *csv) {
@@ -88,28 +85,6 @@ static char find_separator(bc_csv *csv) {
     return (char)(best != BC_NO_SEPARATOR && is_one_column(csv) ? BC_NO_SEPARATOR : best);
 }
 
-/* Serial days that are a month, a quarter or a year apart differ by a few days from step to step.
- */
-static uint64_t calendar_step(uint64_t step) {
-    return step - 28 <= 3 ? 30 : step - 89 <= 3 ? 91 : step == 366 ? 365 : step;
-}
-
-static void count_cell(const bc_csv *csv, bc_column_facts *into, bc_cell text) {
-    bc_stamp time;
-    into->counts[content_of(csv, text)]++;
-    const unsigned form = basecast__read_time(text, false, &time) ? time.form : 0;
-    into->has_clock |= (form & BC_TIME_HAS_CLOCK) != 0;
-    if (form == BC_TIME_INTEGER) {
-        const uint64_t step = calendar_step((uint64_t)time.value.count - (uint64_t)into->last);
-        into->even_steps += (into->integers >= 1 && step == 1) ||
-                            (into->integers >= 2 && step == into->last_step && step != 0);
-        into->first = into->integers++ == 0 ? time.value.count : into->first;
-        into->largest = bc_max(into->largest, time.value.count);
-        into->last = time.value.count;
-        into->last_step = step;
-    }
-}
-
 static bool widen(bc_csv *csv, int width) {
     bc_layout *found = &csv->layout;
     if (width > found->capacity) {
@@ -136,19 +111,14 @@ static bool count_contents(bc_csv *csv) {
                 return false;
             }
             for (int i = 0; i < from->count; i++) {
-                count_cell(csv, &found->columns[i], from->cells[i]);
+                basecast__facts_add(&found->columns[i], from->cells[i],
+                                    content_of(csv, from->cells[i]));
             }
             found->rows++;
         }
     }
     for (int i = 0; i < found->width; i++) {
-        bc_column_facts *each = &found->columns[i];
-        for (int kind = BC_HOLDS_TEXT; kind < BC_CONTENTS; kind++) {
-            if (each->counts[kind] > 0 && (each->holds == BC_HOLDS_NOTHING ||
-                                           each->counts[kind] >= each->counts[each->holds])) {
-                each->holds = (bc_content)kind;
-            }
-        }
+        basecast__facts_settle(&found->columns[i]);
     }
     return from->problem == NULL || basecast__csv_unreadable(csv);
 }

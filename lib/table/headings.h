@@ -31,7 +31,7 @@ bool basecast__same_heading(bc_cell name, bc_cell other);
 int basecast__line_with_heading(bc_cell name, const char *words);
 
 /* Whether a cell starts a row of totals or a note about the source. */
-static inline bool basecast__is_closing_label(bc_cell text) {
+static inline bool bc_is_closing_label(bc_cell text) {
     bc_cell word = {text.at, text.at};
     while (word.end < text.end && bc_is_letter(*word.end)) {
         word.end++;
