@@ -47,7 +47,8 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
     bc_walker walker = {.method = method,
                         .state = state,
                         .values = values,
-                        .refit = basecast__refit_of(method, plan, walk->has_default_refit)};
+                        .refit = basecast__refit_of(method, plan, walk->has_default_refit),
+                        .is_warm = walk->has_default_refit};
     int64_t filled = 0;
     for (int64_t i = 0; i < plan->origin_count; i++) {
         const int64_t origin = bc_origin_at(&walk->series, plan, i);

@@ -31,7 +31,7 @@ basecast_status basecast__adjusted_open(const bc_method *method, void *state, bc
 
 basecast_status basecast__adjusted_fit(const bc_method *method, void *state, const double *history,
                                        int64_t length, int resumed, bc_work *work) {
-    (void)resumed;
+
     BC_TRY(basecast__need_observed(method, history, length, work));
     const int64_t wanted = bc_max(BC_FITTED_POINTS, FITTED_CYCLES * method->period);
     const int64_t from = basecast__latest_observed(history, length, wanted);
@@ -50,6 +50,7 @@ basecast_status basecast__adjusted_fit(const bc_method *method, void *state, con
     const bc_method name = {.family = &season_alone, .period = method->period};
     const bc_fit_key key = bc_fit_key_of(work->cache, &name, history, length);
     bc_season *season = bc_adjusted_season(method, state);
+    const int64_t old_kind = season->kind;
     int64_t id = basecast__fit_cache_read(work->cache, &key, season, season_size(method));
     if (id == 0) {
         basecast__season_fit(season, method->period, from, values, count, is_positive, room,
@@ -58,8 +59,10 @@ basecast_status basecast__adjusted_fit(const bc_method *method, void *state, con
     }
     values =
         bc_season_remove(season, method->period, values, count, room, work->host->instruction_set);
-    return basecast__fit_adjusted(method->inner, bc_adjusted_inner(state),
-                                  (bc_fit_input){values, count, id}, work);
+    /* With another kind of season, the old weights say little about the new. */
+    return basecast__fit_adjusted(
+        method->inner, bc_adjusted_inner(state), (bc_fit_input){values, count, id},
+        resumed == BC_WARM && season->kind == old_kind ? BC_WARM : BC_FRESH, work);
 }
 
 basecast_status basecast__adjusted_advance(const bc_method *method, void *state,

@@ -88,12 +88,14 @@ static bc_members members_of(const bc_method *method, const void *state) {
 
 static basecast_status average_fit(const bc_method *method, void *state, const double *history,
                                    int64_t length, int resumed, bc_work *work) {
-    (void)resumed;
+
     const bc_members members = members_of(method, state);
     for (int64_t i = 0; i < members.count; i++) {
-        BC_TRY(basecast__method_open(&members.methods[i], member_state(&members, i), work));
+        if (resumed == BC_FRESH) {
+            BC_TRY(basecast__method_open(&members.methods[i], member_state(&members, i), work));
+        }
         BC_TRY(basecast__method_fit(&members.methods[i], member_state(&members, i), history, length,
-                                    0, work));
+                                    resumed, work));
     }
     return BASECAST_OK;
 }

@@ -10,7 +10,7 @@ enum { REGRESSION_BYTES = 4096 };
 /* The state follows. */
 typedef struct cache_entry {
     bc_method method;
-    int64_t input, start, length;
+    int64_t input, start, length, is_warm;
 } cache_entry;
 
 bc_fit_cache *basecast__fit_cache_create(bc_arena *arena, const double *series, int64_t length,
@@ -41,8 +41,8 @@ static int32_t *find_slot(bc_fit_cache *cache, const bc_fit_key *key) {
         const cache_entry *entry = *slot == 0 ? NULL : entry_with_id(cache, *slot);
         if (entry == NULL ||
             (entry->length == key->length && entry->start == key->start &&
-             entry->input == key->input && bc_same_method(&entry->method, method) &&
-             entry->method.size == method->size)) {
+             entry->input == key->input && entry->is_warm == key->is_warm &&
+             bc_same_method(&entry->method, method) && entry->method.size == method->size)) {
             return slot;
         }
     }
@@ -67,7 +67,7 @@ int64_t basecast__fit_cache_write(bc_fit_cache *cache, const bc_fit_key *key, co
     const int32_t id = (int32_t)cache->used + 1;
     *find_slot(cache, key) = id;
     cache_entry *entry = entry_with_id(cache, id);
-    *entry = (cache_entry){*key->method, key->input, key->start, key->length};
+    *entry = (cache_entry){*key->method, key->input, key->start, key->length, key->is_warm};
     memcpy(entry + 1, state, (size_t)size);
     cache->used += bytes;
     cache->count++;
@@ -75,14 +75,14 @@ int64_t basecast__fit_cache_write(bc_fit_cache *cache, const bc_fit_key *key, co
 }
 
 basecast_status basecast__fit_adjusted(const bc_method *inner, void *state, bc_fit_input adjusted,
-                                       bc_work *work) {
+                                       int resumed, bc_work *work) {
     if (adjusted.id == 0) {
-        return basecast__method_fit(inner, state, adjusted.values, adjusted.length, 0, work);
+        return basecast__method_fit(inner, state, adjusted.values, adjusted.length, resumed, work);
     }
     const bc_fit_input outer = work->cache->input;
     work->cache->input = adjusted;
     const basecast_status status =
-        basecast__method_fit(inner, state, adjusted.values, adjusted.length, 0, work);
+        basecast__method_fit(inner, state, adjusted.values, adjusted.length, resumed, work);
     work->cache->input = outer;
     return status;
 }

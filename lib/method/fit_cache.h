@@ -16,6 +16,7 @@ typedef struct bc_fit_key {
     const bc_method *method; /* NULL if the values are not the cache's input, so cannot be named */
     int64_t input;           /* its id */
     int64_t start, length;   /* within the input */
+    int64_t is_warm;
 } bc_fit_key;
 
 enum { BC_FIT_CACHE_SLOTS = 1024 };
@@ -38,7 +39,7 @@ static inline bc_fit_key bc_fit_key_of(const bc_fit_cache *cache, const bc_metho
         cache == NULL ? 0 : ((uintptr_t)history - (uintptr_t)cache->input.values) / sizeof(double);
     return cache == NULL || start >= (uint64_t)cache->input.length
                ? (bc_fit_key){0}
-               : (bc_fit_key){method, cache->input.id, (int64_t)start, length};
+               : (bc_fit_key){method, cache->input.id, (int64_t)start, length, 0};
 }
 
 /* Each returns the entry's id, or 0 if it is not in the cache. */
@@ -50,6 +51,6 @@ int64_t basecast__fit_cache_write(bc_fit_cache *cache, const bc_fit_key *key, co
 /* Fits `inner` to values that were adjusted as the entry `id` says. Its fit is then shared only
  * with those on the same adjustment. With an id of 0 it is not shared. */
 basecast_status basecast__fit_adjusted(const bc_method *inner, void *state, bc_fit_input adjusted,
-                                       bc_work *work);
+                                       int resumed, bc_work *work);
 
 #endif

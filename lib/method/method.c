@@ -32,7 +32,8 @@ void basecast__method_serialize(const bc_method *method, void *state, bc_codec *
 static basecast_status estimate(const bc_method *method, void *state, const double *history,
                                 int64_t length, int resumed, bc_work *work) {
     bc_fit_cache *cache = method->family->is_cached ? work->cache : NULL;
-    const bc_fit_key key = bc_fit_key_of(cache, method, history, length);
+    bc_fit_key key = bc_fit_key_of(cache, method, history, length);
+    key.is_warm = resumed == BC_WARM;
     if (basecast__fit_cache_read(cache, &key, state, method->size)) {
         return BASECAST_OK;
     }

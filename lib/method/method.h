@@ -95,6 +95,13 @@ typedef struct bc_sink {
                             int64_t origin_count);
 } bc_sink;
 
+/* What a `fit` may assume of the state. */
+enum {
+    BC_FRESH,   /* nothing */
+    BC_RESUMED, /* it has taken this very history, so it may keep what it learned */
+    BC_WARM     /* the same, and a search may start from its estimates */
+};
+
 /* Receives one thing that a fit estimated. */
 typedef void bc_visit_estimate(void *context, const char *name, double value);
 
@@ -121,12 +128,14 @@ struct bc_family {
     basecast_status (*open)(const bc_method *method, void *state, bc_work *work);
     void (*close)(const bc_method *method, void *state, const basecast_host *host);
 
-    /* Estimates parameters from the history and moves the state to its end. `resumed` says that the
-     * state has already taken this very history, so it may keep what it learned. */
+    /* Estimates parameters from the history and moves the state to its end. `resumed` is BC_FRESH,
+     * BC_RESUMED or BC_WARM. */
     basecast_status (*fit)(const bc_method *method, void *state, const double *history,
                            int64_t length, int resumed, bc_work *work);
     /* The fitted state depends only on the history and the parameters, not on `horizon` or
-     * `with_intervals`, and owns no memory. It is then shared through the fit cache. */
+     * `with_intervals`, and owns no memory. It is then shared through the fit cache. So is a warm
+     * fit, with other warm fits alone: the methods of a backtest all come to it by the same refits.
+     */
     int32_t is_cached;
 
     /* For a state that grows: makes room for `count` more values. */

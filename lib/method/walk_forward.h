@@ -8,12 +8,13 @@
 #include "base/error.h"
 #include "method/method.h"
 
-/* Set the first four fields, and zero the rest. */
+/* Set the first five fields, and zero the rest. */
 typedef struct bc_walker {
     const bc_method *method;
     void *state;          /* open */
     const double *values; /* the series from its start */
     int64_t refit;     /* a method that estimates is fitted at every this many origins; 0: once */
+    int64_t is_warm;   /* a refit may start from the estimates before it */
     int64_t origin;    /* where the state is */
     int64_t since_fit; /* origins, the one of the fit included; 0 before the first fit */
 } bc_walker;
@@ -34,8 +35,8 @@ static inline basecast_status bc_walk_to(bc_walker *walker, int64_t origin, bc_w
     const int fits =
         since_fit == 0 || (since_fit == walker->refit && (method->traits & BC_ESTIMATES));
     if (fits) {
-        BC_TRY(basecast__method_fit(method, walker->state, walker->values, origin, since_fit > 0,
-                                    work));
+        const int resumed = since_fit == 0 ? BC_FRESH : walker->is_warm ? BC_WARM : BC_RESUMED;
+        BC_TRY(basecast__method_fit(method, walker->state, walker->values, origin, resumed, work));
     }
     walker->since_fit = fits ? 1 : since_fit + 1;
     return BASECAST_OK;

@@ -149,7 +149,8 @@ static basecast_status run_again(const bc_drawn_span *span, const bc_method *met
                         .state = bc_arena_take(work->arena, method->size, 1),
                         .values = span->series.values,
                         .refit =
-                            basecast__refit_of(method, &span->plan, span->job->options.refit == 0)};
+                            basecast__refit_of(method, &span->plan, span->job->options.refit == 0),
+                        .is_warm = span->job->options.refit == 0};
     if (walker.state == NULL) {
         return BC_NO_MEMORY(work->error);
     }

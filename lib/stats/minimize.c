@@ -7,6 +7,7 @@ enum { MAX_ROUNDS = 40, MAX_SWEEPS = 24 };
 
 #define SPACING 0x1p-13 /* of finite differences */
 #define SMALL_GAIN 1e-8 /* as a share of the value */
+#define SMALL_WARM_GAIN 1e-6
 #define SMALL_STEP 1e-2
 #define FIRST_RADIUS 0.2
 
@@ -85,18 +86,6 @@ static int grid_size_of(const bc_search *search) {
 
 static descent descent_from(bc_point start) {
     return (descent){.best = start, .trial = start, .value = INFINITY, .radius = FIRST_RADIUS};
-}
-
-double basecast__least_of_grid(const bc_search *search, const double *values) {
-    const int count = grid_size_of(search);
-    double least[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    for (int i = 0; i < count; i += 4) {
-        for (int k = 0; k < 4; k++) {
-            const double value = values[i + k < count ? i + k : i];
-            least[k] = value < least[k] ? value : least[k];
-        }
-    }
-    return clamp(clamp(least[0], 0, least[1]), 0, clamp(least[2], 0, least[3]));
 }
 
 /* Starts a descent at each of the lowest local minima, best first, and returns how many. */
@@ -334,6 +323,32 @@ bc_point basecast__descend_from(const bc_search *search, bc_point start, bc_obje
                                 void *context) {
     descent down = descent_from(start);
     return follow_descents(search, &down, 1, objective, context);
+}
+
+bc_point basecast__step_down(int axes, bc_point start, bc_objective *objective, void *context) {
+    static const double lengths[] = {0, 1, 0.1, 0.25, 0.5, 0.75, 1.5, 2.5};
+    enum { LENGTHS = sizeof lengths / sizeof *lengths, MAX_STENCIL = 10 };
+    bc_point points[MAX_STENCIL];
+    double values[MAX_STENCIL];
+    descent down = descent_from(start);
+    objective(context, points, (int)(lay_stencil(&start, axes, points) - points), values);
+    read_stencil(&down, axes, values);
+    propose(&down, axes);
+    if (!(down.promised > SMALL_WARM_GAIN * down.value)) {
+        return start;
+    }
+    for (int k = 0; k < LENGTHS; k++) {
+        for (int i = 0; i < BC_MAX_AXES; i++) {
+            points[k].at[i] =
+                clamp(start.at[i] + lengths[k] * (down.trial.at[i] - start.at[i]), 0, 1);
+        }
+    }
+    objective(context, points, LENGTHS, values);
+    int best = 0;
+    for (int k = 1; k < LENGTHS; k++) {
+        best = values[k] < values[best] ? k : best;
+    }
+    return points[best];
 }
 
 bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {

@@ -28,10 +28,12 @@ bc_point basecast__minimize(const bc_search *search, bc_objective *objective, vo
  * before `objective` is first called. */
 bc_point basecast__descend(const bc_search *search, const double *grid, double limit,
                            bc_objective *objective, void *context);
-double basecast__least_of_grid(const bc_search *search, const double *values);
 
 /* Newton steps from one point. */
 bc_point basecast__descend_from(const bc_search *search, bc_point start, bc_objective *objective,
                                 void *context);
+
+/* One Newton step from `start`, at the best of a few lengths. It calls `objective` twice. */
+bc_point basecast__step_down(int axes, bc_point start, bc_objective *objective, void *context);
 
 #endif

@@ -30,14 +30,17 @@ static void finish_sigma_block(bc_smoother_state *state) {
 
 static basecast_status smoother_fit(const bc_method *method, void *state, const double *history,
                                     int64_t length, int resumed, bc_work *work) {
-    (void)resumed;
+
     BC_TRY(basecast__need_observed(method, history, length, work));
     double *scratch = BC_TAKE(work->arena, double, length);
     if (scratch == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    *(bc_fitted *)state =
-        basecast__smoother_fit(form_of(method), history, length, scratch, work->host);
+    bc_fitted *fitted = state;
+    *fitted = resumed == BC_WARM
+                  ? basecast__smoother_refit(form_of(method), fitted, history, length, scratch,
+                                             work->host)
+                  : basecast__smoother_fit(form_of(method), history, length, scratch, work->host);
     start_sigmas(state);
     return BASECAST_OK;
 }
@@ -116,7 +119,7 @@ static void smoother_describe(const bc_method *method, const void *state, bc_vis
                               void *context) {
     const bc_form form = form_of(method);
     const bc_fitted *fitted = state;
-    const int has_beta = form == BC_FORM_HOLT || form == BC_FORM_DAMPED;
+    const int has_beta = bc_learns_slope(form);
     const struct {
         const char *name;
         double value;

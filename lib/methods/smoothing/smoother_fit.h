@@ -19,17 +19,35 @@ typedef enum bc_form {
     BC_FORM_DEMAND  /* 0.1 <= alpha <= 0.3, starting from the first value */
 } bc_form;
 
+static inline int bc_learns_slope(bc_form form) {
+    return form == BC_FORM_HOLT || form == BC_FORM_DAMPED;
+}
+
+enum { BC_RIVALS = 32 };
+
+/* What a search for weights leaves for the next (smoother_search.c). Snapshots do not store it. */
+typedef struct bc_search_outcome {
+    double root_sse; /* at the last search of the whole grid */
+    float best[BC_MAX_AXES];
+    uint8_t rivals[BC_RIVALS]; /* points of the grid */
+} bc_search_outcome;
+
 typedef struct bc_fitted {
     bc_smoother smoother;            /* after the last value */
     double first_level, first_slope; /* one step before the first value that was looked at */
     double root_sse;
     double sigma; /* root_sse over the root of the degrees of freedom */
+    bc_search_outcome search;
 } bc_fitted;
 
 /* At least one value must be observed, and two for a form with a slope. `scratch` has room for
  * `count` numbers. */
 bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
                                  const basecast_host *host);
+
+/* The same for a history that has grown since the fit `earlier`, whose weights it starts from. */
+bc_fitted basecast__smoother_refit(bc_form form, const bc_fitted *earlier, const double *values,
+                                   int64_t count, double *scratch, const basecast_host *host);
 
 /* Weights to try, and what they give from the best initial state. */
 typedef struct bc_candidates {

@@ -57,7 +57,7 @@ BC_INLINE regression solve(const bc_vec *sums, int regressors, double rounding, 
 }
 
 BC_INLINE int regressors_of(bc_form form) {
-    return form == BC_FORM_DEMAND ? 0 : form == BC_FORM_HOLT || form == BC_FORM_DAMPED ? 2 : 1;
+    return form == BC_FORM_DEMAND ? 0 : bc_learns_slope(form) ? 2 : 1;
 }
 
 #define ADD_PRODUCTS(sums, regressors, e, u, v)                                                    \
