@@ -237,7 +237,7 @@ basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
     for (const bc_method *method = job->methods; method < job->methods + job->baseline_count;
          method++) {
         fitted += method->traits & BC_ESTIMATES;
-        bytes += method->family->is_cached ? method->size : 0;
+        bytes += method->traits & BC_ESTIMATES ? method->size : 0;
     }
     job->fitted_bytes = fitted > 1 ? bytes : 0;
     BC_TRY(add_stand_ins(job, work));

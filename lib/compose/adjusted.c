@@ -51,17 +51,17 @@ basecast_status basecast__adjusted_fit(const bc_method *method, void *state, con
     const bc_fit_key key = bc_fit_key_of(work->cache, &name, history, length);
     bc_season *season = bc_adjusted_season(method, state);
     const int64_t old_kind = season->kind;
-    int64_t id = basecast__fit_cache_read(work->cache, &key, season, season_size(method));
-    if (id == 0) {
+    const void *kept = bc_fit_cache_read(work->cache, &key, season, season_size(method));
+    if (kept == NULL) {
         basecast__season_fit(season, method->period, from, values, count, is_positive, room,
                              work->host);
-        id = basecast__fit_cache_write(work->cache, &key, season, season_size(method));
+        kept = bc_fit_cache_write(work->cache, &key, season, season_size(method));
     }
     values =
         bc_season_remove(season, method->period, values, count, room, work->host->instruction_set);
     /* With another kind of season, the old weights say little about the new. */
     return basecast__fit_adjusted(
-        method->inner, bc_adjusted_inner(state), (bc_fit_input){values, count, id},
+        method->inner, bc_adjusted_inner(state), (bc_fit_input){values, count, kept},
         resumed == BC_WARM && season->kind == old_kind ? BC_WARM : BC_FRESH, work);
 }
 

@@ -35,7 +35,7 @@ void basecast__adjusted_describe(const bc_method *method, const void *state,
 /* The fields of a family that adjusts a resolved method. */
 #define BC_ADJUSTED(method)                                                                        \
     .takes_period = 1, .inner = (method), .resolve = basecast__adjusted_resolve,                   \
-    .open = basecast__adjusted_open, .fit = basecast__adjusted_fit, .is_cached = 1,                \
+    .open = basecast__adjusted_open, .fit = basecast__adjusted_fit,                                \
     .advance = basecast__adjusted_advance, .predict = basecast__adjusted_predict,                  \
     .standard_errors = basecast__adjusted_standard_errors,                                         \
     .serialize = basecast__adjusted_serialize, .describe = basecast__adjusted_describe

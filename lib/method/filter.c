@@ -1,6 +1,7 @@
 /* Makes a method of a filter: it scales the values, and keeps the forecasts within reach. */
 #include "method/filter.h"
 
+#include "method/fit_cache.h"
 #include "method/value_range.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
@@ -40,6 +41,39 @@ basecast_status basecast__filter_open(const bc_method *method, void *state, bc_w
     return BASECAST_OK;
 }
 
+/* The fit cache knows a filter's fit by its values, their scale, and the cycles that are shorter
+ * than they are. */
+static bc_method shared_name(const bc_filter *filter, const bc_periods *cycles, int64_t count,
+                             double scale) {
+    bc_periods seen = *cycles;
+    bc_method name = {.family = filter->family, .period = seen.lengths[0], .constant = scale};
+    for (int c = 1; c < BC_MAX_CYCLES; c++) {
+        seen.lengths[c] = seen.lengths[c] < count ? seen.lengths[c] : 0;
+        name.more_periods[c - 1] = (int32_t)seen.lengths[c];
+    }
+    name.size = (int64_t)sizeof(filter_head) + filter->size(&seen);
+    return name;
+}
+
+static filter_head head_of(const bc_history *history, double scale) {
+    return (filter_head){{scale, history->low, history->high, history->count, 0}, 0};
+}
+
+void basecast__filter_share(const bc_filter *filter, const void *state, const bc_filter_task *task,
+                            bc_work *work) {
+    const bc_history *history = task->history;
+    if (work->cache == NULL || filter->family == NULL || history->source == NULL) {
+        return;
+    }
+    const bc_method name = shared_name(filter, task->cycles, history->count, history->scale);
+    const bc_fit_key key = bc_fit_key_of(work->cache, &name, history->source, history->count);
+    filter_head *head = basecast__fit_cache_add(work->cache, &key, name.size);
+    if (head != NULL) {
+        *head = head_of(history, history->scale);
+        memcpy(head + 1, state, (size_t)name.size - sizeof *head);
+    }
+}
+
 basecast_status basecast__filter_fit(const bc_method *method, void *state, const double *history,
                                      int64_t length, int resumed, bc_work *work) {
     (void)resumed;
@@ -54,18 +88,21 @@ basecast_status basecast__filter_fit(const bc_method *method, void *state, const
     }
     const int64_t count = to - from;
     const double scale = bc_scale_for(bc_scan_values(work->host, history + from, count).largest);
-    const double *values = basecast__scaled_copy(history + from, count, scale, work->arena);
-    if (values == NULL) {
-        return BC_NO_MEMORY(work->error);
+    const bc_filter *filter = method->family->filter;
+    const bc_method name = shared_name(filter, &cycles, count, scale);
+    const bc_fit_key key = bc_fit_key_of(work->cache, &name, history + from, count);
+    if (!bc_fit_cache_read(work->cache, &key, state, name.size)) {
+        const double *values = basecast__scaled_copy(history + from, count, scale, work->arena);
+        if (values == NULL) {
+            return BC_NO_MEMORY(work->error);
+        }
+        bc_history prepared;
+        BC_TRY(basecast__history_make(values, count, method->period, &prepared, work));
+        filter_head *head = state;
+        *head = head_of(&prepared, scale);
+        bc_filter_task task = {.history = &prepared, .cycles = &cycles};
+        BC_TRY(filter->fit(head + 1, &task, work));
     }
-    bc_history prepared;
-    BC_TRY(basecast__history_make(values, count, method->period, &prepared, work));
-    prepared.source = history + from;
-    prepared.scale = scale;
-    filter_head *head = state;
-    *head = (filter_head){{scale, prepared.low, prepared.high, count, 0}, 0};
-    bc_filter_task task = {.history = &prepared, .cycles = &cycles};
-    BC_TRY(method->family->filter->fit(head + 1, &task, work));
     return basecast__filter_advance(method, state, history + to, length - to, work);
 }
 

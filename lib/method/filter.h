@@ -28,9 +28,16 @@ struct bc_filter {
     void (*add_forecasts)(void *state, double weight, int64_t first, int64_t steps, double *points);
     /* Reading, it fills raw memory. */
     void (*serialize)(void *state, const bc_periods *cycles, bc_codec *codec);
-    /* Only for a method. Dividing by `scale` gives the units of the data. */
+    /* The rest are only for a filter that is a method too. Dividing by `scale` gives the units of
+     * the data. */
     void (*describe)(const void *state, double scale, bc_visit_estimate *visit, void *context);
+    const bc_family *family;
 };
+
+/* Offers a state that was just fitted to the method that would make the same fit. Its fit must not
+ * depend on the trial. */
+void basecast__filter_share(const bc_filter *filter, const void *state, const bc_filter_task *task,
+                            bc_work *work);
 
 /* The functions of a family whose methods are its `filter`. */
 void basecast__filter_resolve(bc_method *method);

@@ -34,7 +34,7 @@ static basecast_status estimate(const bc_method *method, void *state, const doub
     bc_fit_cache *cache = method->family->is_cached ? work->cache : NULL;
     bc_fit_key key = bc_fit_key_of(cache, method, history, length);
     key.is_warm = resumed == BC_WARM;
-    if (basecast__fit_cache_read(cache, &key, state, method->size)) {
+    if (bc_fit_cache_read(cache, &key, state, method->size)) {
         return BASECAST_OK;
     }
     const bc_arena_mark mark = bc_arena_here(work->arena);
@@ -42,7 +42,7 @@ static basecast_status estimate(const bc_method *method, void *state, const doub
         method->family->fit(method, state, history, length, resumed, work);
     bc_arena_rewind(work->arena, mark);
     if (status == BASECAST_OK) {
-        basecast__fit_cache_write(cache, &key, state, method->size);
+        bc_fit_cache_write(cache, &key, state, method->size);
     }
     return status;
 }

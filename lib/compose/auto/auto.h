@@ -16,12 +16,19 @@ typedef struct bc_auto_series {
     int64_t doubt; /* 1 or -1 while the last observed value is doubted as too high or too low */
 } bc_auto_series;
 
+typedef struct bc_cycle_search {
+    int64_t length; /* of the history */
+    int32_t period; /* found where none was given; else 0, as is the next if there is none */
+    int32_t other;  /* a cycle beside the period */
+} bc_cycle_search;
+
 typedef struct bc_auto {
     int64_t kind;
     bc_auto_series series;
     /* The model follows this struct if the given period leaves it room, and is here if not. */
     void *allocated;
     int64_t allocated_size;
+    bc_cycle_search search; /* the latest; snapshots do not store it */
 } bc_auto;
 
 static inline void *bc_auto_model(const bc_auto *self) {
@@ -35,6 +42,6 @@ int basecast__auto_make_room(const bc_method *method, bc_auto *self, int64_t siz
 
 /* Leaves the state at `*taken` points into the history. The caller gives it the rest one by one. */
 basecast_status basecast__auto_fit(const bc_method *method, bc_auto *self, const double *history,
-                                   int64_t length, int64_t *taken, bc_work *work);
+                                   int64_t length, int resumed, int64_t *taken, bc_work *work);
 
 #endif

@@ -10,6 +10,9 @@
 #include "stats/scan.h"
 #include "stats/signs.h"
 
+/* A warm refit keeps the cycles that were found until the history has grown by 1 / this. */
+enum { GROWTH_BETWEEN_SEARCHES = 12 };
+
 /* The part of the history that a fit works on, as a scaled copy. Its ends are observed. */
 typedef struct fit_window {
     double *values;
@@ -19,6 +22,7 @@ typedef struct fit_window {
     int is_sparse;
     int is_changed; /* other than by the scale */
     const double *history;
+    bc_cycle_search search;
 } fit_window;
 
 static void drop_first(fit_window *window, int64_t count) {
@@ -37,32 +41,35 @@ static int echoes(int64_t found, int64_t usual, int64_t count) {
     return is_echo;
 }
 
-/* The period, its usual longer cycle, and one that the search finds beside them. Sparse demand says
- * too little about that one. Returns 0 for lack of memory. */
-static int find_cycles(const fit_window *window, int64_t period, int has_many_zeros,
-                       bc_periods *cycles, bc_work *work) {
-    int64_t found = 0;
-    if (period == 1) {
-        if (!basecast__find_cycle(window->values, window->count, 1, &found, work->arena,
-                                  work->host)) {
-            return 0;
-        }
-        period = bc_max(found, 1);
+/* Sparse demand says too little about a second cycle. Returns 0 for lack of memory. */
+static int search_cycles(const fit_window *window, int64_t period, int has_many_zeros,
+                         bc_cycle_search *search, bc_work *work) {
+    int64_t found = 0, other = 0;
+    if (period == 1 &&
+        !basecast__find_cycle(window->values, window->count, 1, &found, work->arena, work->host)) {
+        return 0;
     }
-    found = 0;
+    period = bc_max(found, period);
     if (period > 1 && !has_many_zeros &&
-        !basecast__find_cycle(window->values, window->count, period, &found, work->arena,
+        !basecast__find_cycle(window->values, window->count, period, &other, work->arena,
                               work->host)) {
         return 0;
     }
+    *search = (bc_cycle_search){window->end, (int32_t)found, (int32_t)other};
+    return 1;
+}
+
+/* The period, its usual longer cycle, and one that the search found beside them. */
+static bc_periods cycles_of(const fit_window *window, int64_t period) {
+    period = bc_max(period, window->search.period);
+    int64_t found = window->search.other;
     int64_t usual = basecast__longer_period(period);
     found = echoes(found, usual, window->count) ? 0 : found;
     usual = usual < window->count ? usual : 0;
     const int has_both = found > 0 && usual > 0;
-    *cycles = (bc_periods){{period < window->count ? period : 1,
-                            has_both ? bc_min(found, usual) : found + usual,
-                            has_both ? bc_max(found, usual) : 0}};
-    return 1;
+    return (bc_periods){{period < window->count ? period : 1,
+                         has_both ? bc_min(found, usual) : found + usual,
+                         has_both ? bc_max(found, usual) : 0}};
 }
 
 /* Demand has no negative values but for rare returns. */
@@ -72,7 +79,8 @@ static int is_demand(bc_signs signs) {
 }
 
 static basecast_status open_window(const bc_method *method, const double *history, int64_t length,
-                                   fit_window *window, bc_auto_series *series, bc_work *work) {
+                                   bc_cycle_search earlier, fit_window *window,
+                                   bc_auto_series *series, bc_work *work) {
     const bc_periods given = {{method->period, basecast__longer_period(method->period)}};
     int64_t from = 0, to = 0;
     basecast__observed_span(
@@ -88,12 +96,15 @@ static basecast_status open_window(const bc_method *method, const double *histor
         .values = basecast__scaled_copy(history + from, count, series->range.scale, work->arena),
         .count = count,
         .end = to,
-        .history = history};
+        .history = history,
+        .search = earlier};
+    const int is_recent = GROWTH_BETWEEN_SEARCHES * (to - earlier.length) < earlier.length;
     if (window->values == NULL ||
-        !find_cycles(window, method->period, 2 * signs.zero > count - scan.missing, &series->cycles,
-                     work)) {
+        (!is_recent && !search_cycles(window, method->period, 2 * signs.zero > count - scan.missing,
+                                      &window->search, work))) {
         return BC_NO_MEMORY(work->error);
     }
+    series->cycles = cycles_of(window, method->period);
     drop_first(window,
                basecast__latest_observed(window->values, count,
                                          basecast__blend_memory(&series->cycles, method->horizon)));
@@ -184,14 +195,16 @@ static basecast_status fit_blend(const bc_method *method, bc_auto *self, fit_win
 }
 
 basecast_status basecast__auto_fit(const bc_method *method, bc_auto *self, const double *history,
-                                   int64_t length, int64_t *taken, bc_work *work) {
+                                   int64_t length, int resumed, int64_t *taken, bc_work *work) {
     BC_TRY(basecast__need_observed(method, history, length, work));
     fit_window window;
     bc_auto_series series;
-    BC_TRY(open_window(method, history, length, &window, &series, work));
+    const bc_cycle_search earlier = resumed == BC_WARM ? self->search : (bc_cycle_search){0};
+    BC_TRY(open_window(method, history, length, earlier, &window, &series, work));
     BC_TRY(window.is_sparse ? fit_demand(method, self, &window, &series, work)
                             : fit_blend(method, self, &window, &series, work));
     self->series = series;
+    self->search = window.search;
     *taken = window.end;
     return BASECAST_OK;
 }

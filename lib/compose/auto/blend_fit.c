@@ -158,8 +158,9 @@ static basecast_status fit_members(bc_blend *self, const bc_periods *cycles,
                                member == BC_BLEND_STL && c > 0 ? optimisms[0] : 0};
         if (weights[c] > 0 && (member != BC_BLEND_STL || c == 0)) {
             const bc_arena_mark mark = bc_arena_here(work->arena);
-            BC_TRY(basecast__blend_filters[member]->fit((char *)self + self->offsets[member], &task,
-                                                        work));
+            void *state = (char *)self + self->offsets[member];
+            BC_TRY(basecast__blend_filters[member]->fit(state, &task, work));
+            basecast__filter_share(basecast__blend_filters[member], state, &task, work);
             bc_arena_rewind(work->arena, mark);
         }
         optimisms[c] = task.optimism;

@@ -91,8 +91,9 @@ static void cycle_serialize(void *state, const bc_periods *cycles, bc_codec *cod
 
 const bc_filter basecast__cycle_drift = {
     cycle_size, cycle_drift_fit, cycle_drift_update, cycle_add_forecasts, cycle_serialize, NULL,
+    NULL,
 };
 
 const bc_filter basecast__cycle_ewma = {
-    cycle_size, cycle_ewma_fit, cycle_ewma_update, cycle_add_forecasts, cycle_serialize, NULL,
+    cycle_size, cycle_ewma_fit, cycle_ewma_update, cycle_add_forecasts, cycle_serialize, NULL, NULL,
 };

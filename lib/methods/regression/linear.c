@@ -14,7 +14,6 @@
 #include "methods/regression/linear.h"
 
 #include "base/error.h"
-#include "method/fit_cache.h"
 #include "methods/regression/ridge.h"
 
 #include <inttypes.h>
@@ -27,7 +26,7 @@ typedef struct linear_state {
     double intercept;
     double max_change; /* of one forecast from the value before it */
     double penalty;    /* as a multiple of the mean square of a regressor */
-    double optimism;   /* for a trial; 0 if nothing was learned */
+
     int64_t lag_count;
     int64_t lags[MAX_LINEAR_LAGS]; /* in rising order */
     double weights[MAX_LINEAR_LAGS];
@@ -285,7 +284,9 @@ static double regress(linear_state *self, bc_products *products, int64_t rows, b
 
 /* Leaves the weights at zero, and the optimism too, if there is nothing to learn from. */
 static basecast_status estimate_linear(linear_state *self, const double *series,
-                                       const bc_history *history, bc_work *work) {
+                                       bc_filter_task *task, bc_work *work) {
+    const bc_history *history = task->history;
+    task->optimism = 0;
     const int64_t length = bc_round_up(history->count - longest_lag(self), BC_MAX_LANES);
     const int64_t count = self->lag_count + 2;
     double *columns = BC_TAKE(work->arena, double, count *length);
@@ -299,29 +300,7 @@ static basecast_status estimate_linear(linear_state *self, const double *series,
     bc_products products;
     kernels->multiply(columns, count, length, &products);
     if (rows >= MIN_LINEAR_ROWS && products.sums[count - 1][count - 1] > 0) {
-        self->optimism = 1 / fmax(1 - regress(self, &products, rows, fits, kernels), 0.2);
-    }
-    return BASECAST_OK;
-}
-
-/* In a suite, `linear` and `auto` make the same regression, so the second finds it in the cache. */
-static basecast_status estimate_once(linear_state *self, const double *series,
-                                     const bc_filter_task *task, bc_work *work) {
-    const bc_history *history = task->history;
-    bc_method name = {.family = &basecast__linear,
-                      .period = task->cycles->lengths[0],
-                      .constant = history->scale,
-                      .size = (int64_t)sizeof *self +
-                              inverse_length(self->lag_count) * (int64_t)sizeof(double)};
-    for (int c = 1; c < BC_MAX_CYCLES; c++) {
-        const int64_t cycle = task->cycles->lengths[c];
-        name.more_periods[c - 1] = cycle < history->count ? (int32_t)cycle : 0;
-    }
-    const bc_fit_key key = bc_fit_key_of(history->source != NULL ? work->cache : NULL, &name,
-                                         history->source, history->count);
-    if (!basecast__fit_cache_read(work->cache, &key, self, name.size)) {
-        BC_TRY(estimate_linear(self, series, history, work));
-        basecast__fit_cache_write(work->cache, &key, self, name.size);
+        task->optimism = 1 / fmax(1 - regress(self, &products, rows, fits, kernels), 0.2);
     }
     return BASECAST_OK;
 }
@@ -347,8 +326,7 @@ static basecast_status linear_fit(void *state, bc_filter_task *task, bc_work *wo
     const int64_t longest = third > period || count < 2 * period + 2 ? third : period + 1;
     self->lag_count = choose_lags(task->cycles, longest, self->lags);
     self->mask = ring_length(longest_lag(self)) - 1;
-    BC_TRY(estimate_once(self, series, task, work));
-    task->optimism = self->optimism;
+    BC_TRY(estimate_linear(self, series, task, work));
 
     const bc_trial *trial = task->trial;
     if (trial != NULL && (trial->first_origin < longest_lag(self) || longest <= period)) {
@@ -412,7 +390,8 @@ static void linear_describe(const void *state, double scale, bc_visit_estimate *
 }
 
 const bc_filter basecast__linear_filter = {
-    linear_size, linear_fit, linear_update, linear_add_forecasts, linear_serialize, linear_describe,
+    linear_size,      linear_fit,      linear_update,     linear_add_forecasts,
+    linear_serialize, linear_describe, &basecast__linear,
 };
 
 const bc_family basecast__linear = {

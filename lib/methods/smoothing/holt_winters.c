@@ -134,28 +134,34 @@ static void lay_out_grid(bc_winters_grid *grid, int64_t period) {
     }
 }
 
-/* Moves the state to `grid->kept_at` with the best weights. Returns 0 if none has finite errors. */
+/* Returns the best candidate, or -1 if none has finite errors. */
 static int choose_weights(bc_winters *self, const bc_history *history, const double *trend,
                           bc_winters_grid *grid, const basecast_host *host) {
     start_winters(self, history, trend);
     BC_KERNELS(basecast__winters, host->instruction_set)
         ->score(self, history->values, history->count, grid);
-    int best = 0;
+    int best = -1;
     double least = INFINITY;
     for (int i = 0; i < BC_WINTERS_CANDIDATES; i++) {
         best = grid->sse[i] < least ? i : best;
         least = grid->sse[i] < least ? grid->sse[i] : least;
     }
-    self->alpha = grid->alpha[best];
-    self->beta = grid->beta[best];
-    self->gamma = grid->gamma[best];
-    self->level = grid->level[best];
-    self->slope = grid->slope[best];
-    self->phase = grid->kept_at % self->period;
+    return best;
+}
+
+/* Takes a candidate's first or second kept state, which is that after `time` values. */
+static void take_candidate(bc_winters *self, const bc_winters_grid *grid, int candidate, int kept,
+                           int64_t time) {
+    self->alpha = grid->alpha[candidate];
+    self->beta = grid->beta[candidate];
+    self->gamma = grid->gamma[candidate];
+    self->level = grid->level[kept][candidate];
+    self->slope = grid->slope[kept][candidate];
+    self->phase = time % self->period;
     for (int64_t phase = 0; phase < self->period; phase++) {
-        self->season[phase] = grid->season[phase * BC_WINTERS_CANDIDATES + best];
+        self->season[phase] =
+            grid->season[(kept * self->period + phase) * BC_WINTERS_CANDIDATES + candidate];
     }
-    return isfinite(least);
 }
 
 static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *work) {
@@ -167,17 +173,20 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
     bc_winters_grid grid;
     lay_out_grid(&grid, period);
     grid.kept_at = task->trial != NULL ? task->trial->first_origin : count;
-    grid.season = BC_TAKE(work->arena, double, 2 * period * BC_WINTERS_CANDIDATES);
+    grid.season = BC_TAKE(work->arena, double, 3 * period * BC_WINTERS_CANDIDATES);
     double *trend = BC_TAKE(work->arena, double, count);
     if (grid.season == NULL || trend == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     basecast__centred_average(history->filled, count, period, trend);
     *self = (bc_winters){.is_multiplicative = history->logs != NULL, .period = period};
-    if (!choose_weights(self, history, trend, &grid, work->host)) {
+    int best = choose_weights(self, history, trend, &grid, work->host);
+    if (best < 0) {
         self->is_multiplicative = 0;
-        choose_weights(self, history, trend, &grid, work->host);
+        best = (int)bc_max(choose_weights(self, history, trend, &grid, work->host), 0);
     }
+    const int64_t is_multiplicative = self->is_multiplicative;
+    take_candidate(self, &grid, best, 0, grid.kept_at);
     double *forecasts = task->forecasts;
     for (int64_t t = grid.kept_at; t < count; t++) {
         const int64_t steps = bc_trial_steps(task->trial, t);
@@ -185,6 +194,8 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
         forecasts += steps;
         winters_update(self, history->values[t]);
     }
+    self->is_multiplicative = is_multiplicative;
+    take_candidate(self, &grid, best, 1, count);
     const double cycles = (double)count / (double)period;
     task->optimism = (1 + 3 / (double)history->observed) * (1 + 4 / (cycles * cycles));
     return BASECAST_OK;
@@ -222,8 +233,8 @@ static void winters_describe(const void *state, double scale, bc_visit_estimate 
 }
 
 const bc_filter basecast__holt_winters_filter = {
-    winters_size,          winters_fit,       winters_update,
-    winters_add_forecasts, winters_serialize, winters_describe,
+    winters_size,      winters_fit,      winters_update,          winters_add_forecasts,
+    winters_serialize, winters_describe, &basecast__holt_winters,
 };
 
 const bc_family basecast__holt_winters = {

@@ -4,6 +4,7 @@
 #include "base/cpu.h"
 #include "method/filter.h"
 
+extern const bc_family basecast__holt_winters;
 extern const bc_filter basecast__holt_winters_filter;
 
 #define BC_WINTERS_PHI 0.98
@@ -22,10 +23,10 @@ enum { BC_WINTERS_CANDIDATES = 3 * BC_MAX_LANES };
 typedef struct bc_winters_grid {
     double alpha[BC_WINTERS_CANDIDATES], beta[BC_WINTERS_CANDIDATES], gamma[BC_WINTERS_CANDIDATES];
     double sse[BC_WINTERS_CANDIDATES];
-    /* The states after `kept_at` values. */
+    /* The states after `kept_at` values, and after all of them. */
     int64_t kept_at;
-    double level[BC_WINTERS_CANDIDATES], slope[BC_WINTERS_CANDIDATES];
-    double *season; /* [phase][candidate], then as much room to work in; aligned */
+    double level[2][BC_WINTERS_CANDIDATES], slope[2][BC_WINTERS_CANDIDATES];
+    double *season; /* [2][phase][candidate], then half as much room to work in; aligned */
 } bc_winters_grid;
 
 typedef struct bc_winters_kernels {

@@ -51,7 +51,7 @@ BC_INLINE void run_winters(winters_lanes *lanes, bc_vec *season, int64_t period,
 static void score_winters(const bc_winters *start, const double *values, int64_t count,
                           bc_winters_grid *grid) {
     const int64_t period = start->period, times[] = {0, grid->kept_at, count};
-    bc_vec *season = (bc_vec *)(grid->season + period * BC_WINTERS_CANDIDATES);
+    bc_vec *season = (bc_vec *)(grid->season + 2 * period * BC_WINTERS_CANDIDATES);
     for (int first = 0; first < BC_WINTERS_CANDIDATES; first += WINTERS_CHAINS * BC_LANES) {
         winters_lanes lanes[WINTERS_CHAINS];
         BC_UNROLL
@@ -74,13 +74,11 @@ static void score_winters(const bc_winters *start, const double *values, int64_t
             for (int c = 0; c < WINTERS_CHAINS; c++) {
                 const int at = first + c * BC_LANES;
                 bc_store(grid->sse + at, lanes[c].sse);
-                if (part == 0) {
-                    bc_store(grid->level + at, lanes[c].level);
-                    bc_store(grid->slope + at, lanes[c].slope);
-                }
+                bc_store(grid->level[part] + at, lanes[c].level);
+                bc_store(grid->slope[part] + at, lanes[c].slope);
             }
-            for (int64_t phase = 0; part == 0 && phase < period; phase++) {
-                memcpy(grid->season + phase * BC_WINTERS_CANDIDATES + first,
+            for (int64_t phase = 0; phase < period; phase++) {
+                memcpy(grid->season + (part * period + phase) * BC_WINTERS_CANDIDATES + first,
                        season + phase * WINTERS_CHAINS, WINTERS_CHAINS * sizeof(bc_vec));
             }
         }

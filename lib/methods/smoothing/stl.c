@@ -128,7 +128,8 @@ static void stl_describe(const void *state, double scale, bc_visit_estimate *vis
 }
 
 const bc_filter basecast__stl_filter = {
-    stl_size, basecast__stl_fit, stl_update, stl_add_forecasts, stl_serialize, stl_describe,
+    stl_size,      basecast__stl_fit, stl_update,     stl_add_forecasts,
+    stl_serialize, stl_describe,      &basecast__stl,
 };
 
 const bc_family basecast__stl = {

@@ -4,6 +4,8 @@
 #include "base/cpu.h"
 #include "method/filter.h"
 
+extern const bc_family basecast__stl;
+
 /* Its trial has a row of `size` forecasts for each smoother. */
 extern const bc_filter basecast__stl_filter;
 
