@@ -45,14 +45,15 @@ basecast_status basecast__filter_open(const bc_method *method, void *state, bc_w
  * than they are. */
 static bc_method shared_name(const bc_filter *filter, const bc_periods *cycles, int64_t count,
                              double scale) {
-    bc_periods seen = *cycles;
-    bc_method name = {.family = filter->family, .period = seen.lengths[0], .constant = scale};
-    for (int c = 1; c < BC_MAX_CYCLES; c++) {
-        seen.lengths[c] = seen.lengths[c] < count ? seen.lengths[c] : 0;
-        name.more_periods[c - 1] = (int32_t)seen.lengths[c];
-    }
-    name.size = (int64_t)sizeof(filter_head) + filter->size(&seen);
-    return name;
+    const int64_t *lengths = cycles->lengths;
+    const bc_periods seen = {
+        {lengths[0], lengths[1] < count ? lengths[1] : 0, lengths[2] < count ? lengths[2] : 0}};
+    const int64_t size = (int64_t)sizeof(filter_head) + filter->size(&seen);
+    return (bc_method){.family = filter->family,
+                       .period = seen.lengths[0],
+                       .more_periods = {(int32_t)seen.lengths[1], (int32_t)seen.lengths[2]},
+                       .constant = scale,
+                       .size = size};
 }
 
 static filter_head head_of(const bc_history *history, double scale) {
@@ -100,7 +101,8 @@ basecast_status basecast__filter_fit(const bc_method *method, void *state, const
         BC_TRY(basecast__history_make(values, count, method->period, &prepared, work));
         filter_head *head = state;
         *head = head_of(&prepared, scale);
-        bc_filter_task task = {.history = &prepared, .cycles = &cycles};
+        bc_filter_task task = {
+            .history = &prepared, .cycles = &cycles, .trial = &(bc_trial){.first_origin = count}};
         BC_TRY(filter->fit(head + 1, &task, work));
     }
     return basecast__filter_advance(method, state, history + to, length - to, work);

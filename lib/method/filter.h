@@ -6,12 +6,12 @@
 
 #include "method/history.h"
 
-/* What a fit is given. Without a trial, `forecasts` is NULL. */
+/* What a fit is given. A trial may have no origins. */
 typedef struct bc_filter_task {
     const bc_history *history;
     const bc_periods *cycles;
     const bc_trial *trial;
-    double *forecasts; /* zeros, to which the trial's forecasts are added */
+    double *forecasts; /* zeros, for the trial's row */
     /* Set by the fit: how much larger the errors on new data are expected to be than the trial's,
      * which the parameters have seen. 0 if the history is too short for a trial. */
     double optimism;

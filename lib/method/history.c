@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "stats/logarithm.h"
+#include "stats/moments.h"
 
 double *basecast__scaled_copy(const double *values, int64_t count, double scale, bc_arena *arena) {
     double *copy = BC_TAKE(arena, double, count);
@@ -52,29 +53,24 @@ static void fill_from_earlier(const bc_history *history, int64_t period, double 
 
 /* Compares the likelihoods of a random walk with drift in the values and in their logarithms. The
  * geometric mean brings the second to the units of the first. */
-static int is_proportional(const double *values, const double *logs, int64_t count) {
+static int is_proportional(const double *values, const double *logs, int64_t count,
+                           const basecast_host *host) {
     const double steps = (double)(count - 1);
     const double drift = (values[count - 1] - values[0]) / steps;
     const double log_drift = (logs[count - 1] - logs[0]) / steps;
-    double errors = 0, log_errors = 0, sum = (logs[0] - logs[count - 1]) / 2;
-    for (int64_t t = 1; t < count; t++) {
-        errors += fabs(values[t] - values[t - 1] - drift);
-        log_errors += fabs(logs[t] - logs[t - 1] - log_drift);
-        sum += logs[t];
-    }
+    const double errors =
+        bc_moments_within(host, values + 1, values, count - 1, drift, INFINITY).sizes;
+    const double log_errors =
+        bc_moments_within(host, logs + 1, logs, count - 1, log_drift, INFINITY).sizes;
+    const double sum = bc_moments_of(host, logs, count).total - (logs[0] + logs[count - 1]) / 2;
     return log_errors * exp(sum / steps) < errors;
 }
 
 basecast_status basecast__history_make(const double *values, int64_t count, int64_t period,
                                        bc_history *history, bc_work *work) {
-    double low = values[0], high = values[0];
-    int64_t observed = 0;
-    for (int64_t t = 0; t < count; t++) {
-        low = values[t] < low ? values[t] : low;
-        high = values[t] > high ? values[t] : high;
-        observed += !isnan(values[t]);
-    }
-    *history = (bc_history){values, values, NULL, count, observed, low, high, NULL, 0};
+    const bc_moments all = bc_moments_of(work->host, values, count);
+    const int64_t observed = (int64_t)all.count;
+    *history = (bc_history){values, values, NULL, count, observed, all.low, all.high, NULL, 0};
     if (observed < count) {
         double *filled = BC_TAKE(work->arena, double, count);
         if (filled == NULL) {
@@ -83,14 +79,14 @@ basecast_status basecast__history_make(const double *values, int64_t count, int6
         fill_from_earlier(history, period, filled);
         history->filled = filled;
     }
-    if (low > 0 && observed >= 4) {
+    if (all.low > 0 && observed >= 4) {
         double *logs = BC_TAKE(work->arena, double, count);
         if (logs == NULL) {
             return BC_NO_MEMORY(work->error);
         }
         BC_KERNELS(basecast__logarithms, work->host->instruction_set)
             ->logs(history->filled, count, logs);
-        history->logs = is_proportional(history->filled, logs, count) ? logs : NULL;
+        history->logs = is_proportional(history->filled, logs, count, work->host) ? logs : NULL;
     }
     return BASECAST_OK;
 }

@@ -37,19 +37,12 @@ void basecast__observed_span(const double *values, int64_t length, int64_t wante
  * keeps one running sum, so it is faster and less exact than that of compose/season.c. */
 void basecast__centred_average(const double *values, int64_t count, int64_t period, double *trend);
 
-/* The forecasts that a fit writes down as it passes through its history: `steps[i]` of them from
- * the origin `first_origin + i`, up to the last value, one origin after another. */
+/* The forecasts that a fit writes down as it passes through the end of its history. A row of them
+ * has the first step from each origin, and then the later steps, one origin after another. */
 typedef struct bc_trial {
-    int64_t first_origin;
-    const int32_t *steps;
-    int64_t size; /* the sum of the steps */
+    int64_t first_origin, origins; /* up to the last value */
+    const int32_t *later_steps;    /* how many, for each origin */
+    int64_t size;                  /* of a row */
 } bc_trial;
-
-/* How many forecasts are wanted from an origin. `trial` may be NULL. */
-static inline int64_t bc_trial_steps(const bc_trial *trial, int64_t origin) {
-    return trial == NULL || origin < trial->first_origin
-               ? 0
-               : trial->steps[origin - trial->first_origin];
-}
 
 #endif

@@ -98,7 +98,8 @@ typedef struct bc_sink {
 /* What a `fit` may assume of the state. */
 enum {
     BC_FRESH,   /* nothing */
-    BC_RESUMED, /* it has taken this very history, so it may keep what it learned */
+    BC_RESUMED, /* it was fitted to this series before; past errors have taken all of it, and are
+                   kept */
     BC_WARM     /* the same, and a search may start from its estimates */
 };
 

@@ -27,13 +27,14 @@ static inline basecast_status bc_walk_to(bc_walker *walker, int64_t origin, bc_w
     const int64_t from = walker->origin;
     walker->since_fit = 0;
     walker->origin = origin;
-    if (since_fit > 0) {
+    const int fits =
+        since_fit == 0 || (since_fit == walker->refit && (method->traits & BC_ESTIMATES));
+    /* A fit reads the history itself. Only past errors and a user's model keep what came before. */
+    if (since_fit > 0 && (!fits || (method->traits & (BC_LEARNS_ERRORS | BC_CHALLENGER)))) {
         BC_TRY(bc_method_reserve(method, walker->state, origin - from, work));
         BC_TRY(method->family->advance(method, walker->state, walker->values + from, origin - from,
                                        work));
     }
-    const int fits =
-        since_fit == 0 || (since_fit == walker->refit && (method->traits & BC_ESTIMATES));
     if (fits) {
         const int resumed = since_fit == 0 ? BC_FRESH : walker->is_warm ? BC_WARM : BC_RESUMED;
         BC_TRY(basecast__method_fit(method, walker->state, walker->values, origin, resumed, work));

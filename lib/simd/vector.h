@@ -273,6 +273,18 @@ BC_INLINE bc_vec bc_mul_add(bc_vec a, bc_vec b, bc_vec c) {
 }
 #endif
 
+BC_INLINE bc_vec bc_sqrt(bc_vec v) {
+#if BC_LANES == 8
+    return _mm512_sqrt_pd(v);
+#elif BC_LANES == 4
+    return _mm256_sqrt_pd(v);
+#elif defined(__SSE2__)
+    return _mm_sqrt_pd(v);
+#else
+    return (bc_vec){sqrt(v[0]), sqrt(v[1])};
+#endif
+}
+
 /* The sum of the lanes, pairwise. */
 BC_INLINE double bc_total(bc_vec v) {
 #if BC_LANES == 8

@@ -33,4 +33,12 @@ static void write_logs(const double *values, int64_t count, double *logs) {
     bc_store_first(logs + t, log_of_lanes(bc_load_first(values + t, count - t)), count - t);
 }
 
-const bc_logarithm_kernels BC_KERNEL(basecast__logarithms) = {write_logs};
+static void write_roots(const double *values, int64_t count, double *roots) {
+    int64_t t = 0;
+    for (; t + BC_LANES <= count; t += BC_LANES) {
+        bc_store(roots + t, bc_sqrt(bc_load(values + t)));
+    }
+    bc_store_first(roots + t, bc_sqrt(bc_load_first(values + t, count - t)), count - t);
+}
+
+const bc_logarithm_kernels BC_KERNEL(basecast__logarithms) = {write_logs, write_roots};

@@ -7,6 +7,8 @@
  * and its length is then refined at each finer scale. */
 #include "stats/period.h"
 
+#include "stats/moments.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -18,6 +20,7 @@ enum { MAX_SCANNED = 1024, MIN_SCANNED = 8, MIN_COARSE_LAG = 6, COARSENING = 4 }
 #define STRONG_EVIDENCE 8
 
 typedef struct period_search {
+    const basecast_host *host;
     const bc_period_kernels *kernels;
     bc_arena *arena;
     double *noise, *mask; /* [MAX_SCANNED + BC_LAG_BLOCK] */
@@ -95,21 +98,10 @@ static void remove_steps(double *values, int64_t count) {
     }
 }
 
-static void remove_line(double *values, int64_t count) {
-    double observed = 0, times = 0, squares = 0, total = 0, moment = 0;
-    for (int64_t t = 0; t < count; t++) {
-        if (!isnan(values[t])) {
-            observed += 1;
-            times += (double)t;
-            squares += (double)t * (double)t;
-            total += values[t];
-            moment += (double)t * values[t];
-        }
-    }
-    const double slope = (moment - times * total / observed) / (squares - times * times / observed);
-    const double start = (total - slope * times) / observed;
-    for (int64_t t = 0; t < count; t++) {
-        values[t] -= start + slope * (double)t;
+static void remove_line(double *values, int64_t count, const basecast_host *host) {
+    const bc_line line = bc_line_through(host, values, count, 1, 0);
+    for (int32_t t = 0; t < (int32_t)count; t++) { /* 32 bits let compilers use vectors */
+        values[t] -= line.start + line.slope * (t + 1);
     }
 }
 
@@ -117,7 +109,7 @@ static void remove_line(double *values, int64_t count) {
 static int whiten(period_search *search, const double *values, int64_t count) {
     double *noise = search->noise;
     memcpy(noise, values, (size_t)count * sizeof *noise);
-    remove_line(noise, count);
+    remove_line(noise, count, search->host);
     double squares = 0, changes = 0, last = NAN;
     for (int64_t t = 0; t < count; t++) {
         if (!isnan(noise[t])) {
@@ -385,14 +377,6 @@ static void remove_phase_means(double *values, int64_t count, int64_t period, do
     }
 }
 
-static double mean_square(const double *values, int64_t count) {
-    double sum = 0;
-    for (int64_t t = 0; t < count; t++) {
-        sum += isnan(values[t]) ? 0 : values[t] * values[t];
-    }
-    return sum / (double)count;
-}
-
 int basecast__find_cycle(const double *values, int64_t count, int64_t known, int64_t *found,
                          bc_arena *arena, const basecast_host *host) {
     const int64_t searched = bc_min(count, BC_SEARCHED_POINTS);
@@ -406,7 +390,8 @@ int basecast__find_cycle(const double *values, int64_t count, int64_t known, int
     if (room == NULL) {
         return 0;
     }
-    period_search search = {.kernels = BC_KERNELS(basecast__periods, host->instruction_set),
+    period_search search = {.host = host,
+                            .kernels = BC_KERNELS(basecast__periods, host->instruction_set),
                             .arena = arena,
                             .noise = room,
                             .mask = room + length,
@@ -415,12 +400,12 @@ int basecast__find_cycle(const double *values, int64_t count, int64_t known, int
                             .room = room + 4 * length + searched};
     double *copy = room + 4 * length;
     copy_without_extremes(values + count - searched, searched, copy);
-    search.negligible = 0x1p-80 * mean_square(copy, searched);
+    search.negligible = 0x1p-80 * bc_moments_of(host, copy, searched).squares / (double)searched;
     remove_steps(copy, searched);
     if (known > 1) {
         remove_phase_means(copy, searched, known, search.room);
     }
-    remove_line(copy, searched);
+    remove_line(copy, searched, host);
     if (known > 1) { /* again, as the line had a share in the means */
         remove_phase_means(copy, searched, known, search.room);
     }

@@ -181,7 +181,8 @@ static basecast_status fit_blend(const bc_method *method, bc_auto *self, fit_win
         return BC_NO_MEMORY(work->error);
     }
     bc_blend *blend = bc_auto_model(self);
-    window->is_changed |= basecast__draw_in_spikes(window->values, window->count, &series->cycles);
+    window->is_changed |=
+        basecast__draw_in_spikes(window->values, window->count, &series->cycles, work->host);
     int64_t count = window->count, odd = 0;
     BC_TRY(fit_blend_to(method, blend, window, series, &count, &odd, work));
     if (odd < count) {

@@ -8,6 +8,7 @@
 #include "compose/auto/blend.h"
 
 #include "methods/smoothing/stl.h"
+#include "stats/moments.h"
 
 enum {
     CANDIDATES = BC_STL_SMOOTHERS + BC_BLEND_MEMBERS - 1,
@@ -50,16 +51,13 @@ int64_t basecast__blend_memory(const bc_periods *cycles, int64_t horizon) {
 }
 
 /* A series trends if its changes e lean one way by more than chance: (sum e)^2 > sum e^2. */
-static int kind_of_series(const bc_history *history, int64_t period) {
+static int kind_of_series(const bc_history *history, int64_t period, const basecast_host *host) {
     if (period > 1) {
         return SERIES_SEASONAL;
     }
     const double *values = history->filled;
     const double total = values[history->count - 1] - values[0];
-    double squares = 0;
-    for (int64_t t = 1; t < history->count; t++) {
-        squares += (values[t] - values[t - 1]) * (values[t] - values[t - 1]);
-    }
+    const double squares = bc_moments_between(host, values + 1, values, history->count - 1).squares;
     return total * total > squares ? SERIES_TRENDING : SERIES_PLAIN;
 }
 
@@ -97,9 +95,9 @@ static basecast_status plan_trial(const bc_history *history, const bc_periods *c
     if (counts == NULL) {
         return BC_NO_MEMORY(work->error);
     }
-    *trial = (bc_trial){start, counts, 0};
-    for (int64_t i = span - 1, wait = 0; i >= 0; i--, wait = bc_next_phase(wait, stride)) {
-        counts[i] = wait == 0 ? (int32_t)bc_min(steps, span - i) : 1;
+    *trial = (bc_trial){start, span, memset(counts, 0, (size_t)span * sizeof *counts), span};
+    for (int64_t i = span - 1; steps > 1 && i >= 0; i -= stride) {
+        counts[i] = (int32_t)bc_min(steps, span - i) - 1;
         trial->size += counts[i];
     }
     double *actuals = BC_TAKE(work->arena, double, trial->size);
@@ -107,21 +105,20 @@ static basecast_status plan_trial(const bc_history *history, const bc_periods *c
         return BC_NO_MEMORY(work->error);
     }
     *errors = (bc_trial_errors){history, trial, actuals, NULL, bc_max(steps, 1), period, 1};
-    for (int64_t i = 0; i < span; i++) {
-        for (int64_t s = 0; s < counts[i]; s++) {
-            *actuals++ = history->values[start + i + s];
-        }
+    memcpy(actuals, history->values + start, (size_t)span * sizeof *actuals);
+    for (int64_t i = 0, later = span; later < trial->size; later += counts[i++]) {
+        memcpy(actuals + later, history->values + start + i + 1,
+               (size_t)counts[i] * sizeof *actuals);
     }
     return BASECAST_OK;
 }
 
-/* A forecast that is NaN makes the loss NaN. */
-static double trial_loss(const bc_trial_errors *errors, const double *forecasts) {
-    double sum = 0;
-    for (int64_t i = 0; i < errors->trial->size; i++) {
-        sum += isnan(errors->actuals[i]) ? 0 : fabs(errors->actuals[i] - forecasts[i]);
-    }
-    return sum + LOSS_FLOOR * (double)(errors->trial->size + 1);
+/* NaN unless each of the `observed` actuals has a forecast. */
+static double trial_loss(const bc_trial_errors *errors, const double *forecasts, double observed,
+                         const basecast_host *host) {
+    const int64_t size = errors->trial->size;
+    const bc_moments all = bc_moments_between(host, errors->actuals, forecasts, size);
+    return all.count < observed ? NAN : all.sizes + LOSS_FLOOR * (double)(size + 1);
 }
 
 /* Turns starting weights into final ones. A trial of under eight points has a lower power. */
@@ -183,30 +180,33 @@ basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series
     memset(rows, 0, (size_t)((CANDIDATES + 1) * trial.size) * sizeof *rows);
 
     double weights[CANDIDATES], optimisms[CANDIDATES], losses[CANDIDATES];
-    memcpy(weights, starting_weights[kind_of_series(history, period)], sizeof weights);
+    memcpy(weights, starting_weights[kind_of_series(history, period, work->host)], sizeof weights);
     /* Its first season comes from the first cycles, so a trial on those alone is no test. */
     weights[BC_STL_SMOOTHERS + BC_BLEND_HOLT_WINTERS - 1] *= history->count >= 3 * period;
     weights[BC_STL_SMOOTHERS + BC_BLEND_LONGER_EWMA - 1] *= cycles->lengths[1] > 0;
     *self = (bc_blend){.ratio = 1};
     basecast__blend_lay_out(cycles, self->offsets);
     BC_TRY(fit_members(self, cycles, &errors, weights, rows, optimisms, work));
+    const double observed = bc_moments_of(work->host, errors.actuals, trial.size).count;
     for (int c = 0; c < CANDIDATES; c++) {
-        losses[c] =
-            optimisms[c] > 0 ? optimisms[c] * trial_loss(&errors, rows + c * trial.size) : NAN;
+        losses[c] = optimisms[c] > 0 ? optimisms[c] * trial_loss(&errors, rows + c * trial.size,
+                                                                 observed, work->host)
+                                     : NAN;
     }
-    weigh_candidates(weights, losses, history->count - trial.first_origin);
+    weigh_candidates(weights, losses, trial.origins);
 
     double *blended = rows + CANDIDATES * trial.size;
     errors.forecasts = blended;
     errors.optimism = 0;
     for (int c = 0; c < CANDIDATES; c++) {
-        for (int64_t i = 0; weights[c] > 0 && i < trial.size; i++) {
-            blended[i] += weights[c] * rows[c * trial.size + i];
+        const double weight = weights[c];
+        for (int64_t i = 0, size = weight > 0 ? trial.size : 0; i < size; i++) {
+            blended[i] += weight * rows[c * size + i];
         }
         self->weights[member_of(c)] += weights[c];
         errors.optimism += weights[c] * optimisms[c];
     }
-    for (int64_t i = 0; !series->has_negative && i < trial.size; i++) {
+    for (int64_t i = 0, size = series->has_negative ? 0 : trial.size; i < size; i++) {
         blended[i] = blended[i] < 0 ? 0 : blended[i];
     }
     bc_stl *stl = (bc_stl *)((char *)self + self->offsets[BC_BLEND_STL]);

@@ -1,25 +1,19 @@
 #include "compose/auto/clean.h"
 
+#include "stats/moments.h"
+
 enum { MAX_SPIKE_WIDTH = 32 };
 
 /* In typical changes: how far out a spike is, and how far out its points are left in all. */
 #define SPIKE_DISTANCE 8
 #define SPIKE_REMAINDER 2
 
-/* The mean size of the changes over `lag` steps, without those above `limit`. It is infinite if
- * there are too few, or if those above the limit are too common to be accidents. */
-static double mean_change(const double *values, int64_t count, int64_t lag, double limit,
-                          double *largest) {
-    double sum = 0, pairs = 0, above = 0, top = 0;
-    for (int64_t t = lag; t < count; t++) {
-        const double size = fabs(values[t] - values[t - lag]);
-        sum += size <= limit ? size : 0;
-        pairs += size <= limit;
-        above += size > limit;
-        top = size > top ? size : top;
-    }
-    *largest = top;
-    return pairs >= 8 && above <= MAX_SPIKE_WIDTH + pairs / 16 ? sum / pairs : INFINITY;
+/* The mean size of the changes that were `kept` of `all`. It is infinite if there are too few, or
+ * if the others are too common to be accidents. */
+static double mean_change(bc_moments kept, bc_moments all) {
+    return kept.count >= 8 && all.count - kept.count <= MAX_SPIKE_WIDTH + kept.count / 16
+               ? kept.sizes / kept.count
+               : INFINITY;
 }
 
 /* The observed value nearest to `t` in one direction, within a few steps; else NaN. */
@@ -75,15 +69,17 @@ static int draw_in_run(double *values, int64_t count, const bc_periods *cycles, 
     return 1;
 }
 
-int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cycles) {
+int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cycles,
+                             const basecast_host *host) {
     const int64_t period = cycles->lengths[0];
     const int64_t lag = count >= 2 * period ? period : 1;
-    double largest = 0;
-    const double rough = mean_change(values, count, lag, INFINITY, &largest);
-    if (!(largest > 4 * rough)) {
+    const bc_moments all = bc_moments_between(host, values + lag, values, count - lag);
+    const double rough = mean_change(all, all);
+    if (!(all.high > 4 * rough || all.low < -4 * rough)) {
         return 0;
     }
-    const double typical = mean_change(values, count, lag, 4 * rough, &largest);
+    const double typical =
+        mean_change(bc_moments_within(host, values + lag, values, count - lag, 0, 4 * rough), all);
     /* A phase that was seen once may be the season's peak, if the trial can tell. */
     const int has_trial_cycle = count > period + 1 + period / 2;
     int has_spike = 0;

@@ -12,26 +12,31 @@ static int64_t cycle_size(const bc_periods *cycles) {
     return (int64_t)sizeof(cycle_smoother) + cycles->lengths[0] * (int64_t)sizeof(double);
 }
 
-static inline void cycle_ewma_update(void *state, double value) {
-    cycle_smoother *self = state;
-    double *level = &self->levels[self->phase];
-    *level = isnan(value) ? *level : BC_FLUSH(0.5 * (*level + value));
+/* The levels are passed apart, so that the rest of the state can be a copy in registers. */
+static inline void cycle_take(cycle_smoother *self, double *levels, int has_drift, double value) {
+    double *level = &levels[self->phase];
+    if (has_drift) {
+        const double taken = isnan(value) ? *level + self->drift : value;
+        self->change_sum += taken - *level;
+        self->change_count += 1;
+        self->drift = self->change_sum / self->change_count;
+        *level = taken;
+    } else if (!isnan(value)) {
+        *level = BC_FLUSH(0.5 * (*level + value));
+    }
     self->phase = bc_next_phase(self->phase, self->period);
 }
 
-static inline void cycle_drift_update(void *state, double value) {
-    cycle_smoother *self = state;
-    double *level = &self->levels[self->phase];
-    const double taken = isnan(value) ? *level + self->drift : value;
-    self->change_sum += taken - *level;
-    self->change_count += 1;
-    self->drift = self->change_sum / self->change_count;
-    *level = taken;
-    self->phase = bc_next_phase(self->phase, self->period);
+static void cycle_ewma_update(void *state, double value) {
+    cycle_take(state, ((cycle_smoother *)state)->levels, 0, value);
 }
 
-static inline void cycle_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
-                                       double *points) {
+static void cycle_drift_update(void *state, double value) {
+    cycle_take(state, ((cycle_smoother *)state)->levels, 1, value);
+}
+
+static void cycle_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
+                                double *points) {
     const cycle_smoother *self = state;
     const int64_t skipped = first < self->period ? 0 : first / self->period;
     int64_t phase = bc_phase_after(self->phase, first, self->period);
@@ -51,19 +56,34 @@ cycle_fit(cycle_smoother *self, bc_filter_task *task, int has_drift) {
     if (task->optimism == 0) {
         return BASECAST_OK;
     }
-    *self = (cycle_smoother){.period = period};
-    memcpy(self->levels, history->filled, (size_t)period * sizeof(double));
-    double *forecasts = task->forecasts;
-    for (int64_t t = period; t < history->count; t++) {
-        const int64_t steps = bc_trial_steps(task->trial, t);
-        cycle_add_forecasts(self, 1, 0, steps, forecasts);
-        forecasts += steps;
-        if (has_drift) {
-            cycle_drift_update(self, history->values[t]);
-        } else {
-            cycle_ewma_update(self, history->values[t]);
+    const bc_trial trial = *task->trial;
+    const double *values = history->values;
+    cycle_smoother now = {.period = period};
+    double *levels = memcpy(self->levels, history->filled, (size_t)period * sizeof(double));
+    int64_t t = period;
+    if (has_drift && history->observed == history->count && trial.first_origin >= 2 * period) {
+        /* Without holes, the changes over a cycle add up to the last cycle less the first. */
+        t = trial.first_origin - trial.first_origin % period;
+        for (int64_t phase = 0; phase < period; phase++) {
+            now.change_sum += values[t - period + phase] - levels[phase];
+            levels[phase] = values[t - period + phase];
         }
+        now.change_count = (double)(t - period);
+        now.drift = now.change_sum / now.change_count;
     }
+    for (; t < trial.first_origin; t++) {
+        cycle_take(&now, levels, has_drift, values[t]);
+    }
+    double *row = task->forecasts;
+    for (int64_t i = 0, later = trial.origins; i < trial.origins; later += trial.later_steps[i++]) {
+        if (trial.later_steps[i] > 0) {
+            *self = now;
+            cycle_add_forecasts(self, 1, 1, trial.later_steps[i], row + later);
+        }
+        row[i] = levels[now.phase] + now.drift;
+        cycle_take(&now, levels, has_drift, values[t + i]);
+    }
+    *self = now;
     return BASECAST_OK;
 }
 

@@ -1,6 +1,8 @@
 #include "compose/auto/error_model.h"
 
 #include "base/error.h"
+#include "stats/moments.h"
+#include "stats/signs.h"
 
 /* A fit looks this far back for an odd value. Older ones have had their effect on the parameters.
  */
@@ -91,29 +93,38 @@ void basecast__errors_learn(bc_error_model *model, double size) {
     model->lasting_size = BC_FLUSH(model->lasting_size);
 }
 
-/* The trial's errors over their units, by the origin for one step, and summed for each step. */
+/* The trial's errors over their units, and their sums for each step. */
 typedef struct error_sums {
-    double *first;  /* [origin]; NaN where the actual is */
+    double *all;    /* a row of the trial; NaN where the actual is */
     double *sizes;  /* [step] */
     double *totals; /* [step], with their signs */
     double *counts; /* [step] */
     double signs;
+    double squares; /* of the first step */
 } error_sums;
 
-static void sum_errors(const bc_error_model *model, const bc_trial_errors *errors, int64_t origins,
-                       error_sums *sums) {
-    for (int64_t origin = 0, i = 0; origin < origins; origin++) {
-        for (int64_t s = 0; s < errors->trial->steps[origin]; s++, i++) {
-            const double point = errors->forecasts[i];
-            const double error = (errors->actuals[i] - point) / level_unit(model, point);
-            if (s == 0) {
-                sums->first[origin] = error;
-            }
-            if (!isnan(error)) {
-                sums->sizes[s] += fabs(error);
-                sums->totals[s] += error;
+static void sum_errors(const bc_error_model *model, const bc_trial_errors *errors, error_sums *sums,
+                       const basecast_host *host) {
+    const bc_trial trial = *errors->trial;
+    const bc_error_model units = *model;
+    const double *actuals = errors->actuals, *forecasts = errors->forecasts;
+    double *restrict all = sums->all;
+    for (int64_t i = 0; i < trial.size; i++) {
+        all[i] = (actuals[i] - forecasts[i]) / level_unit(&units, forecasts[i]);
+    }
+    const bc_signs signs = bc_count_signs(host, all, trial.size);
+    const bc_moments first = bc_moments_of(host, all, trial.origins);
+    sums->signs = (double)(signs.positive - signs.negative);
+    sums->squares = first.squares;
+    sums->sizes[0] = first.sizes;
+    sums->totals[0] = first.total;
+    sums->counts[0] = first.count;
+    for (int64_t origin = 0, i = trial.origins; i < trial.size; origin++) {
+        for (int64_t s = 1; s <= trial.later_steps[origin]; s++, i++) {
+            if (!isnan(all[i])) {
+                sums->sizes[s] += fabs(all[i]);
+                sums->totals[s] += all[i];
                 sums->counts[s] += 1;
-                sums->signs += (error > 0) - (error < 0);
             }
         }
     }
@@ -159,7 +170,9 @@ static void fit_shape(bc_error_model *model, const error_sums *sums, int64_t ste
 /* Each phase's mean size over that of all, drawn towards 1 by the share of their variance that
  * chance would give. `counts` is zeroed room for each phase. */
 static void fit_phases(double *factors, double *counts, const bc_trial_errors *errors,
-                       const double *first, int64_t origins, double mean_size) {
+                       const error_sums *sums) {
+    const int64_t origins = errors->trial->origins;
+    const double *first = sums->all, mean_size = origins > 0 ? sums->sizes[0] / sums->counts[0] : 0;
     const int64_t period = errors->period;
     memset(factors, 0, (size_t)period * sizeof *factors);
     int64_t phase = errors->trial->first_origin % period;
@@ -167,7 +180,7 @@ static void fit_phases(double *factors, double *counts, const bc_trial_errors *e
         factors[phase] += isnan(first[i]) ? 0 : fabs(first[i]);
         counts[phase] += !isnan(first[i]);
     }
-    double between = 0, within = 0, phases = 0, count = 0;
+    double between = 0, phases = 0, count = 0;
     for (phase = 0; phase < period; phase++) {
         const int is_known = mean_size > 0 && counts[phase] > 0;
         factors[phase] = is_known ? factors[phase] / (counts[phase] * mean_size) : 1;
@@ -175,11 +188,7 @@ static void fit_phases(double *factors, double *counts, const bc_trial_errors *e
         phases += is_known;
         count += counts[phase];
     }
-    for (int64_t i = 0; i < origins; i++) {
-        const double excess = fabs(first[i]) - mean_size;
-        within += isnan(excess) ? 0 : excess * excess;
-    }
-    within = within / (mean_size * mean_size) - between;
+    const double within = sums->squares / (mean_size * mean_size) - count - between;
     const double chance = 2 * within * (phases - 1) / (count - phases);
     const double trust =
         count >= 2 * phases && between > chance ? fmin(1 - chance / between, 0.8) : 0;
@@ -190,57 +199,59 @@ static void fit_phases(double *factors, double *counts, const bc_trial_errors *e
 
 /* From the mean square of the one-step errors over their squared mean size, which is pi / 2 for the
  * normal distribution and about 2 for Student's with 4 degrees of freedom. */
-static void fit_tail(bc_error_model *model, const error_sums *sums, int64_t origins) {
-    double squares = 0;
-    for (int64_t i = 0; i < origins; i++) {
-        squares += isnan(sums->first[i]) ? 0 : sums->first[i] * sums->first[i];
-    }
+static void fit_tail(bc_error_model *model, const error_sums *sums) {
     const double count = sums->counts[0], sizes = sums->sizes[0];
-    const double own = sizes > 0 ? (squares * count / (sizes * sizes) - 1.571) / 1.7 : 0;
+    const double own = sizes > 0 ? (sums->squares * count / (sizes * sizes) - 1.571) / 1.7 : 0;
     const double trust = count / (count + 24);
     model->tail += trust * (bc_clamp(own, 0, 0.33) - model->tail);
 }
 
+/* Whether the trial's one-step error from origin `i` is far out. */
+static int is_odd_error(const bc_error_model *model, const bc_trial_errors *errors, int64_t i,
+                        double size, double factor) {
+    const double beyond = i == errors->trial->origins - 1 ? ODD_BEYOND : DOUBTED_BEYOND;
+    const double limit = basecast__errors_size(model, 1) * heavy_tailed(model, beyond);
+    const double unit = level_unit(model, errors->forecasts[i]) * factor;
+    return size > limit + BC_ROUNDING_ERROR &&
+           !basecast__errors_excuse(model, size * unit, unit, limit);
+}
+
 /* Runs the sizes through the one-step errors, and returns the first odd one in the tail. */
 static int64_t follow_errors(bc_error_model *model, const double *factors,
-                             const bc_trial_errors *errors, const double *first, int64_t origins) {
-    int64_t odd = origins, phase = errors->trial->first_origin % errors->period;
-    for (int64_t i = 0, row = 0; i < origins; row += errors->trial->steps[i++]) {
+                             const bc_trial_errors *errors, const double *first) {
+    const int64_t origins = errors->trial->origins, period = errors->period;
+    int64_t odd = origins, phase = errors->trial->first_origin % period;
+    bc_error_model now = *model; /* a copy stays in registers */
+    for (int64_t i = 0; i < origins; i++, phase = bc_next_phase(phase, period)) {
         const double size = fabs(first[i]) / factors[phase];
-        if (odd == origins && i >= origins - ODD_TAIL && model->error_count >= ERRORS_TO_DOUBT) {
-            const double beyond = i == origins - 1 ? ODD_BEYOND : DOUBTED_BEYOND;
-            const double limit = basecast__errors_size(model, 1) * heavy_tailed(model, beyond);
-            const double unit = level_unit(model, errors->forecasts[row]) * factors[phase];
-            const int is_odd = size > limit + BC_ROUNDING_ERROR &&
-                               !basecast__errors_excuse(model, size * unit, unit, limit);
-            odd = is_odd ? i : odd;
+        if (i >= origins - ODD_TAIL && odd == origins && now.error_count >= ERRORS_TO_DOUBT) {
+            *model = now;
+            odd = is_odd_error(model, errors, i, size, factors[phase]) ? i : odd;
         }
         if (!isnan(size)) {
-            model->largest_size = size > model->largest_size ? size : model->largest_size;
-            learn_size(model, size + 0x1p-200); /* which keeps the sizes from turning subnormal */
+            now.largest_size = size > now.largest_size ? size : now.largest_size;
+            learn_size(&now, size + 0x1p-200); /* which keeps the sizes from turning subnormal */
         }
-        phase = bc_next_phase(phase, errors->period);
     }
+    *model = now;
     return odd;
 }
 
 basecast_status basecast__errors_fit(bc_error_model *model, double *factors,
                                      const bc_trial_errors *errors, int64_t *odd, bc_work *work) {
     const bc_history *history = errors->history;
-    const int64_t start = errors->trial->first_origin, origins = history->count - start;
+    const int64_t start = errors->trial->first_origin, origins = errors->trial->origins;
     const int64_t steps = errors->max_steps, zeroed = 3 * steps + errors->period;
-    double *room = BC_TAKE(work->arena, double, zeroed + origins);
+    double *room = BC_TAKE(work->arena, double, zeroed + errors->trial->size);
     if (room == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     memset(room, 0, (size_t)zeroed * sizeof *room);
-    error_sums sums = {room + zeroed, room, room + steps, room + 2 * steps, 0};
+    error_sums sums = {room + zeroed, room, room + steps, room + 2 * steps, 0, 0};
 
-    double total = 0, changes = 0;
-    for (int64_t t = start - 1; t < history->count; t++) {
-        total += fabs(history->filled[t]);
-        changes += t < start ? 0 : fabs(history->filled[t] - history->filled[t - 1]);
-    }
+    const double *before = history->filled + start - 1;
+    const double total = bc_moments_of(work->host, before, origins + 1).sizes;
+    const double changes = bc_moments_between(work->host, before + 1, before, origins).sizes;
     *model = (bc_error_model){.small_error = 0.15 * (history->high - history->low),
                               .recent_gain = 1 / (12 * sqrt(sqrt((double)errors->period))),
                               .share = history->low < 0        ? 0
@@ -252,15 +263,14 @@ basecast_status basecast__errors_fit(bc_error_model *model, double *factors,
                               .tail = 0.15,
                               .optimism = errors->optimism,
                               .observed = (double)history->observed};
-    sum_errors(model, errors, origins, &sums);
+    sum_errors(model, errors, &sums, work->host);
     if (origins > 0) {
         fit_growth(model, &sums, steps, sums.counts[0] / (double)origins);
         fit_shape(model, &sums, steps);
-        fit_tail(model, &sums, origins);
+        fit_tail(model, &sums);
     }
-    fit_phases(factors, room + 3 * steps, errors, sums.first, origins,
-               origins > 0 ? sums.sizes[0] / sums.counts[0] : 0);
-    *odd = start + follow_errors(model, factors, errors, sums.first, origins);
+    fit_phases(factors, room + 3 * steps, errors, &sums);
+    *odd = start + follow_errors(model, factors, errors, sums.all);
     if (origins > 0) { /* a few exact forecasts do not show that the next will be exact too */
         const double least = fmin(SHORT_TRIAL / (model->error_count * model->error_count), 0.25) *
                              changes / ((double)origins * model->anchor);

@@ -15,6 +15,8 @@
 
 #include "base/error.h"
 #include "methods/regression/ridge.h"
+#include "stats/logarithm.h"
+#include "stats/moments.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -217,27 +219,25 @@ static void linear_add_forecasts(void *state, double weight, int64_t first, int6
 /* Writes a column for each lag, one for the intercept and one for the target, and counts the rows.
  * A row whose target is missing, or follows a hole, is all zeros. */
 static int64_t lay_out_rows(linear_state *self, const double *series, const bc_history *history,
-                            int64_t length, double *columns, const bc_ridge_kernels *kernels) {
+                            int64_t length, double *columns, const basecast_host *host) {
+    const bc_ridge_kernels *kernels = BC_KERNELS(basecast__ridges, host->instruction_set);
     const int64_t start = longest_lag(self), count = history->count - start;
     const double *last = series + start - 1;
-    double *kept = columns + self->lag_count * length, largest = 0;
-    int64_t rows = 0;
+    double *kept = columns + self->lag_count * length;
     for (int64_t r = 0; r < count; r++) {
-        const int is_kept = !isnan(history->values[start + r] + history->values[start + r - 1]);
-        const double change = fabs(last[r + 1] - last[r]);
-        kept[r] = is_kept;
-        rows += is_kept;
-        largest = change > largest ? change : largest;
+        kept[r] = isnan(history->values[start + r] + history->values[start + r - 1]) ? 0 : 1.0;
     }
     for (int64_t r = count; r < length; r++) {
         kept[r] = 0;
     }
-    self->max_change = 2 * largest;
+    const bc_moments changes = bc_moments_between(host, last + 1, last, count);
+    self->max_change = count > 0 ? 2 * fmax(changes.high, -changes.low) : 0;
     for (int64_t j = 0; j < self->lag_count; j++) {
         kernels->centre(series + start - self->lags[j], last, kept, count, columns + j * length);
     }
     kernels->centre(last + 1, last, kept, count, kept + length);
-    return rows;
+    return history->observed == history->count ? count
+                                               : (int64_t)bc_moments_of(host, kept, count).total;
 }
 
 /* Sets the weights, and returns the share of the rows' degrees of freedom that they use up. */
@@ -295,13 +295,50 @@ static basecast_status estimate_linear(linear_state *self, const double *series,
         return BC_NO_MEMORY(work->error);
     }
     const bc_ridge_kernels *kernels = BC_KERNELS(basecast__ridges, work->host->instruction_set);
-    const int64_t rows = lay_out_rows(self, series, history, length, columns, kernels);
+    const int64_t rows = lay_out_rows(self, series, history, length, columns, work->host);
     memset(self->inverse, 0, (size_t)inverse_length(self->lag_count) * sizeof(double));
     bc_products products;
     kernels->multiply(columns, count, length, &products);
     if (rows >= MIN_LINEAR_ROWS && products.sums[count - 1][count - 1] > 0) {
         task->optimism = 1 / fmax(1 - regress(self, &products, rows, fits, kernels), 0.2);
     }
+    return BASECAST_OK;
+}
+
+/* Moves the ring to the end of the history, and writes the trial's row. In the holes, the series is
+ * replaced by the forecasts. */
+static basecast_status pass_through(linear_state *self, const double *series,
+                                    const bc_history *history, const bc_trial *trial, double *row,
+                                    bc_work *work) {
+    const int64_t count = history->count, longest = longest_lag(self);
+    const int has_holes = history->observed < count;
+    double *replaced = has_holes ? BC_TAKE(work->arena, double, count) : NULL;
+    if (has_holes && replaced == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    series = has_holes ? memcpy(replaced, series, (size_t)count * sizeof *series) : series;
+    const int64_t start = has_holes                      ? longest
+                          : trial->size > trial->origins ? trial->first_origin
+                                                         : count;
+    double *ring = memset(linear_ring(self), 0, (size_t)(self->mask + 1) * sizeof(double));
+    memcpy(ring, series + start - longest, (size_t)longest * sizeof *ring);
+    self->next = longest;
+    for (int64_t t = start, later = trial->origins; t < count; t++) {
+        const int64_t steps =
+            t < trial->first_origin ? 0 : trial->later_steps[t - trial->first_origin];
+        if (steps > 0) {
+            linear_add_forecasts(self, 1, 1, steps, row + later);
+            later += steps;
+        }
+        if (has_holes && isnan(history->values[t])) {
+            replaced[t] = linear_next(self);
+        }
+        linear_push(self, series[t]);
+    }
+    const bc_lag_model model = {self->lags,      self->weights,    self->lag_count,
+                                self->intercept, self->max_change, self->is_rooted};
+    BC_KERNELS(basecast__ridges, work->host->instruction_set)
+        ->predict(&model, series + trial->first_origin, trial->origins, row);
     return BASECAST_OK;
 }
 
@@ -316,9 +353,7 @@ static basecast_status linear_fit(void *state, bc_filter_task *task, bc_work *wo
         if (roots == NULL) {
             return BC_NO_MEMORY(work->error);
         }
-        for (int64_t t = 0; t < count; t++) {
-            roots[t] = sqrt(series[t]);
-        }
+        BC_KERNELS(basecast__logarithms, work->host->instruction_set)->roots(series, count, roots);
         series = roots;
     }
     /* Lags take up at most a third of the history, or half if that brings in the period. */
@@ -328,28 +363,12 @@ static basecast_status linear_fit(void *state, bc_filter_task *task, bc_work *wo
     self->mask = ring_length(longest_lag(self)) - 1;
     BC_TRY(estimate_linear(self, series, task, work));
 
-    const bc_trial *trial = task->trial;
-    if (trial != NULL && (trial->first_origin < longest_lag(self) || longest <= period)) {
+    if (task->trial->first_origin < longest_lag(self) || longest <= period) {
         task->optimism = 0;
-        trial = NULL;
     }
-    const int64_t start = history->observed < count ? longest_lag(self)
-                          : trial != NULL           ? trial->first_origin
-                                                    : count;
-    memset(linear_ring(self), 0, (size_t)(self->mask + 1) * sizeof(double));
-    for (int64_t t = start - longest_lag(self); t < start; t++) {
-        linear_push(self, series[t]);
-    }
-    double *forecasts = task->forecasts;
-    for (int64_t t = start; t < count; t++) {
-        const int64_t steps = bc_trial_steps(trial, t);
-        if (steps > 0) {
-            linear_add_forecasts(self, 1, 0, steps, forecasts);
-            forecasts += steps;
-        }
-        linear_push(self, isnan(history->values[t]) ? linear_next(self) : series[t]);
-    }
-    return BASECAST_OK;
+    const bc_trial none = {.first_origin = count};
+    return pass_through(self, series, history, task->optimism > 0 ? task->trial : &none,
+                        task->forecasts, work);
 }
 
 static void linear_serialize(void *state, const bc_periods *cycles, bc_codec *codec) {

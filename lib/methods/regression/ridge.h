@@ -19,6 +19,15 @@ typedef struct bc_ridge_fits {
     double inverse[BC_MAX_REGRESSORS * (BC_MAX_REGRESSORS + 1) / 2][BC_PENALTIES];
 } bc_ridge_fits;
 
+/* The regression of linear.c. */
+typedef struct bc_lag_model {
+    const int64_t *lags;
+    const double *weights;
+    int64_t lag_count;
+    double intercept, max_change;
+    int64_t is_rooted;
+} bc_lag_model;
+
 /* All give the same bits on every instruction set. */
 typedef struct bc_ridge_kernels {
     /* column = (values - centres) * kept, then zeros up to a multiple of BC_MAX_LANES. */
@@ -29,6 +38,9 @@ typedef struct bc_ridge_kernels {
     /* Solves for each of the positive penalties. */
     void (*solve)(const bc_products *products, int64_t regressors, const double *penalties,
                   bc_ridge_fits *fits);
+    /* Forecasts each of `count` values from those before it. */
+    void (*predict)(const bc_lag_model *model, const double *values, int64_t count,
+                    double *forecasts);
 } bc_ridge_kernels;
 BC_DECLARE_KERNELS(bc_ridge_kernels, basecast__ridges);
 

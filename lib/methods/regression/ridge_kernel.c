@@ -1,9 +1,9 @@
 #include "methods/regression/ridge.h"
 
-#include "simd/vector.h"
+#include "simd/ordered_sum.h"
+#include "stats/clamp.h"
 
-/* A sum is kept as BC_MAX_LANES partial sums, whatever the width of a vector. */
-enum { RIDGE_PARTS = BC_MAX_LANES / BC_LANES, COLUMNS_AT_ONCE = BC_LANES / 2 };
+enum { COLUMNS_AT_ONCE = BC_LANES / 2 };
 
 static void centre_column(const double *values, const double *centres, const double *kept,
                           int64_t count, double *column) {
@@ -11,19 +11,11 @@ static void centre_column(const double *values, const double *centres, const dou
     for (; t + BC_LANES <= count; t += BC_LANES) {
         bc_store(column + t, (bc_load(values + t) - bc_load(centres + t)) * bc_load(kept + t));
     }
-    for (; t < count || t % BC_MAX_LANES != 0; t++) {
-        column[t] = t < count ? (values[t] - centres[t]) * kept[t] : 0;
+    for (; t < count || t % BC_MAX_LANES != 0; t += BC_LANES) {
+        const int64_t left = t < count ? count - t : 0;
+        bc_store(column + t, (bc_load_first(values + t, left) - bc_load_first(centres + t, left)) *
+                                 bc_load(kept + t));
     }
-}
-
-/* Adds halves, then quarters, then eighths, which is the order of bc_total() at any width. */
-BC_INLINE double total_of_parts(bc_vec parts[RIDGE_PARTS]) {
-    for (int half = RIDGE_PARTS / 2; half > 0; half /= 2) {
-        for (int i = 0; i < half; i++) {
-            parts[i] += parts[i + half];
-        }
-    }
-    return bc_total(parts[0]);
 }
 
 /* Two rows at once halve the reading of columns, which may not all fit in the first cache. */
@@ -33,28 +25,28 @@ static void multiply_columns(const double *columns, int64_t count, int64_t lengt
         const int64_t rows[2] = {top, top + 1 < count ? top + 1 : top};
         for (int64_t first = 0; first <= rows[1]; first += COLUMNS_AT_ONCE) {
             int64_t others[COLUMNS_AT_ONCE];
-            bc_vec sums[COLUMNS_AT_ONCE][2][RIDGE_PARTS] = {{{{0}}}};
+            bc_ordered_sum sums[COLUMNS_AT_ONCE][2] = {{{{{0}}}}};
             BC_UNROLL
             for (int k = 0; k < COLUMNS_AT_ONCE; k++) {
                 others[k] = first + k < rows[1] ? first + k : rows[1];
             }
             for (int64_t t = 0; t < length; t += BC_MAX_LANES) {
                 BC_UNROLL
-                for (int part = 0; part < RIDGE_PARTS; part++) {
+                for (int part = 0; part < BC_SUM_PARTS; part++) {
                     const double *at = columns + t + part * BC_LANES;
                     const bc_vec upper = bc_load(at + rows[0] * length);
                     const bc_vec lower = bc_load(at + rows[1] * length);
                     BC_UNROLL
                     for (int k = 0; k < COLUMNS_AT_ONCE; k++) {
                         const bc_vec other = bc_load(at + others[k] * length);
-                        sums[k][0][part] += upper * other;
-                        sums[k][1][part] += lower * other;
+                        sums[k][0].parts[part] += upper * other;
+                        sums[k][1].parts[part] += lower * other;
                     }
                 }
             }
             BC_UNROLL
             for (int i = 0; i < 2 * COLUMNS_AT_ONCE; i++) {
-                products->sums[rows[i % 2]][others[i / 2]] = total_of_parts(sums[i / 2][i % 2]);
+                products->sums[rows[i % 2]][others[i / 2]] = bc_ordered_total(sums[i / 2][i % 2]);
             }
         }
     }
@@ -115,5 +107,21 @@ static void solve_ridges(const bc_products *products, int64_t regressors, const 
     }
 }
 
-const bc_ridge_kernels BC_KERNEL(basecast__ridges) = {centre_column, multiply_columns,
-                                                      solve_ridges};
+static void predict_from_lags(const bc_lag_model *model, const double *values, int64_t count,
+                              double *forecasts) {
+    const bc_vec most = bc_splat(model->max_change);
+    for (int64_t t = 0; t < count; t += BC_LANES) {
+        const int64_t lanes = count - t < BC_LANES ? count - t : BC_LANES;
+        const bc_vec last = bc_load_first(values + t - 1, lanes);
+        bc_vec change = bc_splat(model->intercept);
+        for (int64_t j = model->lag_count - 1; j >= 0; j--) {
+            change +=
+                model->weights[j] * (bc_load_first(values + t - model->lags[j], lanes) - last);
+        }
+        const bc_vec point = last + BC_FLUSH(bc_lesser(bc_greater(change, -most), most));
+        bc_store_first(forecasts + t, model->is_rooted ? point * bc_abs(point) : point, lanes);
+    }
+}
+
+const bc_ridge_kernels BC_KERNEL(basecast__ridges) = {centre_column, multiply_columns, solve_ridges,
+                                                      predict_from_lags};

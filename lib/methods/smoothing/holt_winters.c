@@ -21,31 +21,29 @@ static int64_t winters_size(const bc_periods *cycles) {
 }
 
 /* Ratios mean nothing once a value or the level is no longer positive. */
-static void make_additive(bc_winters *self) {
-    for (int64_t phase = 0; phase < self->period; phase++) {
-        self->season[phase] = (self->season[phase] - 1) * (self->level > 0 ? self->level : 0);
+static void make_additive(double *season, int64_t period, double level) {
+    for (int64_t phase = 0; phase < period; phase++) {
+        season[phase] = (season[phase] - 1) * (level > 0 ? level : 0);
     }
-    self->is_multiplicative = 0;
 }
 
-static inline void winters_update(void *state, double value) {
-    bc_winters *self = state;
-    double *index = &self->season[self->phase];
+/* Takes a value, and returns what was forecast for it. The season is passed apart, so that the rest
+ * of the state can be a copy in registers. */
+static inline __attribute__((always_inline)) double winters_take(bc_winters *self, double *season,
+                                                                 double value) {
+    double *index = &season[self->phase];
     self->phase = bc_next_phase(self->phase, self->period);
     self->slope *= BC_WINTERS_PHI;
     self->level += self->slope;
-    if (self->is_multiplicative && (value <= 0 || !(self->level * *index > 0x1p-200))) {
-        make_additive(self);
+    const double forecast = self->is_multiplicative ? self->level * *index : self->level + *index;
+    if (self->is_multiplicative && (value <= 0 || !(forecast > 0x1p-200))) {
+        make_additive(season, self->period, self->level);
+        self->is_multiplicative = 0;
     }
     if (!isnan(value)) {
-        const double forecast =
-            self->is_multiplicative ? self->level * *index : self->level + *index;
-        double of_level = value - forecast, of_index = of_level;
-        if (self->is_multiplicative) {
-            const double ratio = of_level / forecast;
-            of_level = ratio * self->level;
-            of_index = ratio * *index;
-        }
+        const double of_level =
+            (self->is_multiplicative ? value / *index : value - *index) - self->level;
+        const double of_index = self->is_multiplicative ? value / self->level - *index : of_level;
         self->level += self->alpha * of_level;
         self->slope += self->beta * of_level;
         *index = BC_FLUSH(*index + self->gamma * of_index);
@@ -54,10 +52,16 @@ static inline void winters_update(void *state, double value) {
         self->level = BC_FLUSH(self->level);
         self->slope = BC_FLUSH(self->slope);
     }
+    return forecast;
 }
 
-static inline void winters_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
-                                         double *points) {
+static void winters_update(void *state, double value) {
+    bc_winters *self = state;
+    winters_take(self, self->season, value);
+}
+
+static void winters_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
+                                  double *points) {
     const bc_winters *self = state;
     double level = self->level, slope = self->slope;
     int64_t phase = self->phase;
@@ -164,6 +168,20 @@ static void take_candidate(bc_winters *self, const bc_winters_grid *grid, int ca
     }
 }
 
+static void run_winters_trial(bc_winters *self, const bc_filter_task *task) {
+    const bc_trial trial = *task->trial;
+    const double *values = task->history->values + trial.first_origin;
+    double *row = task->forecasts;
+    bc_winters now = *self;
+    for (int64_t i = 0, later = trial.origins; i < trial.origins; later += trial.later_steps[i++]) {
+        if (trial.later_steps[i] > 0) {
+            *self = now;
+            winters_add_forecasts(self, 1, 1, trial.later_steps[i], row + later);
+        }
+        row[i] = winters_take(&now, self->season, values[i]);
+    }
+}
+
 static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *work) {
     bc_winters *self = state;
     const bc_history *history = task->history;
@@ -172,7 +190,7 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
     const int64_t period = count >= 2 * task->cycles->lengths[0] ? task->cycles->lengths[0] : 1;
     bc_winters_grid grid;
     lay_out_grid(&grid, period);
-    grid.kept_at = task->trial != NULL ? task->trial->first_origin : count;
+    grid.kept_at = task->trial->first_origin;
     grid.season = BC_TAKE(work->arena, double, 3 * period * BC_WINTERS_CANDIDATES);
     double *trend = BC_TAKE(work->arena, double, count);
     if (grid.season == NULL || trend == NULL) {
@@ -187,13 +205,7 @@ static basecast_status winters_fit(void *state, bc_filter_task *task, bc_work *w
     }
     const int64_t is_multiplicative = self->is_multiplicative;
     take_candidate(self, &grid, best, 0, grid.kept_at);
-    double *forecasts = task->forecasts;
-    for (int64_t t = grid.kept_at; t < count; t++) {
-        const int64_t steps = bc_trial_steps(task->trial, t);
-        winters_add_forecasts(self, 1, 0, steps, forecasts);
-        forecasts += steps;
-        winters_update(self, history->values[t]);
-    }
+    run_winters_trial(self, task);
     self->is_multiplicative = is_multiplicative;
     take_candidate(self, &grid, best, 1, count);
     const double cycles = (double)count / (double)period;

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "methods/smoothing/smoother_search.h"
+#include "stats/clamp.h"
+#include "stats/moments.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
 
@@ -9,52 +11,19 @@
 static const int estimates_of[] = {[BC_FORM_NAIVE] = 1,  [BC_FORM_SES] = 2,   [BC_FORM_HOLT] = 4,
                                    [BC_FORM_DAMPED] = 5, [BC_FORM_THETA] = 2, [BC_FORM_DEMAND] = 2};
 
-typedef struct line {
-    double start; /* one step before the first value, and measured from that value */
-    double slope;
-} line;
-
-/* Of the values times `scale`. Centring keeps a large offset from swamping the sums. */
-static line least_squares_line(const double *values, int64_t count, double scale) {
-    double observed = (double)count, times = 0, total = 0, moment = 0;
-    double squares = observed * (observed * observed - 1) / 12;
-    const double middle = (observed - 1) / 2;
-    const double centre = values[0] * scale;
-    double time = -middle;
-    for (int64_t t = 0; t < count; t++) {
-        const double value = values[t] * scale - centre;
-        if (__builtin_expect(isnan(value), 0)) {
-            observed -= 1;
-            times -= time;
-            squares -= time * time;
-        } else {
-            total += value;
-            moment += time * value;
-        }
-        time += 1;
-    }
-    const double slope = (moment - times * total / observed) / (squares - times * times / observed);
-    return (line){(total - slope * times) / observed - slope * (middle + 1), slope};
-}
-
-/* Rounds what is below 2^-150 to zero. */
-static double without_tiny(double x) {
-    return (x + 0x1p-97) - 0x1p-97;
-}
-
 /* Writes what the kernel takes, for the values times `scale` less a line of slope `drift`, and
  * returns how many numbers. Without a slope, a missing value is simply left out. */
 static int64_t write_numbers(const bc_smoother_problem *posed, const double *values, int64_t count,
                              int has_holes, double scale, double drift, double *restrict numbers) {
     if (posed->is_across_holes) {
         for (int64_t t = 0; t < count; t++) {
-            numbers[t] = without_tiny(values[t] * scale - values[0] * scale - drift * (double)t);
+            numbers[t] = BC_FLUSH(values[t] * scale - values[0] * scale - drift * (double)t);
         }
         return count;
     }
     if (!has_holes) {
         for (int64_t t = 1; t < count; t++) {
-            numbers[t - 1] = without_tiny(values[t] * scale - values[t - 1] * scale - drift);
+            numbers[t - 1] = BC_FLUSH(values[t] * scale - values[t - 1] * scale - drift);
         }
         return count - 1;
     }
@@ -62,7 +31,7 @@ static int64_t write_numbers(const bc_smoother_problem *posed, const double *val
     for (int64_t t = 1, last = 0; t < count; t++) {
         if (!isnan(values[t])) {
             numbers[written++] =
-                without_tiny(values[t] * scale - values[last] * scale - drift * (double)(t - last));
+                BC_FLUSH(values[t] * scale - values[last] * scale - drift * (double)(t - last));
             last = t;
         }
     }
@@ -85,7 +54,9 @@ bc_fitted basecast__smoother_refit(bc_form form, const bc_fitted *earlier, const
     count -= from;
     const bc_scan scan = bc_scan_values(host, values, count);
     const double scale = bc_scale_for(scan.largest);
-    const line trend = form == BC_FORM_THETA ? least_squares_line(values, count, scale) : (line){0};
+    const bc_line trend = form == BC_FORM_THETA
+                              ? bc_line_through(host, values, count, scale, values[0] * scale)
+                              : (bc_line){0};
     const double drift = form == BC_FORM_HOLT ? chord_slope(values, count, scale) : trend.slope / 2;
 
     bc_fitted fitted = {.smoother.phi = 1,

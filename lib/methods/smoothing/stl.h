@@ -40,10 +40,11 @@ typedef struct bc_season_scores {
     double squares[BC_STL_GRID];  /* f * f */
 } bc_season_scores;
 
-/* For each smoother and alpha, the sum of squared errors, and the state after `kept_at` values. */
+/* For each smoother and alpha, the sum of squared errors, and the states after `kept_at` values and
+ * after all of them. */
 typedef struct bc_smoother_scores {
     int64_t kept_at;
-    double level[BC_STL_SMOOTHERS][BC_STL_GRID], slope[BC_STL_SMOOTHERS][BC_STL_GRID];
+    double level[2][BC_STL_SMOOTHERS][BC_STL_GRID], slope[2][BC_STL_SMOOTHERS][BC_STL_GRID];
     double sse[BC_STL_SMOOTHERS][BC_STL_GRID];
 } bc_smoother_scores;
 
@@ -54,6 +55,13 @@ typedef struct bc_stl_kernels {
     /* A form gives `phi`, the initial `slope`, and `beta` as a share of alpha. */
     void (*score_smoothers)(const double *adjusted, int64_t count, const bc_stl_smoother *forms,
                             const double *alphas, bc_smoother_scores *scores);
+    /* Writes the index that the cycles before each time give it, from `period` up to `count` +
+     * `period`, and takes from `rest` the index that includes that time. `first` holds each phase's
+     * first index. */
+    void (*follow_season)(const double *detrended, int64_t count, int64_t period, double discount,
+                          double factor, const double *first, double *expected, double *rest);
+    /* bc_stl_restore() of many numbers, to a few units in the last place. */
+    void (*restore)(const bc_stl *self, double *numbers, int64_t count);
 } bc_stl_kernels;
 BC_DECLARE_KERNELS(bc_stl_kernels, basecast__stl_grids);
 

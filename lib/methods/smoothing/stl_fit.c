@@ -8,6 +8,7 @@
 #include "methods/smoothing/stl.h"
 
 #include "base/error.h"
+#include "stats/moments.h"
 
 static const double stl_discounts[BC_STL_GRID] = {1, 0.93, 0.85, 0.75, 0.62, 0.48, 0.3, 0.1};
 static const double stl_alphas[BC_STL_GRID] = {1, 0.8, 0.62, 0.46, 0.32, 0.2, 0.1, 0.03};
@@ -32,13 +33,9 @@ static double choose_discount(const decomposition *parts, int64_t period, double
     BC_KERNELS(basecast__stl_grids, host->instruction_set)
         ->score_seasons(parts->detrended, parts->count, period, stl_discounts, &scores,
                         parts->room);
-    double total = 0, observed = 0;
-    for (int64_t t = period; t < parts->count; t++) {
-        const double value = parts->detrended[t];
-        total += isnan(value) ? 0 : value * value;
-        observed += !isnan(value);
-    }
-    double least = total * (1 - 2 / observed), chosen = 0;
+    const bc_moments later = bc_moments_of(host, parts->detrended + period, parts->count - period);
+    const double total = later.squares;
+    double least = total * (1 - 2 / later.count), chosen = 0;
     for (int i = 0; i < BC_STL_GRID; i++) {
         const double factor =
             scores.squares[i] > 0 ? bc_clamp(scores.products[i] / scores.squares[i], 0, 1) : 0;
@@ -60,7 +57,7 @@ static void find_season(bc_stl *self, decomposition *parts, int64_t period,
     double *detrended = parts->detrended;
     basecast__centred_average(parts->rest, count, period, detrended);
     for (int64_t t = 0; t < count; t++) {
-        detrended[t] = isnan(parts->values[t]) ? NAN : parts->rest[t] - detrended[t];
+        detrended[t] = parts->rest[t] - detrended[t] + 0 * parts->values[t]; /* NaN in a hole */
     }
     double discount = 1;
     const double factor = choose_discount(parts, period, &discount, host);
@@ -68,7 +65,7 @@ static void find_season(bc_stl *self, decomposition *parts, int64_t period,
         return;
     }
     double *expected = parts->expected[self->season_count];
-    double *indices = parts->room, *weights = indices + period;
+    double *indices = parts->room;
     for (int64_t phase = 0; phase < period; phase++) {
         /* The first cycle has none before it, so it borrows from the next that is observed. */
         int64_t t = phase + period;
@@ -77,43 +74,21 @@ static void find_season(bc_stl *self, decomposition *parts, int64_t period,
         }
         const double borrowed = detrended[t < count ? t : phase];
         indices[phase] = isnan(borrowed) ? 0 : borrowed;
-        weights[phase] = 0;
+
         expected[phase] = factor * indices[phase];
     }
-    for (int64_t t = 0, phase = 0; t < count; t++, phase = bc_next_phase(phase, period)) {
-        if (!isnan(detrended[t])) {
-            weights[phase] = discount * weights[phase] + 1;
-            indices[phase] =
-                BC_FLUSH(indices[phase] + (detrended[t] - indices[phase]) / weights[phase]);
-        }
-        expected[t + period] = factor * indices[phase];
-        parts->rest[t] -= expected[t + period];
-    }
+    BC_KERNELS(basecast__stl_grids, host->instruction_set)
+        ->follow_season(detrended, count, period, discount, factor, indices, expected, parts->rest);
     const double gain = fmax(1 - discount, (double)period / (double)(count + period));
     self->seasons[self->season_count++] = (bc_stl_season){period, 0, factor * gain};
 }
 
-static double least_squares_slope(const double *values, int64_t count) {
-    double observed = 0, times = 0, squares = 0, total = 0, moment = 0;
-    for (int64_t t = 0; t < count; t++) {
-        if (!isnan(values[t])) {
-            const double time = (double)t, value = values[t] - values[0];
-            observed += 1;
-            times += time;
-            squares += time * time;
-            total += value;
-            moment += time * value;
-        }
-    }
-    return count < 2 ? 0
-                     : (moment - times * total / observed) / (squares - times * times / observed);
-}
-
-/* Gives each smoother its best alpha, its state after `kept_at` values, and a share by its errors.
- */
+/* Gives each smoother its best alpha, its last state, and a share by its errors. `kept` gets the
+ * same with the state after `kept_at` values. */
 static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count, int64_t kept_at,
-                             int has_period, const basecast_host *host) {
-    const double slope = least_squares_slope(adjusted, count);
+                             bc_stl_smoother *kept, int has_period, const basecast_host *host) {
+    const double slope =
+        count < 2 ? 0 : bc_line_through(host, adjusted, count, 1, adjusted[0]).slope;
     bc_stl_smoother *smoothers = self->smoothers;
     smoothers[BC_STL_SES] = (bc_stl_smoother){.share = 1, .phi = 1};
     smoothers[BC_STL_THETA] = (bc_stl_smoother){.share = 1, .phi = 1, .slope = slope / 2};
@@ -134,8 +109,11 @@ static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count
         const double sse = scores.sse[f][best] + 0x1p-100;
         smoothers[f].alpha = stl_alphas[best];
         smoothers[f].beta *= stl_alphas[best];
-        smoothers[f].level = scores.level[f][best];
-        smoothers[f].slope = scores.slope[f][best];
+        smoothers[f].level = scores.level[1][f][best];
+        smoothers[f].slope = scores.slope[1][f][best];
+        kept[f] = smoothers[f];
+        kept[f].level = scores.level[0][f][best];
+        kept[f].slope = scores.slope[0][f][best];
         smoothers[f].share /= sse * sse;
         total += smoothers[f].share;
     }
@@ -144,36 +122,48 @@ static void choose_smoothers(bc_stl *self, const double *adjusted, int64_t count
     }
 }
 
-/* Moves the smoothers to the end, and writes a row of forecasts for each. */
-static void run_stl_trial(bc_stl *self, const decomposition *parts, const double *adjusted,
-                          const bc_trial *trial, double *rows) {
-    bc_stl_smoother smoothers[BC_STL_SMOOTHERS];
-    memcpy(smoothers, self->smoothers, sizeof smoothers);
-    double *forecasts = rows;
-    for (int64_t t = trial->first_origin; t < parts->count; t++) {
-        const int64_t steps = bc_trial_steps(trial, t);
-        /* The first row holds the sums of the indices until it is written itself. */
-        for (int64_t c = 0; c < self->season_count; c++) {
-            const int64_t period = self->seasons[c].period;
-            for (int64_t s = 0, phase = 0; s < steps; s++, phase = bc_next_phase(phase, period)) {
-                forecasts[s] += parts->expected[c][t + phase];
+/* Writes a row of forecasts for each smoother, from its state at the trial's first origin. */
+static void run_stl_trial(const bc_stl *self, const bc_stl_smoother *kept,
+                          const decomposition *parts, const double *adjusted,
+                          const bc_filter_task *task, const basecast_host *host) {
+    const bc_trial trial = *task->trial;
+    double *rows = task->forecasts;
+    /* The first row holds the sums of the indices until it is written itself. */
+    for (int64_t c = 0; c < self->season_count; c++) {
+        const int64_t period = self->seasons[c].period;
+        const double *expected = parts->expected[c] + trial.first_origin;
+        for (int64_t i = 0; i < trial.origins; i++) {
+            rows[i] += expected[i];
+        }
+        for (int64_t i = 0, later = trial.origins; later < trial.size; i++) {
+            for (int64_t s = 0, phase = 1; s < trial.later_steps[i];
+                 s++, phase = bc_next_phase(phase, period)) {
+                rows[later++] += expected[i + phase];
             }
         }
+    }
+    bc_stl_smoother smoothers[BC_STL_SMOOTHERS];
+    memcpy(smoothers, kept, sizeof smoothers);
+    for (int64_t i = 0, later = trial.origins; i < trial.origins; later += trial.later_steps[i++]) {
+        const double value = adjusted[trial.first_origin + i], index = rows[i];
+        const int64_t steps = trial.later_steps[i];
 #pragma GCC unroll 4
         for (int f = BC_STL_SMOOTHERS - 1; f >= 0; f--) {
-            double level = smoothers[f].level, slope = smoothers[f].slope;
-            for (int64_t s = 0; s < steps; s++) {
+            double *row = rows + f * trial.size;
+            double slope = smoothers[f].slope * smoothers[f].phi,
+                   level = smoothers[f].level + slope;
+            row[i] = level + index;
+            for (int64_t s = later; s < later + steps; s++) {
                 slope *= smoothers[f].phi;
                 level += slope;
-                forecasts[f * trial->size + s] = level + forecasts[s];
+                row[s] = level + rows[s];
             }
-            bc_stl_smooth(&smoothers[f], adjusted[t]);
+            bc_stl_smooth(&smoothers[f], value);
         }
-        forecasts += steps;
     }
-    memcpy(self->smoothers, smoothers, sizeof smoothers);
-    for (int64_t i = 0; self->floor != 0 && i < BC_STL_SMOOTHERS * trial->size; i++) {
-        rows[i] = bc_stl_restore(self, rows[i]);
+    if (self->floor != 0) {
+        BC_KERNELS(basecast__stl_grids, host->instruction_set)
+            ->restore(self, rows, BC_STL_SMOOTHERS * trial.size);
     }
 }
 
@@ -218,7 +208,7 @@ basecast_status basecast__stl_fit(void *state, bc_filter_task *task, bc_work *wo
 
     double *adjusted = parts.rest, *indices = self->indices;
     for (int64_t t = 0; t < count; t++) {
-        adjusted[t] = isnan(history->values[t]) ? NAN : source[t];
+        adjusted[t] = source[t] + 0 * history->values[t]; /* NaN in a hole */
     }
     for (int64_t c = 0; c < self->season_count; c++) {
         for (int64_t t = 0; t < count; t++) {
@@ -228,11 +218,10 @@ basecast_status basecast__stl_fit(void *state, bc_filter_task *task, bc_work *wo
                (size_t)self->seasons[c].period * sizeof(double));
         indices += self->seasons[c].period;
     }
-    const int64_t start = task->trial != NULL ? task->trial->first_origin : count;
-    choose_smoothers(self, adjusted, count, start, task->cycles->lengths[0] > 1, work->host);
-    if (task->trial != NULL) {
-        run_stl_trial(self, &parts, adjusted, task->trial, task->forecasts);
-    }
+    bc_stl_smoother kept[BC_STL_SMOOTHERS];
+    choose_smoothers(self, adjusted, count, task->trial->first_origin, kept,
+                     task->cycles->lengths[0] > 1, work->host);
+    run_stl_trial(self, kept, &parts, adjusted, task, work->host);
     task->optimism = 1 + 2 / (double)history->observed;
     return BASECAST_OK;
 }

@@ -1,5 +1,5 @@
-/* The two searches of stl_fit.c, with other weights in each lane. Lanes work alone and without
- * fused operations, so every instruction set gives the same bits. */
+/* The passes of stl_fit.c. Its two searches have other weights in each lane. Lanes work alone and
+ * without fused operations, so every instruction set gives the same bits. */
 #include "methods/smoothing/stl.h"
 
 #include "simd/vector.h"
@@ -94,13 +94,68 @@ static void score_smoothers(const double *adjusted, int64_t count, const bc_stl_
             BC_UNROLL
             for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
                 bc_store(scores->sse[f] + first, lanes[f].sse);
-                if (part == 0) {
-                    bc_store(scores->level[f] + first, lanes[f].level);
-                    bc_store(scores->slope[f] + first, lanes[f].slope);
-                }
+                bc_store(scores->level[part][f] + first, lanes[f].level);
+                bc_store(scores->slope[part][f] + first, lanes[f].slope);
             }
         }
     }
 }
 
-const bc_stl_kernels BC_KERNEL(basecast__stl_grids) = {score_seasons, score_smoothers};
+/* Neighbouring phases lie in the lanes. */
+static void follow_season(const double *detrended, int64_t count, int64_t period, double discount,
+                          double factor, const double *first, double *expected, double *rest) {
+    for (int64_t phase = 0; phase < period; phase += BC_LANES) {
+        const int64_t phases = bc_min(period - phase, BC_LANES);
+        bc_vec index = bc_load_first(first + phase, phases), weight = {0};
+        for (int64_t t = phase; t < count; t += period) {
+            const int64_t lanes = bc_min(phases, count - t);
+            const bc_vec value = bc_load_first(detrended + t, lanes);
+            const bc_vec grown = discount * weight + 1;
+            index = bc_select(bc_present(value), BC_FLUSH(index + (value - index) * (1 / grown)),
+                              index);
+            weight = bc_select(bc_present(value), grown, weight);
+            bc_store_first(expected + t + period, factor * index, lanes);
+            bc_store_first(rest + t, bc_load_first(rest + t, lanes) - factor * index, lanes);
+        }
+    }
+}
+
+/* exp(x) = 2^k * exp(r), where r = x - k * log 2 is small. The sum that rounds k has it in its last
+ * bits, and log 2 comes in two parts so that the first product is exact. */
+BC_INLINE bc_vec exp_of_lanes(bc_vec x) {
+    static const double terms[] = {1.0 / 479001600,
+                                   1.0 / 39916800,
+                                   1.0 / 3628800,
+                                   1.0 / 362880,
+                                   1.0 / 40320,
+                                   1.0 / 5040,
+                                   1.0 / 720,
+                                   1.0 / 120,
+                                   1.0 / 24,
+                                   1.0 / 6,
+                                   0.5,
+                                   1,
+                                   1};
+    const bc_vec rounded = x * 1.4426950408889634 + 0x1.8p52, k = rounded - 0x1.8p52;
+    const bc_vec r = (x - k * 0x1.62e42feep-1) - k * 0x1.a39ef35793c76p-33;
+    bc_vec series = bc_splat(terms[0]);
+    for (size_t i = 1; i < sizeof terms / sizeof *terms; i++) {
+        series = series * r + terms[i];
+    }
+    return series * (bc_vec)((((bc_bits)rounded + 1023) & 2047) << 52);
+}
+
+static void restore_numbers(const bc_stl *self, double *numbers, int64_t count) {
+    const bc_vec log_floor = bc_splat(self->log_floor);
+    for (int64_t i = 0; i < count; i += BC_LANES) {
+        const int64_t lanes = bc_min(count - i, BC_LANES);
+        const bc_vec x = bc_load_first(numbers + i, lanes);
+        const bc_vec curve = exp_of_lanes(bc_greater(bc_lesser(x, bc_splat(200)), log_floor));
+        bc_store_first(numbers + i,
+                       bc_select(bc_less(x, log_floor), self->floor * (1 + x - log_floor), curve),
+                       lanes);
+    }
+}
+
+const bc_stl_kernels BC_KERNEL(basecast__stl_grids) = {score_seasons, score_smoothers,
+                                                       follow_season, restore_numbers};
