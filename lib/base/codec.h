@@ -19,24 +19,26 @@ typedef struct bc_codec {
     const basecast_host *host; /* for what must be allocated while reading */
 } bc_codec;
 
-void basecast__codec_integer(bc_codec *codec, int64_t *value, int64_t lowest, int64_t highest);
-void basecast__codec_numbers(bc_codec *codec, double *values, int64_t count);
-void basecast__codec_bytes(bc_codec *codec, void *bytes, int64_t count);
+void basecast__codec_integer(bc_codec *codec, int64_t *value, int64_t lowest, int64_t highest)
+    __attribute__((cold));
+void basecast__codec_numbers(bc_codec *codec, double *values, int64_t count) __attribute__((cold));
+void basecast__codec_bytes(bc_codec *codec, void *bytes, int64_t count) __attribute__((cold));
 static inline void bc_codec_number(bc_codec *codec, double *value) {
     basecast__codec_numbers(codec, value, 1);
 }
 
 /* Like basecast__codec_numbers(), for observations: an infinity is a fault. */
-void basecast__codec_values(bc_codec *codec, double *values, int64_t count);
+void basecast__codec_values(bc_codec *codec, double *values, int64_t count) __attribute__((cold));
 
 /* A count of items of `item_bytes` that follow, which the bytes that are left must hold. */
-void basecast__codec_count(bc_codec *codec, int64_t *count, int64_t item_bytes);
+void basecast__codec_count(bc_codec *codec, int64_t *count, int64_t item_bytes)
+    __attribute__((cold));
 
 /* Text of fewer than `capacity` bytes. */
-void basecast__codec_text(bc_codec *codec, char *text, int64_t capacity);
+void basecast__codec_text(bc_codec *codec, char *text, int64_t capacity) __attribute__((cold));
 
 /* Records a fault, such as BASECAST_BAD_SNAPSHOT or BASECAST_NO_MEMORY. */
-void basecast__codec_fail(bc_codec *codec, basecast_status status);
+void basecast__codec_fail(bc_codec *codec, basecast_status status) __attribute__((cold));
 
 typedef struct bc_format {
     char magic[9]; /* eight bytes */

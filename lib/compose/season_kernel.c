@@ -26,8 +26,10 @@ BC_INLINE int64_t apply(const bc_season *season, int64_t period, int64_t phase, 
                            run - i);
             i = run;
         }
-        for (; i < run; i++) {
+        if (i < run) { /* one or two are left */
+            const double last = APPLIED(from[run - 1], indices[run - 1], is_ratio, removes);
             to[i] = APPLIED(from[i], indices[i], is_ratio, removes);
+            to[run - 1] = last;
         }
         from += run, to += run, count -= run;
         phase = phase + run == period ? 0 : phase + run;
