@@ -28,23 +28,6 @@ static double clamp(double x, double low, double high) {
     return x < high ? x : high;
 }
 
-/* Writes the grid with the first axis running fastest, and returns its size. */
-static int lay_grid(const bc_search *search, bc_point *points) {
-    int count = 1;
-    points[0] = (bc_point){{0}};
-    for (int axis = 0; axis < search->axes; axis++) {
-        const int side = search->sides[axis];
-        for (int k = 1; k < side; k++) {
-            for (int i = 0; i < count; i++) {
-                points[k * count + i] = points[i];
-                points[k * count + i].at[axis] = (double)k / (side - 1);
-            }
-        }
-        count *= side;
-    }
-    return count;
-}
-
 /* Whether a point of the grid is a local minimum; a plateau counts once, at its first point. If
  * so, `start` is near it, at the floor of the parabola through its neighbours on the first axis. */
 static int is_local_minimum(const bc_search *search, const double *grid, int index,
@@ -351,9 +334,3 @@ bc_point basecast__step_down(int axes, bc_point start, bc_objective *objective, 
     return points[best];
 }
 
-bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context) {
-    bc_point points[BC_MAX_TRIALS];
-    double grid[BC_MAX_TRIALS];
-    objective(context, points, lay_grid(search, points), grid);
-    return basecast__descend(search, grid, INFINITY, objective, context);
-}

@@ -19,13 +19,10 @@ typedef struct bc_search {
  * be negative. A point may lie up to 0.001 outside the box. */
 typedef void bc_objective(void *context, const bc_point *points, int count, double *values);
 
-/* Tries the grid, then takes Newton steps from its best local minima, until a step would gain less
- * than about 1e-8 of the value. Of equal values, the one nearest the origin wins. */
-bc_point basecast__minimize(const bc_search *search, bc_objective *objective, void *context);
-
-/* The same, from the `grid`'s values, or rough numbers in proportion to them, with the first axis
- * running fastest. A local minimum that cannot come below `limit` is left alone. `grid` is read
- * before `objective` is first called. */
+/* Takes Newton steps from the best local minima of a grid, until a step would gain less than about
+ * 1e-8 of the value. Of equal values, the one nearest the origin wins. `grid` holds the values, or
+ * rough numbers in proportion to them, with the first axis running fastest, and is read before
+ * `objective` is first called. A local minimum that cannot come below `limit` is left alone. */
 bc_point basecast__descend(const bc_search *search, const double *grid, double limit,
                            bc_objective *objective, void *context);
 

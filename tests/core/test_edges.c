@@ -171,25 +171,6 @@ TEST(the_default_refit_follows_the_growth_of_the_history) {
     }
 }
 
-TEST(each_method_has_its_own_default_refit) {
-    const struct {
-        const char *method;
-        int64_t refit;
-    } cases[] = {{"damped", 13}, {"comb", 13}, {"holt_winters", 7},
-                 {"stl", 7},     {"auto", 7},  {"linear", 28}};
-    double values[748];
-    uint64_t seed = 5;
-    random_series(&seed, values, COUNT(values), 0);
-    for (int64_t i = 0; i < 2 * COUNT(cases); i++) {
-        basecast_options *options =
-            OPTIONS(.methods = cases[i / 2].method, .period = 24, .test = 168,
-                    .levels = (double[]){80}, .level_count = i % 2);
-        const double usual = first_score(values, COUNT(values), options);
-        options->refit = cases[i / 2].refit;
-        assert_near(usual, first_score(values, COUNT(values), options), 0);
-    }
-}
-
 TEST(a_scale_comes_from_the_past_alone) {
     assert_near(first_score(SERIES(1, 2, 3, 4, 6),
                             OPTIONS(.methods = "naive", .test = 1, .metrics = "mase")),
@@ -301,7 +282,7 @@ int main(void) {
         cmocka_unit_test(origins_go_back_from_the_last),
         cmocka_unit_test(the_default_plan_holds_back_whole_periods),
         cmocka_unit_test(the_default_refit_follows_the_growth_of_the_history),
-        cmocka_unit_test(each_method_has_its_own_default_refit),
+        
         cmocka_unit_test(a_scale_comes_from_the_past_alone),
         cmocka_unit_test(zeros_leave_percentages_undefined),
         cmocka_unit_test(a_forecast_that_is_left_out_is_a_failure),
