@@ -68,7 +68,7 @@ static int is_proportional(const double *values, const double *logs, int64_t cou
 
 basecast_status basecast__history_make(const double *values, int64_t count, int64_t period,
                                        bc_history *history, bc_work *work) {
-    const bc_moments all = bc_moments_of(work->host, values, count);
+    const bc_series_moments all = bc_moments_of(work->host, values, count);
     const int64_t observed = (int64_t)all.count;
     *history = (bc_history){values, values, NULL, count, observed, all.low, all.high, NULL, 0};
     if (observed < count) {

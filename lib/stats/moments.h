@@ -7,11 +7,11 @@
 
 #include <math.h>
 
-typedef struct bc_moments {
+typedef struct bc_series_moments {
     double count, total;
     double sizes, squares; /* the sums of |x| and of x^2 */
     double low, high;      /* infinite if the count is 0 */
-} bc_moments;
+} bc_series_moments;
 
 /* A least-squares line. */
 typedef struct bc_line {
@@ -22,27 +22,27 @@ typedef struct bc_line {
 typedef struct bc_moment_kernels {
     /* Of x = values - others - offset, where |x| is at most `limit`. `others` may be NULL. */
     void (*moments)(const double *values, const double *others, int64_t count, double offset,
-                    double limit, bc_moments *moments);
+                    double limit, bc_series_moments *moments);
     bc_line (*line)(const double *values, int64_t count, double scale, double centre);
 } bc_moment_kernels;
 BC_DECLARE_KERNELS(bc_moment_kernels, basecast__moments);
 
-static inline bc_moments bc_moments_within(const basecast_host *host, const double *values,
-                                           const double *others, int64_t count, double offset,
-                                           double limit) {
-    bc_moments moments;
+static inline bc_series_moments bc_moments_within(const basecast_host *host, const double *values,
+                                                  const double *others, int64_t count,
+                                                  double offset, double limit) {
+    bc_series_moments moments;
     BC_KERNELS(basecast__moments, host->instruction_set)
         ->moments(values, others, count, offset, limit, &moments);
     return moments;
 }
 
-static inline bc_moments bc_moments_of(const basecast_host *host, const double *values,
-                                       int64_t count) {
+static inline bc_series_moments bc_moments_of(const basecast_host *host, const double *values,
+                                              int64_t count) {
     return bc_moments_within(host, values, NULL, count, 0, INFINITY);
 }
 
-static inline bc_moments bc_moments_between(const basecast_host *host, const double *values,
-                                            const double *others, int64_t count) {
+static inline bc_series_moments bc_moments_between(const basecast_host *host, const double *values,
+                                                   const double *others, int64_t count) {
     return bc_moments_within(host, values, others, count, 0, INFINITY);
 }
 

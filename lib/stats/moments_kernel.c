@@ -8,8 +8,8 @@ BC_INLINE bc_vec load_or_missing(const double *from, int64_t left) {
                             : bc_select(bc_first(left), bc_load_first(from, left), bc_splat(NAN));
 }
 
-static void find_moments(const double *values, const double *others, int64_t count, double offset,
-                         double limit, bc_moments *moments) {
+static void sum_moments(const double *values, const double *others, int64_t count, double offset,
+                        double limit, bc_series_moments *moments) {
     bc_ordered_sum total = {{{0}}}, sizes = {{{0}}}, squares = {{{0}}};
     bc_vec low = bc_splat(INFINITY), high = -low;
     int64_t kept = 0;
@@ -30,12 +30,12 @@ static void find_moments(const double *values, const double *others, int64_t cou
         low = bc_lesser(low, bc_shift_in(low, low, by));
         high = bc_greater(high, bc_shift_in(high, high, by));
     }
-    *moments = (bc_moments){(double)kept,
-                            bc_ordered_total(total),
-                            bc_ordered_total(sizes),
-                            bc_ordered_total(squares),
-                            low[0],
-                            high[0]};
+    *moments = (bc_series_moments){(double)kept,
+                                   bc_ordered_total(total),
+                                   bc_ordered_total(sizes),
+                                   bc_ordered_total(squares),
+                                   low[0],
+                                   high[0]};
 }
 
 /* Time runs from the middle of the series. */
@@ -61,4 +61,4 @@ static bc_line find_line(const double *values, int64_t count, double scale, doub
     return (bc_line){total / (double)observed - slope * (mean_time + middle + 1), slope};
 }
 
-const bc_moment_kernels BC_KERNEL(basecast__moments) = {find_moments, find_line};
+const bc_moment_kernels BC_KERNEL(basecast__moments) = {sum_moments, find_line};

@@ -5,12 +5,15 @@
 
 enum { LONGEST = 70 };
 
-static bc_moments slow_moments(const double *values, const double *others, int64_t count, double offset, double limit) {
-    bc_moments sums = {.low = INFINITY, .high = -INFINITY};
+static bc_series_moments slow_moments(const double *values, const double *others, int64_t count,
+                                      double offset, double limit) {
+    bc_series_moments sums = {.low = INFINITY, .high = -INFINITY};
     for (int64_t t = 0; t < count; t++) {
         const double x = values[t] - (others == NULL ? 0 : others[t]) - offset;
         if (fabs(x) <= limit) {
-            sums = (bc_moments){sums.count + 1, sums.total + x, sums.sizes + fabs(x), sums.squares + x * x, fmin(sums.low, x), fmax(sums.high, x)};
+            sums =
+                (bc_series_moments){sums.count + 1,       sums.total + x,    sums.sizes + fabs(x),
+                                    sums.squares + x * x, fmin(sums.low, x), fmax(sums.high, x)};
         }
     }
     return sums;
@@ -29,11 +32,13 @@ TEST(moments_match_a_loop_and_have_the_same_bits_on_every_instruction_set) {
         draw(&seed, values, LONGEST);
         draw(&seed, other_values, LONGEST);
         const int64_t count = round / 4;
-        const double *others = round % 2 ? other_values : NULL, limit = round % 4 < 2 ? INFINITY : 1;
-        const bc_moments want = slow_moments(values, others, count, 0.25, limit);
-        bc_moments first = {0};
+        const double *others = round % 2 ? other_values : NULL,
+                     limit = round % 4 < 2 ? INFINITY : 1;
+        const bc_series_moments want = slow_moments(values, others, count, 0.25, limit);
+        bc_series_moments first = {0};
         FOR_EACH_INSTRUCTION_SET(host) {
-            const bc_moments got = bc_moments_within(&host, values, others, count, 0.25, limit);
+            const bc_series_moments got =
+                bc_moments_within(&host, values, others, count, 0.25, limit);
             first = host.instruction_set == BASECAST_ISA_BASELINE ? got : first;
             assert_same(&got.count, &first.count, 6);
             assert_true(got.count == want.count && got.low == want.low && got.high == want.high);
@@ -57,7 +62,8 @@ TEST(a_line_leaves_errors_without_a_trend) {
             assert_same(&line.start, &first.start, 2);
             double total = 0, weighted = 0;
             for (int64_t t = 0; t < count; t++) {
-                const double error = 0.5 * values[t] - 3 - line.start - line.slope * (double)(t + 1);
+                const double error =
+                    0.5 * values[t] - 3 - line.start - line.slope * (double)(t + 1);
                 total += isnan(error) ? 0 : error;
                 weighted += isnan(error) ? 0 : error * (double)t;
             }

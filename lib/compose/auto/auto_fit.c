@@ -11,7 +11,7 @@
 #include "stats/signs.h"
 
 /* A warm refit keeps the cycles that were found until the history has grown by 1 / this. */
-enum { GROWTH_BETWEEN_SEARCHES = 12 };
+enum { GROWTH_BETWEEN_SEARCHES = 24 };
 
 /* The part of the history that a fit works on, as a scaled copy. Its ends are observed. */
 typedef struct fit_window {

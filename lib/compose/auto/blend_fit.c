@@ -117,7 +117,7 @@ static basecast_status plan_trial(const bc_history *history, const bc_periods *c
 static double trial_loss(const bc_trial_errors *errors, const double *forecasts, double observed,
                          const basecast_host *host) {
     const int64_t size = errors->trial->size;
-    const bc_moments all = bc_moments_between(host, errors->actuals, forecasts, size);
+    const bc_series_moments all = bc_moments_between(host, errors->actuals, forecasts, size);
     return all.count < observed ? NAN : all.sizes + LOSS_FLOOR * (double)(size + 1);
 }
 

@@ -10,7 +10,7 @@ enum { MAX_SPIKE_WIDTH = 32 };
 
 /* The mean size of the changes that were `kept` of `all`. It is infinite if there are too few, or
  * if the others are too common to be accidents. */
-static double mean_change(bc_moments kept, bc_moments all) {
+static double mean_change(bc_series_moments kept, bc_series_moments all) {
     return kept.count >= 8 && all.count - kept.count <= MAX_SPIKE_WIDTH + kept.count / 16
                ? kept.sizes / kept.count
                : INFINITY;
@@ -73,7 +73,7 @@ int basecast__draw_in_spikes(double *values, int64_t count, const bc_periods *cy
                              const basecast_host *host) {
     const int64_t period = cycles->lengths[0];
     const int64_t lag = count >= 2 * period ? period : 1;
-    const bc_moments all = bc_moments_between(host, values + lag, values, count - lag);
+    const bc_series_moments all = bc_moments_between(host, values + lag, values, count - lag);
     const double rough = mean_change(all, all);
     if (!(all.high > 4 * rough || all.low < -4 * rough)) {
         return 0;

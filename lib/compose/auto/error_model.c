@@ -113,7 +113,7 @@ static void sum_errors(const bc_error_model *model, const bc_trial_errors *error
         all[i] = (actuals[i] - forecasts[i]) / level_unit(&units, forecasts[i]);
     }
     const bc_signs signs = bc_count_signs(host, all, trial.size);
-    const bc_moments first = bc_moments_of(host, all, trial.origins);
+    const bc_series_moments first = bc_moments_of(host, all, trial.origins);
     sums->signs = (double)(signs.positive - signs.negative);
     sums->squares = first.squares;
     sums->sizes[0] = first.sizes;

@@ -230,7 +230,7 @@ static int64_t lay_out_rows(linear_state *self, const double *series, const bc_h
     for (int64_t r = count; r < length; r++) {
         kept[r] = 0;
     }
-    const bc_moments changes = bc_moments_between(host, last + 1, last, count);
+    const bc_series_moments changes = bc_moments_between(host, last + 1, last, count);
     self->max_change = count > 0 ? 2 * fmax(changes.high, -changes.low) : 0;
     for (int64_t j = 0; j < self->lag_count; j++) {
         kernels->centre(series + start - self->lags[j], last, kept, count, columns + j * length);

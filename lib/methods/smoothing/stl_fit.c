@@ -33,7 +33,8 @@ static double choose_discount(const decomposition *parts, int64_t period, double
     BC_KERNELS(basecast__stl_grids, host->instruction_set)
         ->score_seasons(parts->detrended, parts->count, period, stl_discounts, &scores,
                         parts->room);
-    const bc_moments later = bc_moments_of(host, parts->detrended + period, parts->count - period);
+    const bc_series_moments later =
+        bc_moments_of(host, parts->detrended + period, parts->count - period);
     const double total = later.squares;
     double least = total * (1 - 2 / later.count), chosen = 0;
     for (int i = 0; i < BC_STL_GRID; i++) {
