@@ -9,6 +9,9 @@
 /* A statistic that leaves no doubt. */
 #define CERTAIN 1e12
 
+/* Where origins overlap, the statistic of a ratio would pass a tie about twice too often. */
+#define OVERLAP_DISCOUNT 0.5
+
 /* Against a method that is exact, the ratio of losses is infinite however widely the other's swing.
  * It only takes enough values with a loss. */
 static int trails_exact(const bc_loss_test *test, const bc_losses *own, const bc_moments *moments) {
@@ -52,44 +55,56 @@ bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses
 }
 
 /* By the delta method. */
-static double delta_error(const bc_loss_test *test, const bc_losses *own, const bc_losses *other) {
+static bc_mean_spread delta_spread(const bc_loss_test *test, const bc_losses *own,
+                                   const bc_losses *other) {
     const double own_weight = own->mean > 0 ? 1 / own->mean : 0;
     const double other_weight = 1 / other->mean;
     for (int64_t t = 0; t < test->layout.count; t++) {
         test->scratch[t] = own->values[t] * own_weight - other->values[t] * other_weight;
     }
-    return basecast__mean_error(&test->mean, test->scratch) / test->layout.power;
+    return basecast__mean_spread(&test->mean, test->scratch);
 }
 
 /* The jackknife also sees how much rests on a value that dwarfs the others. */
-static double jackknife_error(const bc_loss_test *test, const bc_losses *own,
-                              const bc_losses *other) {
+static bc_mean_spread jackknife_spread(const bc_loss_test *test, const bc_losses *own,
+                                       const bc_losses *other) {
     const int64_t count = test->layout.count;
     for (int64_t t = 0; t < count; t++) {
         const double own_rest = 1 - own->values[t] / (own->mean * (double)count);
         const double other_rest = 1 - other->values[t] / (other->mean * (double)count);
-        test->scratch[t] = log(fmax(own_rest, 1e-9) / fmax(other_rest, 1e-9));
+        test->scratch[t] = (double)(count - 1) * log(fmax(own_rest, 1e-9) / fmax(other_rest, 1e-9));
     }
-    return basecast__mean_error(&test->mean, test->scratch) * (double)(count - 1) /
-           test->layout.power;
+    return basecast__mean_spread(&test->mean, test->scratch);
 }
 
-static double log_ratio_error(const bc_loss_test *test, const bc_losses *own,
-                              const bc_losses *other) {
-    return test->mean.is_serial || own->mean == 0 ? delta_error(test, own, other)
-                                                  : jackknife_error(test, own, other);
+/* That of the logarithm of the ratio of mean losses. */
+static bc_mean_spread log_ratio_spread(const bc_loss_test *test, const bc_losses *own,
+                                       const bc_losses *other) {
+    return test->mean.is_serial || own->mean == 0 ? delta_spread(test, own, other)
+                                                  : jackknife_spread(test, own, other);
 }
 
-double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
-                            double better) {
+bc_lead basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                             double better) {
     if (isnan(better) || other->mean == 0) {
-        return better;
+        return (bc_lead){better, 0};
     }
-    const double log_ratio = basecast__losses_log_ratio(&test->layout, own, other);
+    const double log_ratio =
+        test->layout.power * basecast__losses_log_ratio(&test->layout, own, other);
     if (log_ratio >= 0) {
-        return better;
+        return (bc_lead){better, 0};
     }
-    return fmin(better, fmax(log_ratio / log_ratio_error(test, own, other), -CERTAIN));
+    const bc_mean_spread spread = log_ratio_spread(test, own, other);
+    const double t = (test->mean.overlap > 1 ? OVERLAP_DISCOUNT : 1) * log_ratio / spread.error;
+    return (bc_lead){fmin(better, fmax(t, -CERTAIN)), log_ratio / spread.deviation};
+}
+
+bc_lead basecast__test_toughest(const bc_loss_test *test, const bc_losses *own,
+                                const bc_losses *toughest) {
+    const double better = basecast__test_pair(test, own, toughest).better;
+    return (bc_lead){better, test->mean.overlap > 1
+                                 ? basecast__test_ratio(test, own, toughest, better).effect
+                                 : 0};
 }
 
 double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
@@ -101,5 +116,5 @@ double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own
     const double tail = significance / (test->mean.overlap > 1 ? 4 : 2);
     return -basecast__student_quantile(tail, basecast__normal_quantile(tail),
                                        (double)test->mean.freedom) *
-           log_ratio_error(test, own, other);
+           log_ratio_spread(test, own, other).error / test->layout.power;
 }

@@ -4,6 +4,7 @@
 
 #include "inference/loss.h"
 #include "inference/mean_test.h"
+#include <math.h>
 
 typedef struct bc_loss_test {
     bc_loss_layout layout; /* its overlap is 1, as `mean` allows for the real one */
@@ -20,11 +21,30 @@ typedef struct bc_pair_statistics {
 bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses *own,
                                        const bc_losses *other);
 
+/* A model's lead over one baseline. */
+typedef struct bc_lead {
+    double statistic; /* low when the model has the lower loss, or undefined */
+    double effect;    /* the logarithm of the ratio of mean losses, over its deviation by origin */
+} bc_lead;
+
 /* A poor baseline's losses swing so widely that even a perfect model may not pass the test of
- * differences. This returns `better`, or the statistic of the ratio of mean losses if that is
- * lower. It is too lenient for the toughest baseline. */
-double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
-                            double better);
+ * differences. This gives `better`, or the statistic of the ratio of mean losses if that is lower.
+ * It is too lenient for the toughest baseline. */
+bc_lead basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                             double better);
+
+/* The lead over the toughest baseline, whose statistic is that of the differences alone. Its effect
+ * is 0 unless origins overlap. */
+bc_lead basecast__test_toughest(const bc_loss_test *test, const bc_losses *own,
+                                const bc_losses *toughest);
+
+/* Overlapping origins leave few degrees of freedom, so among many baselines some get a large
+ * variance by chance. All are therefore taken to persist as the toughest does: a baseline may also
+ * pass on the toughest's statistic, scaled by the ratio of their effects. */
+static inline double bc_lead_statistic(bc_lead lead, bc_lead toughest) {
+    const double scaled = toughest.statistic * lead.effect / toughest.effect;
+    return toughest.effect < 0 && isless(scaled, lead.statistic) ? scaled : lead.statistic;
+}
 
 /* Half the width of a confidence interval for basecast__losses_log_ratio(), at the level
  * 1 - significance. `other` has some loss. Undefined if there are too few values. */

@@ -126,9 +126,10 @@ static double error_of_mean(const bc_mean_test *test, const double *values,
     return sqrt(squares * share);
 }
 
-double basecast__mean_error(const bc_mean_test *test, const double *values) {
+bc_mean_spread basecast__mean_spread(const bc_mean_test *test, const double *values) {
     const central_moments moments = find_moments(values, test->count);
-    return error_of_mean(test, values, &moments);
+    return (bc_mean_spread){sqrt(moments.squares / (double)test->count),
+                            error_of_mean(test, values, &moments)};
 }
 
 /* Writes sign * values with the `raised` lowest lifted to the next lowest, which it returns. */

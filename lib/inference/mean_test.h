@@ -25,8 +25,13 @@ bc_mean_test basecast__serial_test(int64_t count, int64_t overlap);
 
 bc_mean_test basecast__independent_test(int64_t count);
 
-/* The standard error of the values' mean. The test's freedom is not 0. */
-double basecast__mean_error(const bc_mean_test *test, const double *values);
+typedef struct bc_mean_spread {
+    double deviation; /* of one value */
+    double error;     /* of their mean */
+} bc_mean_spread;
+
+/* The test's freedom is not 0. */
+bc_mean_spread basecast__mean_spread(const bc_mean_test *test, const double *values);
 
 /* A t statistic that is low when the mean of sign * values is below zero, with `sign` 1 or -1. It
  * is undefined with too few values, or if they vary by no more than `noise`. The cubes of the

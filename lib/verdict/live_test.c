@@ -109,18 +109,19 @@ static void test_whole(basecast_monitor *monitor) {
     const double k = 1 + ilogb((double)monitor->losses.count / (double)first_test(monitor));
     const double factor = k * (k + 1);
     const int64_t toughest = toughest_in(&span);
-    double better = -INFINITY;
+    loss_pair pair;
+    open_pair(&pair, monitor, &span, toughest);
+    const bc_lead over_toughest = basecast__test_toughest(&pair.test, &pair.model, &pair.baseline);
+    double better = over_toughest.statistic;
     double worse = NAN;
     int64_t loses_to = toughest;
     for (int64_t b = 0; b < model_in(&span); b++) {
-        loss_pair pair;
         open_pair(&pair, monitor, &span, b);
-        bc_pair_statistics found = basecast__test_pair(&pair.test, &pair.model, &pair.baseline);
-        if (b != toughest) {
-            found.better =
-                basecast__test_ratio(&pair.test, &pair.model, &pair.baseline, found.better);
-        }
-        better = bc_weaker(better, found.better);
+        const bc_pair_statistics found =
+            basecast__test_pair(&pair.test, &pair.model, &pair.baseline);
+        const bc_lead lead =
+            basecast__test_ratio(&pair.test, &pair.model, &pair.baseline, found.better);
+        better = bc_weaker(better, bc_lead_statistic(lead, over_toughest));
         if (isnan(worse) || found.worse < worse) {
             worse = found.worse;
             loses_to = b;

@@ -34,9 +34,10 @@ static double test_lower_of(const bc_loss_test *test, const bc_losses *model, co
     return basecast__test_pair(test, model, &lower).better;
 }
 
-/* `toughest` is NULL if that is the baseline. */
+/* `toughest` is NULL if that is the baseline, and `leads` are those over it in each test. */
 static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_losses *model,
-                                   int64_t baseline, const bc_table_losses *toughest) {
+                                   int64_t baseline, const bc_table_losses *toughest,
+                                   const bc_lead *leads) {
     bc_table_losses other;
     basecast__table_losses(tests, baseline, &other);
     pair_p_values found = {0, 0};
@@ -45,7 +46,8 @@ static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_l
         if (test->mean.freedom > 0) {
             bc_pair_statistics t = basecast__test_pair(test, &model->of[i], &other.of[i]);
             if (toughest != NULL) {
-                t.better = basecast__test_ratio(test, &model->of[i], &other.of[i], t.better);
+                t.better = bc_lead_statistic(
+                    basecast__test_ratio(test, &model->of[i], &other.of[i], t.better), leads[i]);
             }
             if (toughest != NULL && isless(t.better, 0)) {
                 t.better = fmin(t.better,
@@ -104,6 +106,11 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
     bc_table_losses toughest;
     basecast__table_losses(tests, method, &model);
     basecast__table_losses(tests, verdict->baseline, &toughest);
+    bc_lead leads[BC_TABLE_TESTS] = {{0}};
+    if (tests->tests[BC_OVER_TIME].mean.freedom > 0) {
+        leads[BC_OVER_TIME] = basecast__test_toughest(
+            &tests->tests[BC_OVER_TIME], &model.of[BC_OVER_TIME], &toughest.of[BC_OVER_TIME]);
+    }
     const bc_losing none = {-1, NAN};
     bc_losing without_totals[BC_LOSING_CANDIDATES] = {none, none, none};
     bc_losing with_totals[BC_LOSING_CANDIDATES] = {none, none, none};
@@ -115,7 +122,7 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
         }
         count++;
         const pair_p_values p =
-            test_baseline(tests, &model, b, b == verdict->baseline ? NULL : &toughest);
+            test_baseline(tests, &model, b, b == verdict->baseline ? NULL : &toughest, leads);
         verdict->p_value = bc_weaker(verdict->p_value, p.better);
         const int agrees = !needs_totals || total > basecast__table_total_score(table, b);
         consider(without_totals, (bc_losing){b, p.worse}, pick, reference);

@@ -12,6 +12,7 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
     const int64_t models = job->method_count - job->baseline_count;
     const int64_t row = bc_round_up(sums->layout.origin_count, BC_MAX_LANES);
     double *rows = BC_TAKE(arena, double, (models + 4) * row);
+    bc_lead *leads = BC_TAKE(arena, bc_lead, models * job->baseline_count);
     double *worse = BC_TAKE(arena, double, models * job->baseline_count);
     *evidence = (bc_series_evidence){
         .run = sums->run,
@@ -21,15 +22,18 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
         .statuses = BC_TAKE(arena, basecast_status, job->method_count),
         .models = BC_TAKE(arena, bc_model_evidence, models),
         .toughest_index = -1};
-    if (rows == NULL || worse == NULL || evidence->statuses == NULL || evidence->models == NULL) {
+    if (rows == NULL || leads == NULL || worse == NULL || evidence->statuses == NULL ||
+        evidence->models == NULL) {
         return 0;
     }
     evidence->test.layout.overlap = 1;
     evidence->baseline.values = rows + 2 * row;
     evidence->toughest.values = rows + 3 * row;
     for (int64_t m = 0; m < models; m++) {
-        evidence->models[m] = (bc_model_evidence){
-            {.values = rows + (4 + m) * row}, -INFINITY, worse + m * job->baseline_count};
+        evidence->models[m] = (bc_model_evidence){{.values = rows + (4 + m) * row},
+                                                  leads + m * job->baseline_count,
+                                                  worse + m * job->baseline_count,
+                                                  -INFINITY};
     }
     return 1;
 }
@@ -48,13 +52,17 @@ void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index
         if (evidence->statuses[m] != BASECAST_OK) {
             continue;
         }
-        bc_pair_statistics found = basecast__test_pair(&evidence->test, &model->losses, baseline);
+        const bc_pair_statistics found =
+            basecast__test_pair(&evidence->test, &model->losses, baseline);
+        bc_lead *lead = &model->leads[index];
         model->worse[index] = found.worse;
-        if (found.better > model->weakest) {
-            found.better =
-                basecast__test_ratio(&evidence->test, &model->losses, baseline, found.better);
+        *lead = found.better > model->weakest
+                    ? basecast__test_ratio(&evidence->test, &model->losses, baseline, found.better)
+                    : (bc_lead){found.better, 0};
+        /* With overlap, a lead may yet be raised by that over a tougher baseline. */
+        if (evidence->test.mean.overlap == 1 || lead->effect == 0) {
+            model->weakest = bc_weaker(model->weakest, lead->statistic);
         }
-        model->weakest = bc_weaker(model->weakest, found.better);
     }
     if (evidence->toughest_index < 0 ||
         basecast__is_better(score_of(evidence, baseline),
@@ -64,6 +72,19 @@ void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index
         evidence->baseline = spare;
         evidence->toughest_index = index;
     }
+}
+
+/* The least favourable statistic for `beats`. The toughest passes only on its differences. */
+static double weakest_lead(const bc_series_evidence *evidence, const bc_model_evidence *model) {
+    const bc_loss_test *test = &evidence->test;
+    const bc_lead toughest = basecast__test_toughest(test, &model->losses, &evidence->toughest);
+    double weakest = toughest.statistic;
+    for (int64_t b = 0; b < evidence->run->job->baseline_count; b++) {
+        if (evidence->statuses[b] == BASECAST_OK) {
+            weakest = bc_weaker(weakest, bc_lead_statistic(model->leads[b], toughest));
+        }
+    }
+    return weakest;
 }
 
 static void judge_series_losing(const bc_series_evidence *evidence, const double *worse,
@@ -140,10 +161,8 @@ basecast_verdict basecast__series_verdict(const bc_series_evidence *evidence, in
     verdict.first = run->plan.gap + 1;
     verdict.last = run->plan.gap + run->plan.horizon;
     measure_skill(evidence, &own->losses, &verdict);
-    const double toughest =
-        basecast__test_pair(&evidence->test, &own->losses, &evidence->toughest).better;
     verdict.p_value =
-        basecast__statistic_p_value(&evidence->test.mean, bc_weaker(toughest, own->weakest));
+        basecast__statistic_p_value(&evidence->test.mean, weakest_lead(evidence, own));
     verdict.reason = basecast_reason(verdict.p_value);
     if (bc_fills_too_many(verdict.filled_count, verdict.forecast_count)) {
         basecast__withhold(&verdict, BASECAST_FAILED);

@@ -8,8 +8,9 @@
 /* What is known of one model so far. */
 typedef struct bc_model_evidence {
     bc_losses losses;
-    double weakest; /* its least favourable statistic for `beats`, or undefined */
+    bc_lead *leads; /* [baseline]: for `beats` */
     double *worse;  /* [baseline]: its statistic for `loses` */
+    double weakest; /* no statistic below this decides `beats` */
 } bc_model_evidence;
 
 typedef struct bc_series_evidence {

@@ -39,7 +39,7 @@ TEST(the_default_suite_keeps_the_level_on_one_series) {
 }
 
 int main(void) {
-    struct CMUnitTest tests[32] = {
+    struct CMUnitTest tests[40] = {
         cmocka_unit_test(the_default_suite_keeps_the_level_on_one_series)};
     size_t count = 1;
     for (int64_t i = 0;

@@ -14,6 +14,8 @@
 const rate_case rate_cases[] = {
     {"normal errors", RATE_WALK, 1, 60, 1, 1, 0, 0, AT_MOST(7), AT_MOST(7)},
     {"normal errors", RATE_WALK, 1, 60, 6, 1, 0, 0, AT_MOST(7), AT_MOST(7)},
+    {"normal errors", RATE_WALK, 1, 24, 6, 1, 0, 0, AT_MOST(7), AT_MOST(7)},
+    {"normal errors", RATE_WALK, 1, 60, 12, 1, 0, 0, AT_MOST(7), AT_MOST(7)},
     {"AR(0.8) errors", RATE_WALK, 1, 60, 1, 1, 0, 0.8, AT_MOST(7), AT_MOST(7)},
     {"AR(0.8) errors", RATE_WALK, 1, 200, 1, 1, 0, 0.8, AT_MOST(7), AT_MOST(7)},
     {"zero for rare demand", RATE_RARE_DEMAND, 1, 60, 1, 1, 0, 0, AT_MOST(7), ANY},
@@ -23,6 +25,13 @@ const rate_case rate_cases[] = {
     {"rare blow-ups, 5% worse", RATE_BLOW_UPS, 100, 24, 1, 1.05, 0, 0, AT_MOST(6), ANY},
     {"one miss of the level", RATE_LEVEL_MISS, 100, 1, 12, 1, 0, 0, AT_MOST(8), ANY},
     {"better on small series", RATE_SMALL_ONES, 200, 24, 1, 1, 0, 0, AT_MOST(6), ANY},
+    {"white noise", RATE_WHITE_NOISE, 1, 24, 6, 1, 0, 0, AT_MOST(7), ANY},
+    {"white noise", RATE_WHITE_NOISE, 1, 60, 12, 1, 0, 0, AT_MOST(7), ANY},
+    {"a new best baseline", RATE_NEW_BEST, 1, 24, 6, 1, 0, 0, AT_MOST(7), ANY},
+    {"a new best baseline", RATE_NEW_BEST, 1, 60, 12, 1, 0, 0, AT_MOST(7), ANY},
+    {"a shrunk copy of drift", RATE_SHRUNK_COPY, 1, 60, 1, 1, 0, 0, AT_MOST(7), ANY},
+    {"a shrunk copy of drift", RATE_SHRUNK_COPY, 1, 24, 6, 1, 0, 0, AT_MOST(7), ANY},
+    {"a shrunk copy of drift", RATE_SHRUNK_COPY, 1, 60, 12, 1, 0, 0, AT_MOST(7), ANY},
     {"half the RMSE", RATE_WALK, 1, 24, 1, 0.5, 0, 0, AT_LEAST(85), ANY},
     {"half the RMSE", RATE_WALK, 1, 24, 6, 0.5, 0, 0, AT_LEAST(68), ANY},
     {"half the RMSE", RATE_WALK, 1, 60, 12, 0.5, 0, 0, AT_LEAST(80), ANY},
@@ -39,6 +48,8 @@ const rate_case rate_cases[] = {
 const int64_t rate_case_count = COUNT(rate_cases);
 
 enum { HISTORY = 96, LONGEST = 320 };
+
+#define SMOOTHING 0.3
 
 /* Errors of both sides with variance 1, half of it shared. */
 typedef struct error_pair {
@@ -102,10 +113,29 @@ static double draw_poisson(uint64_t *seed, double rate) {
     return count;
 }
 
+/* The baseline is a smoothed level: the mean so far, or one that takes in a share of each error.
+ * The model errs as the baseline would on a twin of the series. */
+static void draw_smoothed(const rate_case *which, uint64_t *seed, int64_t length,
+                          simulated *series) {
+    error_pair errors;
+    draw_errors(seed, length, 0, &errors);
+    double level = 100;
+    for (int64_t t = 0; t < length; t++) {
+        const int is_walk = which->kind == RATE_NEW_BEST && t > 0 && t < HISTORY;
+        series->values[t] = (is_walk ? series->values[t - 1] : level) + errors.baseline[t];
+        series->errors[t] = errors.model[t];
+        level += which->kind == RATE_NEW_BEST ? SMOOTHING * (series->values[t] - level) : 0;
+    }
+}
+
 static void draw_series(const rate_case *which, uint64_t *seed, int64_t length,
                         const error_pair *common, simulated *series) {
     if (which->kind < RATE_RARE_DEMAND) {
         draw_walk(which, seed, length, common, series);
+        return;
+    }
+    if (which->kind >= RATE_WHITE_NOISE) {
+        draw_smoothed(which, seed, length, series);
         return;
     }
     const double draw = random_normal(seed);
@@ -121,6 +151,33 @@ static void draw_series(const rate_case *which, uint64_t *seed, int64_t length,
             series->values[t] = draw_poisson(seed, 0.03 * exp(draw));
             series->errors[t] = series->values[t] - 0.03 * exp(draw);
         }
+    }
+}
+
+static double sum_of(const double *values, int64_t first, int64_t end) {
+    double sum = 0;
+    for (int64_t t = first; t < end; t++) {
+        sum += values[t];
+    }
+    return sum;
+}
+
+/* The model's error for point t, from an origin with that many points of history. */
+static double error_at(const rate_case *which, const simulated *series, int64_t origin, int64_t t) {
+    const double *values = series->values;
+    const double reach = (double)(t - origin + 1) / (double)(origin - 1);
+    switch (which->kind) {
+    case RATE_LEVEL_MISS:
+        return series->errors[t];
+    case RATE_WHITE_NOISE:
+        return series->errors[t] - sum_of(series->errors, 0, origin) / (double)origin;
+    case RATE_NEW_BEST:
+        return series->errors[t] + SMOOTHING * sum_of(series->errors, origin, t);
+    case RATE_SHRUNK_COPY:
+        return (values[t] - values[origin - 1] - reach * (values[origin - 1] - values[0])) /
+               sqrt(1 + reach);
+    default:
+        return sum_of(series->errors, origin, t + 1);
     }
 }
 
@@ -145,10 +202,8 @@ static void draw_panel(const rate_case *which, int is_ragged, uint64_t *seed, co
         made->starts[i] = start;
         made->offsets[i + 1] = made->offsets[i] + end - start;
         for (int64_t origin = end - test; origin + which->horizon <= end; origin++) {
-            double error = 0;
             for (int64_t t = origin; t < origin + which->horizon; t++) {
-                error = series.errors[t] + (which->kind == RATE_LEVEL_MISS ? 0 : error);
-                *forecast++ = series.values[t] - error;
+                *forecast++ = series.values[t] - error_at(which, &series, origin, t);
             }
         }
     }
@@ -161,6 +216,22 @@ static void must(basecast_status status) {
     }
 }
 
+static const char *baselines_of(const rate_case *which) {
+    switch (which->kind) {
+    case RATE_RARE_DEMAND:
+        return "constant:0.1";
+    case RATE_LEVEL_MISS:
+    case RATE_WHITE_NOISE:
+        return "expanding_mean";
+    case RATE_NEW_BEST:
+        return "naive,ewma:0.3";
+    case RATE_SHRUNK_COPY:
+        return "naive,drift";
+    default:
+        return "naive";
+    }
+}
+
 static basecast_verdict judge(const rate_case *which, const rate_settings *settings,
                               const panel *made) {
     const basecast_model model = {.size = sizeof model,
@@ -168,11 +239,8 @@ static basecast_verdict judge(const rate_case *which, const rate_settings *setti
                                   .forecasts = made->forecasts,
                                   .forecast_count =
                                       which->series * which->origins * which->horizon};
-    const char *baseline = which->kind == RATE_RARE_DEMAND  ? "constant:0.1"
-                           : which->kind == RATE_LEVEL_MISS ? "expanding_mean"
-                                                            : "naive";
     const basecast_options options = {.size = sizeof options,
-                                      .methods = settings->uses_suite ? NULL : baseline,
+                                      .methods = settings->uses_suite ? NULL : baselines_of(which),
                                       .test = which->origins + which->horizon - 1,
                                       .horizon = which->horizon,
                                       .models = (const basecast_model *[]){&model},

@@ -14,9 +14,12 @@ typedef enum rate_kind {
     RATE_SMALL_ONES,   /* 5% better on the smallest four fifths, 10% worse on the rest */
     RATE_JUMP,         /* the model foresees one jump of 20 deviations */
     RATE_SPIKE,        /* or a spike of that size */
+    RATE_SHRUNK_COPY,  /* the errors of `drift`, shrunk until they tie with those of `naive` */
     RATE_RARE_DEMAND,  /* 1 with chance 0.05; the model says 0 */
     RATE_LEVEL_MISS,   /* white noise; half of the model's error is one miss of the level */
     RATE_SPARSE_ITEMS, /* Poisson with a median rate of 0.03, which the model knows */
+    RATE_WHITE_NOISE,  /* the model ties with `expanding_mean` */
+    RATE_NEW_BEST,     /* the model ties with `ewma:0.3`, which is the best from the test span on */
 } rate_kind;
 
 /* The percentage of a verdict must lie from `low` to `high`. Both 0 means that it is not counted.
