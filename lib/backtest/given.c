@@ -54,6 +54,34 @@ static basecast_status fill_from(const given_model *given, bc_walker *walker, in
     return BASECAST_OK;
 }
 
+/* An interval with a blank bound covers nothing, so what its stand-in will add to the coverage is
+ * taken off. */
+static void uncover_blanks(const given_model *given, const bc_scorer *scorer, int64_t method,
+                           int64_t i, const double *cells) {
+    const bc_walk *walk = given->walk;
+    const bc_score_sums *sums = scorer->sums;
+    for (int64_t m = 0; m < walk->metric_count; m++) {
+        const int64_t row = 1 + walk->metrics[m].first_row;
+        if (walk->metrics[m].kind != BC_COVERAGE || given->rows[row] == NULL ||
+            given->rows[row + 1] == NULL) {
+            continue;
+        }
+        const double *lower = cells + row * scorer->grid_size;
+        for (int64_t s = 0; s < walk->plan.horizon; s++) {
+            const int64_t at = i * walk->plan.horizon + s;
+            const double actual = bc_actual_at(&walk->series, &walk->plan, i, s);
+            if (!(isunordered(given->rows[row][at], given->rows[row + 1][at]) &&
+                  lower[s] <= actual && actual <= lower[scorer->grid_size + s])) {
+                continue;
+            }
+            for (int64_t layer = 0; layer < sums->layers && layer <= s + 1; layer += s + 1) {
+                const int64_t index = bc_score_sums_index(sums, scorer->part, layer, method);
+                bc_sum_add(&sums->losses[index * walk->metric_count + m], -1);
+            }
+        }
+    }
+}
+
 /* Copies the forecasts from origin i, and counts those that would be scored but are blank. Only a
  * backtest may have any. */
 static basecast_status copy_origin(const given_model *given, int64_t i, double *cells,
@@ -121,6 +149,9 @@ basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
             for (int k = 0; *blanks > earlier && k < BC_STAND_INS; k++) {
                 BC_TRY(fill_from(&given, &given.stand_ins[k], bc_origin_at(&walk->series, plan, i),
                                  cells, scorer->grid_size, work));
+            }
+            if (*blanks > earlier) {
+                uncover_blanks(&given, scorer, method, i, cells);
             }
         }
         basecast__scorer_take_grid(scorer, method, first, count);

@@ -67,6 +67,15 @@ void basecast__losses_fill(const bc_loss_layout *layout, const double *errors, b
     }
 }
 
+void basecast__losses_multiply(const bc_losses *losses, int64_t count, double factor,
+                               bc_losses *product) {
+    for (int64_t t = 0; t < count; t++) {
+        product->values[t] = losses->values[t] * factor;
+    }
+    product->mean = losses->mean * factor;
+    product->shift = losses->shift;
+}
+
 double basecast__losses_score(const bc_loss_layout *layout, const bc_losses *losses,
                               int64_t points) {
     const double mean = losses->mean * ((double)layout->count / (double)points);

@@ -38,6 +38,11 @@ enum { BC_LOSS_BLOCK = 1024 };
 int64_t basecast__losses_block(const bc_loss_layout *layout, const bc_losses *losses, int64_t first,
                                int64_t count, double *values, double *sum);
 
+/* Writes `count` stored losses times a factor into the values of `product`, which may be the same.
+ */
+void basecast__losses_multiply(const bc_losses *losses, int64_t count, double factor,
+                               bc_losses *product);
+
 /* The RMSE or MAE, given the count of errors. */
 double basecast__losses_score(const bc_loss_layout *layout, const bc_losses *losses,
                               int64_t points);

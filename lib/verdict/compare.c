@@ -110,6 +110,7 @@ static void take_errors(series_comparison *series, int64_t method, const double 
         if (blanks > 0) {
             basecast__series_sums_count_blanks(&series->sums, method, blanks);
         }
+        basecast__evidence_add_model(evidence, model);
         series->is_near_last[model] =
             series->run->job->loss_metric == NULL && stays_near_last_value(series, errors);
     }

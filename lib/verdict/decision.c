@@ -38,6 +38,22 @@ void basecast__withhold(basecast_verdict *verdict, basecast_status reason) {
     verdict->p_value = bc_undefined(reason);
 }
 
+/* If the sizes of errors are exponential, the worst share q of them have 1 - log q times the mean
+ * size, and ((1 - log q)^2 + 1) / 2 times the mean square. */
+double basecast__blank_charge(int64_t filled_count, int64_t forecast_count, int64_t power) {
+    const double share = (double)filled_count / (double)forecast_count;
+    const double size = 1 - log(share);
+    return 1 + share * (power == 2 ? (size * size + 1) / 2 : size);
+}
+
+void basecast__judge_blanks(basecast_verdict *verdict, double p_value, double significance) {
+    if (verdict->p_value < significance && !(p_value < significance)) {
+        basecast__withhold(verdict, BASECAST_FAILED);
+    } else if (p_value > verdict->p_value) {
+        verdict->p_value = p_value;
+    }
+}
+
 /* Bonferroni's correction with unequal shares. The pick and the reference were named without seeing
  * the test span, and are the likeliest to win, so they get most of the level. */
 void basecast__judge_losing(basecast_verdict *verdict,

@@ -29,6 +29,13 @@ static inline int bc_fills_too_many(int64_t filled_count, int64_t forecast_count
     return filled_count > forecast_count / 20;
 }
 
+/* With fewer, it must still win when each blank adds the loss to be expected of its worst
+ * forecasts. This is what that multiplies its loss by. */
+double basecast__blank_charge(int64_t filled_count, int64_t forecast_count, int64_t power);
+
+/* Takes the p-value for `beats` with that charge, and rules out a win that rests on the blanks. */
+void basecast__judge_blanks(basecast_verdict *verdict, double p_value, double significance);
+
 /* The p-value for a model being worse than one baseline, whose index may be -1 for none. */
 typedef struct bc_losing {
     int64_t baseline;

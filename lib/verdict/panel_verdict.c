@@ -93,10 +93,11 @@ static void consider(bc_losing *candidates, bc_losing one, int64_t pick, int64_t
     }
 }
 
-/* Sets both p-values. By default a model loses only to a baseline whose total loss is lower too.
- * Returns the p-value for losing that equal weights alone would give. */
+/* Sets both p-values, for the model's losses times `charge`. By default a model loses only to a
+ * baseline whose total loss is lower too. Returns the p-value for losing that equal weights alone
+ * would give. */
 static double test_baselines(const basecast_summary *summary, const bc_table_tests *tests,
-                             int64_t method, basecast_verdict *verdict) {
+                             int64_t method, double charge, basecast_verdict *verdict) {
     const bc_loss_table *table = tests->table;
     const int needs_totals = table->weighting.kind == BASECAST_WEIGHTS_DEFAULT;
     const double total = basecast__table_total_score(table, method);
@@ -106,6 +107,9 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
     bc_table_losses toughest;
     basecast__table_losses(tests, method, &model);
     basecast__table_losses(tests, verdict->baseline, &toughest);
+    for (int i = 0; i < BC_TABLE_TESTS; i++) {
+        basecast__losses_multiply(&model.of[i], tests->tests[i].mean.count, charge, &model.of[i]);
+    }
     bc_lead leads[BC_TABLE_TESTS] = {{0}};
     if (tests->tests[BC_OVER_TIME].mean.freedom > 0) {
         leads[BC_OVER_TIME] = basecast__test_toughest(
@@ -134,6 +138,20 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
     const double p_without_totals = verdict->p_value_loses;
     basecast__judge_losing(verdict, with_totals, count);
     return p_without_totals;
+}
+
+/* The p-value for `beats` with the charge for blanks. By default the total loss must bear it too.
+ */
+static double test_charged(const basecast_summary *summary, const bc_table_tests *tests,
+                           int64_t method, basecast_verdict verdict) {
+    const bc_weighting *weighting = &tests->table->weighting;
+    const double charge =
+        basecast__blank_charge(verdict.filled_count, verdict.forecast_count, weighting->power);
+    test_baselines(summary, tests, method, charge, &verdict);
+    const double total = charge * pow(1 - verdict.total_skill, (double)weighting->power);
+    return weighting->kind == BASECAST_WEIGHTS_DEFAULT && total >= 1
+               ? bc_weaker(verdict.p_value, 0.5)
+               : verdict.p_value;
 }
 
 static int lacks_season(const basecast_summary *summary, const bc_loss_table *table) {
@@ -194,7 +212,7 @@ static basecast_verdict judge_part(const basecast_summary *summary, const bc_pan
     if (verdict.tests == 0) {
         return verdict;
     }
-    const double p_without_totals = test_baselines(summary, tests, method, &verdict);
+    const double p_without_totals = test_baselines(summary, tests, method, 1, &verdict);
     verdict.p_value = verdict.p_value * rows > 1 ? 1 : verdict.p_value * rows;
     verdict.p_value_loses = verdict.p_value_loses * rows > 1 ? 1 : verdict.p_value_loses * rows;
     const int totals_object = verdict.total_skill > 0
@@ -207,6 +225,10 @@ static basecast_verdict judge_part(const basecast_summary *summary, const bc_pan
     } else if (table->weighting.kind == BASECAST_WEIGHTS_DEFAULT && totals_object &&
                verdict.reason == BASECAST_OK) {
         basecast__withhold(&verdict, BASECAST_WEIGHTS_DISAGREE);
+    } else if (verdict.filled_count > 0) {
+        basecast__judge_blanks(&verdict,
+                               fmin(1, rows * test_charged(summary, tests, method, verdict)),
+                               summary->significance);
     }
     return verdict;
 }

@@ -1,6 +1,7 @@
 /* A summary's headline and verdicts in words, for every host. */
 #include "base/error.h"
 #include "base/traps.h"
+#include "verdict/decision.h"
 #include "verdict/panel_verdict.h"
 #include "verdict/prose.h"
 
@@ -94,7 +95,11 @@ static void say_cause(bc_prose *prose, const basecast_summary *summary, int64_t 
                       verdict->total_skill > 0 ? "lower" : "higher");
         break;
     case BASECAST_FAILED:
-        basecast__say(prose, "it left out more than 5%% of its forecasts, which rules out a win.");
+        basecast__say(prose,
+                      bc_fills_too_many(verdict->filled_count, verdict->forecast_count)
+                          ? "it left out more than 5%% of its forecasts, which rules out a win."
+                          : "its lead would not hold if the forecasts that it left out were its "
+                            "worst. Fill them in.");
         break;
     case BASECAST_TOO_FEW_POINTS:
         basecast__say(prose, "there are too few origins for a test. Raise test, or add cutoffs.");

@@ -9,7 +9,8 @@
 int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *sums) {
     const bc_job *job = sums->run->job;
     bc_arena *arena = sums->run->work->arena;
-    const int64_t models = job->method_count - job->baseline_count;
+    const int64_t models =
+        (job->method_count - job->baseline_count) * (sums->run->series.origins != NULL ? 2 : 1);
     const int64_t row = bc_round_up(sums->layout.origin_count, BC_MAX_LANES);
     double *rows = BC_TAKE(arena, double, (models + 4) * row);
     bc_lead *leads = BC_TAKE(arena, bc_lead, models * job->baseline_count);
@@ -21,6 +22,7 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
                  rows},
         .statuses = BC_TAKE(arena, basecast_status, job->method_count),
         .models = BC_TAKE(arena, bc_model_evidence, models),
+        .model_count = models,
         .toughest_index = -1};
     if (rows == NULL || leads == NULL || worse == NULL || evidence->statuses == NULL ||
         evidence->models == NULL) {
@@ -30,12 +32,28 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
     evidence->baseline.values = rows + 2 * row;
     evidence->toughest.values = rows + 3 * row;
     for (int64_t m = 0; m < models; m++) {
-        evidence->models[m] = (bc_model_evidence){{.values = rows + (4 + m) * row},
+        evidence->models[m] = (bc_model_evidence){0,
+                                                  {.values = rows + (4 + m) * row},
                                                   leads + m * job->baseline_count,
                                                   worse + m * job->baseline_count,
                                                   -INFINITY};
     }
     return 1;
+}
+
+void basecast__evidence_add_model(bc_series_evidence *evidence, int64_t model) {
+    const bc_loss_layout *layout = &evidence->test.layout;
+    const bc_loss_sums_row *whole = &evidence->sums->whole;
+    const int64_t blanks = whole->filled[evidence->run->job->baseline_count + model];
+    bc_model_evidence *own = &evidence->models[model];
+    own->is_scored = 1;
+    if (blanks > 0) {
+        bc_model_evidence *charged = own + evidence->model_count / 2;
+        charged->is_scored = 1;
+        basecast__losses_multiply(&own->losses, layout->count,
+                                  basecast__blank_charge(blanks, whole->point_count, layout->power),
+                                  &charged->losses);
+    }
 }
 
 static double score_of(const bc_series_evidence *evidence, const bc_losses *losses) {
@@ -44,12 +62,11 @@ static double score_of(const bc_series_evidence *evidence, const bc_losses *loss
 }
 
 void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index) {
-    const bc_job *job = evidence->run->job;
     const bc_losses *baseline = &evidence->baseline;
     evidence->scored_baselines++;
-    for (int64_t m = job->baseline_count; m < job->method_count; m++) {
-        bc_model_evidence *model = &evidence->models[m - job->baseline_count];
-        if (evidence->statuses[m] != BASECAST_OK) {
+    for (int64_t m = 0; m < evidence->model_count; m++) {
+        bc_model_evidence *model = &evidence->models[m];
+        if (!model->is_scored) {
             continue;
         }
         const bc_pair_statistics found =
@@ -74,8 +91,8 @@ void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index
     }
 }
 
-/* The least favourable statistic for `beats`. The toughest passes only on its differences. */
-static double weakest_lead(const bc_series_evidence *evidence, const bc_model_evidence *model) {
+/* The largest p-value for `beats`. The toughest passes only on its differences. */
+static double test_beating(const bc_series_evidence *evidence, const bc_model_evidence *model) {
     const bc_loss_test *test = &evidence->test;
     const bc_lead toughest = basecast__test_toughest(test, &model->losses, &evidence->toughest);
     double weakest = toughest.statistic;
@@ -84,7 +101,7 @@ static double weakest_lead(const bc_series_evidence *evidence, const bc_model_ev
             weakest = bc_weaker(weakest, bc_lead_statistic(model->leads[b], toughest));
         }
     }
-    return weakest;
+    return basecast__statistic_p_value(&test->mean, weakest);
 }
 
 static void judge_series_losing(const bc_series_evidence *evidence, const double *worse,
@@ -161,13 +178,15 @@ basecast_verdict basecast__series_verdict(const bc_series_evidence *evidence, in
     verdict.first = run->plan.gap + 1;
     verdict.last = run->plan.gap + run->plan.horizon;
     measure_skill(evidence, &own->losses, &verdict);
-    verdict.p_value =
-        basecast__statistic_p_value(&evidence->test.mean, weakest_lead(evidence, own));
+    verdict.p_value = test_beating(evidence, own);
     verdict.reason = basecast_reason(verdict.p_value);
     if (bc_fills_too_many(verdict.filled_count, verdict.forecast_count)) {
         basecast__withhold(&verdict, BASECAST_FAILED);
     } else if (lacks_baselines(evidence)) {
         basecast__withhold(&verdict, BASECAST_TOO_SHORT);
+    } else if (verdict.filled_count > 0) {
+        basecast__judge_blanks(&verdict, test_beating(evidence, own + evidence->model_count / 2),
+                               run->job->options.significance);
     }
     judge_series_losing(evidence, own->worse, &verdict);
     return verdict;

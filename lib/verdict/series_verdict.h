@@ -7,6 +7,7 @@
 
 /* What is known of one model so far. */
 typedef struct bc_model_evidence {
+    int is_scored;
     bc_losses losses;
     bc_lead *leads; /* [baseline]: for `beats` */
     double *worse;  /* [baseline]: its statistic for `loses` */
@@ -18,15 +19,19 @@ typedef struct bc_series_evidence {
     const bc_series_sums *sums;
     bc_loss_test test;
     basecast_status *statuses; /* [method] */
-    bc_model_evidence *models;
-    bc_losses baseline; /* the one at hand */
-    bc_losses toughest; /* the one with the least loss so far */
+    bc_model_evidence *models; /* in a backtest, followed by the same with a charge for blanks */
+    int64_t model_count;       /* with those */
+    bc_losses baseline;        /* the one at hand */
+    bc_losses toughest;        /* the one with the least loss so far */
     int64_t toughest_index;
     int64_t scored_baselines;
 } bc_series_evidence;
 
 /* Returns 0 without memory. */
 int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *sums);
+
+/* Notes that a model has its losses, and its count of blanks. */
+void basecast__evidence_add_model(bc_series_evidence *evidence, int64_t model);
 
 /* Tests each model that was scored against `evidence->baseline`, whose storage it may exchange. */
 void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index);

@@ -90,8 +90,9 @@ static void warn_of_blanks(bc_prose *prose, const basecast_summary *summary, int
             " forecasts (%s). A baseline stood in for those%s.",
             summary->methods[method].name, table->filled[method], table->point_count,
             basecast__percentage((double)table->filled[method] / (double)table->point_count).text,
-            summary->methods[method].own_intervals ? ", in its coverage and quantile scores too"
-                                                   : "");
+            summary->methods[method].own_intervals
+                ? ", in its quantile scores too; a blank bound counts as a miss in its coverage"
+                : "");
     }
 }
 

@@ -106,6 +106,70 @@ TEST(more_than_a_twentieth_of_blanks_rules_out_a_win) {
     }
 }
 
+/* A model with `ratio` times the RMSE of `naive`, whose worst forecasts are blank. */
+static basecast_verdict judge_one_series(double ratio, int64_t blanks, char *text) {
+    enum { ORIGINS = 400, HISTORY = 20 };
+    double walk[HISTORY + ORIGINS] = {0};
+    double given[ORIGINS];
+    int64_t origins[ORIGINS];
+    uint64_t seed = 3;
+    for (int64_t t = 1; t < COUNT(walk); t++) {
+        walk[t] = walk[t - 1] + random_normal(&seed);
+    }
+    for (int64_t i = 0; i < ORIGINS; i++) {
+        origins[i] = HISTORY + i;
+        given[i] = walk[HISTORY + i] + ratio * random_normal(&seed);
+    }
+    for (; blanks > 0; blanks--) {
+        int64_t worst = 0;
+        double largest = 0;
+        for (int64_t i = 0; i < ORIGINS; i++) {
+            const double error = fabs(given[i] - walk[HISTORY + i]);
+            worst = error > largest ? i : worst;
+            largest = fmax(largest, error);
+        }
+        given[worst] = NAN;
+    }
+    const basecast_model model = {
+        .size = sizeof model, .name = "mine", .forecasts = given, .forecast_count = ORIGINS};
+    basecast_result *result = NULL;
+    assert_ok(basecast_compare(
+        walk, COUNT(walk),
+        OPTIONS(.methods = "naive", .origins = origins, .origin_offsets = (int64_t[]){0, ORIGINS},
+                .models = (const basecast_model *[]){&model}, .model_count = 1),
+        &result, ERR));
+    basecast_summary *summary = summary_from(result);
+    const basecast_verdict verdict = verdict_in(summary);
+    assert_ok(basecast_summary_sentence(summary, 0, text, BASECAST_TEXT_CAPACITY, ERR));
+    basecast_summary_destroy(summary);
+    return verdict;
+}
+
+TEST(blanking_the_worst_forecasts_of_one_series_wins_nothing) {
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_int_equal(judge_one_series(1, 0, text).outcome, BASECAST_VERDICT_INCONCLUSIVE);
+    const basecast_verdict verdict = judge_one_series(1, 20, text);
+    assert_int_equal(verdict.outcome, BASECAST_VERDICT_INCONCLUSIVE);
+    assert_int_equal(verdict.reason, BASECAST_FAILED);
+    assert_says(text, "if the forecasts that it left out were its worst");
+    assert_int_equal(judge_one_series(0.6, 20, text).outcome, BASECAST_VERDICT_BEATS);
+}
+
+TEST(a_blank_bound_does_not_cover) {
+    make_backtest(1);
+    double covered = 0;
+    for (int64_t cell = 0; cell < CELLS; cell++) {
+        const int covers = bounds[0][cell] <= actual_of(cell) && actual_of(cell) <= bounds[1][cell];
+        covered += covers;
+        bounds[cell % 2][cell] = covers ? bounds[cell % 2][cell] : NAN;
+    }
+    basecast_summary *summary = compare(OPTIONS(.metrics = "rmse,coverage:80"), 1);
+    double pooled[3];
+    assert_ok(basecast_summary_pooled(summary, 1, pooled, 3, ERR));
+    assert_close(pooled[2], covered / SCORED, 1e-12);
+    basecast_summary_destroy(summary);
+}
+
 TEST(bounds_are_judged_by_their_pinball_loss) {
     const double level = 80;
     const basecast_options ways[] = {
@@ -179,6 +243,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(uneven_cutoffs_get_a_verdict_that_says_what_it_covers),
         cmocka_unit_test(more_than_a_twentieth_of_blanks_rules_out_a_win),
+        cmocka_unit_test(blanking_the_worst_forecasts_of_one_series_wins_nothing),
+        cmocka_unit_test(a_blank_bound_does_not_cover),
         cmocka_unit_test(bounds_are_judged_by_their_pinball_loss),
         cmocka_unit_test(blank_bounds_are_counted_in_the_sentence_and_the_warning),
         cmocka_unit_test(a_series_too_short_for_quantiles_is_left_out_with_a_warning),
