@@ -213,7 +213,7 @@ static basecast_status check_copying(bc_sample *sample, const double *errors, co
     bc_losses copied;
     BC_TRY(basecast__sample_losses(sample, &layout, changes, &copied));
     BC_TRY(basecast__sample_losses(sample, &layout, predicted, &own));
-    const double distance = exp(basecast__losses_log_ratio(&layout, &own, &copied));
+    const double distance = exp(basecast__losses_log_ratio(&layout, &own, &copied) / 2);
     diagnosis->copy_distance =
         isfinite(distance)
             ? distance

@@ -85,6 +85,6 @@ double basecast__losses_score(const bc_loss_layout *layout, const bc_losses *los
 
 double basecast__losses_log_ratio(const bc_loss_layout *layout, const bc_losses *losses,
                                   const bc_losses *other) {
-    return log(losses->mean / other->mean) / layout->power +
-           (losses->shift - other->shift) * log(2);
+    return log(losses->mean / other->mean) +
+           (losses->shift - other->shift) * layout->power * log(2);
 }

@@ -47,7 +47,7 @@ void basecast__losses_multiply(const bc_losses *losses, int64_t count, double fa
 double basecast__losses_score(const bc_loss_layout *layout, const bc_losses *losses,
                               int64_t points);
 
-/* The logarithm of one method's RMSE or MAE over another's. */
+/* The logarithm of one method's mean loss over another's. */
 double basecast__losses_log_ratio(const bc_loss_layout *layout, const bc_losses *losses,
                                   const bc_losses *other);
 

@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* A statistic that leaves no doubt. */
-#define CERTAIN 1e12
-
 /* Where origins overlap, the statistic of a ratio would pass a tie about twice too often. */
 #define OVERLAP_DISCOUNT 0.5
 
@@ -35,7 +32,7 @@ bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses
     if (reason != BASECAST_SAME_LOSSES && test->mean.freedom == 0) {
         reason = BASECAST_TOO_FEW_POINTS;
     } else if (reason != BASECAST_SAME_LOSSES && trails_exact(test, own, &moments)) {
-        return (bc_pair_statistics){CERTAIN, -CERTAIN};
+        return (bc_pair_statistics){BC_CERTAIN, -BC_CERTAIN};
     }
     if (reason != BASECAST_OK) {
         return (bc_pair_statistics){bc_undefined(reason), bc_undefined(reason)};
@@ -49,62 +46,79 @@ bc_pair_statistics basecast__test_pair(const bc_loss_test *test, const bc_losses
     const double sign = moments.mean < 0 ? 1 : -1;
     const double found =
         basecast__mean_statistic(&test->mean, differences, sign, noise, differences + count);
-    const double opposite = isnan(found) ? found : fmax(0, -found);
+    const double opposite = bc_opposite(found);
     return moments.mean < 0 ? (bc_pair_statistics){found, opposite}
                             : (bc_pair_statistics){opposite, found};
 }
 
-/* By the delta method. */
-static bc_mean_spread delta_spread(const bc_loss_test *test, const bc_losses *own,
+/* By the delta method, the logarithm of the ratio of mean losses varies as the mean of these
+ * differences does. They go to the scratch, and their standard deviation is returned. */
+static double relative_differences(const bc_loss_test *test, const bc_losses *own,
                                    const bc_losses *other) {
-    const double own_weight = own->mean > 0 ? 1 / own->mean : 0;
-    const double other_weight = 1 / other->mean;
-    for (int64_t t = 0; t < test->layout.count; t++) {
-        test->scratch[t] = own->values[t] * own_weight - other->values[t] * other_weight;
-    }
-    return basecast__mean_spread(&test->mean, test->scratch);
+    const bc_loss_sums sums =
+        BC_KERNELS(basecast__loss_loops, test->layout.host->instruction_set)
+            ->difference(own->values, own->mean > 0 ? 1 / own->mean : 0, other->values,
+                         1 / other->mean, own->mean > 0 ? 0 : -1, test->layout.count,
+                         test->scratch);
+    return sqrt(sums.squares / (double)test->layout.count);
 }
 
-/* The jackknife also sees how much rests on a value that dwarfs the others. */
-static bc_mean_spread jackknife_spread(const bc_loss_test *test, const bc_losses *own,
-                                       const bc_losses *other) {
+/* The standard error of that logarithm. Across series it is by the jackknife, which also sees how
+ * much rests on a value that dwarfs the others. */
+static double log_ratio_error(const bc_loss_test *test, const bc_losses *own,
+                              const bc_losses *other) {
     const int64_t count = test->layout.count;
+    if (test->mean.is_serial || own->mean == 0) {
+        relative_differences(test, own, other);
+        return basecast__mean_error(&test->mean, test->scratch);
+    }
     for (int64_t t = 0; t < count; t++) {
         const double own_rest = 1 - own->values[t] / (own->mean * (double)count);
         const double other_rest = 1 - other->values[t] / (other->mean * (double)count);
-        test->scratch[t] = (double)(count - 1) * log(fmax(own_rest, 1e-9) / fmax(other_rest, 1e-9));
+        test->scratch[t] = log(fmax(own_rest, 1e-9) / fmax(other_rest, 1e-9));
     }
-    return basecast__mean_spread(&test->mean, test->scratch);
+    return basecast__mean_error(&test->mean, test->scratch) * (double)(count - 1);
 }
 
-/* That of the logarithm of the ratio of mean losses. */
-static bc_mean_spread log_ratio_spread(const bc_loss_test *test, const bc_losses *own,
-                                       const bc_losses *other) {
-    return test->mean.is_serial || own->mean == 0 ? delta_spread(test, own, other)
-                                                  : jackknife_spread(test, own, other);
+static double ratio_statistic(const bc_loss_test *test, double log_ratio, double error) {
+    const double t = (test->mean.overlap > 1 ? OVERLAP_DISCOUNT : 1) * log_ratio / error;
+    return t > -BC_CERTAIN ? t : -BC_CERTAIN;
 }
 
-bc_lead basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
-                             double better) {
-    if (isnan(better) || other->mean == 0) {
-        return (bc_lead){better, 0};
+bc_lead basecast__least_lead(const bc_loss_test *test, const bc_losses *own,
+                             const bc_losses *other) {
+    const double log_ratio = basecast__losses_log_ratio(&test->layout, own, other);
+    if (!(log_ratio < 0)) {
+        return (bc_lead){0};
     }
-    const double log_ratio =
-        test->layout.power * basecast__losses_log_ratio(&test->layout, own, other);
-    if (log_ratio >= 0) {
-        return (bc_lead){better, 0};
+    const double deviation = relative_differences(test, own, other);
+    return (bc_lead){
+        ratio_statistic(test, log_ratio, deviation * basecast__most_error(&test->mean)),
+        log_ratio / deviation};
+}
+
+double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                            double better) {
+    const double log_ratio = basecast__losses_log_ratio(&test->layout, own, other);
+    if (!(log_ratio < 0) || (isnan(better) && basecast_reason(better) != BASECAST_NO_VARIANCE)) {
+        return better;
     }
-    const bc_mean_spread spread = log_ratio_spread(test, own, other);
-    const double t = (test->mean.overlap > 1 ? OVERLAP_DISCOUNT : 1) * log_ratio / spread.error;
-    return (bc_lead){fmin(better, fmax(t, -CERTAIN)), log_ratio / spread.deviation};
+    return fmin(better, ratio_statistic(test, log_ratio, log_ratio_error(test, own, other)));
 }
 
 bc_lead basecast__test_toughest(const bc_loss_test *test, const bc_losses *own,
                                 const bc_losses *toughest) {
     const double better = basecast__test_pair(test, own, toughest).better;
-    return (bc_lead){better, test->mean.overlap > 1
-                                 ? basecast__test_ratio(test, own, toughest, better).effect
+    return (bc_lead){better, test->mean.overlap > 1 && better < 0
+                                 ? basecast__least_lead(test, own, toughest).effect
                                  : 0};
+}
+
+double basecast__test_other(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                            double better, bc_lead toughest) {
+    const bc_lead lead = {basecast__test_ratio(test, own, other, better),
+                          toughest.effect < 0 ? basecast__least_lead(test, own, other).effect : 0};
+    return bc_lead_statistic(lead, toughest);
 }
 
 double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
@@ -116,5 +130,5 @@ double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own
     const double tail = significance / (test->mean.overlap > 1 ? 4 : 2);
     return -basecast__student_quantile(tail, basecast__normal_quantile(tail),
                                        (double)test->mean.freedom) *
-           log_ratio_spread(test, own, other).error / test->layout.power;
+           log_ratio_error(test, own, other) / test->layout.power;
 }

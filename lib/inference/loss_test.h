@@ -12,6 +12,14 @@ typedef struct bc_loss_test {
     double *scratch; /* two rows of the layout's origins */
 } bc_loss_test;
 
+/* A statistic that leaves no doubt. */
+#define BC_CERTAIN 1e12
+
+/* The statistic for the side that the mean does not point to. */
+static inline double bc_opposite(double statistic) {
+    return isnan(statistic) ? statistic : fmax(0, -statistic);
+}
+
 /* Statistics of basecast__mean_statistic(), or undefined with the reason. */
 typedef struct bc_pair_statistics {
     double better; /* low when `own` has the lower loss */
@@ -27,11 +35,16 @@ typedef struct bc_lead {
     double effect;    /* the logarithm of the ratio of mean losses, over its deviation by origin */
 } bc_lead;
 
+/* In one pass over serial losses: the effect, and a statistic that is no lower than the ratio's. It
+ * is zeroed unless `own` has the lower loss. */
+bc_lead basecast__least_lead(const bc_loss_test *test, const bc_losses *own,
+                             const bc_losses *other);
+
 /* A poor baseline's losses swing so widely that even a perfect model may not pass the test of
  * differences. This gives `better`, or the statistic of the ratio of mean losses if that is lower.
  * It is too lenient for the toughest baseline. */
-bc_lead basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
-                             double better);
+double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                            double better);
 
 /* The lead over the toughest baseline, whose statistic is that of the differences alone. Its effect
  * is 0 unless origins overlap. */
@@ -46,8 +59,13 @@ static inline double bc_lead_statistic(bc_lead lead, bc_lead toughest) {
     return toughest.effect < 0 && isless(scaled, lead.statistic) ? scaled : lead.statistic;
 }
 
-/* Half the width of a confidence interval for basecast__losses_log_ratio(), at the level
- * 1 - significance. `other` has some loss. Undefined if there are too few values. */
+/* The statistic for `beats` against any baseline but the toughest, given that of the differences.
+ */
+double basecast__test_other(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
+                            double better, bc_lead toughest);
+
+/* Half the width of a confidence interval for the logarithm of the ratio of RMSEs or MAEs, at the
+ * level 1 - significance. `other` has some loss. Undefined if there are too few values. */
 double basecast__log_ratio_margin(const bc_loss_test *test, const bc_losses *own,
                                   const bc_losses *other, double significance);
 

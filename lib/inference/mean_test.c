@@ -36,24 +36,8 @@ typedef struct central_moments {
     double mean, squares, cubes; /* the last two are sums, about the mean */
 } central_moments;
 
-/* Four sums at a time do not wait for each other. */
-static inline double plain_total(const double *values, int64_t count) {
-    double sums[4] = {0};
-    int64_t t = 0;
-    for (; t + 4 <= count; t += 4) {
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            sums[i] += values[t + i];
-        }
-    }
-    for (; t < count; t++) {
-        sums[0] += values[t];
-    }
-    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
-
 static central_moments find_moments(const double *values, int64_t count) {
-    const double mean = plain_total(values, count) / (double)count;
+    const double mean = bc_plain_total(values, count) / (double)count;
     const two_doubles centre = {mean, mean};
     two_doubles squares = {0};
     two_doubles cubes = {0};
@@ -119,17 +103,22 @@ static double error_of_mean(const bc_mean_test *test, const double *values,
         for (int64_t block = 0; block < MAX_BLOCKS; block++) {
             const int64_t start = block * count / MAX_BLOCKS;
             const int64_t length = (block + 1) * count / MAX_BLOCKS - start;
-            blocks[block] = plain_total(values + start, length) - (double)length * moments->mean;
+            blocks[block] = bc_plain_total(values + start, length) - (double)length * moments->mean;
         }
         squares = cosine_squares(test, blocks, MAX_BLOCKS, 0);
     }
     return sqrt(squares * share);
 }
 
-bc_mean_spread basecast__mean_spread(const bc_mean_test *test, const double *values) {
+double basecast__mean_error(const bc_mean_test *test, const double *values) {
     const central_moments moments = find_moments(values, test->count);
-    return (bc_mean_spread){sqrt(moments.squares / (double)test->count),
-                            error_of_mean(test, values, &moments)};
+    return error_of_mean(test, values, &moments);
+}
+
+double basecast__most_error(const bc_mean_test *test) {
+    const int64_t padded =
+        test->count <= MAX_BLOCKS ? test->count : bc_round_up(test->count, MAX_BLOCKS);
+    return sqrt((double)padded / (double)(test->count * test->freedom));
 }
 
 /* Writes sign * values with the `raised` lowest lifted to the next lowest, which it returns. */

@@ -20,18 +20,32 @@ static inline int64_t bc_min_serial_count(int64_t overlap) {
     return 2 * overlap > BC_MIN_TEST_VALUES ? 2 * overlap : BC_MIN_TEST_VALUES;
 }
 
+/* Four sums at a time do not wait for each other. */
+static inline double bc_plain_total(const double *values, int64_t count) {
+    double sums[4] = {0};
+    int64_t t = 0;
+    for (; t + 4 <= count; t += 4) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            sums[i] += values[t + i];
+        }
+    }
+    for (; t < count; t++) {
+        sums[0] += values[t];
+    }
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
 /* For values in order of time, which may be correlated beyond their overlap. */
 bc_mean_test basecast__serial_test(int64_t count, int64_t overlap);
 
 bc_mean_test basecast__independent_test(int64_t count);
 
-typedef struct bc_mean_spread {
-    double deviation; /* of one value */
-    double error;     /* of their mean */
-} bc_mean_spread;
+/* The standard error of the values' mean. The test's freedom is not 0. */
+double basecast__mean_error(const bc_mean_test *test, const double *values);
 
-/* The test's freedom is not 0. */
-bc_mean_spread basecast__mean_spread(const bc_mean_test *test, const double *values);
+/* By Bessel's inequality, that error is at most this many standard deviations of serial values. */
+double basecast__most_error(const bc_mean_test *test);
 
 /* A t statistic that is low when the mean of sign * values is below zero, with `sign` 1 or -1. It
  * is undefined with too few values, or if they vary by no more than `noise`. The cubes of the

@@ -132,6 +132,9 @@ static basecast_status walk_in_batches(series_comparison *series, int64_t first,
         for (int64_t m = 0; m < walked; m++) {
             take_errors(series, first + done + m, errors + m * cells);
         }
+        if (first == 0) {
+            basecast__evidence_end_batch(&series->evidence, done, walked, errors);
+        }
     }
     bc_arena_rewind(run->work->arena, mark);
     return BASECAST_OK;

@@ -119,9 +119,8 @@ static void test_whole(basecast_monitor *monitor) {
         open_pair(&pair, monitor, &span, b);
         const bc_pair_statistics found =
             basecast__test_pair(&pair.test, &pair.model, &pair.baseline);
-        const bc_lead lead =
-            basecast__test_ratio(&pair.test, &pair.model, &pair.baseline, found.better);
-        better = bc_weaker(better, bc_lead_statistic(lead, over_toughest));
+        better = bc_weaker(better, basecast__test_other(&pair.test, &pair.model, &pair.baseline,
+                                                        found.better, over_toughest));
         if (isnan(worse) || found.worse < worse) {
             worse = found.worse;
             loses_to = b;

@@ -46,8 +46,8 @@ static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_l
         if (test->mean.freedom > 0) {
             bc_pair_statistics t = basecast__test_pair(test, &model->of[i], &other.of[i]);
             if (toughest != NULL) {
-                t.better = bc_lead_statistic(
-                    basecast__test_ratio(test, &model->of[i], &other.of[i], t.better), leads[i]);
+                t.better =
+                    basecast__test_other(test, &model->of[i], &other.of[i], t.better, leads[i]);
             }
             if (toughest != NULL && isless(t.better, 0)) {
                 t.better = fmin(t.better,

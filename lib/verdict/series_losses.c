@@ -1,6 +1,7 @@
 #include "verdict/series_losses.h"
 
 #include "backtest/result.h"
+#include "inference/mean_test.h"
 #include "summary/table_tests.h"
 
 #include <float.h>
@@ -28,7 +29,10 @@ static int64_t points_at(const bc_series_run *run, int64_t index, int64_t first,
 /* The narrowest bins of which there are at most `most`. */
 static void find_bins(const bc_series_sums *sums, int64_t most, bc_origin_bins *bins) {
     const int64_t origins = sums->layout.count;
-    for (bins->shift = 0;; bins->shift++) {
+    /* No two origins have one time, so a bin holds at most as many as it is wide. */
+    for (bins->shift = 0; most << bins->shift < origins; bins->shift++) {
+    }
+    for (;; bins->shift++) {
         int64_t scored = 0;
         for (bins->count = 0; scored < origins && bins->count < most; bins->count++) {
             const int64_t key = time_of(sums, scored) >> bins->shift;
@@ -161,17 +165,21 @@ void basecast__series_sums_set(const bc_series_sums *sums, int64_t method,
     const bc_origin_bins *bins = &sums->whole_bins;
     const int exponent = (losses->shift - sums->profile->exponent) * sums->layout.power;
     const double factor = ldexp(1, (int)bc_min(exponent, DBL_MAX_EXP - 1));
-    double total = 0;
-    for (int64_t bin = 0, scored = 0; bin < bins->count; bin++) {
-        double sum = losses->values[scored++];
-        for (; scored < bins->ends[bin]; scored++) {
-            sum += losses->values[scored];
+    double *bin_sums = sums->whole.bin_sums + method * bins->count;
+    if (bins->count == sums->layout.count) {
+        for (int64_t bin = 0; bin < bins->count; bin++) {
+            bin_sums[bin] = losses->values[bin] * factor;
         }
-        sums->whole.bin_sums[method * bins->count + bin] = sum * factor;
-        total += sum * factor;
+    } else {
+        for (int64_t bin = 0, first = 0; bin < bins->count; first = bins->ends[bin++]) {
+            bin_sums[bin] =
+                bc_plain_total(losses->values + first, bins->ends[bin] - first) * factor;
+        }
     }
-    sums->whole.sums[method] = fmin(total, BC_MAX_LOSS);
-    set_steps(sums, method, losses->errors);
+    sums->whole.sums[method] = fmin(bc_plain_total(bin_sums, bins->count), BC_MAX_LOSS);
+    if (sums->step_rows > 0) {
+        set_steps(sums, method, losses->errors);
+    }
 }
 
 void basecast__series_sums_count_blanks(const bc_series_sums *sums, int64_t method,

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "verdict/decision.h"
 
+/* A baseline whose score is this many times a model's does not have the same losses. */
+#define CLEARLY_HIGHER 1.001
+
 int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *sums) {
     const bc_job *job = sums->run->job;
     bc_arena *arena = sums->run->work->arena;
@@ -32,13 +35,17 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
     evidence->baseline.values = rows + 2 * row;
     evidence->toughest.values = rows + 3 * row;
     for (int64_t m = 0; m < models; m++) {
-        evidence->models[m] = (bc_model_evidence){0,
-                                                  {.values = rows + (4 + m) * row},
-                                                  leads + m * job->baseline_count,
-                                                  worse + m * job->baseline_count,
-                                                  -INFINITY};
+        evidence->models[m] = (bc_model_evidence){.losses.values = rows + (4 + m) * row,
+                                                  .leads = leads + m * job->baseline_count,
+                                                  .worse = worse + m * job->baseline_count,
+                                                  .weakest = -INFINITY};
     }
     return 1;
+}
+
+static double score_of(const bc_series_evidence *evidence, const bc_losses *losses) {
+    return basecast__losses_score(&evidence->test.layout, losses,
+                                  evidence->sums->whole.point_count);
 }
 
 void basecast__evidence_add_model(bc_series_evidence *evidence, int64_t model) {
@@ -47,61 +54,107 @@ void basecast__evidence_add_model(bc_series_evidence *evidence, int64_t model) {
     const int64_t blanks = whole->filled[evidence->run->job->baseline_count + model];
     bc_model_evidence *own = &evidence->models[model];
     own->is_scored = 1;
+    own->score = score_of(evidence, &own->losses);
     if (blanks > 0) {
         bc_model_evidence *charged = own + evidence->model_count / 2;
-        charged->is_scored = 1;
         basecast__losses_multiply(&own->losses, layout->count,
                                   basecast__blank_charge(blanks, whole->point_count, layout->power),
                                   &charged->losses);
+        charged->is_scored = 1;
+        charged->score = score_of(evidence, &charged->losses);
     }
 }
 
-static double score_of(const bc_series_evidence *evidence, const bc_losses *losses) {
-    return basecast__losses_score(&evidence->test.layout, losses,
-                                  evidence->sums->whole.point_count);
+/* A model cannot lose to a baseline with a higher loss, and once it trails another, its lead there
+ * decides nothing. */
+static void test_against(const bc_series_evidence *evidence, bc_model_evidence *model,
+                         int64_t index, double score) {
+    const bc_loss_test *test = &evidence->test;
+    bc_lead *lead = &model->leads[index];
+    *lead = model->weakest < 0 && test->mean.freedom > 0
+                ? basecast__least_lead(test, &model->losses, &evidence->baseline)
+                : (bc_lead){0};
+    model->worse[index] = BC_CERTAIN;
+    if (!(score > CLEARLY_HIGHER * model->score) || test->mean.freedom == 0) {
+        const bc_pair_statistics found =
+            basecast__test_pair(test, &model->losses, &evidence->baseline);
+        model->worse[index] = found.worse;
+        lead->statistic =
+            basecast__test_ratio(test, &model->losses, &evidence->baseline, found.better);
+        model->weakest =
+            lead->statistic < 0 ? model->weakest : bc_weaker(model->weakest, lead->statistic);
+    }
 }
 
 void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index) {
-    const bc_losses *baseline = &evidence->baseline;
+    const double score = score_of(evidence, &evidence->baseline);
     evidence->scored_baselines++;
     for (int64_t m = 0; m < evidence->model_count; m++) {
-        bc_model_evidence *model = &evidence->models[m];
-        if (!model->is_scored) {
-            continue;
-        }
-        const bc_pair_statistics found =
-            basecast__test_pair(&evidence->test, &model->losses, baseline);
-        bc_lead *lead = &model->leads[index];
-        model->worse[index] = found.worse;
-        *lead = found.better > model->weakest
-                    ? basecast__test_ratio(&evidence->test, &model->losses, baseline, found.better)
-                    : (bc_lead){found.better, 0};
-        /* With overlap, a lead may yet be raised by that over a tougher baseline. */
-        if (evidence->test.mean.overlap == 1 || lead->effect == 0) {
-            model->weakest = bc_weaker(model->weakest, lead->statistic);
+        if (evidence->models[m].is_scored) {
+            test_against(evidence, &evidence->models[m], index, score);
         }
     }
-    if (evidence->toughest_index < 0 ||
-        basecast__is_better(score_of(evidence, baseline),
-                            score_of(evidence, &evidence->toughest))) {
+    if (evidence->toughest_index < 0 || basecast__is_better(score, evidence->toughest_score)) {
         const bc_losses spare = evidence->toughest;
-        evidence->toughest = *baseline;
+        evidence->toughest = evidence->baseline;
         evidence->baseline = spare;
         evidence->toughest_index = index;
+        evidence->toughest_score = score;
     }
 }
 
-/* The largest p-value for `beats`. The toughest passes only on its differences. */
-static double test_beating(const bc_series_evidence *evidence, const bc_model_evidence *model) {
+static int could_decide(const bc_model_evidence *model, int64_t baseline) {
+    return bc_lead_statistic(model->leads[baseline], model->toughest) > model->weakest;
+}
+
+static void complete_lead(bc_series_evidence *evidence, bc_model_evidence *model, int64_t baseline,
+                          const double *errors) {
     const bc_loss_test *test = &evidence->test;
-    const bc_lead toughest = basecast__test_toughest(test, &model->losses, &evidence->toughest);
-    double weakest = toughest.statistic;
-    for (int64_t b = 0; b < evidence->run->job->baseline_count; b++) {
-        if (evidence->statuses[b] == BASECAST_OK) {
-            weakest = bc_weaker(weakest, bc_lead_statistic(model->leads[b], toughest));
+    double *statistic = &model->leads[baseline].statistic;
+    basecast__losses_fill(&evidence->sums->layout, errors, &evidence->baseline);
+    *statistic = basecast__test_ratio(test, &model->losses, &evidence->baseline, *statistic);
+    if (could_decide(model, baseline)) {
+        *statistic =
+            fmin(*statistic, basecast__test_pair(test, &model->losses, &evidence->baseline).better);
+    }
+}
+
+void basecast__evidence_end_batch(bc_series_evidence *evidence, int64_t first, int64_t count,
+                                  const double *errors) {
+    const bc_loss_test *test = &evidence->test;
+    const int64_t cells = test->layout.origin_count * test->layout.horizon;
+    const int is_last = first + count == evidence->run->job->baseline_count;
+    for (int64_t m = 0; m < evidence->model_count && evidence->toughest_index >= 0; m++) {
+        bc_model_evidence *model = &evidence->models[m];
+        if (model->is_scored && is_last) {
+            double *worse = &model->worse[evidence->toughest_index];
+            model->toughest = basecast__test_toughest(test, &model->losses, &evidence->toughest);
+            model->weakest = bc_weaker(model->toughest.statistic, model->weakest);
+            *worse = *worse == BC_CERTAIN ? bc_opposite(model->toughest.statistic) : *worse;
+        }
+        for (int64_t b = first; model->is_scored && b < first + count; b++) {
+            if (evidence->statuses[b] != BASECAST_OK || !could_decide(model, b)) {
+                continue;
+            }
+            complete_lead(evidence, model, b, errors + (b - first) * cells);
+            /* With overlap, the lead may yet be raised by that over a tougher baseline. */
+            if (is_last || test->mean.overlap == 1) {
+                model->weakest =
+                    bc_weaker(model->weakest, bc_lead_statistic(model->leads[b], model->toughest));
+            }
         }
     }
-    return basecast__statistic_p_value(&test->mean, weakest);
+}
+
+/* The largest p-value for `beats`. */
+static double test_beating(const bc_series_evidence *evidence, const bc_model_evidence *model) {
+    double weakest = model->weakest;
+    for (int64_t b = 0; b < evidence->run->job->baseline_count; b++) {
+        if (evidence->statuses[b] == BASECAST_OK) {
+            weakest = bc_weaker(weakest, bc_lead_statistic(model->leads[b], model->toughest));
+        }
+    }
+    return basecast__statistic_p_value(&evidence->test.mean, weakest);
 }
 
 static void judge_series_losing(const bc_series_evidence *evidence, const double *worse,
@@ -151,7 +204,7 @@ static int lacks_baselines(const bc_series_evidence *evidence) {
 static void measure_skill(const bc_series_evidence *evidence, const bc_losses *model,
                           basecast_verdict *verdict) {
     verdict->score = bc_in_range(score_of(evidence, model));
-    verdict->baseline_score = bc_in_range(score_of(evidence, &evidence->toughest));
+    verdict->baseline_score = bc_in_range(evidence->toughest_score);
     const double ratio = basecast__score_ratio(verdict->score, verdict->baseline_score);
     const double margin =
         isnan(ratio) ? ratio

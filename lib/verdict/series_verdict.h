@@ -9,9 +9,11 @@
 typedef struct bc_model_evidence {
     int is_scored;
     bc_losses losses;
-    bc_lead *leads; /* [baseline]: for `beats` */
-    double *worse;  /* [baseline]: its statistic for `loses` */
-    double weakest; /* no statistic below this decides `beats` */
+    double score;
+    bc_lead *leads;   /* [baseline]: for `beats`; one that cannot decide it may be understated */
+    double *worse;    /* [baseline]: its statistic for `loses` */
+    bc_lead toughest; /* zeroed until the last baseline is in */
+    double weakest;   /* the statistic that decides `beats` is at least this */
 } bc_model_evidence;
 
 typedef struct bc_series_evidence {
@@ -24,6 +26,7 @@ typedef struct bc_series_evidence {
     bc_losses baseline;        /* the one at hand */
     bc_losses toughest;        /* the one with the least loss so far */
     int64_t toughest_index;
+    double toughest_score;
     int64_t scored_baselines;
 } bc_series_evidence;
 
@@ -35,6 +38,11 @@ void basecast__evidence_add_model(bc_series_evidence *evidence, int64_t model);
 
 /* Tests each model that was scored against `evidence->baseline`, whose storage it may exchange. */
 void basecast__evidence_add_baseline(bc_series_evidence *evidence, int64_t index);
+
+/* Follows each batch of baselines, whose errors are still there. It makes the costly tests only
+ * against those for which they could decide the verdict. */
+void basecast__evidence_end_batch(bc_series_evidence *evidence, int64_t first, int64_t count,
+                                  const double *errors);
 
 /* One model's verdict before basecast__decide(), once the series has its pick. */
 basecast_verdict basecast__series_verdict(const bc_series_evidence *evidence, int64_t model);

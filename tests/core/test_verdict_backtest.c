@@ -133,11 +133,10 @@ static basecast_verdict judge_one_series(double ratio, int64_t blanks, char *tex
     const basecast_model model = {
         .size = sizeof model, .name = "mine", .forecasts = given, .forecast_count = ORIGINS};
     basecast_result *result = NULL;
-    assert_ok(basecast_compare(
-        walk, COUNT(walk),
-        OPTIONS(.methods = "naive", .origins = origins, .origin_offsets = (int64_t[]){0, ORIGINS},
-                .models = (const basecast_model *[]){&model}, .model_count = 1),
-        &result, ERR));
+    assert_ok(basecast_compare(walk, COUNT(walk),
+                               OPTIONS(.methods = "naive", .origins = origins,
+                                       .origin_offsets = (int64_t[]){0, ORIGINS}, MODELS(&model)),
+                               &result, ERR));
     basecast_summary *summary = summary_from(result);
     const basecast_verdict verdict = verdict_in(summary);
     assert_ok(basecast_summary_sentence(summary, 0, text, BASECAST_TEXT_CAPACITY, ERR));

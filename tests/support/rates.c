@@ -20,6 +20,7 @@ const rate_case rate_cases[] = {
     {"AR(0.8) errors", RATE_WALK, 1, 200, 1, 1, 0, 0.8, AT_MOST(7), AT_MOST(7)},
     {"zero for rare demand", RATE_RARE_DEMAND, 1, 60, 1, 1, 0, 0, AT_MOST(7), ANY},
     {"common shock", RATE_WALK, 100, 24, 1, 1, 0.3, 0, AT_MOST(8), AT_MOST(8)},
+    {"common shock", RATE_WALK, 100, 24, 6, 1, 0.3, 0, AT_MOST(8), AT_MOST(8)},
     {"common AR(0.8) shock", RATE_WALK, 100, 60, 1, 1, 0.3, 0.8, AT_MOST(8), AT_MOST(8)},
     {"rare blow-ups", RATE_BLOW_UPS, 100, 24, 1, 1, 0, 0, AT_MOST(6), ANY},
     {"rare blow-ups, 5% worse", RATE_BLOW_UPS, 100, 24, 1, 1.05, 0, 0, AT_MOST(6), ANY},

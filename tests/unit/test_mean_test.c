@@ -44,8 +44,8 @@ TEST(blocks_of_a_long_sequence_give_nearly_the_same_error) {
         const int64_t count = random_between(&seed, 129, round % 2 ? 300 : LONGEST);
         const bc_mean_test test = basecast__serial_test(count, 1);
         make_differences(&seed, count);
-        const double ratio = basecast__mean_spread(&test, values).error /
-                             slow_cosine_error(values, count, test.freedom);
+        const double ratio =
+            basecast__mean_error(&test, values) / slow_cosine_error(values, count, test.freedom);
         assert_near(ratio, 1, 0.15);
         mean_ratio += ratio / 100;
     }
