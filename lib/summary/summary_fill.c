@@ -94,7 +94,8 @@ static void add_wins(const basecast_summary *summary, const source *from) {
 }
 
 /* Adds a series to a table from its first `count` methods' distances from a perfect score. Where
- * one is undefined, `fallback` stands in, or else the worst of them. */
+ * one is undefined, `fallback` stands in, or else the worst of them. `from->filled` comes with the
+ * blanks of any models among them. */
 static void add_losses(bc_loss_table *table, const source *from, const bc_series_profile *profile,
                        int64_t points, const double *badness, int64_t count, double fallback) {
     double worst = NAN;
@@ -113,7 +114,9 @@ static void add_losses(bc_loss_table *table, const source *from, const bc_series
         const double score = is_filled ? fallback : badness[m];
         const double error = (is_squared_already ? sqrt(score) : score) * scale;
         from->losses[m] = (table->weighting.power == 2 ? error * error : error) * (double)points;
-        from->filled[m] = is_filled ? points : 0;
+        from->filled[m] = is_filled                          ? points
+                          : m < from->result->baseline_count ? 0
+                                                             : from->filled[m];
     }
     basecast__table_add(table, &(bc_series_losses){.profile = profile,
                                                    .point_count = points,
@@ -132,6 +135,10 @@ static void add_to_tables(const basecast_summary *summary, const source *from, i
             const double own = result->scores[series * result->method_count + m];
             is_scored |= !isnan(badness[m]);
             badness[m] = isnan(own) ? own : badness[m];
+        }
+        const int64_t models = result->method_count - result->baseline_count;
+        for (int64_t m = 0; m < models; m++) {
+            from->filled[result->baseline_count + m] = result->blanks[series * models + m];
         }
         /* The result has naive's score only if it is listed or a baseline needs it. */
         const double naive = result->fallbacks[series];

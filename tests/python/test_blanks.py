@@ -49,3 +49,10 @@ def test_blanking_missed_bounds_does_not_raise_coverage(compare, rows):
     by_step = covered.groupby([rows.store, rows["item"], rows.step]).mean().unstack()
     expected = by_step.reindex(result.ids).to_numpy()
     np.testing.assert_allclose(result.step_scores["coverage:80"][:, -1], expected)
+
+
+def test_an_evaluation_warns_of_blanks(request):
+    history, rows = request.getfixturevalue("retail")
+    blanked = rows.assign(AutoETS=rows.AutoETS.mask(rows.index < 7))
+    summary = basecast.evaluate(history, "naive", models=blanked, **RETAIL).summary()
+    assert any("AutoETS left out 7 of 48594" in warning for warning in summary.warnings)
