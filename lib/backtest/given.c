@@ -56,8 +56,8 @@ static basecast_status fill_from(const given_model *given, bc_walker *walker, in
 
 /* An interval with a blank bound covers nothing, so what its stand-in will add to the coverage is
  * taken off. */
-static void uncover_blanks(const given_model *given, const bc_scorer *scorer, int64_t method,
-                           int64_t i, const double *cells) {
+static __attribute__((cold)) void uncover_blanks(const given_model *given, const bc_scorer *scorer,
+                                                 int64_t method, int64_t i, const double *cells) {
     const bc_walk *walk = given->walk;
     const bc_score_sums *sums = scorer->sums;
     for (int64_t m = 0; m < walk->metric_count; m++) {

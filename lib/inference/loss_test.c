@@ -85,14 +85,14 @@ static double ratio_statistic(const bc_loss_test *test, double log_ratio, double
     return t > -BC_CERTAIN ? t : -BC_CERTAIN;
 }
 
-bc_lead basecast__least_lead(const bc_loss_test *test, const bc_losses *own,
-                             const bc_losses *other) {
+bc_model_lead basecast__least_lead(const bc_loss_test *test, const bc_losses *own,
+                                   const bc_losses *other) {
     const double log_ratio = basecast__losses_log_ratio(&test->layout, own, other);
     if (!(log_ratio < 0)) {
-        return (bc_lead){0};
+        return (bc_model_lead){0};
     }
     const double deviation = relative_differences(test, own, other);
-    return (bc_lead){
+    return (bc_model_lead){
         ratio_statistic(test, log_ratio, deviation * basecast__most_error(&test->mean)),
         log_ratio / deviation};
 }
@@ -106,18 +106,19 @@ double basecast__test_ratio(const bc_loss_test *test, const bc_losses *own, cons
     return fmin(better, ratio_statistic(test, log_ratio, log_ratio_error(test, own, other)));
 }
 
-bc_lead basecast__test_toughest(const bc_loss_test *test, const bc_losses *own,
-                                const bc_losses *toughest) {
+bc_model_lead basecast__test_toughest(const bc_loss_test *test, const bc_losses *own,
+                                      const bc_losses *toughest) {
     const double better = basecast__test_pair(test, own, toughest).better;
-    return (bc_lead){better, test->mean.overlap > 1 && better < 0
-                                 ? basecast__least_lead(test, own, toughest).effect
-                                 : 0};
+    return (bc_model_lead){better, test->mean.overlap > 1 && better < 0
+                                       ? basecast__least_lead(test, own, toughest).effect
+                                       : 0};
 }
 
 double basecast__test_other(const bc_loss_test *test, const bc_losses *own, const bc_losses *other,
-                            double better, bc_lead toughest) {
-    const bc_lead lead = {basecast__test_ratio(test, own, other, better),
-                          toughest.effect < 0 ? basecast__least_lead(test, own, other).effect : 0};
+                            double better, bc_model_lead toughest) {
+    const bc_model_lead lead = {basecast__test_ratio(test, own, other, better),
+                                toughest.effect < 0 ? basecast__least_lead(test, own, other).effect
+                                                    : 0};
     return bc_lead_statistic(lead, toughest);
 }
 

@@ -193,7 +193,7 @@ static void serialize_ranges(bc_codec *codec, const bc_loss_table *table, bc_ran
     }
 }
 
-void basecast__table_serialize(bc_codec *codec, bc_loss_table *table) {
+__attribute__((cold)) void basecast__table_serialize(bc_codec *codec, bc_loss_table *table) {
     basecast__codec_integer(codec, &table->series_count, 0, BC_MAX_SUMMARISED);
     basecast__codec_integer(codec, &table->unscaled_count, 0, table->series_count);
     basecast__codec_integer(codec, &table->point_count, table->series_count, BC_MAX_COUNT);

@@ -166,8 +166,10 @@ static void serialize_shape(bc_codec *codec, bc_losses_shape *shape, int64_t hor
     }
 }
 
-void basecast__panel_losses_serialize(bc_codec *codec, bc_panel_losses **losses,
-                                      int64_t method_count, int64_t model_count, int64_t horizon) {
+__attribute__((cold)) void basecast__panel_losses_serialize(bc_codec *codec,
+                                                            bc_panel_losses **losses,
+                                                            int64_t method_count,
+                                                            int64_t model_count, int64_t horizon) {
     bc_losses_shape shape = {.method_count = method_count, .model_count = model_count};
     if (!codec->is_reading) {
         shape = (*losses)->shape;

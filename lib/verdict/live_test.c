@@ -111,7 +111,8 @@ static void test_whole(basecast_monitor *monitor) {
     const int64_t toughest = toughest_in(&span);
     loss_pair pair;
     open_pair(&pair, monitor, &span, toughest);
-    const bc_lead over_toughest = basecast__test_toughest(&pair.test, &pair.model, &pair.baseline);
+    const bc_model_lead over_toughest =
+        basecast__test_toughest(&pair.test, &pair.model, &pair.baseline);
     double better = over_toughest.statistic;
     double worse = NAN;
     int64_t loses_to = toughest;

@@ -37,7 +37,7 @@ static double test_lower_of(const bc_loss_test *test, const bc_losses *model, co
 /* `toughest` is NULL if that is the baseline, and `leads` are those over it in each test. */
 static pair_p_values test_baseline(const bc_table_tests *tests, const bc_table_losses *model,
                                    int64_t baseline, const bc_table_losses *toughest,
-                                   const bc_lead *leads) {
+                                   const bc_model_lead *leads) {
     bc_table_losses other;
     basecast__table_losses(tests, baseline, &other);
     pair_p_values found = {0, 0};
@@ -110,7 +110,7 @@ static double test_baselines(const basecast_summary *summary, const bc_table_tes
     for (int i = 0; i < BC_TABLE_TESTS; i++) {
         basecast__losses_multiply(&model.of[i], tests->tests[i].mean.count, charge, &model.of[i]);
     }
-    bc_lead leads[BC_TABLE_TESTS] = {{0}};
+    bc_model_lead leads[BC_TABLE_TESTS] = {{0}};
     if (tests->tests[BC_OVER_TIME].mean.freedom > 0) {
         leads[BC_OVER_TIME] = basecast__test_toughest(
             &tests->tests[BC_OVER_TIME], &model.of[BC_OVER_TIME], &toughest.of[BC_OVER_TIME]);

@@ -182,8 +182,8 @@ void basecast__series_sums_set(const bc_series_sums *sums, int64_t method,
     }
 }
 
-void basecast__series_sums_count_blanks(const bc_series_sums *sums, int64_t method,
-                                        int64_t blanks) {
+__attribute__((cold)) void basecast__series_sums_count_blanks(const bc_series_sums *sums,
+                                                              int64_t method, int64_t blanks) {
     const bc_series_run *run = sums->run;
     const basecast_model *model = run->job->methods[method].model;
     const int64_t horizon = run->plan.horizon;

@@ -16,7 +16,7 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
         (job->method_count - job->baseline_count) * (sums->run->series.origins != NULL ? 2 : 1);
     const int64_t row = bc_round_up(sums->layout.origin_count, BC_MAX_LANES);
     double *rows = BC_TAKE(arena, double, (models + 4) * row);
-    bc_lead *leads = BC_TAKE(arena, bc_lead, models * job->baseline_count);
+    bc_model_lead *leads = BC_TAKE(arena, bc_model_lead, models * job->baseline_count);
     double *worse = BC_TAKE(arena, double, models * job->baseline_count);
     *evidence = (bc_series_evidence){
         .run = sums->run,
@@ -34,11 +34,13 @@ int basecast__evidence_open(bc_series_evidence *evidence, const bc_series_sums *
     evidence->test.layout.overlap = 1;
     evidence->baseline.values = rows + 2 * row;
     evidence->toughest.values = rows + 3 * row;
+    memset(evidence->models, 0, (size_t)models * sizeof *evidence->models);
     for (int64_t m = 0; m < models; m++) {
-        evidence->models[m] = (bc_model_evidence){.losses.values = rows + (4 + m) * row,
-                                                  .leads = leads + m * job->baseline_count,
-                                                  .worse = worse + m * job->baseline_count,
-                                                  .weakest = -INFINITY};
+        bc_model_evidence *model = &evidence->models[m];
+        model->losses.values = rows + (4 + m) * row;
+        model->leads = leads + m * job->baseline_count;
+        model->worse = worse + m * job->baseline_count;
+        model->weakest = -INFINITY;
     }
     return 1;
 }
@@ -70,10 +72,10 @@ void basecast__evidence_add_model(bc_series_evidence *evidence, int64_t model) {
 static void test_against(const bc_series_evidence *evidence, bc_model_evidence *model,
                          int64_t index, double score) {
     const bc_loss_test *test = &evidence->test;
-    bc_lead *lead = &model->leads[index];
+    bc_model_lead *lead = &model->leads[index];
     *lead = model->weakest < 0 && test->mean.freedom > 0
                 ? basecast__least_lead(test, &model->losses, &evidence->baseline)
-                : (bc_lead){0};
+                : (bc_model_lead){0};
     model->worse[index] = BC_CERTAIN;
     if (!(score > CLEARLY_HIGHER * model->score) || test->mean.freedom == 0) {
         const bc_pair_statistics found =

@@ -10,10 +10,10 @@ typedef struct bc_model_evidence {
     int is_scored;
     bc_losses losses;
     double score;
-    bc_lead *leads;   /* [baseline]: for `beats`; one that cannot decide it may be understated */
-    double *worse;    /* [baseline]: its statistic for `loses` */
-    bc_lead toughest; /* zeroed until the last baseline is in */
-    double weakest;   /* the statistic that decides `beats` is at least this */
+    bc_model_lead *leads;   /* [baseline]: for `beats`; understated if it cannot decide */
+    double *worse;          /* [baseline]: its statistic for `loses` */
+    bc_model_lead toughest; /* zeroed until the last baseline is in */
+    double weakest;         /* the statistic that decides `beats` is at least this */
 } bc_model_evidence;
 
 typedef struct bc_series_evidence {

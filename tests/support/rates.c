@@ -194,7 +194,7 @@ static void draw_panel(const rate_case *which, int is_ragged, uint64_t *seed, co
     draw_errors(seed, length, which->persistence, &common);
     double *forecast = made->forecasts;
     for (int64_t i = 0; i < which->series; i++) {
-        simulated series;
+        simulated series = {0};
         draw_series(which, seed, length, &common, &series);
         const int64_t start = is_ragged && i % 6 == 1 ? random_between(seed, 1, HISTORY - 3) : 0;
         const int64_t end = length - (is_ragged && i % 6 == 4 ? random_between(seed, 1, 48) : 0);
