@@ -31,9 +31,13 @@ def test_prototypes():
     assert {name: declared[name] for name in _abi.PROTOTYPES} == _abi.PROTOTYPES
 
 
-@pytest.mark.parametrize("struct", _abi.Sized.__subclasses__(), ids=lambda one: one.__name__)
-def test_struct(struct):
-    name = "basecast" + re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), struct.__name__)
+STRUCTS = {name: one for name, one in vars(_abi).items() if one in _abi.Sized.__subclasses__()}
+
+
+@pytest.mark.parametrize("label", STRUCTS)
+def test_struct(label):
+    struct = STRUCTS[label]
+    name = "basecast" + re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), label)
     declared = []
     for field in dict(header.STRUCT.findall(CODE))[name].split(";")[:-1]:
         if text := re.search(r"char (\w+)\[(\d+)\]", field):

@@ -212,8 +212,6 @@ def test_an_empty_frame(in_package):
         (long("a", ["01/02/2024", "01/03/2024"], 1), 'dates="dmy"'),
         (long("a", ["2023-02-28", "2023-02-29"], 1), "no day 29"),
         (long("a", [1, 2], ["x", "1"]), '"x" is not a number'),
-        (pd.DataFrame({"ds": [1, 2], "sales": 1}), "no column 'y'"),
-        (pd.DataFrame({"date": [1, 2], "y": 1}), "no column 'ds'"),
     ],
 )
 def test_bad_frames_are_refused(in_package, frame, message):

@@ -138,6 +138,6 @@ def test_pandas_3_passes_the_tests_of_frames(pandas_3, tmp_path, with_pyarrow):
     check = "import pandas; print(pandas.__version__[0], pandas.Series(['a']).dtype.storage)"
     storage = "pyarrow" if with_pyarrow else "python"
     assert run(pandas_3, "-c", check, PYTHONPATH=path).split() == ["3", storage]
-    files = [HERE / f"test_{name}.py" for name in ("frames", "tables", "verdicts")]
+    files = [HERE / f"test_{name}.py" for name in ("frames", "tables", "columns", "verdicts")]
     command = [pandas_3, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *files]
     assert "skipped" not in run(*command, PYTHONPATH=path, BASECAST_TEST_PACKAGES="pandas")

@@ -66,3 +66,11 @@ def test_a_forecaster_skips_and_scores_its_band():
     assert Forecaster("lag:3").fit([1, 2, 3]).skip(4).predict() == 2
     stream = Forecaster("ses", "coverage:80", period=4).fit(Y[:200]).update(Y[200:])
     assert stream.score("coverage:80") == pytest.approx(0.8, abs=0.05)
+
+
+def test_series_with_times_are_observed_in_their_order(pd, airline):
+    actuals = pd.Series(airline, pd.date_range("1949-01", periods=144, freq="MS"))
+    made = actuals.shift(12).dropna()
+    expected = Monitor("drift").update(airline, actuals.shift(12).to_numpy()).to_bytes()
+    for forecasts in (made, actuals.shift(12).to_numpy()[::-1]):
+        assert Monitor("drift").update(actuals[::-1], forecasts).to_bytes() == expected

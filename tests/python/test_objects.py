@@ -167,3 +167,10 @@ def test_the_plot_of_a_forecast(ax, pd, airline):
     assert_array_equal(ax.lines[1].get_ydata(), result.forecasts["drift"])
     assert ax.lines[1].get_xdata()[-1] == np.datetime64("1961-12-01")
     assert len(ax.collections) == 2
+
+
+def test_a_plot_keeps_the_zone_of_the_times(ax, pd):
+    days = pd.date_range("2024-01-01", periods=4, tz="Asia/Tokyo")
+    basecast.forecast(pd.Series([1, 2, 3], days[:3]), "naive").plot(ax=ax)
+    assert ax.lines[1].get_xdata()[0].isoformat() == "2024-01-04T00:00:00+09:00"
+    ax.figure.draw_without_rendering()

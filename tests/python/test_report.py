@@ -59,3 +59,12 @@ def test_a_model_that_raises_leaves_no_report(airline, tmp_path):
     with pytest.raises(StopIteration):
         result.report(tmp_path / "other.html")
     assert not (tmp_path / "other.html").exists()
+
+
+def test_the_run_for_the_pick_keeps_the_breakdowns(panel, tmp_path):
+    ahead = np.stack([panel[:, -24:-1], panel[:, -23:]], axis=2) + 0.1
+    settings = {"test": 24, "horizon": 2, "by": ["inland", "coast"] * 3}
+    page = page_of(basecast.compare(panel, ahead, "naive,drift", **settings), tmp_path)
+    assert "inland" in page
+    with_picks = basecast.compare(panel, ahead, "naive,drift", keep="picks", **settings)
+    assert page == page_of(with_picks, tmp_path)

@@ -178,3 +178,12 @@ def test_numpy_columns():
         result = basecast.forecast(data, "naive")
         assert (result.ids, result.forecasts["naive"].tolist()) == (["é", "b"], [[2], [10]])
         assert set(result.to_frame()["ds"]) == {pd.Timestamp("2024-03-01")}
+
+
+def test_marks_may_be_any_collection():
+    for data in (
+        [1, 2, 9],
+        pd.DataFrame({"shop": list("aaabbb"), "ds": [1, 2, 3] * 2, "y": [1, 2, 9] * 2}),
+    ):
+        for marks in ({9, 8}, iter([9, 8]), np.array([9, 8])):
+            assert drift(data, missing=marks)["forecast"][0] == 4

@@ -139,3 +139,18 @@ def test_what_is_printed_is_of_the_data_as_it_was(airline):
     result = basecast.evaluate(data, "naive,drift")
     data *= 2
     assert result.summary().headline in str(result)
+
+
+def test_segments_named_like_a_column_of_the_breakdown(panel):
+    ids, times = np.indices(panel.shape).reshape(2, -1)
+    frame = pd.DataFrame({"unique_id": ids, "ds": times, "y": panel.ravel(), "model": ids // 3})
+    found = basecast.compare(frame, {"mine": panel[:, -12:]}, "naive", test=12).breakdown("model")
+    assert found[["model", "segment"]].to_numpy().tolist() == [["mine", "0"], ["mine", "1"]]
+
+
+def test_the_ranking_shows_the_mean_of_a_metric_that_cannot_be_pooled(panel):
+    for data, heading in ((panel, "mean mdae"), (panel[0], "mdae")):
+        result = basecast.evaluate(data, "naive", "rmse,mdae")
+        headings, row = str(result).splitlines()[2:4]
+        assert headings.endswith(f"  {heading}")
+        assert float(row.split()[-1]) == pytest.approx(result.scores["mdae"].mean(), rel=1e-3)

@@ -7,14 +7,14 @@ end of the data, a Forecaster follows a stream, and a Monitor judges a live mode
 from . import _library
 from ._backtest import Leads
 from ._elsewhere import Forecasts
-from ._evaluation import Comparison, Evaluation
+from ._evaluation import Comparison, Evaluation, compare, evaluate, leads
+from ._forecast import Forecast, forecast
 from ._forecaster import Forecaster
 from ._library import BasecastError, BasecastWarning, catalog, reason
 from ._monitor import Monitor, MonitorState
 from ._options import Settings, TableSettings, instruction_set
+from ._panel import calendar
 from ._plan import Plan, plan
-from ._results import Forecast
-from ._runs import calendar, compare, evaluate, forecast, leads
 from ._summary import Standing, Summary, Verdict
 from ._table import Calendar
 

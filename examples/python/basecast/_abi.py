@@ -2,8 +2,11 @@
 
 import ctypes
 import re
+from collections.abc import Mapping
 from ctypes import c_char_p, c_double, c_int32, c_int64, c_uint64, c_void_p
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
+
+import numpy as np
 
 OK = 0
 NO_MEMORY = 3
@@ -15,6 +18,7 @@ KEEP_STEP_VERDICTS = 32
 BY_STEP, BY_SEGMENT = 0, 1
 SEARCH_BEFORE_TEST, SEARCH_ALL = 0, 1
 WORDING_KEYWORDS = 2
+ROLE_NONE, ROLE_ID, ROLE_TIME, ROLE_VALUE, ROLE_OTHER = range(5)
 LEADS_FROM_ZERO, LEADS_FROM_ONE = 1, 2
 EXTREME_COUNT = 10
 TEXT_CAPACITY = 2048
@@ -54,20 +58,33 @@ class Error(ctypes.Structure):
 
 
 class Sized(ctypes.Structure):
-    """A struct that starts with its own size."""
+    """A struct that starts with its own size, and keeps alive what it points to."""
 
     _fields_: ClassVar[Any] = _fields("l:size")
+    held: Mapping[str, Any] = {}
 
     def __init__(self, **fields: Any) -> None:
-        super().__init__(ctypes.sizeof(self), **fields)
+        self.size = ctypes.sizeof(self)
+        self.set(**fields)
+
+    def set(self, **fields: Any) -> None:
+        """A pointer takes a numpy array, a ctypes array or a struct."""
+        self.held = {**self.held, **fields}
+        for name, value in fields.items():
+            if isinstance(value, np.ndarray):
+                setattr(self, name, value.ctypes.data)
+            else:
+                is_pointee = isinstance(value, (ctypes.Array, Sized))
+                setattr(self, name, ctypes.addressof(value) if is_pointee else value)
+
+    def copy(self) -> Self:
+        other = type(self).from_buffer_copy(self)
+        vars(other).update(vars(self), original=self)
+        return other
 
     @property
     def address(self) -> int:
         return ctypes.addressof(self)
-
-
-class Host(Sized):
-    _fields_ = _fields("l:instruction_set p:context allocate release execute")
 
 
 class Model(Sized):
@@ -86,108 +103,68 @@ class Options(Sized):
     """)
 
 
-class Plan(Sized):
-    _fields_ = _fields("l:test first_origin origin_count step gap horizon refit fit_count")
-
-
-class Verdict(Sized):
-    _fields_ = _fields("""
-        i:outcome reason l:baseline count left_out d:skill skill_low skill_high p_value
-        p_value_loses score baseline_score l:total_baseline d:total_skill l:loses_to tests
-        forecast_count filled_count first last
-    """)
-
-
-class Standing(Sized):
-    _fields_ = _fields("""
-        l:count left_out d:skill skill_low skill_high win_rate owa l:fallbacks d:score l:same_as
-        own_intervals
-    """)
-
-
-class Overview(Sized):
-    _fields_ = _fields("""
-        l:best pick scored_count unscaled_count forecast_count origin_count first_time last_time
-        d:volume_share l:weighting version 160:score_name
-    """)
-
-
-class ScoreOptions(Sized):
-    _fields_ = _fields("""
-        p:history upper probabilities host l:history_length period probability_count
-    """)
-
-
-class Test(Sized):
-    _fields_ = _fields("l:count d:statistic p_value p_less p_greater")
-
-
-class TestOptions(Sized):
-    _fields_ = _fields("""
-        l:horizon loss variance lags fitted_parameters statistic resamples block_length u:seed
-    """)
-
-
-class Diagnosis(Sized):
-    _fields_ = _fields("""
-        l:count d:bias bias_p_value autocorrelation ljung_box_p_value direction_accuracy
-        direction_p_value copy_distance l:copies_last_value
-    """)
-
-
 class Column(Sized):
     _fields_ = _fields("""
         l:flags s:name format l:length stride p:data offsets validity mask dictionary padding
     """)
 
 
-class FrameOptions(Sized):
-    _fields_ = _fields("p:host s:notes p:context line_of utc_offsets release")
+def _struct(listed: str) -> type[Sized]:
+    return type("Struct", (Sized,), {"_fields_": _fields(listed)})
 
 
-class TableOptions(Sized):
-    _fields_ = _fields("""
-        p:ids s:time p:values missing l:id_count value_count missing_count repeats absent dates
-        wording p:calendar padding l:calendar_length
-    """)
-
-
-class TableInfo(Sized):
-    _fields_ = _fields("""
-        p:values offsets l:series_count p:starts first_rows l:row_count absent_count period has_step
-        s:calendar time_format l:local_times s:notes p:padding
-    """)
-
-
-class BacktestOptions(Sized):
-    _fields_ = _fields("""
-        p:models ids l:model_count id_count s:time cutoff lead actual l:leads d:level l:is_part
-        min_lead max_lead horizon step gap p:row_counts padding
-    """)
-
-
-class BacktestInfo(Sized):
-    _fields_ = _fields("""
-        p:origins origin_offsets is_scored models levels s:notes l:model_count level_count horizon
-        gap min_lead max_lead series_count scored_count unknown_count too_early_count
-        no_actual_count repeat_count
-        p:row_counts padding
-    """)
-
-
-class MonitorInfo(Sized):
-    _fields_ = _fields("""
-        l:baseline_count period lead seen next_test has_won lately_loses_to recent_count
-        d:recent_skill l:failed_refits bytes
-    """)
-
-
-class Report(Sized):
-    _fields_ = _fields("""
-        p:summary options values offsets l:series_count s:title notes p:table series_names segments
-        segment_names s:segment_title p:doubts
-    """)
-
+Host = _struct("l:instruction_set p:context allocate release execute")
+Plan = _struct("l:test first_origin origin_count step gap horizon refit fit_count")
+Verdict = _struct(
+    """i:outcome reason l:baseline count left_out d:skill skill_low skill_high p_value
+    p_value_loses score baseline_score l:total_baseline d:total_skill l:loses_to tests
+    forecast_count filled_count first last"""
+)
+Standing = _struct(
+    """l:count left_out d:skill skill_low skill_high win_rate owa l:fallbacks d:score l:same_as
+    own_intervals"""
+)
+Overview = _struct(
+    """l:best pick scored_count unscaled_count forecast_count origin_count first_time last_time
+    d:volume_share l:weighting version 160:score_name"""
+)
+ScoreOptions = _struct(
+    "p:history upper probabilities host l:history_length period probability_count"
+)
+Test = _struct("l:count d:statistic p_value p_less p_greater")
+TestOptions = _struct(
+    "l:horizon loss variance lags fitted_parameters statistic resamples block_length u:seed"
+)
+Diagnosis = _struct(
+    """l:count d:bias bias_p_value autocorrelation ljung_box_p_value direction_accuracy
+    direction_p_value copy_distance l:copies_last_value"""
+)
+FrameOptions = _struct("p:host s:notes p:context line_of utc_offsets release")
+TableOptions = _struct(
+    """p:ids s:time p:values missing l:id_count value_count missing_count repeats absent dates
+    wording p:calendar padding l:calendar_length"""
+)
+TableInfo = _struct(
+    """p:values offsets l:series_count p:starts first_rows l:row_count absent_count period has_step
+    s:calendar time_format l:local_times s:notes p:padding"""
+)
+BacktestOptions = _struct(
+    """p:models ids l:model_count id_count s:time cutoff lead actual l:leads d:level l:is_part
+    min_lead max_lead horizon step gap p:row_counts padding"""
+)
+BacktestInfo = _struct(
+    """p:origins origin_offsets is_scored models levels s:notes l:model_count level_count horizon
+    gap min_lead max_lead series_count scored_count unknown_count too_early_count no_actual_count
+    repeat_count p:row_counts padding"""
+)
+MonitorInfo = _struct(
+    """l:baseline_count period lead seen next_test has_won lately_loses_to recent_count
+    d:recent_skill l:failed_refits bytes"""
+)
+Report = _struct(
+    """p:summary options values offsets l:series_count s:title notes p:table series_names segments
+    segment_names s:segment_title p:doubts"""
+)
 
 Progress, Create, Learn, Predict, Offsets, Write, Visit = (
     ctypes.CFUNCTYPE(*map(TYPES.__getitem__, letters))  # the type returned, then the arguments
@@ -224,6 +201,7 @@ _PROTOTYPES = """
     i:backtest_create(ppppp) i:backtest_from_columns(pppp) v:backtest_destroy(p)
     i:backtest_apply(plpp) i:backtest_describe(ppp) i:report_write(pppp) l:table_time_text(pllpl)
     i:find_period(plippp) i:find_period_panel(pplippp) p:result_doubts(p)
+    i:frame_find_roles(pplp)
     i:forecaster_refit(pplp) i:forecaster_skip(plp) s:forecaster_method(p) l:forecaster_period(p)
     l:forecaster_seen(p) i:forecaster_is_fitted(p)
     i:monitor_create(plppp) v:monitor_destroy(p) i:monitor_observe(pddp) i:monitor_update(ppplp)

@@ -17,6 +17,17 @@ def is_a(value: object, module: str, kind: str) -> bool:
     return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
 
 
+def is_null(item: object) -> bool:
+    is_nan = isinstance(item, float) and item != item
+    return is_nan or item is None or type(item).__name__ in {"NAType", "NaTType"}
+
+
+def listed(given: Any) -> list[Any]:
+    """None, one name or mark, or a collection of them."""
+    is_one = isinstance(given, str) or not np.iterable(given)
+    return [] if given is None else [given] if is_one else list(given)
+
+
 def as_floats(data: Any, name: str) -> Floats:
     """Contiguous float64, with NaN wherever the data marks a value as missing."""
     is_floats = type(data) is np.ndarray and data.dtype == np.float64
@@ -93,3 +104,9 @@ def offsets_of(lengths: Any) -> Integers:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def positions(offsets: Integers) -> tuple[Integers, Integers]:
+    """For each item of the series that `offsets` part: its series, and its place in that."""
+    series = np.arange(len(offsets) - 1).repeat(np.diff(offsets))
+    return series, np.arange(len(series)) - offsets[series]

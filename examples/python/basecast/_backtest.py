@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from . import _abi
-from ._arrays import address, view
+from ._arrays import listed, view
 from ._frames import Frame
-from ._layout import listed
-from ._library import BasecastError, Handle, ask, call, encode, lib
-from ._options import Options
-from ._table import Table, texts
+from ._library import BasecastError, Handle, ask, call, encode_label, lib, texts
+from ._options import Options, fill
+from ._table import Table
 
 
 @dataclass(frozen=True)
@@ -41,15 +40,13 @@ class Backtest:
     def __init__(
         self, history: Table, frame: Frame | None, models: list[Any], settings: Mapping[str, Any]
     ) -> None:
-        asked = _abi.BacktestOptions()
-        names = texts(models), texts(listed(settings.get("backtest_id_col")))
-        asked.models, asked.ids = map(ctypes.addressof, names)
-        asked.model_count, asked.id_count = map(len, names)
-        asked.level = settings.get("level") or 0
+        ids = listed(settings.get("backtest_id_col"))
+        asked = _abi.BacktestOptions(level=settings.get("level") or 0)
+        asked.set(models=texts(models), model_count=len(models), ids=texts(ids), id_count=len(ids))
         self._handle = Handle(lib.backtest_destroy, (history.handle, frame))
         if frame is None:
-            asked.horizon = settings.get("horizon") or 1
-            asked.step, asked.gap = settings.get("step") or 0, settings.get("gap") or 0
+            fill(asked, {name: settings.get(name) for name in ("horizon", "step", "gap")})
+            asked.horizon = asked.horizon or 1
             with history.frame.callbacks:
                 ask(self._handle, lib.backtest_from_columns, history.handle, asked.address)
         else:
@@ -58,7 +55,6 @@ class Backtest:
                 rows = frame.create([*frame.names, *frame.levels])
                 ask(self._handle, lib.backtest_create, history.handle, rows, asked.address)
         self.info = ask(_abi.BacktestInfo(), lib.backtest_describe, self._handle)
-        self.notes: list[str] = self.info.notes.decode(errors="replace").splitlines()
         self._series_count = history.count
 
     def apply(self, options: Options) -> list[_abi.Model]:
@@ -66,7 +62,7 @@ class Backtest:
         call(lib.backtest_apply, self._handle, 0, options.address)
         pointers = view(options.models, (options.model_count,), np.uintp, None).tolist()
         options.models, options.model_count = None, 0
-        return [_abi.Model.from_buffer_copy(_abi.Model.from_address(one)) for one in pointers]
+        return [_abi.Model.from_address(one).copy() for one in pointers]
 
     def leads(self) -> Leads:
         info = self.info
@@ -82,15 +78,14 @@ class Backtest:
         return [info.gap, offsets.tobytes(), origins, scored]
 
 
-def _set_row_options(asked: _abi.BacktestOptions, settings: Mapping[str, Any]) -> None:
-    for name in ("backtest_time", "cutoff", "lead"):
-        if (column := settings.get(f"{name}_col")) is not None:
-            setattr(asked, name.removeprefix("backtest_"), encode(str(column)))
+def _set_row_options(asked: _abi.Sized, settings: Mapping[str, Any]) -> None:
+    columns = map(settings.get, ("backtest_time_col", "cutoff_col", "lead_col"))
+    asked.time, asked.cutoff, asked.lead = map(encode_label, columns)
     if (first := settings.get("lead_from")) is not None:
         if first not in {0, 1}:
             raise BasecastError(f"lead_from is {first!r}; choose 0 or 1")
         asked.leads = _abi.LEADS_FROM_ONE if first else _abi.LEADS_FROM_ZERO
     if (leads := settings.get("leads")) is not None:
-        asked.is_part, asked.min_lead, asked.max_lead = 1, leads.least, leads.greatest
+        asked.set(is_part=1, min_lead=leads.least, max_lead=leads.greatest)
         if len(leads.row_counts) == 8 * (_abi.ROW_COUNTS + leads.greatest):
-            asked.row_counts = address(np.frombuffer(leads.row_counts, np.int64))
+            asked.set(row_counts=np.frombuffer(leads.row_counts, np.int64))

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from . import _abi
-from ._arrays import Floats, address, is_a
+from ._arrays import Floats, is_a, listed
 from ._backtest import Backtest
 from ._callbacks import Callbacks
 from ._elsewhere import Forecasts, from_arrays, from_timed, timed_parts, with_timed
 from ._frames import Frame, frame_of
-from ._layout import ID, layout_of, listed
-from ._library import BasecastError, encode, lib
+from ._layout import ID, layout_of
+from ._library import BasecastError, encode
 from ._live import Live, has_fit
 from ._options import Options
 from ._panel import Panel
@@ -51,8 +51,8 @@ class Challengers:
 
     def __init__(self, panel: Panel, options: Options, callbacks: Callbacks, walks: bool) -> None:
         self._panel, self._options, self._callbacks, self._walks = panel, options, callbacks, walks
-        self._held: list[object] = []
         self.backtests: list[Backtest] = []
+        self.notes = b""
 
     def read_backtests(self, named: Named) -> Named:
         """Lets frames of forecasts, or else columns and Series, set the plan, and gives structs."""
@@ -97,22 +97,18 @@ class Challengers:
         if self.backtests and backtest.plan() != self.backtests[0].plan():
             raise BasecastError("the frames differ in their rows; join them into one")
         self.backtests.append(backtest)
+        self.notes += backtest.info.notes
         return backtest.apply(self._options)
 
-    @property
-    def notes(self) -> list[str]:
-        return [note for one in self.backtests for note in one.notes]
-
     def add(self, named: Named) -> None:
-        structs = [self._struct(name, model) for name, model in named]
-        self._held.append(structs)
-        self._options.point_to("models", np.array([one.address for one in structs], np.uintp))
-        self._options.model_count = len(structs)
+        self._structs = [self._struct(name, model) for name, model in named]
+        pointers = np.array([one.address for one in self._structs], np.uintp)
+        self._options.set(models=pointers, model_count=len(pointers))
 
     def _struct(self, name: str | None, model: Any) -> _abi.Model:
         is_ready = isinstance(model, _abi.Model)
-        struct = _abi.Model.from_buffer_copy(model) if is_ready else _abi.Model()
-        struct.name = encode(name := _name_of(model) if name is None else name)
+        struct = model.copy() if is_ready else _abi.Model()
+        struct.name = encode(name := _name_of(model) if name is None else str(name))
         if is_ready:
             return struct
         if isinstance(model, type):
@@ -132,14 +128,11 @@ class Challengers:
     def _lay_out(self, struct: _abi.Model, name: str, given: Forecasts) -> None:
         options, own = self._options, dict(sorted(given.by_probability().items()))
         points, offsets = self._by_plan(name, given.points), self._origins.offsets * options.steps
-        rows = np.array([self._by_plan(name, one) for one in own.values()])
-        probabilities = np.array([*own])
-        self._held += [points, offsets, rows, probabilities]
-        struct.forecasts, struct.forecast_count = address(points), len(points)
-        struct.forecast_offsets = None if self._panel.offsets is None else address(offsets)
+        struct.set(forecasts=points, forecast_count=len(points))
+        struct.set(forecast_offsets=None if self._panel.offsets is None else offsets)
         if own:
-            struct.quantiles, struct.probabilities = address(rows), address(probabilities)
-            struct.probability_count = len(own)
+            rows = np.array([self._by_plan(name, one) for one in own.values()])
+            struct.set(quantiles=rows, probabilities=np.array([*own]), probability_count=len(own))
             if not (options.level_count or options.quantile_count):
                 options.take("levels", sorted(given.lower.keys() & given.upper.keys()))
                 options.take("quantiles", sorted(given.quantiles))
@@ -160,6 +153,4 @@ class Challengers:
             )
         if timed:
             return from_timed(timed, name, table, series, points)
-        table = table.with_column(given)
-        column = table.numbers(lib.table_column, given, len(table.values))
-        return column.take(table.offsets[series] + points, mode="clip")
+        return table.column(given).take(table.offsets[series] + points, mode="clip")

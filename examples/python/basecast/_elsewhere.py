@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Floats, Integers, as_floats, is_a
+from ._arrays import Floats, Integers, as_floats, is_a, positions
 from ._frames import Frame
 from ._layout import ID, layout_of
-from ._library import BasecastError, lib
+from ._library import BasecastError
 from ._panel import Panel
 from ._table import AS_IT_IS, Layout, Table
 
@@ -79,8 +79,7 @@ def from_timed(
     theirs = Table(given, AS_IT_IS)
     numbers = {label: number for number, label in enumerate(table.names())}
     owners = np.array([numbers.get(one, -1) for one in theirs.names()] if given.ids else [0], int)
-    their_series = np.arange(theirs.count).repeat(np.diff(theirs.offsets))
-    their_points = np.arange(len(their_series)) - theirs.offsets[their_series]
+    their_series, their_points = positions(theirs.offsets)
     wanted, found = table.times(series, points), theirs.times(their_series, their_points)
     kinds = [
         (bool(one.layout.ids), times.dtype.kind, one.is_utc)
@@ -112,13 +111,12 @@ def with_timed(
 ) -> Table:
     """A table of the same points, with the Series as columns beside the models' own."""
     pandas, layout = import_module("pandas"), table.layout
-    series = np.arange(table.count).repeat(np.diff(table.offsets))
-    points = np.arange(len(series)) - table.offsets[series]
+    series, points = positions(table.offsets)
     columns = {name: from_timed(one, name, table, series, points) for name, one in timed.items()}
     own = tuple(one for one in models if one not in timed)
     for name in table.frame.names:
         if str(name).startswith(own) and name not in (*layout.ids, layout.time):
-            columns[name] = table.numbers(lib.table_column, name, len(series))
+            columns[name] = table.column(name)
     times = pandas.Series(table.times(series, points))
     zones = (one.frame.zone(one.time) for one in (layout, *timed.values()))
     if zone := next(filter(None, zones), None):

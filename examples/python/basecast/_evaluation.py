@@ -1,19 +1,21 @@
-"""The results of evaluate() and compare()."""
+"""evaluate() and compare(), and their results."""
 
 import ctypes
 from functools import cached_property
 from os import PathLike
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _abi, _plots
+from . import _abi
 from ._arrays import Floats, Integers, address, view
-from ._library import BasecastError, Handle, ask, call, encode, lib, record
-from ._options import Options
+from ._backtest import Leads
+from ._job import Job, Progress
+from ._library import BasecastError, ask, call, encode, lib, record
+from ._options import Names, Options, Settings
 from ._plan import Origins, Plan, origins_of
-from ._results import ByMethod, Result, status_names
+from ._results import ByMethod, Result, axes_of, status_names
 from ._summary import VERDICT_NUMBERS, Summary, Verdict, read_verdict
 
 _VERDICT = np.dtype([*_abi.Sized._fields_, *_abi.Verdict._fields_])
@@ -75,17 +77,19 @@ class Evaluation(Result):
 
     def summary(self, reference: str | None = None) -> Summary:
         """All the series in one, against `reference`: by default seasonal_naive or naive."""
-        name = None if reference is None else encode(reference)
-        return Summary(ask(Handle(lib.summary_destroy), lib.summary_create, self._handle, name))
+        summary = Summary()
+        summary._create("create", self._handle, None if reference is None else encode(reference))
+        return summary
 
     def to_frame(self) -> Any:
         """A row for each series and method, with its status, its count and its scores."""
-        series, places = np.indices((self._panel.count, len(self._listed))).reshape(2, -1)
-        methods = self._listed[places]
+        count, listed = self._panel.count, self._listed
+        series, methods = np.arange(count).repeat(len(listed)), np.tile(listed, count)
         cells = series * self._method_count + methods
         columns = self._method_columns(series, methods)
-        scored = self._status_codes.take(cells) == _abi.OK
-        columns["n"] = np.atleast_1d(self.counts)[series] * scored
+        columns["n"] = np.repeat(self.counts, len(listed)) * (
+            self._status_codes.take(cells) == _abi.OK
+        )
         columns |= {name: scores.take(cells) for name, scores in self.scores.items()}
         return self._panel.make_frame(series, columns)
 
@@ -112,13 +116,16 @@ class Evaluation(Result):
             scores = self.scores[metric].reshape(-1, self._method_count)[self._series_index(series)]
         by_name, ranked = dict(zip(self.methods, scores, strict=True)), self.rank(series)
         shown = [name for place, name in enumerate(ranked) if place < most or name in self.models]
-        return _plots.draw_scores(ax, {name: by_name[name] for name in shown}, metric, self.models)
+        ax, colors = axes_of(ax), ["C1" if name in self.models else "C0" for name in shown]
+        ax.barh(range(len(shown)), [by_name[name] for name in shown], color=colors)
+        ax.set_yticks(range(len(shown)), shown, parse_math=False)
+        ax.set(xlabel=metric, ylim=(len(shown) - 0.5, -0.5))
+        return ax
 
     def report(self, path: PathLike[str] | str, *, title: str | None = None) -> None:
         """Writes one HTML page with the ranking, any verdicts, and the series that matter."""
-        result, page = self._with_picks, _abi.Report()
-        page.summary = result._summary._handle
-        result._write_report(page, path, title)
+        result = self._with_picks
+        result._write_report(path, title, summary=result._summary._handle)
 
     @property
     def models(self) -> list[str]:
@@ -138,7 +145,7 @@ class Evaluation(Result):
         if self._options.keep & _abi.KEEPS["picks"]:
             return self
         options = self._options.copy()
-        options.keep = _abi.KEEPS["picks"]
+        options.keep = options.keep & _abi.KEEP_STEP_VERDICTS | _abi.KEEPS["picks"]
         return self._again(options) or self
 
     def _again(self, options: Options) -> Self | None:
@@ -188,7 +195,7 @@ class Comparison(Evaluation):
         """A row for each of the ten series where a model gains most, and where it loses most."""
         index = self._summary._model_index(model)
         numbers, skills = np.empty(_abi.EXTREME_COUNT, np.int64), np.empty(_abi.EXTREME_COUNT)
-        known = {one: at for at, one in enumerate(self._options.arrays["series_numbers"].tolist())}
+        known = {one: at for at, one in enumerate(self._options.held["series_numbers"].tolist())}
         series, columns = [], dict[str, list[Any]](side=[], skill=[])
         for side, word in ((1, "gain"), (-1, "loss")):
             given = self._summary._handle, index, side, address(numbers), address(skills)
@@ -238,3 +245,46 @@ class Comparison(Evaluation):
         verdicts["size"] = _VERDICT.itemsize
         call(lib.result_verdicts, self._handle, address(verdicts), len(verdicts))
         return verdicts
+
+
+def evaluate(
+    data: Any,
+    methods: Names | None = None,
+    metrics: Names | None = None,
+    *,
+    models: Any = None,
+    progress: Progress | None = None,
+    **settings: Unpack[Settings],
+) -> Evaluation:
+    """Walks every method and model forward over the last `test` points, and scores them.
+
+    `data` is one series, a 2-D array with a row for each series, a list or dict of series, or a
+    long frame with ids, times and values. `methods` defaults to the suite "standard". The first of
+    `metrics`, "rmse" by default, ranks the methods. `progress` is called now and then with the
+    share that is done, and may raise to end the call.
+    """
+    return Evaluation(Job("evaluate", data, methods, metrics, models, progress, settings))
+
+
+def compare(
+    data: Any,
+    models: Any,
+    methods: Names | None = None,
+    metrics: Names | None = None,
+    *,
+    progress: Progress | None = None,
+    **settings: Unpack[Settings],
+) -> Comparison:
+    """Evaluates, then gives each of `models` a verdict against the baselines in `methods`.
+
+    `models` is one model, a list of them, or a dict by name. A model is a function of (history,
+    steps), an object with fit(history) and predict(steps), or forecasts computed elsewhere: a
+    backtest's frame, the name of a column of `data`, or an array laid out by plan().
+    """
+    return Comparison(Job("compare", data, methods, metrics, models, progress, settings))
+
+
+def leads(history: Any, backtest: Any, **settings: Unpack[Settings]) -> Leads:
+    """The lead times of a backtest. Merge those of its parts, and pass that as `leads=`."""
+    job = Job("compare", history, None, None, backtest, None, {**settings, "leads": Leads(0, 0)})
+    return job.challengers.backtests[0].leads()

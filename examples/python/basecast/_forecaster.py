@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike
 
 from . import _abi
 from ._arrays import Floats, address, as_number, as_series
-from ._library import encode, lib
+from ._library import Saved, encode, lib
 from ._options import ForecasterSettings, Names, Options, whole
 from ._panel import read_series
-from ._streams import Stream
 
 
-class Forecaster(Stream):
+class Forecaster(Saved):
     """A stream: give it observations as they come and ask for forecasts. It pickles.
 
     `metrics` turns running scores on. `levels`, `quantiles` or `intervals` let a method that has
@@ -68,6 +67,11 @@ class Forecaster(Stream):
 
     def _take(self, function: Any, values: Floats) -> Self:
         self._call(function, address(values), len(values))
+        return self
+
+    def skip(self, count: int) -> Self:
+        """Passes `count` points that have no value."""
+        self._call(lib.forecaster_skip, whole("count", count))
         return self
 
     def step(self, value: float | None) -> float:

@@ -1,6 +1,7 @@
 """Takes frames of pandas, polars and pyarrow to the library, and makes new ones of each kind."""
 
 import ctypes
+import sys
 from collections.abc import Iterable, Mapping
 from datetime import tzinfo
 from importlib import import_module
@@ -12,14 +13,12 @@ from . import _abi
 from ._arrays import Integers, address, is_a, view
 from ._callbacks import Callbacks
 from ._columns import Column, is_periods
-from ._library import BasecastError, call, lib
+from ._library import BasecastError, ask, lib
 from ._zones import utc_offsets, zone_named
 
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
-
-
 # pyarrow cannot take rows from views.
 _FOR_VIEWS = {"string_view": "large_string", "binary_view": "large_binary"}
 
@@ -27,9 +26,11 @@ _FOR_VIEWS = {"string_view": "large_string", "binary_view": "large_binary"}
 class Frame:
     """A pandas frame, or a dict of arrays. What is made from either is a pandas frame."""
 
-    def __init__(self, data: Any, names: Iterable[Any] | None = None) -> None:
-        self.data, self.names = data, list(data if names is None else names)
-        self.levels: dict[Any, int] = {}  # of a pandas index, by the names that they go by
+    def __init__(self, data: Any, names: Iterable[Any] | None = None, index: Any = None) -> None:
+        self.data, self.names, self.index = data, list(data if names is None else names), index
+        # The levels of a pandas index, by the names that they go by.
+        labels = enumerate(() if index is None else index.names)
+        self.levels: dict[Any, int] = {name: at for at, name in labels if name is not None}
         self.callbacks = Callbacks()
         self._columns: dict[Any, Column] = {}
 
@@ -38,14 +39,14 @@ class Frame:
 
     def column(self, name: Any) -> Any:
         if name not in self.names:
-            return self.data.index.get_level_values(self.levels[name])
+            return self.index.get_level_values(self.levels[name])
         column = self.data[name]
         column = column if hasattr(column, "array") else np.asanyarray(column)
         if column.ndim != 1:
             raise BasecastError(f"the frame must have exactly one column named {name!r}")
         return column
 
-    def create(self, names: Iterable[Any]) -> ctypes.c_void_p:
+    def create(self, names: Iterable[Any], notes: str = "") -> ctypes.c_void_p:
         """A basecast_frame of these columns. It borrows from this object."""
         names = list(dict.fromkeys(names))
         if absent := [name for name in names if not self.has(name)]:
@@ -60,18 +61,17 @@ class Frame:
                 found = utc_offsets(rules, view(times, (count,), np.int64, None)).astype(np.int32)
                 ctypes.memmove(offsets, address(found), found.nbytes)
 
-        options, made = _abi.FrameOptions(), ctypes.c_void_p()
-        options.utc_offsets = self.callbacks.make(_abi.Offsets, write_offsets)
-        self._create(names, ctypes.byref(options), ctypes.byref(made))
+        offsets = self.callbacks.make(_abi.Offsets, write_offsets)
+        made = self._create(names, _abi.FrameOptions(notes=notes.encode(), utc_offsets=offsets))
         zones |= {str(column.zone): column.zone for column in self._columns.values()}
         return made
 
-    def _create(self, names: list[Any], *arguments: Any) -> None:
+    def _create(self, names: list[Any], options: _abi.Sized) -> ctypes.c_void_p:
         for name in names:
             if name not in self._columns:
                 self._columns[name] = Column(str(name), self.column(name))
-        pointers = np.array([self._columns[name].address for name in names], np.uintp)
-        call(lib.frame_create, address(pointers), len(pointers), *arguments)
+        pointers = (ctypes.c_void_p * len(names))(*(self._columns[one].address for one in names))
+        return ask(ctypes.c_void_p(), lib.frame_create, pointers, len(names), options.address)
 
     def zone(self, name: Any) -> tzinfo | None:
         return self._columns[name].zone
@@ -79,12 +79,16 @@ class Frame:
     def rows(self, name: Any, rows: Integers) -> Any:
         """A part of a column, by position, in the column's own type."""
         column = self.column(name)
+        if isinstance(column, np.ndarray):
+            return column.take(rows)
         if kind := _FOR_VIEWS.get(str(column.dtype).removesuffix("[pyarrow]")):
             column = column.astype(f"{kind}[pyarrow]")
-        return column.take(rows)
+        return sys.modules["pandas"].Index(column.array.take(rows), column.dtype)
 
     def take(self, labels: Any, indices: Integers) -> Any:
-        return import_module("pandas").Index(labels, tupleize_cols=False).take(indices)
+        if not hasattr(labels, "array"):
+            labels = import_module("pandas").Index(labels, tupleize_cols=False)
+        return labels.take(indices)
 
     def times(self, name: Any, times: Any, *, is_utc: bool) -> Any:
         """numpy's times as a column like the one that is named."""
@@ -100,10 +104,10 @@ class Frame:
 class ArrowFrame(Frame):
     """A pyarrow table. It goes through the Arrow C stream interface."""
 
-    def _create(self, names: list[Any], *arguments: Any) -> None:
+    def _create(self, names: list[Any], options: _abi.Sized) -> ctypes.c_void_p:
         capsule = self._select(names).__arrow_c_stream__()
         stream = _capsule_pointer(capsule, b"arrow_array_stream")
-        call(lib.frame_from_arrow_stream, stream, *arguments)
+        return ask(ctypes.c_void_p(), lib.frame_from_arrow_stream, stream, options.address)
 
     def _select(self, _names: list[Any]) -> Any:
         table = self.data
@@ -176,9 +180,7 @@ def frame_of(data: Any) -> Frame | None:
     if isinstance(data, np.ndarray):
         return Frame({name: data[name] for name in data.dtype.names}) if data.dtype.names else None
     if is_a(data, "pandas", "DataFrame"):
-        frame = Frame(data)
-        frame.levels = {name: at for at, name in enumerate(data.index.names) if name is not None}
-        return frame
+        return Frame(data, index=data.index)
     if is_a(data, "polars", "DataFrame"):
         return PolarsFrame(data, data.columns)
     if is_a(data, "polars", "LazyFrame"):

@@ -6,7 +6,9 @@ import importlib.resources
 import itertools
 import os
 import sys
-from typing import Any, TypeVar
+import threading
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self, TypeVar
 
 from . import _abi
 
@@ -102,11 +104,40 @@ class Handle(ctypes.c_void_p):
         found = iter(map(getter, itertools.repeat(self), itertools.count()).__next__, None)
         return [name.decode(errors="replace") for name in found]
 
-    def save(self, function: Any) -> bytes:
-        length = ask(ctypes.c_int64(), function, self, None, 0)
-        buffer = ctypes.create_string_buffer(length.value)
-        ask(length, function, self, buffer, length)
+
+class Saved:
+    """An object that pickles through the library's bytes. `_kind` starts its functions' names."""
+
+    _kind: ClassVar[str]
+
+    def _create(self, name: str, *arguments: Any) -> None:
+        create, destroy = (getattr(lib, f"{self._kind}_{one}") for one in (name, "destroy"))
+        self._handle = ask(Handle(destroy), create, *arguments)
+        # Calls release the GIL, and an object that changes serves one thread at a time.
+        self._lock = threading.RLock()
+
+    def _call(self, function: Any, *arguments: Any) -> None:
+        with self._lock:
+            call(function, self._handle, *arguments)
+
+    @classmethod
+    def from_bytes(cls, saved: bytes) -> Self:
+        """Restores what to_bytes() gave. A stream continues bit for bit."""
+        saved, restored = memoryview(saved).tobytes(), cls.__new__(cls)
+        restored._create("load", saved, len(saved), None)
+        return restored
+
+    def to_bytes(self) -> bytes:
+        """A form that any host of the library can load."""
+        save = getattr(lib, f"{self._kind}_save")
+        with self._lock:
+            length = ask(ctypes.c_int64(), save, self._handle, None, 0)
+            buffer = ctypes.create_string_buffer(length.value)
+            ask(length, save, self._handle, buffer, length)
         return buffer.raw
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_bytes, (self.to_bytes(),)
 
 
 def record(kind: type[Record], struct: ctypes.Structure, **replaced: Any) -> Record:
@@ -122,6 +153,17 @@ def encode(name: str) -> bytes:
     if "\0" in name:
         raise BasecastError(f"the name {name!r} holds a NUL character")
     return name.encode()
+
+
+def encode_label(label: Any) -> bytes | None:
+    """The name of a column, which need not be a string, or None."""
+    return None if label is None else encode(str(label))
+
+
+def texts(labels: Iterable[Any]) -> Any:
+    """An array of C strings."""
+    encoded = [encode(str(label)) for label in labels]
+    return (ctypes.c_char_p * len(encoded))(*encoded)
 
 
 def method_index(methods: list[str], method: str) -> int:

@@ -2,16 +2,16 @@
 
 import ctypes
 from dataclasses import dataclass
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 from numpy.typing import ArrayLike
 
 from . import _abi
-from ._arrays import address, as_number, paired
-from ._library import BasecastError, encode, lib, method_index, read_text, record
-from ._options import MonitorSettings, Names, Options
+from ._arrays import Floats, address, as_number, is_a, paired
+from ._layout import layout_of
+from ._library import BasecastError, Saved, encode, lib, method_index, read_text, record
+from ._options import MonitorSettings, Names, Options, whole
 from ._panel import read_series
-from ._streams import Stream
 from ._summary import Verdict, read_verdict
 
 
@@ -29,7 +29,7 @@ class MonitorState:
     recent_skill: float
 
 
-class Monitor(Stream):
+class Monitor(Saved):
     """Runs baselines beside a live model. Its verdict may be read after every point. It pickles.
 
     The baselines, by default naive, seasonal_naive and auto, first learn from `history`.
@@ -65,8 +65,15 @@ class Monitor(Stream):
 
     def update(self, actuals: ArrayLike, forecasts: ArrayLike) -> Self:
         """Observes several pairs. If one is infinite, it takes none."""
+        if is_a(actuals, "pandas", "Series") and layout_of(actuals, {}):
+            actuals, forecasts = _in_order_of_time(actuals, forecasts)
         seen, made = paired(actuals=actuals, forecasts=forecasts)
         self._call(lib.monitor_update, address(seen), address(made), len(seen))
+        return self
+
+    def skip(self, count: int) -> Self:
+        """Passes `count` points that have no value."""
+        self._call(lib.monitor_skip, whole("count", count))
         return self
 
     def verdict(self) -> Verdict:
@@ -91,3 +98,11 @@ class Monitor(Stream):
 
     def __str__(self) -> str:
         return self.verdict().sentence
+
+
+def _in_order_of_time(actuals: Any, forecasts: Any) -> tuple[Floats, Floats]:
+    """Forecasts with times of their own are matched by those, and any others by position."""
+    if not layout_of(forecasts, {}):
+        forecasts = paired(actuals=actuals, forecasts=forecasts)[1]
+    beside = type(actuals)(forecasts, actuals.index)
+    return read_series(actuals, "actuals"), read_series(beside, "forecasts")

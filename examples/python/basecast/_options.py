@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _abi
-from ._arrays import Floats, address, as_series, view
+from ._arrays import Floats, as_series, view
 from ._library import BasecastError, encode, lib
 
 Names = str | Iterable[str]
@@ -93,13 +93,11 @@ _FROM_ZERO = {"gap", "seed", "fitted_parameters", "count"}
 # These are read once the data is.
 _OF_THE_DATA = {*TableSettings.__annotations__, *BacktestSettings.__annotations__, "weights", "by"}
 _COUNTED = {"levels": "level_count", "quantiles": "quantile_count"}
-
-
 _HOSTS = {name: _abi.Host(instruction_set=level) for name, level in _abi.INSTRUCTION_SETS.items()}
 
 
 def host_address(name: str) -> int:
-    return ctypes.addressof(_choose("instruction_set", name, _HOSTS))
+    return int(_choose("instruction_set", name, _HOSTS).address)
 
 
 def instruction_set(widest: InstructionSet = "best") -> str:
@@ -126,16 +124,17 @@ def _choose(name: str, value: str, choices: Mapping[str, Any]) -> Any:
     return choices[value]
 
 
-def _listed(names: Names) -> Iterable[str]:
-    return names.split(",") if isinstance(names, str) else names
+def _split(names: Names) -> Iterable[str]:
+    return map(str.strip, names.split(",")) if isinstance(names, str) else names
 
 
-def fill(struct: _abi.Sized, settings: Mapping[str, Any]) -> None:
+def fill(struct: _abi.Sized, settings: Mapping[str, Any]) -> _abi.Sized:
     """Sets the fields that hold a whole number or a choice; None leaves the default."""
     for name, value in settings.items():
         if value is not None:
             choices = _abi.CHOICES.get(name)
             setattr(struct, name, _choose(name, value, choices) if choices else whole(name, value))
+    return struct
 
 
 def check_keywords(settings: Mapping[str, Any], allowed: Collection[str]) -> None:
@@ -157,11 +156,10 @@ class Options(_abi.Options):
         allowed: Collection[str],
     ) -> None:
         self.size = ctypes.sizeof(self)
-        self.arrays: dict[str, Any] = {}
         if methods is not None:
-            self.methods = b",".join(map(encode, _listed(methods)))
+            self.methods = b",".join(map(encode, _split(methods)))
         if metrics is not None:
-            self.metrics = b",".join(map(encode, _listed(metrics)))
+            self.metrics = b",".join(map(encode, _split(metrics)))
         check_keywords(settings, allowed)
         for name, value in settings.items():
             if value is not None and name not in _OF_THE_DATA:
@@ -169,15 +167,10 @@ class Options(_abi.Options):
 
     def take(self, name: str, value: Any) -> None:
         if name in _COUNTED:
-            self.point_to(name, as_series(value, name).copy())
-            setattr(self, _COUNTED[name], len(self.arrays[name]))
-        elif name == "test" and not isinstance(value, int) and np.ndim(value) == 1:
-            tests = np.asarray(value)
-            for extreme in (tests.min(), tests.max()) if len(tests) else ():
-                whole(name, extreme)
-            self.point_to("tests", tests.astype(np.int64))
+            values = as_series(value, name).copy()
+            self.set(**{name: values, _COUNTED[name]: len(values)})
         elif name == "keep":
-            self.keep = sum({_choose(name, part, _abi.KEEPS) for part in _listed(value)})
+            self.keep = sum({_choose(name, part, _abi.KEEPS) for part in _split(value)})
         elif name == "instruction_set":
             self.host = host_address(value)
         elif name == "significance":
@@ -187,18 +180,9 @@ class Options(_abi.Options):
         else:
             fill(self, {name: value})
 
-    def point_to(self, name: str, array: Any) -> None:
-        self.arrays[name] = array
-        setattr(self, name, address(array))
-
-    def listed(self, name: str) -> Floats:
+    def probabilities(self, name: str) -> Floats:
         """The levels or the quantiles, which the library may have set."""
         return view(getattr(self, name), (getattr(self, _COUNTED[name]),), np.float64, self)
-
-    def copy(self) -> "Options":
-        other = Options.from_buffer_copy(self)
-        other.arrays = {**self.arrays, "original": self}
-        return other
 
     @property
     def steps(self) -> int:

@@ -1,41 +1,38 @@
 """Whatever the caller passes as data, as values and offsets."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
-from ._arrays import Floats, Integers, as_floats, as_series, is_a, offsets_of
+from ._arrays import Floats, Integers, as_floats, as_series, is_a, is_null, listed, offsets_of
 from ._frames import Frame
-from ._layout import ID, TARGET, TIME, layout_of
+from ._layout import ID, TARGET, TIME, layout_of, read_table
 from ._library import BasecastError
-from ._table import AS_IT_IS, Layout, Table
+from ._options import TableSettings, check_keywords
+from ._table import AS_IT_IS, Calendar, Layout, Table
 
 
 class Panel:
-    """One series, or several: series i is values[offsets[i]:offsets[i + 1]].
-
-    `is_wanted` chooses the other columns of a frame that will be asked for later.
-    """
+    """One series, or several: series i is values[offsets[i]:offsets[i + 1]]."""
 
     values: Floats
     offsets: Integers | None = None  # None for one series
     table: Table | None = None
     _keys: list[Any] | None = None
 
-    def __init__(
-        self, data: Any, settings: Mapping[str, Any], is_wanted: Callable[[Any], bool] | None = None
-    ) -> None:
+    def __init__(self, data: Any, settings: Mapping[str, Any], models: Collection[str]) -> None:
+        if isinstance(settings.get("missing"), Iterator):  # which could be read only once
+            settings = {**settings, "missing": list(settings["missing"])}
         self.settings = settings
         if isinstance(data, np.ndarray) and data.dtype.kind not in "OV":
             self._read_array(data)
         elif layout := layout_of(data, settings):
-            others = filter(is_wanted, layout.frame.names) if is_wanted else ()
-            self.table = Table(layout, settings, others)
+            self.table = read_table(layout, settings, models)
             self.values = self.table.values
-            self.offsets = self.table.offsets if layout.ids else None
+            self.offsets = self.table.offsets if self.table.labels else None
         elif isinstance(data, Mapping):
             self._keys = list(data)
             self._read_list(data.values())
@@ -44,7 +41,7 @@ class Panel:
             if is_arrow and data.type.num_fields == 1:
                 data = [one.values for one in data]
             data = list(data) if isinstance(data, Iterator) else data
-            items = (one for one in data if not _is_null(one)) if np.iterable(data) else iter(())
+            items = (one for one in data if not is_null(one)) if np.iterable(data) else iter(())
             (self._read_list if np.ndim(next(items, 0)) > 0 else self._read_array)(data)
         if self.table is None and settings.get("missing") is not None:
             column = Layout(Frame({TARGET: self.values}), [], None, TARGET)
@@ -65,7 +62,7 @@ class Panel:
         series = [
             one
             if type(one) is np.ndarray and one.ndim == 1 and one.dtype.kind in "iuf"
-            else read_series([] if _is_null(one) else one, f"series {index + 1}", self.settings)
+            else read_series([] if is_null(one) else one, f"series {index + 1}", self.settings)
             for index, one in enumerate(data)
         ]
         self.values = np.concatenate(series, dtype=np.float64) if series else np.empty(0)
@@ -126,7 +123,7 @@ class Panel:
 
     @property
     def time_name(self) -> str:
-        name = self.settings.get("time_col")
+        name = self.table.layout.time if self.table else self.settings.get("time_col")
         is_taken = name in {None, "method", "status", "step", "cutoff", "actual", "forecast"}
         return TIME if is_taken else str(name)
 
@@ -144,7 +141,7 @@ class Panel:
             pairs = zip(self.table.layout.ids, self.table.labels, strict=True)
             ids = {name: self.frame.take(labels, series) for name, labels in pairs}
         elif self.offsets is not None:
-            name = self.settings.get("id_col") or ID
+            name = next(iter(listed(self.settings.get("id_col"))), ID)
             ids = {name: series if self._keys is None else self.frame.take(self._keys, series)}
         spare = ID if len(ids) == 1 else "id_{}"
         ids = {spare.format(one) if one in columns else str(one): ids[one] for one in ids}
@@ -156,15 +153,19 @@ def _as_list(column: Any) -> list[Any]:
     return list(getattr(column, name)())
 
 
-def _is_null(item: object) -> bool:
-    return item is None or type(item).__name__ == "NAType"
-
-
 def read_series(data: Any, name: str, settings: Mapping[str, Any] | None = None) -> Floats:
     """One series, in order of time if it comes with times."""
     if type(data) in {list, float, int} or not (layout := layout_of(data, settings or {})):
         return as_series(data, name)
-    table = Table(layout, AS_IT_IS if settings is None else settings)
+    table = read_table(layout, AS_IT_IS if settings is None else settings)
     if table.count > 1:
         raise BasecastError(f"{name} must be one series, but it holds {table.count}")
     return table.values
+
+
+def calendar(part: Any, **settings: Unpack[TableSettings]) -> Calendar:
+    """The calendar of a frame. Merge those of a table's parts, and pass that as `calendar=`."""
+    check_keywords(settings, TableSettings.__annotations__)
+    if layout := layout_of(part, settings):
+        return layout.calendar(settings)
+    raise BasecastError("only a frame has a calendar")

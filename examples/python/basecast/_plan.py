@@ -6,7 +6,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from . import _abi
-from ._arrays import Integers, offsets_of, view
+from ._arrays import Integers, offsets_of, positions, view
 from ._library import BasecastError, ask, lib, record
 from ._options import Options, Settings, whole
 from ._panel import Panel
@@ -35,8 +35,6 @@ class Plan:
 def plan(length: int, **settings: Unpack[Settings]) -> Plan:
     """Where evaluate() and compare() forecast from, in a series of `length` points."""
     options = Options(None, None, settings, Settings.__annotations__)
-    if "tests" in options.arrays:
-        raise BasecastError("a plan is for one series, so test must be one number")
     found = ask(_abi.Plan(), lib.plan_origins, whole("length", length), options.address)
     return record(Plan, found)
 
@@ -58,10 +56,8 @@ def origins_of(panel: Panel, options: Options) -> Origins:
     if options.origin_offsets:
         offsets = view(options.origin_offsets, (panel.count + 1,), np.int64, options)
         return Origins(view(options.origins, (int(offsets[-1]),), np.int64, options), offsets)
-    one = options.copy()
-    one.tests = one.models = None
-    one.model_count = 0
-    tests = options.arrays.get("tests", np.full(panel.count, options.test))
+    one, tests = options.copy(), options.held.get("tests", options.test)
+    one.set(tests=None, models=None, model_count=0)
     # A complex number sorts as a pair, and far faster than the rows of a matrix do.
     kinds, which = np.unique(np.diff(panel.bounds) + 1j * tests, return_inverse=True)
     plans = np.zeros((len(kinds), 2), np.int64)
@@ -75,5 +71,5 @@ def origins_of(panel: Panel, options: Options) -> Origins:
                 raise
     first, counts = plans[which].T
     offsets = offsets_of(counts)
-    numbers = np.arange(offsets[-1]) - offsets[:-1].repeat(counts)
-    return Origins(first.repeat(counts) + numbers * (options.step or 1), offsets)
+    series, numbers = positions(offsets)
+    return Origins(first[series] + numbers * (options.step or 1), offsets)

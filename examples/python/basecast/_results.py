@@ -1,8 +1,8 @@
-"""What every result has, and the result of forecast()."""
+"""What every result has."""
 
 import ctypes
-import warnings
 from functools import cached_property
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any, NoReturn
@@ -10,12 +10,11 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _abi, _plots
-from ._arrays import Floats, Integers, address, view
+from . import _abi
+from ._arrays import Floats, Integers, view
 from ._job import Job
-from ._library import BasecastError, BasecastWarning, call, encode, lib, method_index, status_name
+from ._library import BasecastError, call, encode_label, lib, method_index, status_name, texts
 from ._options import Options
-from ._table import texts
 
 ByMethod = dict[str, Floats]
 
@@ -62,8 +61,8 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """How the data was read, and what was left out."""
-        own = self._panel.table.info.notes.decode(errors="replace") if self._panel.table else ""
-        return [*own.splitlines(), *self._job.challengers.notes]
+        notes: bytes = self._panel.table.info.notes if self._panel.table else b""
+        return (notes + self._job.challengers.notes).decode(errors="replace").splitlines()
 
     @cached_property
     def statuses(self) -> Any:
@@ -108,9 +107,8 @@ class Result:
     @cached_property
     def _listed(self) -> Integers:
         """The methods that are shown: all but those that suit none of the series."""
-        codes = self._status_codes.reshape(self._panel.count, self._method_count)
-        listed = (codes == _abi.OK).any(axis=0) | (codes != _abi.NOT_SUITED).all(axis=0)
-        return np.flatnonzero(listed)
+        codes = self._status_codes.reshape(self._panel.count, self._method_count).T.copy()
+        return np.flatnonzero((codes == _abi.OK).any(1) | (codes != _abi.NOT_SUITED).all(1))
 
     @property
     def _listed_names(self) -> list[str]:
@@ -141,7 +139,7 @@ class Result:
     def _by_probability(self, kind: str, getter: Any, *arguments: int) -> dict[float, ByMethod]:
         return {
             float(value): self._by_method(getter, "forecasts", index, *arguments)
-            for index, value in enumerate(self._options.listed(kind))
+            for index, value in enumerate(self._options.probabilities(kind))
         }
 
     @cached_property
@@ -156,7 +154,7 @@ class Result:
         return self._series_indices[series]
 
     def _method_columns(self, series: Integers, methods: Integers) -> dict[str, Any]:
-        codes = self._status_codes.reshape(self._panel.count, self._method_count)[series, methods]
+        codes = self._status_codes.take(series * self._method_count + methods)
         take = self._panel.frame.take
         return {"method": take(self.methods, methods), "status": take(status_names(codes), codes)}
 
@@ -182,20 +180,18 @@ class Result:
             columns[name] = np.concatenate([by_method[one] for one in names], axis=None)[order]
         return self._panel.make_frame(series, columns)
 
-    def _write_report(
-        self, page: _abi.Report, path: PathLike[str] | str, title: str | None
-    ) -> None:
+    def _write_report(self, path: PathLike[str] | str, title: str | None, **fields: Any) -> None:
         panel, options, callbacks = self._panel, self._options, self._job.callbacks
-        series = texts(panel.ids if panel.has_ids and not panel.table else ())
-        segments = texts(options.segmenting[1])
-        page.options, page.series_count = options.address, panel.count
-        page.values, page.offsets = address(panel.values), address(panel.bounds)
-        page.title = None if title is None else encode(title)
-        page.notes = encode("".join(f"{note}\n" for note in self._job.challengers.notes))
-        page.table = panel.table.handle if panel.table else None
-        page.series_names = ctypes.addressof(series) if len(series) else None
-        page.segment_names = ctypes.addressof(segments) if len(segments) else None
-        page.segment_title = encode(options.segmenting[0])
+        page = _abi.Report(options=options, title=encode_label(title), **fields)
+        page.set(values=panel.values, offsets=panel.bounds, series_count=panel.count)
+        page.notes = self._job.challengers.notes
+        if panel.table:
+            page.table = panel.table.handle
+        elif panel.has_ids:
+            page.set(series_names=texts(panel.ids))
+        if options.segments:
+            heading, names = options.segmenting
+            page.set(segment_title=encode_label(heading), segment_names=texts(names))
         written: list[bytes] = []
         write = callbacks.make(_abi.Write, lambda *text: written.append(ctypes.string_at(*text)))
         with callbacks:
@@ -218,58 +214,5 @@ class Result:
         return f"<{type(self).__name__} of {counts}>"
 
 
-class Forecast(Result):
-    """Forecasts past the end of each series."""
-
-    @property
-    def doubts(self) -> Any:
-        """[series]: 1 if "auto" doubted the last value as too high, -1 as too low, and else 0."""
-        start = lib.result_doubts(self._handle)
-        doubts = self._by_series(start, np.int8) if start else np.zeros(self._row_shape, np.int8)
-        return doubts[()]
-
-    def __str__(self) -> str:
-        name, points = next(iter(self.forecasts.items()))
-        return self._with_notes(
-            f"{self!r}\n{name}: {np.array2string(points, threshold=48, precision=4)}"
-        )
-
-    def _warn_of_doubts(self) -> None:
-        if lib.result_doubts(self._handle) and len(doubted := np.flatnonzero(self.doubts)):
-            where = ""
-            if self._panel.offsets is not None:
-                first = self._panel.ids[doubted[0]]
-                where = f" in {len(doubted)} of {self._panel.count} series, first {first!r},"
-            message = f"the last value{where} looks wrong, so auto gave it less weight; see doubts"
-            warnings.warn(message, BasecastWarning, stacklevel=3)
-
-    def to_frame(self) -> Any:
-        """A row for each series, method and step, with times that continue the data's calendar."""
-        steps, lengths = self._options.steps, np.diff(self._panel.bounds)
-        positions = (lengths[:, None] + np.arange(steps)).reshape(-1)
-        series = np.arange(len(lengths)).repeat(steps)
-        return self._forecast_frame(series, {self._panel.time_name: positions}, {}, None)
-
-    def report(self, path: PathLike[str] | str, *, title: str | None = None) -> None:
-        """Writes one HTML page with the history, the forecasts and their bands."""
-        page = _abi.Report()
-        page.doubts = lib.result_doubts(self._handle)
-        self._write_report(page, path, title)
-
-    def plot(self, series: Any = None, ax: Any = None) -> Any:
-        """Draws one series with its forecasts and intervals, and returns the matplotlib axes."""
-        index = self._series_index(series)
-        history = self._panel.values[slice(*self._panel.bounds[index : index + 2])]
-        steps = self._options.steps
-        times: Any = np.arange(len(history) + steps)
-        if self._panel.table and self._panel.has_times:
-            times = self._panel.table.times(np.full(len(times), index), times)
-
-        def row(by_method: ByMethod, name: str) -> Any:
-            return by_method[name].reshape(-1, steps)[index]
-
-        lines = {}
-        for name in self._listed_names:
-            bands = [(row(self.lower[one], name), row(self.upper[one], name)) for one in self.lower]
-            lines[name] = row(self.forecasts, name), bands
-        return _plots.draw_forecasts(ax, times, history, lines)
+def axes_of(ax: Any) -> Any:
+    return ax or import_module("matplotlib.pyplot").subplots(layout="constrained")[1]

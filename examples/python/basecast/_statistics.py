@@ -41,9 +41,7 @@ class Diagnosis:
 
 
 def _test_options(**settings: Any) -> Any:
-    options = _abi.TestOptions()
-    fill(options, settings)
-    return ctypes.byref(options)
+    return ctypes.byref(fill(_abi.TestOptions(), settings))
 
 
 def _test(function: Any, *arguments: Any) -> Significance:
@@ -71,16 +69,15 @@ def score(
     shape = actuals.shape
     if probabilities is not None:
         asked = as_series(probabilities, "probabilities")
-        options.probabilities, options.probability_count = address(asked), len(asked)
+        options.set(probabilities=asked, probability_count=len(asked))
         shape = shape if len(asked) == 1 and forecasts.shape == shape else (len(asked), *shape)
     _expect_shape("forecast", forecasts, shape)
     if upper is not None:
-        uppers = as_floats(upper, "upper")
-        _expect_shape("upper", uppers, actuals.shape)
-        options.upper = address(uppers)
+        options.set(upper=as_floats(upper, "upper"))
+        _expect_shape("upper", options.held["upper"], actuals.shape)
     if history is not None:
         past = as_series(history, "history")
-        options.history, options.history_length = address(past), len(past)
+        options.set(history=past, history_length=len(past))
     pairs = address(actuals), address(forecasts), actuals.size
     return ask(ctypes.c_double(), lib.score, encode(metric), *pairs, options.address).value
 

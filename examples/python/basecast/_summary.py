@@ -12,17 +12,7 @@ import numpy as np
 from . import _abi
 from ._arrays import Floats, Integers, address
 from ._frames import Frame
-from ._library import (
-    BasecastError,
-    Handle,
-    ask,
-    call,
-    lib,
-    method_index,
-    read_text,
-    record,
-    status_name,
-)
+from ._library import BasecastError, Saved, ask, call, lib, method_index, read_text, reason, record
 
 VERDICT_NUMBERS = ("skill", "skill_low", "skill_high", "p_value", "p_value_loses")
 _PRINTED_BASELINES = 10
@@ -53,10 +43,11 @@ class Verdict:
     sentence: str = ""
 
 
-def read_verdict(found: _abi.Verdict, methods: list[str], sentence: str = "") -> Verdict:
+def read_verdict(found: _abi.Sized, methods: list[str], sentence: str = "") -> Verdict:
     names, outcome = [*methods, None], lib.verdict_name(found.outcome).decode()
+    cause = lib.status_name(found.reason).decode()
     words = {one: names[getattr(found, one)] for one in ("baseline", "total_baseline", "loses_to")}
-    words |= {"outcome": outcome, "reason": status_name(found.reason), "sentence": sentence}
+    words |= {"outcome": outcome, "reason": cause, "sentence": sentence}
     return record(Verdict, found, **words)
 
 
@@ -81,27 +72,13 @@ def _columns_of(rows: list[dict[str, Any]]) -> dict[str, Any]:
     return {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
 
 
-class Summary:
+class Summary(Saved):
     """A panel's results at a size that does not grow with the series. It never changes.
 
     Summaries of separate runs with the same settings merge into what one run would give.
     """
 
-    def __init__(self, handle: Handle) -> None:
-        self._handle = handle
-
-    @classmethod
-    def from_bytes(cls, saved: bytes) -> "Summary":
-        """Restores what to_bytes() gave."""
-        saved = memoryview(saved).tobytes()
-        return cls(ask(Handle(lib.summary_destroy), lib.summary_load, saved, len(saved), None))
-
-    def to_bytes(self) -> bytes:
-        """The summary in a form that any host of the library can load."""
-        return self._handle.save(lib.summary_save)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_bytes, (self.to_bytes(),)
+    _kind = "summary"
 
     def merge(self, *others: "Summary") -> "Summary":
         """A new summary of these series and those of `others`."""
@@ -223,20 +200,20 @@ class Summary:
     def _breakdown(self, title: str = "step", segments: list[str] | None = None) -> dict[str, Any]:
         by, rows = _abi.BY_STEP if segments is None else _abi.BY_SEGMENT, []
         count, found = lib.summary_row_count(self._handle, by), _abi.Verdict()
+        shown = *VERDICT_NUMBERS, "loses_to", "reason"
         for (model, name), row in itertools.product(enumerate(self.models), range(count)):
             call(lib.summary_breakdown, self._handle, by, row, model, found.address)
-            steps = {title: found.first, "last_step": found.last}
-            verdict = asdict(read_verdict(found, self.methods))
-            rows.append(
-                {"model": name, **(steps if segments is None else {title: segments[row]})}
-                | {"verdict": verdict["outcome"], "baseline": verdict["baseline"]}
-                | {"n": found.forecast_count, **{one: verdict[one] for one in VERDICT_NUMBERS}}
-                | {"loses_to": verdict["loses_to"], "reason": verdict["reason"]}
-            )
+            verdict = read_verdict(found, self.methods)
+            cells = {"verdict": verdict.outcome, "baseline": verdict.baseline}
+            cells |= {"n": found.forecast_count} | {one: getattr(verdict, one) for one in shown}
+            label = "segment" if title == "model" or title in cells else title
+            steps = {"step": found.first, "last_step": found.last}
+            place = steps if segments is None else {label: segments[row]}
+            rows.append({"model": name, **place, **cells})
         return _columns_of(rows)
 
     @cached_property
-    def _overview(self) -> _abi.Overview:
+    def _overview(self) -> _abi.Sized:
         return ask(_abi.Overview(), lib.summary_describe, self._handle)
 
     def _means(self, metric: int) -> tuple[Floats, Integers]:
@@ -245,15 +222,18 @@ class Summary:
         return means, counts
 
     def _ranking(self) -> str:
-        pooled, prefix = self.pooled, "pooled " if self.series_count > 1 else ""
-        shown = [one for one in pooled if prefix + one != self.score_name]
-        bands = any(":" in one or one in {"crps", "pinball"} for one in pooled)
-        rows = [["", "method", self.score_name, *(prefix + one for one in shown)]]
-        rows[0] += ["intervals"] * bands
+        shown, means = {}, self.means
+        for name, pooled in self.pooled.items():
+            can_pool = all(reason(score) != "unsupported" for score in pooled)
+            prefix = "" if self.series_count <= 1 else "pooled " if can_pool else "mean "
+            shown[prefix + name] = pooled if can_pool else means[name]
+        shown.pop(self.score_name, None)
+        bands = any(":" in one or one in {"crps", "pinball"} for one in means)
+        rows = [["", "method", self.score_name, *shown, *["intervals"] * bands]]
         for place, name in enumerate(self.leaders(), 1):
             if place <= _PRINTED_BASELINES or name in self.models:
                 standing, index = self.standing(name), self.methods.index(name)
-                scores = standing.score, *(pooled[one][index] for one in shown)
+                scores = standing.score, *(one[index] for one in shown.values())
                 rows.append([str(place), name, *(f"{score:#.4g}".rstrip(".") for score in scores)])
                 filled = self.verdict(name).filled_count if name in self.models else 0
                 own = f"own, {filled} filled in" if filled else "own"

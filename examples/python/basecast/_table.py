@@ -9,53 +9,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _abi
-from ._arrays import Floats, Integers, address, view
+from ._arrays import Floats, Integers, address, listed, view
 from ._columns import FORMATS
 from ._frames import Frame
-from ._library import Handle, ask, call, encode, lib
+from ._library import Handle, ask, call, encode_label, lib, texts
 from ._options import fill
 from ._zones import local_offsets
 
 _TIME_TYPES = {form: kind for kind, form in FORMATS.items()} | {"tdD": "M8[D]", "tdm": "M8[ms]"}
 _CALENDAR_BYTES = 8192
 AS_IT_IS = {"absent": "missing", "missing": "none"}  # settings that raise no question
-
-
-class Layout(NamedTuple):
-    """A frame, and which of its columns hold the ids, the times and the values."""
-
-    frame: Frame
-    ids: list[Any]
-    time: Any
-    target: Any
-
-    def create(self, others: Iterable[Any] = ()) -> ctypes.c_void_p:
-        times = [] if self.time is None else [self.time]
-        return self.frame.create([*self.ids, *times, self.target, *others])
-
-
-def texts(names: Iterable[Any]) -> Any:
-    """An array of C strings."""
-    encoded = [encode(str(name)) for name in names]
-    return (ctypes.c_char_p * len(encoded))(*encoded)
-
-
-class TableOptions(_abi.TableOptions):
-    """basecast_table_options, with what it points to."""
-
-    def __init__(self, layout: Layout, settings: Mapping[str, Any]) -> None:
-        super().__init__()
-        marks = settings.get("missing")
-        marks = [] if marks is None else np.atleast_1d(np.array(marks, object)).tolist()
-        self._held = texts(layout.ids), texts([layout.target]), texts(marks)
-        self.ids, self.values, self.missing = map(ctypes.addressof, self._held)
-        self.id_count, self.value_count, self.missing_count = map(len, self._held)
-        self.time = None if layout.time is None else encode(str(layout.time))
-        self.wording = _abi.WORDING_KEYWORDS
-        fill(self, {name: settings.get(name) for name in ("repeats", "absent", "dates")})
-        if (calendar := settings.get("calendar")) is not None:
-            self._calendar = np.frombuffer(calendar.saved, np.uint8)
-            self.calendar, self.calendar_length = address(self._calendar), len(self._calendar)
 
 
 @dataclass(frozen=True)
@@ -79,10 +42,31 @@ def _write_calendar(function: Any, *arguments: Any) -> Calendar:
     return Calendar(buffer.raw[: length.value])
 
 
-def read_calendar(layout: Layout, settings: Mapping[str, Any]) -> Calendar:
-    options = TableOptions(layout, settings)
-    with layout.frame.callbacks:
-        return _write_calendar(lib.calendar_read, layout.create(), ctypes.byref(options))
+class Layout(NamedTuple):
+    """A frame, and which of its columns hold the ids, the times and the values."""
+
+    frame: Frame
+    ids: list[Any]
+    time: Any
+    target: Any
+    note: str = ""  # on the columns that were found
+
+    def arguments(self, settings: Mapping[str, Any], others: Iterable[Any] = ()) -> list[Any]:
+        """A basecast_frame, and the options that make a table of it."""
+        marks, times = listed(settings.get("missing")), [] if self.time is None else [self.time]
+        options = _abi.TableOptions(time=encode_label(self.time), wording=_abi.WORDING_KEYWORDS)
+        options.set(ids=texts(self.ids), values=texts([self.target]), missing=texts(marks))
+        options.set(id_count=len(self.ids), value_count=1, missing_count=len(marks))
+        fill(options, {name: settings.get(name) for name in ("repeats", "absent", "dates")})
+        if (calendar := settings.get("calendar")) is not None:
+            saved = np.frombuffer(calendar.saved, np.uint8)
+            options.set(calendar=saved, calendar_length=len(saved))
+        frame = self.frame.create([*self.ids, *times, self.target, *others], self.note)
+        return [frame, ctypes.byref(options)]
+
+    def calendar(self, settings: Mapping[str, Any]) -> Calendar:
+        with self.frame.callbacks:
+            return _write_calendar(lib.calendar_read, *self.arguments(settings))
 
 
 class Table:
@@ -91,21 +75,17 @@ class Table:
     def __init__(
         self, layout: Layout, settings: Mapping[str, Any], others: Iterable[Any] = ()
     ) -> None:
-        self.layout, self.frame, options = layout, layout.frame, TableOptions(layout, settings)
+        self.layout, self.frame = layout, layout.frame
         self._settings, self._others = settings, [*layout.ids, *others]
         self.handle = Handle(lib.table_destroy, layout.frame)
         with self.frame.callbacks:
-            ask(self.handle, lib.table_create, layout.create(self._others), options.address)
-        self.info = ask(_abi.TableInfo(), lib.table_describe, self.handle)
-        self.count = int(self.info.series_count)
-        self.offsets: Integers = self._view(self.info.offsets, self.count + 1)
-        self.starts: Integers = self._view(self.info.starts, self.count)
-        self.values: Floats = self._view(self.info.values, int(self.offsets[-1]), np.float64)
-        first_rows = self._view(self.info.first_rows, self.count)
+            ask(self.handle, lib.table_create, *layout.arguments(settings, self._others))
+        self.info = info = ask(_abi.TableInfo(), lib.table_describe, self.handle)
+        self.count = int(info.series_count)
+        self.offsets: Integers = view(info.offsets, (self.count + 1,), np.int64, self.handle)
+        self.values: Floats = view(info.values, (int(self.offsets[-1]),), np.float64, self.handle)
+        first_rows = view(info.first_rows, (self.count,), np.int64, self.handle)
         self.labels = [self.frame.rows(name, first_rows) for name in layout.ids]
-
-    def _view(self, start: int, length: int, dtype: Any = np.int64) -> Any:
-        return view(start, (length,), dtype, self.handle)
 
     def with_column(self, name: Any) -> "Table":
         """This table, or one like it that has read the column."""
@@ -115,9 +95,14 @@ class Table:
         """Each series' ids as text."""
         return [lib.table_series_name(self.handle, series) for series in range(self.count)]
 
-    def numbers(self, getter: Any, column: Any, length: int) -> Floats:
-        found = np.empty(length)
-        call(getter, self.handle, encode(str(column)), address(found), length)
+    def column(self, name: Any, *, by_series: bool = False) -> Floats:
+        """Another column on the table's points, or its mean in each series."""
+        table, found = (
+            self.with_column(name),
+            np.empty(self.count if by_series else len(self.values)),
+        )
+        getter = lib.table_attribute if by_series else lib.table_column
+        call(getter, table.handle, encode_label(name), address(found), len(found))
         return found
 
     @property

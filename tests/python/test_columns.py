@@ -1,0 +1,120 @@
+"""The columns of a frame are found as the tool finds those of a file."""
+
+import csv
+import os
+
+import numpy as np
+import pytest
+from shell import run
+
+import basecast
+from basecast import BasecastError
+from test_frames import drift, plain
+
+pd = pytest.importorskip("pandas")
+
+DAYS = ["2024-01-01", "2024-01-02", "2024-01-03"]
+SHOPS = pd.DataFrame({"shop": list("aaabbb"), "day": DAYS * 2, "sold": [1, 2, 3, 10, 30, 50]})
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("data/online-retail.csv", {"absent": "zero"}),
+        ("data/airline-passengers.csv", {}),
+        ("data/daily-min-temperatures.csv", {}),
+        ("data/monthly-car-sales.csv", {}),
+        ("cases/orders.csv", {"repeats": "sum"}),
+        ("cases/sold-days-only.csv", {"absent": "zero"}),
+        ("cases/opening-hours.csv", {}),
+        ("cases/decimal-years.csv", {}),
+    ],
+)
+def test_the_tool_finds_the_same(in_package, shared, tmp_path, name, options):
+    if not (tool := os.environ.get("BASECAST_TOOL")):
+        pytest.skip("needs the tool")
+    flags = [f"--{key}={value}" for key, value in options.items()]
+    command = [tool, "forecast", shared / name, "--horizon=1", "--method=expanding_mean", *flags]
+    printed = run("sh", "-c", '"$@" 2>"$0"', tmp_path / "notes", *command, "--format=csv")
+    result = basecast.forecast(in_package(pd.read_csv(shared / name)), "expanding_mean", **options)
+    assert f"note: {result.notes[0]}\n" in (tmp_path / "notes").read_text()
+    assert result.notes[0].startswith("values from")
+    expected = [float(row["forecast"]) for row in csv.DictReader(printed.splitlines())]
+    assert result.forecasts["expanding_mean"].ravel().tolist() == expected
+
+
+def test_a_backtest_needs_no_names(shared):
+    frames = [pd.read_csv(shared / "data" / f"online-retail{end}.csv") for end in ("", "-backtest")]
+    result = basecast.compare(*frames, "naive", absent="zero", by="store")
+    assert result.summary().pooled["rmse"][1] == pytest.approx(26.055, abs=5e-4)
+    assert list(result.extremes())[:2] == ["store", "item"]
+
+
+@pytest.mark.parametrize(
+    "named",
+    [{}, {"id_col": "shop"}, {"time_col": "day"}, {"time_col": "day", "target_col": "sold"}],
+)
+def test_what_is_not_named_is_found(in_package, named):
+    found = drift(in_package(SHOPS), **named)
+    assert [found[name].to_list() for name in ("shop", "forecast")] == [["a", "b"], [4, 70]]
+    assert set(found["day"]) == {pd.Timestamp("2024-01-04")}
+
+
+def test_an_index_holds_some_of_them():
+    timed = SHOPS.assign(day=pd.to_datetime(SHOPS.day))
+    for levels in ("day", "shop", ["day", "shop"]):
+        assert drift(timed.set_index(levels))["forecast"].to_list() == [4, 70]
+    assert basecast.Forecaster("drift").fit(SHOPS[2::-1]).predict() == 4
+
+
+def test_none_says_that_there_is_no_such_column(in_package):
+    assert drift(in_package(SHOPS), id_col=None, repeats="sum")["forecast"].to_list() == [74]
+    assert drift(in_package(SHOPS[::-1]), time_col=None)["forecast"].to_list() == [-10, 0]
+
+
+def test_what_reads_as_one_series_is_one(in_package):
+    frame = pd.DataFrame({"region": list("aaabbb"), "ds": range(6), "y": range(6)})
+    result = basecast.forecast(in_package(frame), "drift")
+    assert (result.forecasts["drift"].tolist(), result.notes) == ([6], [])
+
+
+def test_models_weights_and_segments_are_not_the_values(in_package):
+    frame = SHOPS.assign(value=[None, 2, 3, None, 30, 50], price=2.5, floor=[1, 1, 1, 7, 7, 7])
+    result = basecast.compare(in_package(frame), "value", "naive", weights="price", by="floor")
+    assert result.scores["rmse"].tolist() == [[1, 0], [20, 0]]
+    assert plain(result.breakdown("floor"))["floor"].to_list() == ["1", "7"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (SHOPS.assign(price=2.5), r"\['sold', 'price'\] could each hold the values.*target_col"),
+        (SHOPS.assign(sold="none"), "no column of numbers.*target_col"),
+        (SHOPS.drop(columns="day"), "no times.*time_col=None"),
+        (pd.DataFrame({"year": 2020, "month": [1, 2], "y": 1}), r"\['year', 'month'\].*time_col"),
+        (SHOPS.assign(shop=[f"order {n}" for n in range(6)]).loc[[*range(6)] * 2], "repeats="),
+    ],
+)
+def test_what_is_ambiguous_is_asked(in_package, frame, message):
+    with pytest.raises(BasecastError, match=message):
+        drift(in_package(frame))
+
+
+def test_a_name_that_is_given_must_be_there(in_package):
+    with pytest.raises(BasecastError, match="no column 'sales'"):
+        drift(in_package(SHOPS), target_col="sales")
+
+
+def test_the_parts_of_a_table_need_the_names():
+    with pytest.raises(BasecastError, match="time_col"):
+        basecast.calendar(SHOPS)
+    whole = basecast.calendar(SHOPS, id_col="shop", time_col="day", target_col="sold")
+    with pytest.raises(BasecastError, match="time_col"):
+        drift(SHOPS, calendar=whole)
+
+
+def test_ids_that_are_a_string_for_each_row():
+    frame = SHOPS.assign(shop=np.array(["née"] * 3 + ["other"] * 3).astype(object))
+    assert drift(frame)[["shop", "forecast"]].to_numpy().tolist() == [["née", 4], ["other", 70]]
+    with pytest.raises(BasecastError, match='"shop" is missing in row 6'):
+        drift(frame.assign(shop=frame.shop.where(frame.sold < 50)), id_col="shop")
