@@ -156,6 +156,19 @@ basecast_status basecast__series_walk_naive(const bc_series_run *run, double *er
     return basecast__walk_run(&walk, run->work);
 }
 
+/* The baselines without the wrappers that keep past errors for intervals; NULL without memory. */
+static const bc_method *baselines_for_points(const bc_series_run *run) {
+    const bc_method *methods = methods_of(run);
+    if (run->job->probabilities.count == 0) {
+        return methods;
+    }
+    bc_method *inner = BC_TAKE(run->work->arena, bc_method, run->job->baseline_count);
+    for (int64_t m = 0; inner != NULL && m < run->job->baseline_count; m++) {
+        inner[m] = methods[m].traits & BC_LEARNS_ERRORS ? *methods[m].inner : methods[m];
+    }
+    return inner;
+}
+
 basecast_status basecast__series_pick(const bc_series_run *run) {
     const bc_job *job = run->job;
     if (run->result->picks == NULL) {
@@ -177,14 +190,16 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
         {.kind = basecast__metric_terms(first.kind) & BC_BIT(BC_TERM_SQUARE) ? BC_RMSE : BC_MAE}};
     double *scores = BC_TAKE(run->work->arena, double, 2 * job->baseline_count);
     uint8_t *statuses = BC_TAKE(run->work->arena, uint8_t, job->baseline_count);
-    if (scores == NULL || statuses == NULL) {
+    const bc_method *methods =
+        first.kind >= BC_PINBALL ? methods_of(run) : baselines_for_points(run);
+    if (scores == NULL || statuses == NULL || methods == NULL) {
         return BC_NO_MEMORY(run->work->error);
     }
     mark_suited(run, job->methods, job->baseline_count, statuses);
     const bc_walk walk = {
         .series = {.values = run->series.values, .length = length, .scan = run->series.scan},
         .plan = plan,
-        .methods = methods_of(run),
+        .methods = methods,
         .method_count = job->baseline_count,
         .metrics = metrics,
         .metric_count = 2,
