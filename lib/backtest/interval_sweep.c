@@ -1,8 +1,10 @@
 #include "backtest/interval_sweep.h"
 
+#include "base/error.h"
 #include "compose/compose.h"
 #include "compose/past_errors.h"
-#include "method/walk_forward.h"
+#include "stats/moments.h"
+#include "stats/sum.h"
 
 /* A sink that puts a sweep's blocks together into one. */
 typedef struct gathered_sweep {
@@ -86,6 +88,24 @@ static void write_swept_points(const bc_scorer *scorer, const gathered_sweep *al
     }
 }
 
+/* Adds the squares of `count` values' changes over a period. */
+static void add_squared_changes(bc_squares *squares, const double *values, int64_t count,
+                                int64_t period, const basecast_host *host) {
+    for (int64_t some = 0; count > 0; values += some, count -= some) {
+        some = bc_min(count, BC_BLOCK);
+        const double sum = some < BC_MAX_LANES
+                               ? 0
+                               : bc_moments_between(host, values, values - period, some).squares;
+        if (sum > BC_SQUARES_MIN && sum < BC_SQUARES_MAX) {
+            bc_sum_add(&squares->plain, sum);
+            continue;
+        }
+        for (int64_t t = 0; t < some; t++) {
+            bc_squares_add(squares, values[t] - values[t - period]);
+        }
+    }
+}
+
 static basecast_status sweep_random_walk(bc_scorer *scorer, int64_t index) {
     const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
@@ -94,25 +114,27 @@ static basecast_status sweep_random_walk(bc_scorer *scorer, int64_t index) {
     gathered_sweep all;
     BC_TRY(gather_sweep(walk, method, plan->first_origin, plan->gap + plan->horizon, &all, work));
     double *growth = BC_TAKE(work->arena, double, plan->horizon);
-    bc_walker walker = {.method = method,
-                        .state = bc_arena_take(work->arena, method->size, 1),
-                        .values = walk->series.values};
-    if (growth == NULL || walker.state == NULL) {
+    if (growth == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     for (int64_t s = 0; s < plan->horizon; s++) {
         const int64_t cycles = (plan->gap + s) / method->period + 1;
         growth[s] = sqrt((double)cycles);
     }
-    BC_TRY(basecast__method_open(method, walker.state, work));
+    bc_squares squares = {0};
+    int64_t seen = method->period;
     double *rows = scorer->forecasts + scorer->grid_size;
     for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {
         const int64_t count = bc_min(scorer->grid_origins, plan->origin_count - first);
         double *restrict deviations = rows + (walk->probabilities.count - 1) * scorer->grid_size;
         for (int64_t i = first; i < first + count; i++, deviations += plan->horizon) {
-            BC_TRY(bc_walk_to(&walker, bc_origin_at(&walk->series, plan, i), work));
-            method->family->standard_errors(method, walker.state, 0, 1, deviations);
-            const double deviation = deviations[0];
+            const int64_t origin = bc_origin_at(&walk->series, plan, i);
+            add_squared_changes(&squares, walk->series.values + seen, origin - seen, method->period,
+                                work->host);
+            seen = origin;
+            const double deviation =
+                seen == method->period ? bc_undefined(BASECAST_TOO_FEW_POINTS)
+                                       : bc_squares_root(&squares, (double)(seen - method->period));
             for (int64_t s = 0; s < plan->horizon; s++) {
                 deviations[s] = deviation * growth[s];
             }

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "stats/distributions.h"
 #include "stats/middle.h"
+#include "stats/scan.h"
 #include "stats/select.h"
 #include "stats/sum.h"
 
@@ -15,6 +16,7 @@
 void basecast__error_window_open(bc_error_window *window, int64_t taken) {
     window->taken = taken;
     window->count = -1;
+    memset(window->selected, 0, sizeof window->selected);
     for (int i = 0; i < BC_ERRORS_KEPT; i++) {
         window->latest[i] = NAN;
     }
@@ -31,39 +33,73 @@ void basecast__error_window_add(bc_error_window *window, double error, const bas
     }
 }
 
+/* A full window ranks these many errors, some of which may be NaN. */
+enum { FINISHED_ERRORS = BC_ERRORS_KEPT - BC_VALUES_PER_BLOCK };
+
+/* Selection costs about as much as this many moves to a neighbouring error. */
+enum { MAX_MOVES_TO_RANK = 12 };
+
+static int is_window_full(const bc_error_window *window) {
+    return window->taken >= BC_ERRORS_KEPT;
+}
+
+/* Copies the ranked errors without their NaNs. */
+static void copy_errors(const bc_error_window *window, double *copy) {
+    basecast__copy_present(window->ranked, is_window_full(window) ? FINISHED_ERRORS : window->taken,
+                           1, copy);
+}
+
 static void sort_errors(bc_error_window *window, const basecast_host *host) {
     double copy[BC_SORTED_SIZE(BC_ERRORS_KEPT)];
-    memcpy(copy, window->ranked, (size_t)window->count * sizeof *copy);
+    copy_errors(window, copy);
     BC_KERNELS(basecast__sorteds, host->instruction_set)
         ->sort(copy, window->count, window->ranked, BC_SORTED_SIZE(BC_ERRORS_KEPT));
     window->is_sorted = 1;
 }
 
 static void gather_errors(bc_error_window *window, const basecast_host *host) {
-    const int is_full = window->taken >= BC_ERRORS_KEPT;
+    const int is_full = is_window_full(window);
     const int64_t from =
         is_full ? window->taken % BC_ERRORS_KEPT / BC_VALUES_PER_BLOCK * BC_VALUES_PER_BLOCK
                 : window->taken;
     const int64_t to = is_full ? from + BC_VALUES_PER_BLOCK : BC_ERRORS_KEPT;
-    window->count = basecast__copy_present(window->latest, from, 1, window->ranked);
-    window->count += basecast__copy_present(window->latest + to, BC_ERRORS_KEPT - to, 1,
-                                            window->ranked + window->count);
+    const int64_t size = from + BC_ERRORS_KEPT - to;
+    memcpy(window->ranked, window->latest, (size_t)from * sizeof(double));
+    memcpy(window->ranked + from, window->latest + to, (size_t)(size - from) * sizeof(double));
+    window->count = size - bc_scan_values(host, window->ranked, size).missing;
     window->is_sorted = window->selected_count = 0;
     if (!is_full) {
         sort_errors(window, host);
     }
 }
 
+/* Moves from `guess` to the error of a rank, one distinct error at a time. If that is far, it
+ * selects. */
+static double find_rank(const bc_error_window *window, int64_t rank, double guess,
+                        const basecast_host *host) {
+    for (int moves = 0; moves < MAX_MOVES_TO_RANK; moves++) {
+        bc_standing at;
+        BC_KERNELS(basecast__sorteds, host->instruction_set)
+            ->locate(window->ranked, FINISHED_ERRORS, guess, &at);
+        if (rank >= at.below - 1 && rank <= at.at_most) {
+            return rank < at.below ? at.before : rank < at.at_most ? guess : at.after;
+        }
+        if (bc_max(at.below - rank, rank - at.at_most) > 3 * MAX_MOVES_TO_RANK) {
+            break;
+        }
+        guess = rank < at.below ? at.before : at.after;
+    }
+    double copy[FINISHED_ERRORS];
+    copy_errors(window, copy);
+    return basecast__select_rank(copy, window->count, rank);
+}
+
 /* `rank` counts from 0. */
 static double error_of_rank(bc_error_window *window, int64_t rank, const basecast_host *host) {
-    int64_t above = 0; /* a selection has put the lower ranks before this */
     for (int64_t i = 0; !window->is_sorted && i < window->selected_count; i++) {
         if (window->selected[i].rank == rank) {
             return window->selected[i].error;
         }
-        above = i + 1 == window->selected_count && window->selected[i].rank < rank
-                    ? window->selected[i].rank
-                    : 0;
     }
     if (!window->is_sorted && window->selected_count == BC_SELECTED_RANKS) {
         sort_errors(window, host);
@@ -71,9 +107,10 @@ static double error_of_rank(bc_error_window *window, int64_t rank, const basecas
     if (window->is_sorted) {
         return window->ranked[rank];
     }
-    window->selected[window->selected_count].rank = rank;
-    return window->selected[window->selected_count++].error =
-               basecast__select_rank(window->ranked + above, window->count - above, rank - above);
+    const int64_t next = window->selected_count++;
+    window->selected[next].rank = rank;
+    return window->selected[next].error =
+               find_rank(window, rank, window->selected[next].error, host);
 }
 
 void basecast__error_window_serialize(bc_codec *codec, bc_error_window *window) {

@@ -13,7 +13,8 @@ enum {
     BC_ERRORS_KEPT = BC_ERROR_BLOCKS * BC_VALUES_PER_BLOCK
 };
 
-/* A full window finds a few ranks by selection, and is sorted only if more are wanted. */
+/* A full window finds a few ranks one by one, and is sorted only if more are wanted. The errors
+ * that had those ranks a block ago stay in `selected`, as the new ones lie near them. */
 enum { BC_SELECTED_RANKS = 4 };
 
 typedef struct bc_error_window {

@@ -16,6 +16,7 @@
 
 typedef struct error_growth {
     double means[BC_MAX_FOLLOWED_STEPS], counts[BC_MAX_FOLLOWED_STEPS];
+double overlaps[BC_MAX_FOLLOWED_STEPS];
     int64_t furthest; /* of the followed steps, with two errors or more */
     int64_t stride;
     double per_mean; /* turns a mean into growth */
@@ -41,14 +42,13 @@ static void write_growth(const error_growth *growth, int64_t first, int32_t step
         const int32_t known = (int32_t)bc_max(bc_min(steps, growth->furthest + 1 - first), 0);
         for (; s < known; s++) {
             sizes[s] = growth->means[first + s] * growth->per_mean;
-            const double share = ((double)first + s) / growth->counts[first + s];
-            overlaps[s] = share < 1 ? share : 1;
+            overlaps[s] = growth->overlaps[first + s];
         }
     }
     for (; s < steps; s++) {
         const int64_t followed = bc_min((first + s) / growth->stride, growth->furthest);
         sizes[s] = growth_at(growth, first + s);
-        overlaps[s] = followed == 0 ? 0 : fmin(1, (double)followed / growth->counts[followed]);
+        overlaps[s] = followed == 0 ? 0 : growth->overlaps[followed];
     }
 }
 
@@ -67,7 +67,7 @@ void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, 
     const bc_step_errors *by_step = bc_by_step(method, state);
     error_growth growth;
     const bc_block_facts facts =
-        basecast__step_errors_read(by_step, growth.means, growth.counts, host);
+        basecast__step_errors_read(by_step, &(bc_step_means){growth.means, growth.counts, growth.overlaps}, host);
     growth.stride = state->stride;
     growth.per_mean = 1 / growth.means[0];
     growth.furthest = isfinite(growth.per_mean) ? by_step->steps - 1 : 0;

@@ -97,13 +97,12 @@ void basecast__step_errors_score_block(bc_step_errors *errors, const double *val
     start_next_block(errors, host);
 }
 
-bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, double *means,
-                                          double *counts, const basecast_host *host) {
+bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, const bc_step_means *found,
+                                          const basecast_host *host) {
     const int is_full = errors->taken >= BC_ERRORS_KEPT;
     BC_KERNELS(basecast__step_error_loops, host->instruction_set)
         ->average(block_sums(errors, BC_ERROR_BLOCKS),
-                  is_full ? NULL : block_sums(errors, open_block(errors)), errors->width, means,
-                  counts);
+                  is_full ? NULL : block_sums(errors, open_block(errors)), errors->width, found);
     return is_full ? errors->finished
                    : facts_plus(errors->finished, errors->facts[open_block(errors)]);
 }

@@ -52,9 +52,15 @@ void basecast__step_errors_score_block(bc_step_errors *errors, const double *val
                                        const bc_forecast_block *forecasts, bc_block_facts facts,
                                        const basecast_host *host);
 
-/* Writes each step's mean error, in BC_ERROR_UNIT, and its count; `width` numbers to each. */
-bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, double *means,
-                                          double *counts, const basecast_host *host);
+/* For each step, counted from 0. A reader has room for `width` numbers in each. */
+typedef struct bc_step_means {
+    double *means; /* in BC_ERROR_UNIT */
+    double *counts;
+    double *overlaps; /* the step over its count, at most 1 */
+} bc_step_means;
+
+bc_block_facts basecast__step_errors_read(const bc_step_errors *errors, const bc_step_means *found,
+                                          const basecast_host *host);
 
 void basecast__step_errors_serialize(bc_codec *codec, bc_step_errors *errors);
 
@@ -68,7 +74,7 @@ typedef struct bc_step_error_kernels {
     /* Adds |value - forecast| to the sums and 1 to the counts, where the forecast is finite. */
     void (*add)(double value, const double *forecasts, int64_t width, double *sums, double *counts);
     /* Each of `a` and `b` is a row of sums and then one of counts. `b` may be NULL. */
-    void (*average)(const double *a, const double *b, int64_t width, double *means, double *counts);
+    void (*average)(const double *a, const double *b, int64_t width, const bc_step_means *found);
     /* Writes each step's sum for basecast__step_errors_score_block(). */
     void (*sum_block)(const double *values, const bc_forecast_block *forecasts, int64_t steps,
                       double *sums);

@@ -12,13 +12,15 @@ static void add_step_errors(double value, const double *forecasts, int64_t width
     }
 }
 
-static void average_step_errors(const double *a, const double *b, int64_t width, double *means,
-                                double *counts) {
+static void average_step_errors(const double *a, const double *b, int64_t width,
+                                const bc_step_means *found) {
     for (int64_t i = 0; i < width; i += BC_LANES) {
         const bc_vec count =
             bc_load(a + width + i) + (b == NULL ? (bc_vec){0} : bc_load(b + width + i));
-        bc_store(counts + i, count);
-        bc_store(means + i, (bc_load(a + i) + (b == NULL ? (bc_vec){0} : bc_load(b + i))) / count);
+        bc_store(found->counts + i, count);
+        bc_store(found->overlaps + i, bc_lesser((bc_iota() + (double)i) / count, bc_splat(1)));
+        bc_store(found->means + i,
+                 (bc_load(a + i) + (b == NULL ? (bc_vec){0} : bc_load(b + i))) / count);
     }
 }
 

@@ -28,7 +28,7 @@ enum {
     BC_LEARNS_ERRORS = 16,  /* its quantiles come from past errors, up to its `horizon` */
     BC_IF_SUITED = 32,      /* the standard suite added it, for sparse series alone */
     BC_STAYS_POSITIVE = 64, /* once its season is put back, it is not below 0 if no value was */
-    /* Without holes, its standard errors in the k-th cycle ahead are sqrt(k) times the first. */
+    /* Without holes, its variance k cycles ahead is k times the mean square change over a cycle. */
     BC_RANDOM_WALK = 128
 };
 

@@ -54,5 +54,24 @@ static void replace(double *sorted, int64_t count, double leaving, double enteri
     }
 }
 
+static void locate(const double *values, int64_t count, double number, bc_standing *standing) {
+    const bc_vec x = bc_splat(number);
+    bc_vec before = bc_splat(-INFINITY), after = -before;
+    int64_t below = 0, at_most = 0;
+    for (int64_t i = 0; i < count; i += BC_LANES) {
+        const bc_vec v = bc_load(values + i);
+        below += bc_count(bc_less(v, x));
+        at_most += bc_count(bc_at_most(v, x));
+        before = bc_greater(bc_select(bc_less(v, x), v, bc_splat(-INFINITY)), before);
+        after = bc_lesser(bc_select(bc_less(x, v), v, bc_splat(INFINITY)), after);
+    }
+    BC_UNROLL
+    for (int by = 1; by < BC_LANES; by *= 2) {
+        before = bc_greater(before, bc_shift_in(before, before, by));
+        after = bc_lesser(after, bc_shift_in(after, after, by));
+    }
+    *standing = (bc_standing){below, at_most, before[0], after[0]};
+}
+
 const bc_sorted_kernels BC_KERNEL(basecast__sorteds) = {
-    BC_LANES == 2 ? BC_MAX_SORTED / 2 : BC_MAX_SORTED, sort, replace};
+    BC_LANES == 2 ? BC_MAX_SORTED / 2 : BC_MAX_SORTED, sort, replace, locate};

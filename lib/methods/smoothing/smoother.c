@@ -171,10 +171,13 @@ void basecast__smoother_standard_errors(const bc_smoother *smoother, double sigm
     double variance = 1 + carried_variance(alpha, smoother->beta, smoother->phi, first);
     double reach = powers_sum(smoother->phi, first);
     for (int64_t s = 0; s < steps; s++) {
-        deviations[s] = sigma * sqrt(variance);
+        deviations[s] = variance;
         reach = smoother->phi + smoother->phi * reach;
         const double carried = alpha + reach * smoother->beta;
         variance += carried * carried;
+    }
+    for (int64_t s = 0; s < steps; s++) {
+        deviations[s] = sigma * sqrt(deviations[s]);
     }
 }
 
