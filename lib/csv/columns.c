@@ -44,6 +44,7 @@ static bool add_numbers(frame_builder *frame, int slot, const char *name, int in
         column->format = "g";
         column->data = rows->numbers + slot;
         column->stride = rows->width * (int64_t)sizeof(double);
+        column->flags = rows->width == 1 ? BASECAST_COLUMN_OWNED : 0;
     }
     return column != NULL;
 }
@@ -191,13 +192,14 @@ static bool pass_marks(bc_csv *csv, basecast_table_options *options) {
     return marks != NULL;
 }
 
-static bool is_given_away(const frame_builder *frame, const void *data) {
-    bool is_owned = false;
+/* NULL if the frame now owns the data. */
+static void *unless_given_away(const frame_builder *frame, void *data) {
     for (int i = 0; i < frame->count; i++) {
-        is_owned |=
-            frame->columns[i].data == data && frame->columns[i].flags == BASECAST_COLUMN_OWNED;
+        if (frame->columns[i].data == data && frame->columns[i].flags == BASECAST_COLUMN_OWNED) {
+            return NULL;
+        }
     }
-    return is_owned;
+    return data;
 }
 
 bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options,
@@ -219,8 +221,9 @@ bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options,
         return false;
     }
     bc_rows *rows = &csv->rows;
-    rows->times = NULL;
-    rows->ids.codes = is_given_away(&frame, rows->ids.codes) ? NULL : rows->ids.codes;
+    rows->times = unless_given_away(&frame, rows->times);
+    rows->numbers = unless_given_away(&frame, rows->numbers);
+    rows->ids.codes = unless_given_away(&frame, rows->ids.codes);
     for (int i = 0; i < csv->roles.labels.count && csv->is_plain_frame; i++) {
         rows->labels[i].codes = NULL;
     }

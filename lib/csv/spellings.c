@@ -9,28 +9,33 @@ typedef struct spelling {
 } spelling;
 
 static bc_cell tidy_spelling(const bc_rows *rows, int32_t series, spelling *to) {
-    const char *name = bc_name_in_set(&rows->ids.names, series);
-    const bc_cell start = {name, name + bc_min((int64_t)strlen(name), COMPARED_BYTES)};
-    return (bc_cell){to->text, basecast__csv_tidy(start, to->text)};
+    const bc_cell name = bc_name_as_cell(&rows->ids.names, series);
+const bc_cell start = {name.at, name.at + bc_min(name.end - name.at, COMPARED_BYTES)};
+return (bc_cell){to->text, basecast__csv_tidy(start, to->text)};
 }
 
 static bc_cell loose_spelling(const bc_rows *rows, int32_t series, spelling *to) {
     return (bc_cell){to->text, basecast__csv_loosen(to->text, tidy_spelling(rows, series, to).end)};
 }
 
-/* The earliest series with the same loose spelling, which may be this one. `table` is a hash table
- * of those earliest ones, each plus one. */
-static int32_t earliest_alike(const bc_rows *rows, int32_t series, int32_t *table, int64_t size) {
+/* The earliest series with the same loose spelling, which may be this one. `table` is a hash table of
+ * those earliest ones. As in names.c, each is stored plus one, below the rest of its hash. */
+static int32_t earliest_alike(const bc_rows *rows, int32_t series, uint32_t *table, int64_t size) {
     spelling own;
     spelling other;
     const bc_cell loose = loose_spelling(rows, series, &own);
-    int64_t place = (int64_t)(basecast__hash(loose) * (uint64_t)size >> 32);
-    while (table[place] != 0 &&
-           !bc_same_cells(loose, loose_spelling(rows, table[place] - 1, &other))) {
-        place = place + 1 < size ? place + 1 : 0;
+    const uint32_t hash = basecast__hash(loose);
+    const uint32_t mask = UINT32_MAX >> __builtin_clz((uint32_t)rows->ids.names.count);
+    for (int64_t place = hash % (uint32_t)size;; place = place + 1 < size ? place + 1 : 0) {
+        if (table[place] == 0) {
+            table[place] = (hash & ~mask) | (uint32_t)(series + 1);
+            return series;
+        }
+        const int32_t earlier = (int32_t)(table[place] & mask) - 1;
+        if ((table[place] ^ hash) <= mask && bc_same_cells(loose, loose_spelling(rows, earlier, &other))) {
+            return earlier;
+        }
     }
-    table[place] = table[place] != 0 ? table[place] : series + 1;
-    return table[place] - 1;
 }
 
 /* A series among others that are spelled nearly alike. Zeroed, it is like no other. */
@@ -48,7 +53,7 @@ static void *take_cleared(bc_csv *csv, int64_t count, size_t size) {
 static bool find_groups(bc_csv *csv, likeness **found) {
     const int32_t count = csv->rows.ids.names.count;
     const int64_t size = 2 * (int64_t)count;
-    int32_t *table = take_cleared(csv, size, sizeof *table);
+    uint32_t *table = take_cleared(csv, size, sizeof *table);
     bool has_memory = table != NULL;
     for (int32_t series = 0; series < count && has_memory; series++) {
         const int32_t earliest = earliest_alike(&csv->rows, series, table, size);

@@ -55,18 +55,25 @@ static uint32_t composed(uint32_t letter, uint32_t accent) {
 }
 
 /* source.c has checked the UTF-8, but the text may have been cut inside its last character. */
-static uint32_t take_character(bc_cell *text) {
+static inline uint32_t take_character(bc_cell *text) {
     uint32_t code = (unsigned char)*text->at++;
-    int rest = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0);
-    for (code &= rest > 0 ? 0x3FU >> rest : 0xFF; rest > 0 && !bc_is_empty(*text); rest--) {
+    if (code < 0x80) {
+        return code;
+    }
+    int rest = 1 + (code >= 0xE0) + (code >= 0xF0);
+    for (code &= 0x3FU >> rest; rest > 0 && !bc_is_empty(*text); rest--) {
         code = code << 6 | (*text->at++ & 0x3F);
     }
     return code;
 }
 
-static char *put_character(char *to, uint32_t code) {
-    int rest = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *to++ = (char)(rest > 0 ? 0xFF80U >> rest | code >> 6 * rest : code);
+static inline char *put_character(char *to, uint32_t code) {
+    if (code < 0x80) {
+        *to = (char)code;
+        return to + 1;
+    }
+    int rest = 1 + (code >= 0x800) + (code >= 0x10000);
+    *to++ = (char)(0xFF80U >> rest | code >> 6 * rest);
     while (rest-- > 0) {
         *to++ = (char)(0x80 | (code >> 6 * rest & 0x3F));
     }
@@ -81,6 +88,13 @@ static char *drop_last(const char *start, char *end, char dropped) {
 }
 
 char *basecast__csv_tidy(bc_cell text, char *to) {
+    const char *plain = text.at;
+    while (plain<text.end && * plain> ' ' && *plain < 0x7F) {
+        plain++;
+    }
+    if (plain == text.end) {
+        return (char *)memmove(to, text.at, bc_cell_length(text)) + bc_cell_length(text);
+    }
     char *end = to;
     char *last = to; /* where `previous` stands */
     for (uint32_t previous = BC_CELL_SEPARATOR; !bc_is_empty(text);) {

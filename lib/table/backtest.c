@@ -175,9 +175,9 @@ static basecast_status finish_backtest(basecast_backtest *backtest, basecast_err
     return find_levels(backtest, error);
 }
 
-static basecast_status take_rows(basecast_backtest *backtest, basecast_frame *frame,
-                                 const bc_backtest_columns *columns, bc_backtest_rows *rows,
-                                 basecast_error *error) {
+static basecast_status read_backtest_rows(basecast_backtest *backtest, basecast_frame *frame,
+                                          const bc_backtest_columns *columns,
+                                          bc_backtest_rows *rows, basecast_error *error) {
     BC_TRY(basecast__backtest_match_series(backtest, frame, columns, rows, error));
     BC_TRY(basecast__backtest_match_rows(backtest, frame, columns, rows, error));
     return basecast__backtest_fill_cells(backtest, frame, columns, rows, error);
@@ -200,7 +200,7 @@ static basecast_status read_frame(basecast_backtest *backtest, basecast_frame *f
     BC_TRY(basecast__backtest_find_keys(backtest, frame, &columns, error));
     BC_TRY(basecast__backtest_find_models(backtest, frame, &columns, error));
     bc_backtest_rows rows = {.count = frame->row_count};
-    const basecast_status status = take_rows(backtest, frame, &columns, &rows, error);
+    const basecast_status status = read_backtest_rows(backtest, frame, &columns, &rows, error);
     basecast__release(&frame->host, rows.series);
     basecast__release(&frame->host, rows.leads);
     basecast__release(&frame->host, rows.places);
@@ -216,7 +216,7 @@ static basecast_status read_beside(basecast_backtest *backtest, basecast_error *
         return BC_INVALID(error, "forecasts beside the actuals need one column of values, and %s",
                           basecast__backtest_words(backtest)->models);
     }
-    bc_backtest_columns columns = {.actual = (bc_frame_column *)history->value_columns[0]};
+    bc_backtest_columns columns = {.actual = history->value_columns[0]};
     BC_TRY(basecast__backtest_find_models(backtest, history->frame, &columns, error));
     BC_TRY(basecast__backtest_fill_beside(backtest, &columns, error));
     return basecast__backtest_check_quantiles(backtest, &columns, error);

@@ -262,7 +262,9 @@ static basecast_status refuse_actual(const cell_filler *filler, const bc_frame_c
 }
 
 /* Borrows the first model's cells, and leaves them blank again. */
-static basecast_status check_actuals(const cell_filler *filler, const bc_frame_column *column) {
+static basecast_status check_actuals(const cell_filler *filler, const char *name) {
+    bc_frame_column *column = NULL;
+    BC_TRY(basecast__frame_column(filler->frame, name, &column, filler->error));
     const basecast_backtest_info *info = &filler->backtest->info;
     const basecast_table_info *panel = &filler->backtest->history->info;
     double *cells = bc_model_cells(info->models[0], 0);
@@ -306,7 +308,7 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
         filler.counts = BC_TAKE(&frame->arena, int32_t, cell_count + 1);
         BC_TRY(filler.counts != NULL ? BASECAST_OK : BC_NO_MEMORY(error));
     }
-    BC_TRY(columns->actual != NULL ? check_actuals(&filler, columns->actual) : BASECAST_OK);
+    BC_TRY(columns->actual != NULL ? check_actuals(&filler, columns->actual->name) : BASECAST_OK);
     for (int64_t m = 0; m < columns->model_count; m++) {
         const bc_model_columns *model = &columns->models[m];
         for (int64_t i = 0; i <= model->probability_count; i++) {

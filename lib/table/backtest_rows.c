@@ -50,7 +50,9 @@ static double lead_in_text(const bc_frame_column *column, int64_t row) {
 
 static basecast_status read_leads(row_matcher *matcher) {
     const basecast_backtest *backtest = matcher->backtest;
-    const bc_frame_column *column = matcher->columns->lead;
+    bc_frame_column *column = NULL;
+    BC_TRY(basecast__frame_column(matcher->frame, matcher->columns->lead->name, &column,
+                                  matcher->error));
     const int least = backtest->options.leads == BASECAST_LEADS_FROM_ONE;
     const bool is_text = bc_is_text_type(column->type);
     double block[BC_ROW_BLOCK];

@@ -93,7 +93,7 @@ void basecast__grid_time_find(const bc_row_times *times, const bc_anchor *anchor
     /* A date stands for its whole day, and a time of day may move by an hour when the clocks
      * change. */
     const int64_t date = bc_floor_divide(time, BC_DAY);
-    const int64_t day = forms & BC_TIME_HAS_CLOCK ? bc_anchored_day(anchor, time) : date;
+    const int64_t day = forms & BC_TIME_HAS_CLOCK ? bc_day_from_clock(anchor->clock, time) : date;
     found->is_open = basecast__tick_of_day(calendar, day, &found->tick);
     int64_t label = 0;
     if ((forms & BC_TIME_HAS_DAY) && basecast__time_of(calendar, anchor, found->tick, &label)) {

@@ -51,11 +51,6 @@ bool basecast__tick_of(const bc_calendar *calendar, int64_t time, int64_t *tick)
 /* The same for a day, if the calendar counts days. */
 bool basecast__tick_of_day(const bc_calendar *calendar, int64_t day, int64_t *tick);
 
-/* The same for BC_IN_DAYS. Day 0 was a Thursday. */
-static inline int64_t bc_tick_among_days(int64_t day) {
-    return day + 3;
-}
-
 /* The tick of the latest time in the evidence. */
 int64_t basecast__last_tick(const bc_calendar *calendar);
 

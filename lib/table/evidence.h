@@ -11,11 +11,11 @@ enum {
     BC_LISTED_DAYS = 240
 };
 
-/* Of the values: what tells whether the least or the greatest is a mark for no value. */
+/* What tells whether the least or the greatest of the values is a mark for no value. */
 typedef struct bc_extreme_values {
     double least, greatest;
-    double low, next_high,
-        high; /* of the finite ones, but for negative ones that look like marks */
+    /* The least and the two greatest of those that are finite, and no negative mark. */
+    double low, next_high, high;
 } bc_extreme_values;
 
 #define BC_NO_EXTREMES ((bc_extreme_values){INFINITY, -INFINITY, INFINITY, -INFINITY, -INFINITY})
@@ -47,14 +47,17 @@ typedef struct bc_evidence {
     /* The rest holds only if each series keeps within an hour of one time of day. */
     int64_t is_within_days;
     int64_t first_day, last_day;
-    int64_t day_step, month_step;
+    int64_t day_step;
     int64_t fewest_days; /* between a row and the one above it in its series */
     int64_t weekdays;    /* a bit for each that has a row, from Monday */
-    int64_t month_days;  /* likewise, from the first; only if `fewest_days` is a week or more */
-    int64_t day_drift;   /* how far the day of the month moves within a series, at most */
+
+    /* And these only if `fewest_days` is a week or more. */
+    int64_t month_step;
+    int64_t month_days; /* a bit for each day of the month that has a row, from the first */
+    int64_t day_drift;  /* how far the day of the month moves within a series, at most */
     int64_t has_week_53;
-    int64_t
-        listed_count; /* the latest days, in order, if they are four whole weeks or more apart */
+    int64_t listed_count;
+    /* The latest days, in order, if they are four whole weeks or more apart. */
     int64_t listed_days[BC_LISTED_DAYS];
 } bc_evidence;
 
@@ -73,11 +76,10 @@ static inline int bc_offset_at(const bc_anchor *anchor, uint64_t point) {
     return point < (uint64_t)anchor->offset_count ? anchor->offsets[point] : anchor->offset;
 }
 
-/* The day of an instant, in a series that keeps to one time of day. */
-static inline int64_t bc_anchored_day(const bc_anchor *anchor, int64_t instant) {
+/* The day of an instant, in a series that keeps near the time of day `clock`. */
+static inline int64_t bc_day_from_clock(int64_t clock, int64_t instant) {
     const int64_t ago = 2 * BC_MAX_DAYS; /* so that the division is unsigned */
-    return (int64_t)((uint64_t)(instant - anchor->clock + BC_DAY / 2 + ago * BC_DAY) / BC_DAY) -
-           ago;
+    return (int64_t)((uint64_t)(instant - clock + BC_DAY / 2 + ago * BC_DAY) / BC_DAY) - ago;
 }
 
 /* A number that was worked out for a day. Many rows share few days, and a date is slow to find. */
@@ -86,8 +88,7 @@ typedef struct bc_known_day {
 } bc_known_day;
 
 /* An array in which a day's place is `day & *mask`, with no day in it yet; NULL without memory. */
-bc_known_day *basecast__known_days(const bc_time_list *times, const bc_evidence *evidence,
-                                   int64_t *mask);
+bc_known_day *basecast__known_days(const bc_time_list *times, int64_t *mask);
 
 /* Also fills the anchors, but for their starts. */
 basecast_status basecast__evidence_gather(const bc_time_list *times, int64_t series_count,

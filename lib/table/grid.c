@@ -29,7 +29,7 @@ typedef struct divisor {
     unsigned twos;
 } divisor;
 
-static divisor divisor_of(uint64_t step) {
+static __attribute__((noinline)) divisor divisor_of(uint64_t step) {
     const unsigned twos = (unsigned)__builtin_ctzll(step);
     const uint64_t odd = step >> twos;
     uint64_t inverse = odd;
@@ -44,66 +44,42 @@ static uint64_t quotient(uint64_t number, divisor by) {
     return (product >> by.twos) | (product << ((64 - by.twos) & 63));
 }
 
-/* Fills the grid in one pass if the rows already are the panel. */
-static bool place_in_order(const bc_grid_rows *from, basecast_grid *grid) {
-    uint64_t step = (uint64_t)grid->step;
-    int64_t opened = 0;
-    for (int64_t row = 0; row < from->count;) {
-        const int32_t series = series_of(from, row);
-        if (series < opened || series >= grid->series_count) {
-            return false;
-        }
-        for (; opened <= series; opened++) {
-            grid->starts[opened] = opened == series ? from->times[row] : 0;
-            grid->offsets[opened] = row;
-        }
-        for (row++; row < from->count && series_of(from, row) == series; row++) {
-            const uint64_t apart = distance(from->times[row - 1], from->times[row]);
-            if (from->times[row] <= from->times[row - 1]) {
-                return false;
-            }
-            if (apart != step) {
-                if (step != 0 || apart > INT64_MAX) {
-                    return false;
-                }
-                step = apart;
-            }
-        }
-        if (from->end != NULL && from->times[row - 1] != *from->end) {
-            return false;
-        }
-    }
-    for (; opened < grid->series_count; opened++) {
-        grid->starts[opened] = 0;
-        grid->offsets[opened] = from->count;
-    }
-    grid->offsets[opened] = from->count;
-    grid->step = step != 0 ? (int64_t)step : 1;
-    return true;
-}
-
-/* Leaves each series' first time in `starts`, and its last in `offsets`. */
-static basecast_status find_ends(const bc_grid_rows *from, basecast_grid *grid,
+/* Leaves each series' first time in `starts` and its last in `offsets`. */
+static basecast_status find_ends(const bc_grid_rows *from, basecast_grid *grid, bc_gaps *gaps,
                                  basecast_error *error) {
     for (int64_t series = 0; series < grid->series_count; series++) {
         grid->starts[series] = INT64_MAX;
         grid->offsets[series] = INT64_MIN;
     }
-    for (int64_t row = 0; row < from->count; row++) {
-        const int32_t series = series_of(from, row);
+    const bc_grid_rows rows = *from;
+    bool is_sorted = true;
+    bool is_ascending = true;
+    for (int64_t row = 0, end = 0, above = -1; row < rows.count; row = end) {
+        const int32_t series = series_of(&rows, row);
         if (series < 0 || series >= grid->series_count) {
             grid->row = row;
             return BC_INVALID(
                 error, "row %" PRId64 " has series %" PRId32 ", but grid->series_count is %" PRId64,
                 row + 1, series, grid->series_count);
         }
-        grid->starts[series] = bc_min(grid->starts[series], from->times[row]);
-        grid->offsets[series] = bc_max(grid->offsets[series], from->times[row]);
+        /* Of a run of rising times, only the ends count. */
+        for (end = row + 1; end < rows.count && series_of(&rows, end) == series &&
+                            rows.times[end] > rows.times[end - 1];) {
+            end++;
+        }
+        is_ascending &= rows.times[row] >= grid->offsets[series];
+        grid->starts[series] = bc_min(grid->starts[series], rows.times[row]);
+        grid->offsets[series] = bc_max(grid->offsets[series], rows.times[end - 1]);
+        is_sorted &= series > above;
+        above = series;
     }
+    gaps->is_sorted = is_sorted;
+    gaps->is_ascending = is_ascending;
     return BASECAST_OK;
 }
 
-static int64_t row_at_time(const bc_grid_rows *from, int64_t series, int64_t time) {
+static __attribute__((cold, noinline)) int64_t row_at_time(const bc_grid_rows *from, int64_t series,
+                                                           int64_t time) {
     int64_t row = 0;
     while (series_of(from, row) != series || from->times[row] != time) {
         row++;
@@ -111,7 +87,7 @@ static int64_t row_at_time(const bc_grid_rows *from, int64_t series, int64_t tim
     return row;
 }
 
-static int64_t row_at_slot(const int32_t *slots, int64_t slot) {
+static __attribute__((noinline)) int64_t row_at_slot(const int32_t *slots, int64_t slot) {
     int64_t row = 0;
     while (slots[row] != slot) {
         row++;
@@ -192,11 +168,13 @@ static bool is_set(const uint64_t *bits, int64_t slot) {
 static basecast_status assign_slots(const bc_grid_rows *from, basecast_grid *grid, int32_t *slots,
                                     uint64_t *filled, basecast_error *error) {
     const divisor by = divisor_of((uint64_t)grid->step);
-    for (int64_t row = 0; row < from->count; row++) {
-        const int32_t series = series_of(from, row);
+    const bc_grid_rows rows = *from;
+    const int64_t *offsets = grid->offsets;
+    const int64_t *starts = grid->starts;
+    for (int64_t row = 0; row < rows.count; row++) {
+        const int32_t series = series_of(&rows, row);
         const int64_t slot =
-            grid->offsets[series] +
-            (int64_t)quotient(distance(grid->starts[series], from->times[row]), by);
+            offsets[series] + (int64_t)quotient(distance(starts[series], rows.times[row]), by);
         if (is_set(filled, slot) && from->allows_repeats) {
             grid->absent++;
         } else if (is_set(filled, slot)) {
@@ -283,14 +261,13 @@ basecast_status basecast__grid_place(const bc_grid_rows *from, const basecast_ho
                                      basecast_grid *grid, int32_t *slots, bc_gaps *gaps,
                                      basecast_error *error) {
     *gaps = (bc_gaps){0};
-    if (place_in_order(from, grid)) {
+    BC_TRY(find_ends(from, grid, gaps, error));
+    BC_TRY(resolve_step(from, grid, error));
+    BC_TRY(lay_out(from, grid, error));
+    if (gaps->is_sorted && grid->absent == 0) {
         grid->in_order = 1;
         return BASECAST_OK;
     }
-    BC_TRY(find_ends(from, grid, error));
-    BC_TRY(resolve_step(from, grid, error));
-    BC_TRY(lay_out(from, grid, error));
-
     const int64_t words = grid->offsets[grid->series_count] / 64 + 1;
     uint64_t *filled = basecast__allocate(host, words, sizeof *filled);
     if (filled == NULL) {
@@ -311,6 +288,7 @@ static basecast_status place_regular(const bc_grid_rows *from, const basecast_ho
                                      basecast_grid *grid, int32_t *slots, basecast_error *error) {
     const bool step_given = grid->step != 0;
     bc_gaps gaps;
+
     BC_TRY(basecast__grid_place(from, host, grid, slots, &gaps, error));
     for (int64_t row = 0; row < from->count && grid->in_order; row++) {
         slots[row] = (int32_t)row;

@@ -10,12 +10,15 @@ typedef struct bc_grid_rows {
     const int64_t *times;
     int64_t count;
     int64_t max_absent;
+
     bool allows_repeats;
     const int64_t *end; /* unless NULL, a time that every series runs to */
 } bc_grid_rows;
 
-/* The gaps between neighbours in time within each series. */
+/* The order of the rows, and the gaps between neighbours in time within each series. */
 typedef struct bc_gaps {
+    bool is_ascending; /* within each series, the rows come oldest first */
+    bool is_sorted;    /* by series and time, with no repeats */
     int64_t pairs;
     int64_t close_pairs; /* one step apart */
     /* Only if fewer than half are close: the pairs with the most usual gap, if that is over half of
@@ -23,7 +26,8 @@ typedef struct bc_gaps {
     int64_t usual_pairs;
 } bc_gaps;
 
-/* Refuses no irregular times: the caller judges the gaps. */
+/* Leaves `slots` unset if the rows are in order. It refuses no irregular times: the caller judges
+ * the gaps. */
 basecast_status basecast__grid_place(const bc_grid_rows *from, const basecast_host *host,
                                      basecast_grid *grid, int32_t *slots, bc_gaps *gaps,
                                      basecast_error *error);

@@ -120,11 +120,30 @@ take_repeats(const id_reader *reader, const bc_chunk *const *chunks, int64_t row
     return end;
 }
 
+/* Looks up the next rows of a lone column of text together, and returns the first that is left. */
+static __attribute__((noinline)) int64_t take_known_texts(const bc_ids *ids, const bc_chunk *chunk,
+                                                          int64_t row) {
+    bc_cell names[BC_MAX_NAMES_AT_ONCE];
+    const int64_t index = row - chunk->first_row;
+    int count = (int)bc_min(BC_MAX_NAMES_AT_ONCE - 1, chunk->length - index);
+    for (int i = 0; i < count; i++) {
+        names[i] = basecast__chunk_text(chunk, index + i, NULL);
+        count = names[i].at != NULL ? count : i;
+    }
+    basecast__names_find_many(&ids->keys, names, count, ids->series + row);
+    for (const int64_t end = row + count; row < end && ids->series[row] >= 0;) {
+        row++;
+    }
+    return row;
+}
+
 /* Rows come series by series, or time by time with the series in a fixed order. So the ids after
  * one that was looked up are mostly its own again, or those that followed its first row. */
-static basecast_status read_rows_of_ids(id_reader *reader) {
+static __attribute__((noinline, hot)) basecast_status read_rows_of_ids(id_reader *reader) {
     bc_ids *ids = reader->ids;
     const bc_chunk *chunks[MAX_ID_COLUMNS] = {reader->columns[0]->chunks};
+    const bool is_text =
+        reader->count == 1 && reader->known_count == 0 && bc_is_text_type(reader->columns[0]->type);
     for (int64_t row = 0, chunk_end = 0, lone_rows = 0; row < reader->frame->row_count;) {
         for (int64_t i = 0; i < reader->count && row == chunk_end; i++) {
             chunks[i] = basecast__chunk_at(reader->columns[i], row);
@@ -149,6 +168,12 @@ static basecast_status read_rows_of_ids(id_reader *reader) {
             row = row == next && lag > 1 ? take_repeats(reader, chunks, row, lag) : row;
         }
         lone_rows = row > next ? 0 : lone_rows + 1;
+        /* New ids soon end such a look-up, so it waits until they are rare. */
+        if (lone_rows > 16 && lone_rows % 64 == 1 && is_text && !ids->are_in_blocks &&
+            row > 4 * (int64_t)ids->keys.count && ids->keys.bucket_count > 0) {
+            row = take_known_texts(ids, chunks[0], row);
+            lone_rows += 63;
+        }
     }
     return BASECAST_OK;
 }
@@ -172,8 +197,9 @@ static int64_t count_codes(const id_reader *reader) {
                                        : 0;
 }
 
-basecast_status basecast__ids_read(basecast_frame *frame, const char *const *names, int64_t count,
-                                   bc_ids *ids, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__ids_read(basecast_frame *frame,
+                                                         const char *const *names, int64_t count,
+                                                         bc_ids *ids, basecast_error *error) {
     *ids =
         (bc_ids){.keys.host = &frame->host, .row_count = frame->row_count, .are_in_blocks = true};
     id_reader reader = {.frame = frame, .ids = ids, .count = count, .capacity = 2, .error = error};

@@ -8,7 +8,7 @@ bool basecast__resize(const basecast_host *host, void *pointer, int64_t used, in
     memcpy(&old, pointer, sizeof old);
     const int64_t bytes = bc_max(bc_times(count, (int64_t)size), 1);
     void *resized = NULL;
-    if (host->allocate == NULL) {
+    if (host->allocate == NULL && old != NULL) {
         resized = bytes <= PTRDIFF_MAX / 2 ? realloc(old, (size_t)bytes) : NULL;
     } else if ((resized = basecast__allocate(host, count, size)) != NULL && old != NULL) {
         memcpy(resized, old, (size_t)used * size);
@@ -39,7 +39,8 @@ uint32_t basecast__hash(bc_cell text) {
 
 /* By linear probing. The bits of a bucket that its number does not need are those of the name's
  * hash, so that a probe seldom has to read another name. */
-static inline uint32_t *bucket_for(const bc_name_set *list, bc_cell name, uint32_t hash) {
+static __attribute__((noinline)) uint32_t *bucket_for(const bc_name_set *list, bc_cell name,
+                                                      uint32_t hash) {
     const uint32_t mask = (uint32_t)(list->bucket_count - 1);
     for (uint32_t place = hash;; place++) {
         uint32_t *bucket = &list->buckets[place & mask];
@@ -58,21 +59,59 @@ static uint32_t bucket_of(const bc_name_set *list, int32_t number, uint32_t hash
     return (hash & ~(uint32_t)(list->bucket_count - 1)) | (uint32_t)(number + 1);
 }
 
-static __attribute__((cold)) bool add_buckets(bc_name_set *list) {
-    const int64_t count = bc_max(16, 2 * list->bucket_count);
-    if (!basecast__resize(list->host, &list->starts, list->count + 1, count / 2 + 1,
-                          sizeof(int64_t)) ||
-        !basecast__resize(list->host, &list->buckets, 0, count, sizeof(int32_t))) {
+/* While the buckets fit in a cache, more of them save more probes than they cost. */
+static int64_t most_names_for(int64_t bucket_count) {
+    return bucket_count >> (bucket_count < 1 << 17 ? 3 : 1);
+}
+
+static __attribute__((noinline)) bool add_buckets(bc_name_set *list) {
+    int64_t count = 16;
+    while (most_names_for(count) <= list->count) {
+        count *= 2;
+    }
+    if (!basecast__resize(list->host, &list->buckets, 0, count, sizeof(int32_t))) {
         return false;
     }
     list->bucket_count = count;
-    list->starts[0] = 0;
     memset(list->buckets, 0, (size_t)count * sizeof(int32_t));
     for (int32_t index = 0; index < list->count; index++) {
         const uint32_t hash = basecast__hash(bc_name_as_cell(list, index));
         *bucket_for(list, bc_name_as_cell(list, index), hash) = bucket_of(list, index, hash);
     }
     return true;
+}
+
+static int32_t append_name(bc_name_set *list, bc_cell name) {
+    if (list->count == list->name_capacity) {
+        const int64_t room = 2 * list->name_capacity + 8;
+        if (!basecast__resize(list->host, &list->starts, list->count + 1, room + 1,
+                              sizeof(int64_t))) {
+            return -1;
+        }
+        list->name_capacity = room;
+        list->starts[0] = 0;
+    }
+    const int64_t start = list->starts[list->count];
+    const int64_t end = start + (int64_t)bc_cell_length(name) + 1;
+    if (end > list->text_capacity) {
+        if (!basecast__resize(list->host, &list->text, start, 2 * end, 1)) {
+            return -1;
+        }
+        list->text_capacity = 2 * end;
+    }
+    memcpy(list->text + start, name.at, bc_cell_length(name));
+    list->text[end - 1] = '\0';
+    list->starts[list->count + 1] = end;
+    return list->latest = list->count++;
+}
+
+/* Whether a name comes after a stored one, in each of the orders of `is_unsorted`. */
+static void compare_name(const bc_name_set *list, bc_cell name, int32_t index, bool is_after[2]) {
+    const bc_cell stored = bc_name_as_cell(list, index);
+    const int64_t longer = (name.end - name.at) - (stored.end - stored.at);
+    const int order = memcmp(name.at, stored.at, bc_cell_length(longer < 0 ? name : stored));
+    is_after[0] = order != 0 ? order > 0 : longer > 0;
+    is_after[1] = longer != 0 ? longer > 0 : order > 0;
 }
 
 int32_t basecast__names_add(bc_name_set *list, bc_cell name) {
@@ -82,32 +121,57 @@ int32_t basecast__names_add(bc_name_set *list, bc_cell name) {
             return list->latest = guess;
         }
     }
-    /* While the buckets fit in a cache, more of them save more probes than they cost. */
-    const int64_t most = list->bucket_count >> (list->bucket_count < 1 << 15 ? 3 : 1);
-    if (list->count >= most && !add_buckets(list)) {
+    if (list->bucket_count == 0) {
+        bool is_after[2] = {true, true};
+        if (list->count > 0) {
+            compare_name(list, name, list->count - 1, is_after);
+        }
+        is_after[0] &= !list->is_unsorted[0];
+        is_after[1] &= !list->is_unsorted[1];
+        if (is_after[0] || is_after[1]) {
+            list->is_unsorted[0] = !is_after[0];
+            list->is_unsorted[1] = !is_after[1];
+            return append_name(list, name);
+        }
+    }
+    if (list->count >= most_names_for(list->bucket_count) && !add_buckets(list)) {
         return -1;
     }
     const uint32_t hash = basecast__hash(name);
     uint32_t *bucket = bucket_for(list, name, hash);
     if (*bucket == 0) {
-        const int64_t start = list->starts[list->count];
-        const int64_t end = start + (int64_t)bc_cell_length(name) + 1;
-        if (end > list->text_capacity) {
-            if (!basecast__resize(list->host, &list->text, start, 2 * end, 1)) {
-                return -1;
-            }
-            list->text_capacity = 2 * end;
+        if (append_name(list, name) < 0) {
+            return -1;
         }
-        memcpy(list->text + start, name.at, bc_cell_length(name));
-        list->text[end - 1] = '\0';
-        *bucket = bucket_of(list, list->count++, hash);
-        list->starts[list->count] = end;
+        *bucket = bucket_of(list, list->latest, hash);
     }
     return list->latest = number_in(list, bucket);
 }
 
+void basecast__names_find_many(const bc_name_set *list, const bc_cell *names, int count,
+                               int32_t *numbers) {
+    uint32_t hashes[BC_MAX_NAMES_AT_ONCE];
+    for (int i = 0; i < count; i++) {
+        hashes[i] = basecast__hash(names[i]);
+        __builtin_prefetch(&list->buckets[hashes[i] & (list->bucket_count - 1)]);
+    }
+    for (int i = 0; i < count; i++) {
+        numbers[i] = number_in(list, bucket_for(list, names[i], hashes[i]));
+    }
+}
+
 int32_t basecast__names_find(const bc_name_set *list, bc_cell name) {
-    return list->count > 0 ? number_in(list, bucket_for(list, name, basecast__hash(name))) : -1;
+    if (list->bucket_count > 0) {
+        return number_in(list, bucket_for(list, name, basecast__hash(name)));
+    }
+    int32_t low = 0;
+    for (int32_t high = list->count; low < high;) {
+        const int32_t middle = low + (high - low) / 2;
+        bool is_after[2];
+        compare_name(list, name, middle, is_after);
+        *(is_after[list->is_unsorted[0]] ? &low : &high) = middle + is_after[list->is_unsorted[0]];
+    }
+    return low < list->count && holds_name(list, low, name) ? low : -1;
 }
 
 void basecast__names_free(bc_name_set *list) {

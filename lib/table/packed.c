@@ -277,7 +277,8 @@ basecast_status basecast__resolve_integers(bc_time_list *times, const bc_notatio
     bc_packing packing = is_known ? (bc_packing)known->packing : find_packing(times, heading);
     BC_TRY(is_known ? BASECAST_OK : weigh_short_days(times, heading, &packing, error));
     if (packing == BC_PACKED_NOT) {
-        const int64_t turn = heading >= BC_HEADING_QUARTER ? row_that_turns_back(times) : 0;
+        const int64_t turn =
+            !is_known && heading >= BC_HEADING_QUARTER ? row_that_turns_back(times) : 0;
         return turn == 0 ? BASECAST_OK
                          : BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
                                    "%s: the times start over, and no column gives their year or "

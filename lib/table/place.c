@@ -5,7 +5,7 @@
 enum { MAX_STATED_ABSENT = 20000000, MAX_STATED_ABSENT_PER_ROW = 50 };
 
 /* The table's own calendar or, if it was given one that its times fit, that. */
-static __attribute__((noinline)) basecast_status choose_calendar(bc_placement *state) {
+static __attribute__((cold)) basecast_status choose_calendar(bc_placement *state) {
     const basecast_table_options *options = &state->table->options;
     bc_calendar *calendar = &state->table->calendar;
     const bool fills_closed = options->absent == BASECAST_ABSENT_ZERO;
@@ -44,44 +44,37 @@ static __attribute__((noinline)) basecast_status choose_calendar(bc_placement *s
     return BASECAST_OK;
 }
 
-/* Overwrites the times with their ticks. The anchors' starts serve for each series' latest. */
-static basecast_status count_ticks(bc_placement *state) {
+/* Overwrites the times with their ticks. */
+static basecast_status count_ticks(const bc_placement *state) {
     const bc_calendar *calendar = &state->table->calendar;
-    const bc_tick_unit unit = calendar->unit;
     const bc_time_list times = *state->times;
-    const int8_t *offsets = calendar->is_utc ? times.offsets : NULL;
+    int64_t *ticks = times.values;
+    if (calendar->unit < BC_IN_DAYS) {
+        for (int64_t row = 0; row < times.count && calendar->unit == BC_IN_OPEN_HOURS; row++) {
+            basecast__tick_of(calendar, ticks[row], &ticks[row]);
+        }
+        for (int64_t row = 0; row < times.count && calendar->is_utc && times.offsets != NULL;
+             row++) {
+            ticks[row] -= times.offsets[row] * BC_QUARTER_HOUR;
+        }
+        return BASECAST_OK;
+    }
     int64_t mask = 0;
-    bc_known_day *days = NULL;
-    if (unit > BC_IN_DAYS &&
-        (days = basecast__known_days(&times, &calendar->evidence, &mask)) == NULL) {
+    bc_known_day *days = basecast__known_days(&times, &mask);
+    if (days == NULL) {
         return BC_NO_MEMORY(state->error);
     }
-    for (int64_t series = 0; series < state->series_count; series++) {
-        state->anchors[series].start = INT64_MIN;
-    }
-    bool is_ascending = true;
+    const bc_anchor *anchors = times.notation.forms & BC_TIME_HAS_CLOCK ? state->anchors : NULL;
     for (int64_t row = 0; row < times.count; row++) {
-        bc_anchor *anchor = &state->anchors[bc_series_at(&times, row)];
-        int64_t *time = &times.values[row];
-        if (days != NULL) {
-            const int64_t day = bc_anchored_day(anchor, *time);
-            bc_known_day *known = &days[day & mask];
-            if (known->day != day) {
-                basecast__tick_of_day(calendar, day, time);
-                *known = (bc_known_day){(int32_t)day, (int32_t)*time};
-            }
-            *time = known->number;
-        } else if (unit == BC_IN_DAYS) {
-            *time = bc_tick_among_days(bc_anchored_day(anchor, *time));
-        } else if (unit == BC_IN_OPEN_HOURS) {
-            basecast__tick_of(calendar, *time, time);
-        } else if (offsets != NULL) {
-            *time -= offsets[row] * BC_QUARTER_HOUR;
+        const int64_t day = bc_day_from_clock(
+            anchors != NULL ? anchors[bc_series_at(&times, row)].clock : 0, ticks[row]);
+        bc_known_day *known = &days[day & mask];
+        if (known->day != day) {
+            basecast__tick_of_day(calendar, day, &ticks[row]);
+            *known = (bc_known_day){(int32_t)day, (int32_t)ticks[row]};
         }
-        is_ascending &= *time >= anchor->start;
-        anchor->start = *time;
+        ticks[row] = known->number;
     }
-    state->is_ascending = is_ascending;
     basecast__release(&times.frame->host, days);
     return BASECAST_OK;
 }
@@ -99,22 +92,22 @@ static basecast_status place_ticks(bc_placement *state) {
         .max_absent = options->absent == BASECAST_ABSENT_ASK
                           ? basecast__max_absent(times->count)
                           : bc_max(MAX_STATED_ABSENT, MAX_STATED_ABSENT_PER_ROW * times->count),
+
         .allows_repeats = options->repeats != BASECAST_REPEATS_ASK,
         .end = options->absent == BASECAST_ABSENT_ZERO && options->time != NULL ? &end : NULL};
     state->grid.step = table->calendar.step;
     state->grid.series_count = state->series_count;
     state->grid.row = state->grid.other_row = -1;
-    bc_gaps gaps;
     const basecast_status status = basecast__grid_place(&rows, &table->frame->host, &state->grid,
-                                                        state->slots, &gaps, state->error);
+                                                        state->slots, &state->gaps, state->error);
     if (status != BASECAST_OK) {
         return basecast__refuse_placement(state, status);
     }
     for (int64_t series = 0; series < state->series_count; series++) {
         state->anchors[series].start = state->grid.starts[series];
     }
-    state->table->hole_count = gaps.pairs - gaps.close_pairs;
-    return table->is_for_calendar ? BASECAST_OK : basecast__check_gaps(state, gaps);
+    state->table->hole_count = state->gaps.pairs - state->gaps.close_pairs;
+    return table->is_for_calendar ? BASECAST_OK : basecast__check_gaps(state);
 }
 
 /* Finds where each series' times stand, byte for byte, among the `count` of `longest`. */
@@ -159,7 +152,8 @@ static int64_t count_telling_rows(const bc_placement *state, const int64_t *valu
 
 /* In most panels each series has its rows together, and its times are a stretch of the longest
  * series'. If that one is in order with none absent, so are all, and it alone needs the work. */
-static basecast_status place_by_longest(bc_placement *state, bool *is_placed) {
+static basecast_status place_by_longest(bc_placement *state,
+                                                                       bool *is_placed) {
     basecast_table *table = state->table;
     const int64_t *first_rows = table->ids.first_rows;
     int64_t first = 0;
@@ -193,6 +187,9 @@ static basecast_status place_by_longest(bc_placement *state, bool *is_placed) {
     basecast__release(&table->frame->host, alone.slots);
     basecast__times_free(&longest);
     *is_placed = status == BASECAST_OK && alone.grid.in_order;
+    if (*is_placed) {
+        basecast__times_free(state->times); /* before the anchors take their room */
+    }
     for (int64_t series = 0; series < state->series_count && *is_placed; series++) {
         state->anchors[series] = anchor;
         state->anchors[series].start =
@@ -212,6 +209,7 @@ static basecast_status number_rows(bc_placement *state) {
     if (times->values == NULL) {
         return BC_NO_MEMORY(state->error);
     }
+    memset(state->anchors, 0, (size_t)state->series_count * sizeof *state->anchors);
     for (int64_t row = 0; row < times->count; row++) {
         times->values[row] = ++state->anchors[bc_series_at(times, row)].start;
     }
@@ -259,7 +257,7 @@ static basecast_status place_rows(bc_placement *state) {
     bc_time_list *times = state->times;
     if (times->column == NULL && table->ids.are_in_blocks) {
         for (int64_t series = 0; series < state->series_count; series++) {
-            state->anchors[series].start = 1;
+            state->anchors[series] = (bc_anchor){.start = 1};
             state->grid.offsets[series + 1] = table->ids.first_rows[series + 1];
         }
         return BASECAST_OK;
@@ -273,7 +271,7 @@ static basecast_status place_rows(bc_placement *state) {
     }
     BC_TRY(list_series(state));
     BC_TRY(times->column == NULL ? number_rows(state) : choose_calendar(state));
-    BC_TRY(times->column == NULL ? BASECAST_OK : count_ticks(state));
+    BC_TRY(count_ticks(state));
     if (times->count == 0) {
         return BASECAST_OK;
     }
@@ -285,12 +283,17 @@ static basecast_status place_rows(bc_placement *state) {
     state->slots = table->slots;
     BC_TRY(table->slots != NULL ? place_ticks(state) : BC_NO_MEMORY(state->error));
     BC_TRY(keep_offsets(state));
+    table->is_sorted = state->gaps.is_sorted;
     table->info.absent_count = state->grid.absent;
     table->repeat_count =
         times->count + state->grid.absent - state->grid.offsets[state->series_count];
     if (state->grid.in_order) {
         basecast__release(&table->frame->host, table->slots);
         table->slots = NULL;
+    } else {
+        /* The values will take the place of the ticks, whose pages are in memory already. */
+        table->owned_values = (double *)(void *)times->values;
+        times->values = NULL;
     }
     return BASECAST_OK;
 }
@@ -311,8 +314,7 @@ static __attribute__((cold)) basecast_status start_placement(basecast_table *tab
     if (table->anchors == NULL || table->grid_offsets == NULL || state->grid.starts == NULL) {
         return BC_NO_MEMORY(error);
     }
-    memset(table->anchors, 0, (size_t)count * sizeof(bc_anchor));
-    memset(table->grid_offsets, 0, (size_t)(count + 1) * sizeof(int64_t));
+    table->grid_offsets[0] = table->grid_offsets[count] = 0;
     table->calendar.step = table->calendar.period = 1;
     if (table->options.time != NULL) {
         bc_frame_column *column = NULL;
@@ -325,7 +327,8 @@ static __attribute__((cold)) basecast_status start_placement(basecast_table *tab
     return BASECAST_OK;
 }
 
-basecast_status basecast__place_rows(basecast_table *table, basecast_error *error) {
+basecast_status basecast__place_rows(basecast_table *table,
+                                                           basecast_error *error) {
     bc_time_list times;
     bc_placement state;
     basecast_status status = start_placement(table, &times, &state, error);
@@ -336,7 +339,8 @@ basecast_status basecast__place_rows(basecast_table *table, basecast_error *erro
     return status;
 }
 
-basecast_status basecast__table_gather(basecast_table *table, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__table_gather(basecast_table *table,
+                                                             basecast_error *error) {
     bc_time_list times;
     bc_placement state;
     basecast_status status = start_placement(table, &times, &state, error);

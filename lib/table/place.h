@@ -1,5 +1,4 @@
-/* What place.c, which puts the rows on the grid, shares with questions.c, which words the faults.
- */
+/* What place.c, which puts the rows on the grid, shares with questions.c, which words faults. */
 #ifndef BC_TABLE_PLACE_H
 #define BC_TABLE_PLACE_H
 
@@ -13,7 +12,7 @@ typedef struct bc_placement {
     bc_anchor *anchors;
     basecast_grid grid;
     int32_t *slots;
-    bool is_ascending; /* within each series, the rows come oldest first */
+    bc_gaps gaps;
     basecast_error *error;
 } bc_placement;
 
@@ -24,6 +23,6 @@ basecast_status basecast__check_lone_year(const bc_time_list *times, const bc_ev
 basecast_status basecast__refuse_placement(const bc_placement *state, basecast_status status);
 
 /* Refuses irregular times, and asks about absent ones. */
-basecast_status basecast__check_gaps(const bc_placement *state, bc_gaps gaps);
+basecast_status basecast__check_gaps(const bc_placement *state);
 
 #endif

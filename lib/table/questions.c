@@ -115,17 +115,18 @@ basecast_status basecast__refuse_placement(const bc_placement *state, basecast_s
     return BC_FAIL(state->error, status,
                    "the absent times are over the limit, most of all between %s (%s and %s); %s%s",
                    pair.rows.text, pair.first.text, pair.second.text,
-                   may_be_sparse         ? "if the rows are that sparse, give "
-                   : state->is_ascending ? "mend the times, or give "
-                                         : "mend the times",
-                   may_be_sparse         ? wording->absent
-                   : state->is_ascending ? wording->row_order
-                                         : "");
+                   may_be_sparse              ? "if the rows are that sparse, give "
+                   : state->gaps.is_ascending ? "mend the times, or give "
+                                              : "mend the times",
+                   may_be_sparse              ? wording->absent
+                   : state->gaps.is_ascending ? wording->row_order
+                                              : "");
 }
 
 /* Any times lie on some fine grid. Where under half of the neighbours are one step apart, either a
  * stray time made the step too small, or the rows are sparse, which only the user can say. */
-static basecast_status check_regular_times(const bc_placement *state, bc_gaps gaps) {
+static basecast_status check_regular_times(const bc_placement *state) {
+    const bc_gaps gaps = state->gaps;
     const basecast_table *table = state->table;
     const bc_calendar *calendar = &table->calendar;
     const bool has_stray = gaps.usual_pairs >= 3 && 5 * gaps.usual_pairs >= 3 * gaps.pairs;
@@ -138,7 +139,8 @@ static basecast_status check_regular_times(const bc_placement *state, bc_gaps ga
     const bc_wording *wording = basecast__wording(&table->options);
     const bool may_be_sparse =
         !has_stray && (calendar->unit != BC_IN_MICROSECONDS || calendar->step % BC_MINUTE == 0);
-    const bool may_ignore = state->is_ascending && (state->series_count == 1 || !may_be_sparse);
+    const bool may_ignore =
+        state->gaps.is_ascending && (state->series_count == 1 || !may_be_sparse);
     const row_pair pair =
         cite_pair(state, basecast__series_at_slot(state->grid.offsets, state->series_count,
                                                   state->slots[state->grid.row]));
@@ -180,7 +182,8 @@ static basecast_status check_absent_times(const bc_placement *state, bc_gap_coun
                    basecast__wording(&table->options)->absent);
 }
 
-basecast_status basecast__check_gaps(const bc_placement *state, bc_gaps gaps) {
+basecast_status basecast__check_gaps(const bc_placement *state) {
+    const bc_gaps gaps = state->gaps;
     bc_gap_counts whole = state->table->calendar.evidence.gaps;
     if (whole.points == 0) {
         whole = (bc_gap_counts){state->grid.offsets[state->series_count], state->grid.absent,
@@ -191,6 +194,6 @@ basecast_status basecast__check_gaps(const bc_placement *state, bc_gaps gaps) {
         state->table->calendar.unit >= BC_IN_DAYS) {
         BC_TRY(check_absent_times(state, whole));
     }
-    BC_TRY(2 * whole.holes > whole.pairs ? check_regular_times(state, gaps) : BASECAST_OK);
+    BC_TRY(2 * whole.holes > whole.pairs ? check_regular_times(state) : BASECAST_OK);
     return check_absent_times(state, whole);
 }

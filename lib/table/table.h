@@ -28,7 +28,7 @@ struct basecast_table {
     bc_ids ids;
     char *names;                        /* a copy of the keys' text, with "/" between the ids */
     const bc_frame_column **id_columns; /* NULL if there are none */
-    const bc_frame_column **value_columns;
+    bc_frame_column **value_columns;
     const char *time_name; /* NULL if there are no times */
     bc_type time_type;
     bc_calendar calendar;
@@ -38,6 +38,7 @@ struct basecast_table {
     int64_t *grid_offsets;
     bc_anchor *anchors;
     int32_t *slots; /* [row]: its point in the panel; NULL if row i is point i */
+    bool is_sorted; /* the slots rise from row to row */
     int64_t repeat_count;
     int64_t hole_count;   /* see bc_gap_counts */
     bool is_for_calendar; /* it only gathers evidence, and leaves the questions to the whole */

@@ -28,7 +28,7 @@ static __attribute__((noinline)) int64_t open_place(const bc_calendar *calendar,
 
 bool basecast__tick_of_day(const bc_calendar *calendar, int64_t day, int64_t *tick) {
     if (calendar->unit == BC_IN_DAYS) {
-        *tick = bc_tick_among_days(day);
+        *tick = day + 3; /* day 0 was a Thursday */
         return true;
     }
     if (calendar->unit == BC_IN_OPEN_DAYS) {

@@ -1,4 +1,4 @@
-/* One cell as a time. What it leaves open, such as the order in 01/02/03, notation.h resolves. */
+/* One cell as a time. What it leaves open, such as the order in 01/02/03, times.h resolves. */
 #ifndef BC_TABLE_TIME_TEXT_H
 #define BC_TABLE_TIME_TEXT_H
 

@@ -11,13 +11,14 @@ void basecast__times_free(bc_time_list *times) {
     times->offsets = NULL;
 }
 
-static basecast_status refuse_null_time(const bc_time_list *times, int64_t row,
-                                        basecast_error *error) {
+static __attribute__((cold)) basecast_status refuse_null_time(const bc_time_list *times,
+                                                              int64_t row, basecast_error *error) {
     return BC_INVALID(error, "\"%.60s\" is missing in %s", times->column->name,
                       basecast__cite(times->frame, row).text);
 }
 
-static basecast_status allocate_offsets(bc_time_list *times, basecast_error *error) {
+static __attribute__((cold)) basecast_status allocate_offsets(bc_time_list *times,
+                                                              basecast_error *error) {
     times->offsets = basecast__allocate(&times->frame->host, times->count, 1);
     return times->offsets != NULL ? BASECAST_OK : BC_NO_MEMORY(error);
 }
@@ -99,9 +100,11 @@ static bool is_parsed(bc_type type) {
     return type.kind != BC_TYPE_SIGNED && type.kind != BC_TYPE_UNSIGNED && type.kind < BC_TYPE_DATE;
 }
 
-basecast_status basecast__times_load(basecast_frame *frame, bc_frame_column *column,
-                                     const basecast_table_options *options, bc_time_list *times,
-                                     basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__times_load(basecast_frame *frame,
+                                                           bc_frame_column *column,
+                                                           const basecast_table_options *options,
+                                                           bc_time_list *times,
+                                                           basecast_error *error) {
     *times = (bc_time_list){frame, column, options, .notation.order = options->dates};
     for (int64_t i = 0; i < column->chunk_count; i++) {
         times->count += column->chunks[i].length;
@@ -171,65 +174,86 @@ static basecast_status move_to_zone(bc_time_list *times, const char *zone, basec
                : BC_FAIL(error, status, "the offsets of the zone \"%.60s\" are not known", zone);
 }
 
-/* Dates, timestamps and durations. Times that are finer than a microsecond stay mere integers. */
-static basecast_status resolve_temporal(bc_time_list *times, basecast_error *error) {
-    const bc_type type = times->column->type;
-    int64_t *values = times->values;
-    if (type.detail == 1) {
-        bool is_finer = false;
-        for (int64_t row = 0; row < times->count; row++) {
-            is_finer |= values[row] % 1000 != 0;
-        }
-        if (is_finer) {
-            times->notation.forms = BC_TIME_INTEGER;
-            return BASECAST_OK;
+static __attribute__((noinline)) basecast_status check_for_nulls(const bc_time_list *times,
+                                                                 basecast_error *error) {
+    for (int64_t row = 0; row < times->count; row++) {
+        if (times->values[row] == INT64_MIN) {
+            return refuse_null_time(times, row, error);
         }
     }
+    return BASECAST_OK;
+}
+
+/* Turns dates, timestamps or durations into microseconds, and returns the rows that it did. It
+ * stops at a null, at a time that is out of range, and at one that is finer. */
+static int64_t to_microseconds(bc_time_list *times, const int64_t *given) {
+    const bc_type type = times->column->type;
     const int64_t factor = bc_max(type.detail / 1000, 1);
-    const int64_t limit = BC_MAX_DAYS * BC_DAY / factor;
-    bool has_clock = false;
-    const bool are_days = factor == BC_DAY;
-    for (int64_t row = 0; row < times->count; row++) {
-        const int64_t value = type.detail == 1 ? values[row] / 1000 : values[row];
-        if (value > limit || value < -limit) {
-            return BC_FAIL(error, BASECAST_OVER_LIMIT,
-                           "%s of \"%.60s\" is more than 27,000 years from 1970",
-                           basecast__cite(times->frame, row).text, times->column->name);
+    const uint64_t limit = (uint64_t)(BC_MAX_DAYS * BC_DAY / factor);
+    int64_t *values = times->values;
+    bool is_at_midnight = factor != BC_DAY; /* dates need no look */
+    int64_t row = 0;
+    for (const int64_t count = times->count; row < count; row++) {
+        const int64_t value = type.detail == 1 ? given[row] / 1000 : given[row];
+        if (type.detail == 1 ? value * 1000 != given[row] : (uint64_t)value + limit > 2 * limit) {
+            break;
         }
         values[row] = value * factor;
-        has_clock = has_clock || (!are_days && values[row] % BC_DAY != 0);
+        if (is_at_midnight && (uint64_t)(values[row] + BC_MAX_DAYS * BC_DAY) % BC_DAY != 0) {
+            is_at_midnight = false;
+            times->notation.forms |= BC_TIME_HAS_CLOCK;
+        }
     }
-    times->notation.forms |= has_clock ? BC_TIME_HAS_CLOCK : 0;
-    const char *zone = type.kind == BC_TYPE_TIMESTAMP ? times->column->format + 4 : "";
-    return *zone != '\0' ? move_to_zone(times, zone, error) : BASECAST_OK;
+    return row;
+}
+
+/* Times that are finer than a microsecond stay mere integers. */
+static basecast_status resolve_temporal(bc_time_list *times, const int64_t *given,
+                                        basecast_error *error) {
+    const bc_type type = times->column->type;
+    const int64_t done = to_microseconds(times, given);
+    if (done == times->count) {
+        const char *zone = type.kind == BC_TYPE_TIMESTAMP ? times->column->format + 4 : "";
+        return *zone != '\0' ? move_to_zone(times, zone, error) : BASECAST_OK;
+    }
+    if (type.detail != 1) {
+        return given[done] == INT64_MIN
+                   ? refuse_null_time(times, done, error)
+                   : BC_FAIL(error, BASECAST_OVER_LIMIT,
+                             "%s of \"%.60s\" is more than 27,000 years from 1970",
+                             basecast__cite(times->frame, done).text, times->column->name);
+    }
+    for (int64_t row = 0; row < times->count; row++) {
+        times->values[row] = row < done ? times->values[row] * 1000 : given[row];
+    }
+    times->notation.forms = BC_TIME_INTEGER;
+    return check_for_nulls(times, error);
 }
 
 basecast_status basecast__times_resolve(bc_time_list *times, const bc_notation *known,
                                         basecast_error *error) {
     const bc_type type = times->column->type;
+    const int64_t *given = times->values;
     if (!times->is_owned) {
-        int64_t *copy = basecast__allocate(&times->frame->host, times->count, sizeof *copy);
-        if (copy == NULL) {
-            return BC_NO_MEMORY(error);
-        }
-        times->values = memcpy(copy, times->values, (size_t)times->count * sizeof *copy);
         times->is_owned = true;
+        times->values = basecast__allocate(&times->frame->host, times->count, sizeof *given);
+        BC_TRY(times->values != NULL ? BASECAST_OK : BC_NO_MEMORY(error));
     }
     if (times->count == 0) {
         return BASECAST_OK;
     }
-    for (int64_t row = 0; row < times->count && !is_parsed(type); row++) {
-        if (times->values[row] == INT64_MIN) {
-            return refuse_null_time(times, row, error);
-        }
-    }
     if (known != NULL && times->notation.order == BASECAST_DATES_FIND) {
         times->notation.order = known->order;
     }
-    if (times->notation.forms & BC_TIME_INTEGER) {
-        return basecast__resolve_integers(times, known, error);
+    if (type.kind >= BC_TYPE_DATE && type.kind <= BC_TYPE_DURATION) {
+        return resolve_temporal(times, given, error);
     }
-    return is_parsed(type) || type.kind == BC_TYPE_WRITTEN
-               ? basecast__resolve_written(times, known, error)
-               : resolve_temporal(times, error);
+    if (times->values != given) {
+        memcpy(times->values, given, (size_t)times->count * sizeof *given);
+    }
+    if (!(times->notation.forms & BC_TIME_INTEGER)) {
+        return basecast__resolve_written(times, known, error);
+    }
+    BC_TRY(check_for_nulls(times, error));
+    return basecast__resolve_integers(times, known, error);
 }

@@ -110,8 +110,7 @@ __attribute__((cold)) basecast_status basecast__values_check(basecast_table *tab
                                                              basecast_error *error) {
     const basecast_table_options *options = &table->options;
     BC_TRY(basecast__marks_read(table, error));
-    table->value_columns =
-        BC_TAKE(&table->frame->arena, const bc_frame_column *, options->value_count);
+    table->value_columns = BC_TAKE(&table->frame->arena, bc_frame_column *, options->value_count);
     if (table->value_columns == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -239,6 +238,37 @@ static basecast_status place_columns(basecast_table *table, double absent, basec
     return BASECAST_OK;
 }
 
+/* Moves sorted values that the frame owns apart, to make room for the absent times. The column then
+ * reads them through the slots, as if the panel were its dictionary. */
+static basecast_status spread_in_place(basecast_table *table,
+                                                                      bc_frame_column *column,
+                                                                      double absent,
+                                                                      basecast_error *error) {
+    const int64_t total = table->grid_offsets[table->grid_series];
+    const int64_t rows = table->frame->row_count;
+    basecast__release(&table->frame->host, table->owned_values);
+    table->owned_values = NULL;
+    bc_chunk *panel = BC_TAKE(&table->frame->arena, bc_chunk, 1);
+    if (panel == NULL ||
+        !basecast__resize(&table->frame->host, &column->owned, rows, total, sizeof(double))) {
+        return BC_NO_MEMORY(error);
+    }
+    double *values = column->owned;
+
+    for (int64_t slot = total - 1, row = rows - 1; slot > row; slot--) {
+        values[slot] = table->slots[row] == slot ? values[row--] : absent;
+    }
+    *panel =
+        (bc_chunk){column->type, .length = total, .stride = sizeof *values, .data = column->owned};
+    *column->chunks = (bc_chunk){{BC_TYPE_SIGNED, 4, 0},
+                                 .length = rows,
+                                 .stride = 4,
+                                 .data = (const char *)table->slots,
+                                 .dictionary = panel};
+    table->info.values = values;
+    return BASECAST_OK;
+}
+
 __attribute__((cold)) basecast_status basecast__values_place(basecast_table *table,
                                                              basecast_error *error) {
     basecast_table_info *info = &table->info;
@@ -246,23 +276,24 @@ __attribute__((cold)) basecast_status basecast__values_place(basecast_table *tab
     info->series_count = table->grid_series;
     info->offsets = table->grid_offsets;
     info->first_rows = table->ids.first_rows;
-    if (count == 1 && table->slots == NULL && table->frame->row_count > 0) {
-        info->values = values_in_place(table, table->value_columns[0]);
-        if (info->values != NULL) {
-            return BASECAST_OK;
-        }
+    const double absent = table->options.absent == BASECAST_ABSENT_ZERO ? 0 : NAN;
+    bc_frame_column *column = table->value_columns[0];
+    info->values =
+        count == 1 && table->frame->row_count > 0 ? values_in_place(table, column) : NULL;
+    if (info->values != NULL && table->slots == NULL) {
+        return BASECAST_OK;
+    }
+    if (info->values != NULL && table->is_sorted && column->owned != NULL) {
+        return spread_in_place(table, column, absent, error);
     }
     const int64_t total = bc_times(table->grid_offsets[table->grid_series], count);
     if (bc_times(info->absent_count, count) > INT32_MAX) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "the absent times are over the limit");
     }
-    info->values = table->owned_values =
-        basecast__allocate(&table->frame->host, total, sizeof(double));
-    if (info->values == NULL) {
+    if (!basecast__resize(&table->frame->host, &table->owned_values, 0, total, sizeof(double))) {
         return BC_NO_MEMORY(error);
     }
-    const double absent = table->options.absent == BASECAST_ABSENT_ZERO ? 0 : NAN;
+    info->values = table->owned_values;
     return count > 1 ? place_columns(table, absent, error)
-                     : basecast__values_spread(table, table->value_columns[0], absent,
-                                               table->owned_values, error);
+                     : basecast__values_spread(table, column, absent, table->owned_values, error);
 }

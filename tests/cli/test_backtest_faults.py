@@ -168,3 +168,18 @@ def test_opening_hours_of_a_backtest_follow_the_clock(tmp_path):
         done = run("compare", history, ["--backtest", path, "--method", "naive"])
         assert f"scoring {len(lines)} forecasts" in done.stderr
         assert ("the runs lack 1 of" in done.stderr) == lacks
+
+
+def test_a_bad_time_is_cited_by_its_line(compare):
+    lines = lines_of(RUNS, 10)
+    lines[300] = ("b", day(104), "2024-04-31", 10)
+    assert "line 302: there is no day 31" in compare("item,cutoff,date,m", lines, status=2).stderr
+
+
+def test_numbered_weeks_may_go_back_from_run_to_run(tmp_path):
+    history = "week,y\n" + "".join(f"{week},{week % 5}\n" for week in range(1, 31))
+    lines = [f"{cutoff},{cutoff + lead},2\n" for cutoff in range(20, 27) for lead in (1, 2, 3)]
+    path = tmp_path / "backtest.csv"
+    path.write_text("cutoff,week,m\n" + "".join(lines))
+    done = run("compare", history, ["--backtest", path, "--method", "naive"])
+    assert "scoring 21 forecasts" in done.stderr

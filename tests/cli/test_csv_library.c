@@ -66,13 +66,78 @@ TEST(a_plain_frame_keeps_its_labels_as_text) {
     basecast_table_destroy(table);
 }
 
+static const char with_gaps[] = "store,item,t,y\nn,a,1,1\nn,a,2,2\nn,a,4,3\nn,A,2,4\nn,A,3,5\n";
+
+TEST(columns_whose_memory_was_reused_can_still_be_read) {
+    basecast_table *table = NULL;
+    assert_ok(
+        read_text(with_gaps, (basecast_csv_options){.absent = BASECAST_ABSENT_ZERO}, &table, NULL));
+    basecast_table_info info = {.size = sizeof info};
+    assert_ok(basecast_table_describe(table, &info, ERR));
+    const double panel[] = {1, 2, 0, 3, 4, 5, 0};
+    double column[COUNT(panel)];
+    assert_ok(basecast_table_column(table, "y", column, COUNT(column), ERR));
+    for (int i = 0; i < COUNT(panel); i++) {
+        assert_true(info.values[i] == panel[i]);
+        assert_true(panel[i] == 0 ? isnan(column[i]) : column[i] == panel[i]);
+    }
+    for (int id = 0; id < 2; id++) {
+        basecast_segments *segments = NULL;
+        assert_ok(basecast_table_segments(table, id == 0 ? "store" : "item", &segments, ERR));
+        assert_string_equal(basecast_segments_name(segments, id), id == 0 ? "n" : "A");
+        assert_int_equal(basecast_segments_count(segments), id + 1);
+        basecast_segments_destroy(segments);
+    }
+    basecast_table_destroy(table);
+}
+
+/* Matches forecasts to two days of a history, with the allocator that can fail. */
+static basecast_status match_forecasts(const char *actual) {
+    const basecast_csv_options reading = {.host = &heap_host};
+    const basecast_backtest_options options = {
+        .size = sizeof options, .cutoff = "cutoff", .actual = actual};
+    basecast_table *table = NULL;
+    basecast_frame *frame = NULL;
+    basecast_backtest *backtest = NULL;
+    basecast_status status =
+        read_text("date,y\n2024-01-01,1\n2024-01-02,2\n", reading, &table, NULL);
+    if (status == BASECAST_OK) {
+        status = read_text("date,cutoff,m\n2024-01-02,2024-01-01,3\n", reading, NULL, &frame);
+    }
+    if (status == BASECAST_OK) {
+        status = basecast_backtest_create(table, frame, &options, &backtest, ERR);
+    }
+    basecast_backtest_destroy(backtest);
+    basecast_table_destroy(table);
+    assert_int_equal(heap.alive, 0);
+    return status;
+}
+
+TEST(a_backtest_takes_over_the_codes_of_its_file) {
+    heap.fail_at = 0;
+    assert_fails(match_forecasts("cutoff"), BASECAST_INVALID_ARGUMENT, "asked for twice");
+    for (heap.fail_at = 1;; heap.fail_at++) {
+        heap.made = 0;
+        const basecast_status status = match_forecasts(NULL);
+        if (heap.made < heap.fail_at) {
+            assert_ok(status);
+            break;
+        }
+        assert_fails(status, BASECAST_NO_MEMORY, "memory");
+    }
+}
+
 TEST(each_allocation_may_fail) {
     static char many[400000] = "unique_id,ds,y\n";
     for (size_t used = strlen(many), row = 0; row < 12000; row++) {
         used += (size_t)snprintf(many + used, 32, "item %zu,%zu,1\n", row / 2, row % 2);
     }
-    const char *const texts[] = {sales, sales, many, "a,b,2001,2002,2003\nx,y,1,2,3\nx,z,4,5,6\n",
-                                 "t,a,a\n1,2,3\n2,4,5\n"};
+    const char *const texts[] = {sales,
+                                 sales,
+                                 many,
+                                 "a,b,2001,2002,2003\nx,y,1,2,3\nx,z,4,5,6\n",
+                                 "t,a,a\n1,2,3\n2,4,5\n",
+                                 with_gaps};
     for (int which = 0; which < COUNT(texts); which++) {
         basecast_csv_options options = which == 0 ? with_others : (basecast_csv_options){0};
         options.host = &heap_host;
@@ -99,6 +164,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_columns_describe_the_series),
         cmocka_unit_test(a_plain_frame_keeps_its_labels_as_text),
+        cmocka_unit_test(columns_whose_memory_was_reused_can_still_be_read),
+        cmocka_unit_test(a_backtest_takes_over_the_codes_of_its_file),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

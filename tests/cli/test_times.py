@@ -233,3 +233,21 @@ def test_markets_in_several_zones_keep_their_weekdays_in_any_one(hours):
     assert "75 points" in done.stderr
     assert "period 5" in done.stderr
     assert [row["time"] for row in parsed(done)] == [stamp("2024-02-05", own) for own in markets]
+
+
+@pytest.mark.parametrize(
+    "days",
+    [
+        open_days(40, {5, 6}),
+        spelled("%F", 9, days=14),
+        months("%F", 2020, 20)[::3],
+        [*months("%F", 2020, 20), *months("%Y-%m-15", 2020, 20)],
+    ],
+)
+def test_dates_have_the_calendar_of_their_midnights(days):
+    """Times with no clock take a shorter way through the library."""
+    options = "--method naive --horizon 5 --format csv"
+    dates = run("forecast", table(days[:2] + days[3:]), options)
+    midnights = run("forecast", table(f"{day}T00:00" for day in days[:2] + days[3:]), options)
+    assert midnights.stdout.replace("T00:00:00", "") == dates.stdout
+    assert midnights.stderr == dates.stderr
