@@ -54,8 +54,8 @@ static void read_table(const request *asked, const char **names, int64_t models,
         read_weights(names[models], data);
     }
     if (options.label_count > 0) {
-        const char *by = basecast_table_column_name(data->table, options.number_count);
-        check(basecast_table_segments(data->table, by, &data->segments, &failure));
+        data->by = basecast_table_column_name(data->table, options.number_count);
+        check(basecast_table_segments(data->table, data->by, &data->segments, &failure));
     }
 }
 
@@ -63,9 +63,9 @@ static basecast_frame *read_backtest(const request *asked, const basecast_table 
     const char *ids[64];
     basecast_csv_options options = asked->reading;
     options.ids = ids;
-    for (options.id_count = 0;
-         options.id_count < COUNT(ids) &&
-         (ids[options.id_count] = basecast_table_id_name(history, options.id_count)) != NULL;) {
+    options.id_count = 0;
+    while (options.id_count < COUNT(ids) &&
+           (ids[options.id_count] = basecast_table_id_name(history, options.id_count)) != NULL) {
         options.id_count++;
     }
     basecast_frame *frame = NULL;
@@ -78,7 +78,8 @@ static basecast_frame *read_backtest(const request *asked, const basecast_table 
 }
 
 void panel_read(const request *asked, panel *data) {
-    *data = (panel){.info.size = sizeof data->info, .forecasts.size = sizeof data->forecasts};
+    *data = (panel){
+        .info.size = sizeof data->info, .forecasts.size = sizeof data->forecasts, .by = asked->by};
     const int64_t beside = asked->backtest == NULL ? asked->models.count : 0;
     const char **names = NEW(const char *, beside + 1);
     for (int64_t i = 0; i <= beside; i++) {

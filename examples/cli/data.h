@@ -9,6 +9,7 @@ typedef struct panel {
     basecast_table_info info;
     basecast_backtest *backtest; /* of a comparison */
     basecast_backtest_info forecasts;
+    const char *by; /* "step", or the name of the segments' column */
     basecast_segments *segments;
     double *weights;
 } panel;

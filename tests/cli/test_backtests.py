@@ -68,6 +68,11 @@ def test_the_retail_backtest_by_step_by_store_and_by_its_bounds():
     assert stores[1]["verdict"] == "loses"  # its bounds are symmetric, and go below zero
 
 
+def test_a_breakdown_by_a_columns_number_is_headed_by_its_name():
+    stores = parsed(retail("--by 1 --format csv"))
+    assert [row["store"] for row in stores] == ["Export", "UK"]
+
+
 def test_a_prophet_frame_has_one_model():
     backtest = shared("cases/cv-prophet-style.csv")
     done = run("compare", shared("cases/cv-history.csv"), ["--backtest", backtest])

@@ -1,7 +1,7 @@
 /* The tool's fast paths against slow, obvious twins. */
 #include "csv/numbers.h"
 #include "csv/records.h"
-#include "show/digits.h"
+#include "show/show.h"
 #include "table/civil.h"
 
 #undef COUNT

@@ -1,4 +1,4 @@
-#include "show/columns.h"
+#include "show/show.h"
 
 void add_cell(cell_list *cells, const char *text) {
     if ((cells->count & (cells->count - 1)) == 0) {

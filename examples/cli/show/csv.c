@@ -1,5 +1,4 @@
 /* Results as CSV. */
-#include "show/digits.h"
 #include "show/show.h"
 
 #include <csv.h>
@@ -182,7 +181,7 @@ void csv_write_batch(const findings *found, const basecast_result *result, int64
 
 void csv_write_breakdown(const findings *found) {
     output out = {.to_terminal = isatty(STDOUT_FILENO)};
-    put_name(&out, found->asked->by);
+    put_name(&out, found->data->by);
     put_plain(&out, VERDICT_HEADINGS);
     end_row(&out);
     for (int64_t model = 0; model < found->data->forecasts.model_count; model++) {

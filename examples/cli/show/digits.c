@@ -1,4 +1,4 @@
-#include "show/digits.h"
+#include "show/show.h"
 
 #include <float.h>
 

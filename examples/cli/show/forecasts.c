@@ -1,6 +1,4 @@
 /* Forecasts for the eye. */
-#include "show/columns.h"
-#include "show/digits.h"
 #include "show/show.h"
 
 static void print_forecast(const findings *found, const basecast_result *result, int64_t first,

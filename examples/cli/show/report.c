@@ -69,7 +69,7 @@ void report_write(const findings *found) {
         .notes = data->forecasts.notes,
         .table = data->table,
         .segments = data->segments,
-        .segment_title = data->segments != NULL ? found->asked->by : NULL,
+        .segment_title = data->segments != NULL ? data->by : NULL,
         .doubts = found->doubts,
     };
     char *page = NULL;

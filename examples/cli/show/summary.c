@@ -1,6 +1,4 @@
 /* A summary for the eye. The library ranks the methods and words the verdicts. */
-#include "show/columns.h"
-#include "show/digits.h"
 #include "show/show.h"
 
 enum { SHORT_LIST = 10, EXTREMES = 3 };
@@ -200,7 +198,7 @@ phrase breakdown_row(const findings *found, int64_t row, int64_t model, basecast
 static void print_breakdown(const findings *found, int64_t model) {
     cell_list cells = {0};
     add_headings(&cells, say("<%s\t<model\t>forecasts\t>skill\t>from\t>to\t<verdict\t<against",
-                             printable(found->asked->by).text)
+                             printable(found->data->by).text)
                              .text);
     for (int64_t row = 0; row < breakdown_row_count(found); row++) {
         basecast_verdict verdict;
