@@ -173,7 +173,7 @@ Progress, Create, Learn, Predict, Offsets, Write, Visit = (
 
 # Each prototype is returned:name(arguments).
 _PROTOTYPES = """
-    s:version() s:status_name(i) s:status_text(i) i:reason(d) i:instruction_set(p) s:catalog(lp)
+    s:version() s:status_name(i) i:reason(d) i:instruction_set(p) s:catalog(lp)
     i:plan_origins(lppp) i:evaluate(plppp) i:evaluate_panel(pplppp) i:forecast(plppp)
     i:forecast_panel(pplppp) i:compare(plppp) i:compare_panel(pplppp) s:verdict_name(i)
     i:score(spplppp) i:diebold_mariano(plplpppp) i:ljung_box(plpppp) i:pesaran_timmermann(pplpp)

@@ -29,6 +29,7 @@ class Column(_abi.Column):
 
     def __init__(self, name: str, values: Any) -> None:
         super().__init__(name=name.encode(), length=len(values))
+        self.source = values
         if is_a(values, "numpy.ma", "MaskedArray"):
             self.set(mask=np.ascontiguousarray(np.ma.getmaskarray(values)))
         if isinstance(values, list):

@@ -84,14 +84,18 @@ class Evaluation(Result):
     def to_frame(self) -> Any:
         """A row for each series and method, with its status, its count and its scores."""
         count, listed = self._panel.count, self._listed
-        series, methods = np.arange(count).repeat(len(listed)), np.tile(listed, count)
-        cells = series * self._method_count + methods
-        columns = self._method_columns(series, methods)
-        columns["n"] = np.repeat(self.counts, len(listed)) * (
-            self._status_codes.take(cells) == _abi.OK
-        )
-        columns |= {name: scores.take(cells) for name, scores in self.scores.items()}
-        return self._panel.make_frame(series, columns)
+
+        def by_row(cells: Any) -> Any:
+            if len(listed) == self._method_count:
+                return cells.flatten()
+            return cells.take(listed, axis=-1).ravel()
+
+        codes = by_row(self._status_codes)
+        columns = self._method_columns(np.tile(listed, count), codes)
+        columns["n"] = np.repeat(self.counts, len(listed))
+        columns["n"][codes != _abi.OK] = 0
+        columns |= {name: by_row(scores) for name, scores in self.scores.items()}
+        return self._panel.make_frame(np.arange(count).repeat(len(listed)), columns)
 
     def forecast_frame(self) -> Any:
         """A row for each series, method, origin and step. Needs keep="forecasts"."""

@@ -78,12 +78,13 @@ class Frame:
 
     def rows(self, name: Any, rows: Integers) -> Any:
         """A part of a column, by position, in the column's own type."""
-        column = self.column(name)
+        column = self._columns[name].source
         if isinstance(column, np.ndarray):
             return column.take(rows)
         if kind := _FOR_VIEWS.get(str(column.dtype).removesuffix("[pyarrow]")):
             column = column.astype(f"{kind}[pyarrow]")
-        return sys.modules["pandas"].Index(column.array.take(rows), column.dtype)
+        values = column.values if isinstance(column.dtype, np.dtype) else column.array
+        return sys.modules["pandas"].Index(values.take(rows), column.dtype, copy=False)
 
     def take(self, labels: Any, indices: Integers) -> Any:
         if not hasattr(labels, "array"):

@@ -153,8 +153,7 @@ class Result:
             raise BasecastError(f"series is {series!r}; pass one of the result's ids")
         return self._series_indices[series]
 
-    def _method_columns(self, series: Integers, methods: Integers) -> dict[str, Any]:
-        codes = self._status_codes.take(series * self._method_count + methods)
+    def _method_columns(self, methods: Integers, codes: Integers) -> dict[str, Any]:
         take = self._panel.frame.take
         return {"method": take(self.methods, methods), "status": take(status_names(codes), codes)}
 
@@ -166,8 +165,9 @@ class Result:
         order = np.tile(series, len(names)).argsort(kind="stable")
         order = order if kept is None else order[np.tile(kept, len(names))[order]]
         methods, cells = np.divmod(order, max(len(series), 1))
-        series = series[cells]
-        columns = self._method_columns(series, self._listed[methods])
+        series, methods = series[cells], self._listed[methods]
+        codes = self._status_codes.take(series * self._method_count + methods)
+        columns = self._method_columns(methods, codes)
         columns["step"] = cells % self._options.steps + 1
         for name, points in positions.items():
             columns[name] = self._panel.time_column(series, points[cells])
