@@ -147,7 +147,11 @@ static bool add_values_and_times(frame_builder *frame, basecast_table_options *o
     options->values = frame->names + frame->count;
     for (int slot = 0; slot < rows->width - chosen->numbers.count; slot++) {
         const int index = chosen->values.indices[slot];
-        const char *name = chosen->across != NULL ? "value" : csv->layout.columns[index].name;
+        char *heading = csv->layout.columns[index].name;
+        if (chosen->values.count > 1) { /* it names a series, as an id does */
+            *basecast__csv_tidy(bc_cell_of(heading), heading) = '\0';
+        }
+        const char *name = chosen->across != NULL ? "value" : heading;
         if (rows->filled[slot] && !add_numbers(frame, slot, name, index)) {
             return false;
         }

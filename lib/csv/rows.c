@@ -10,6 +10,7 @@ int64_t basecast__csv_line_of(const bc_rows *rows, int64_t row) {
     return run->line + (row - run->row) * run->stride;
 }
 
+/* Records the line of the next row, for messages. */
 static bool note_line(bc_csv *csv, int64_t line) {
     bc_rows *rows = &csv->rows;
     if (rows->run_count > 0) {
@@ -132,6 +133,7 @@ static inline bool take_number(bc_row_reader *state, int slot, int index) {
     return true;
 }
 
+/* Counts whether the times rise or fall, though --row-order does not use them. */
 static void watch_direction(bc_row_reader *state) {
     bc_stamp time;
     if (basecast__read_time(joined(state, state->csv->roles.times, ' '), false, &time) &&
@@ -214,8 +216,7 @@ static bool take_row(bc_row_reader *state, bc_cell time_text, bc_stamp time) {
     return finish_row(state, state->timed ? csv->roles.times.indices[0] : 0, time_text, time);
 }
 
-/* Each number of the record is a row. An empty cell is none, so a series ends at its last number.
- */
+/* Each number of the record becomes a row, so a series ends at its last number. */
 static bool take_rows_across(bc_row_reader *state) {
     bc_csv *csv = state->csv;
     const bc_roles *chosen = &csv->roles;

@@ -145,6 +145,7 @@ static int key_column(const bc_layout *found) {
     return key;
 }
 
+/* Whether a cell of the current record holds what its column mostly does. */
 static bool fits(const bc_csv *csv, int index) {
     const bc_records *from = &csv->records;
     const bc_layout *found = &csv->layout;
@@ -228,6 +229,7 @@ static bool is_units_row(const bc_csv *csv, int key) {
     return !has_data && ((telling > 1 && keyed) || (first != '\0' && strchr("([-", first)));
 }
 
+/* The line above the data with the best score, or one whose cells are times. */
 static void find_header(bc_csv *csv, int key) {
     bc_records *from = &csv->records;
     bc_layout *found = &csv->layout;

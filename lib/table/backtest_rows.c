@@ -155,7 +155,7 @@ static basecast_status place_all_rows(row_matcher *matcher) {
 }
 
 /* Sets the horizon and the gap, and returns what turns the rows' leads into steps ahead. */
-static int32_t settle_leads(row_matcher *matcher) {
+static int32_t resolve_leads(row_matcher *matcher) {
     basecast_backtest *backtest = matcher->backtest;
     const basecast_backtest_options *options = &backtest->options;
     basecast_backtest_info *info = &backtest->info;
@@ -207,7 +207,7 @@ static basecast_status match_all(row_matcher *matcher) {
                                                        : BC_NO_MEMORY(matcher->error));
     BC_TRY(columns->cutoff == NULL ? read_leads(matcher) : BASECAST_OK);
     BC_TRY(place_all_rows(matcher));
-    const int32_t shift = settle_leads(matcher);
+    const int32_t shift = resolve_leads(matcher);
     backtest->lead_shift = shift;
     BC_TRY(basecast__backtest_count_rows(backtest, rows, matcher->error));
     int64_t *firsts = BC_TAKE(&matcher->frame->arena, int64_t, panel->series_count + 1);

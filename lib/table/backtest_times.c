@@ -90,15 +90,16 @@ void basecast__grid_time_find(const bc_row_times *times, const bc_anchor *anchor
         found->is_open = basecast__tick_of(calendar, time, &found->tick);
         return;
     }
-    /* A date stands for its whole day, and a time of day may move by an hour when the clocks
+    /* A date stands for its whole day, and a time of day may move by an hour or two when the clocks
      * change. */
     const int64_t date = bc_floor_divide(time, BC_DAY);
     const int64_t day = forms & BC_TIME_HAS_CLOCK ? bc_day_from_clock(anchor->clock, time) : date;
     found->is_open = basecast__tick_of_day(calendar, day, &found->tick);
     int64_t label = 0;
     if ((forms & BC_TIME_HAS_DAY) && basecast__time_of(calendar, anchor, found->tick, &label)) {
-        found->is_early = forms & calendar->evidence.notation.forms & BC_TIME_HAS_CLOCK
-                              ? label > time && label - time != BC_HOUR
-                              : bc_floor_divide(label, BC_DAY) > date;
+        found->is_early =
+            forms & calendar->evidence.notation.forms & BC_TIME_HAS_CLOCK
+                ? label > time && label - time != BC_HOUR && label - time != 2 * BC_HOUR
+                : bc_floor_divide(label, BC_DAY) > date;
     }
 }

@@ -255,7 +255,7 @@ static bool are_same_items(const bc_chunk *chunk, int64_t index, int64_t other) 
     return chunk->type.width <= 8 && integer_item(chunk, index) == integer_item(chunk, other);
 }
 
-/* How many of `count` bytes equal those that are `lag` earlier, give or take a word. */
+/* How many of `count` bytes equal those that are `lag` earlier, rounded down to a multiple of 8. */
 static int64_t count_repeated_bytes(const char *at, int64_t lag, int64_t count) {
     int64_t done = 0;
     while (done + 128 <= count && memcmp(at + done, at + done - lag, 128) == 0) {
@@ -294,7 +294,8 @@ static int64_t skip_repeats(const bc_chunk *chunk, int64_t index, int64_t lag, i
 }
 
 int64_t basecast__chunk_repeat_end(const bc_chunk *chunk, int64_t index, int64_t lag, int64_t end) {
-    /* Equal texts may have views that differ, and then only a look at each tells. */
+    /* Equal texts may have views whose bytes differ. After four skips that got nowhere, the items
+     * are only compared one by one. */
     for (int failures = may_have_nulls(chunk) ? 4 : 0;
          index < end && are_same_items(chunk, index, index - lag);) {
         const int64_t next = index + 1;

@@ -45,16 +45,18 @@ static inline void note_minute(bc_evidence *found, int64_t time) {
 }
 
 /* Whether a row keeps to its series' time of day, and to another day than the row above. */
-static bool keeps_time_of_day(series_times *series, int64_t time, uint64_t apart) {
+static bool keeps_time_of_day(series_times *series, int64_t time, uint64_t apart, int64_t leeway) {
     const int64_t lead = bc_floor_modulo(time - series->origin + BC_DAY / 2, BC_DAY) - BC_DAY / 2;
     series->lead = bc_max(series->lead, lead);
-    return lead >= -BC_HOUR && lead <= BC_HOUR && apart > BC_DAY / 2;
+    return lead >= -leeway && lead <= leeway && apart > BC_DAY / 2;
 }
 
 static void gather_distances(const bc_time_list *list, series_times *all, bc_evidence *found,
                              bc_anchor *anchors) {
     const bc_time_list times = *list;
     const bool has_dates = (times.notation.forms & BC_TIME_DATE) != 0;
+    /* The clocks may change both where the data is from and in the zone that it is written in. */
+    const int64_t leeway = times.offsets != NULL ? 2 * BC_HOUR : BC_HOUR;
     bool is_within_days = has_dates;
     int64_t step = 0;
     int64_t utc_step = 0;
@@ -71,7 +73,7 @@ static void gather_distances(const bc_time_list *list, series_times *all, bc_evi
             divide_step(&step, apart);
         }
         if (is_within_days && !is_in_days) {
-            is_within_days = keeps_time_of_day(series, time, apart);
+            is_within_days = keeps_time_of_day(series, time, apart, leeway);
         }
         if (has_dates) {
             note_minute(found, time);

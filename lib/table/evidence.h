@@ -44,7 +44,7 @@ typedef struct bc_evidence {
     int64_t minutes_covered;         /* from first to last row, summed over the series */
     uint64_t minutes[BC_WEEK_WORDS]; /* a bit for each minute of the week that has a row */
 
-    /* The rest holds only if each series keeps within an hour of one time of day. */
+    /* The rest holds only if each series keeps near one time of day. */
     int64_t is_within_days;
     int64_t first_day, last_day;
     int64_t day_step;

@@ -244,22 +244,42 @@ static basecast_status weigh_short_days(const bc_time_list *times, bc_heading he
                             basecast__wording(times->options)->year_first);
 }
 
-/* Months such as 11, 12, 1, 2 run across the end of a year, and sorting would shuffle them. Returns
- * the row where small numbers change direction within a series, or 0. */
-static int64_t row_that_turns_back(const bc_time_list *times) {
-    int64_t direction = 0;
-    int64_t turn = 0;
+/* Months such as 11, 12, 1, 2 run across the end of a year, and sorting would shuffle them. So
+ * small numbers must not change direction within a series, unless the rows are in no order at all.
+ */
+static basecast_status check_for_restart(const bc_time_list *times, basecast_error *error) {
     for (int64_t row = 0; row < times->count; row++) {
         if (times->values[row] < 0 || times->values[row] > 53) {
-            return 0;
-        }
-        if (row > 0 && turn == 0 && bc_series_at(times, row) == bc_series_at(times, row - 1)) {
-            const int64_t step = times->values[row] - times->values[row - 1];
-            turn = step * direction < 0 ? row : 0;
-            direction = step;
+            return BASECAST_OK;
         }
     }
-    return turn;
+    int8_t *latest = basecast__allocate(&times->frame->host, times->count, 1); /* [series] */
+    if (latest == NULL) {
+        return BC_NO_MEMORY(error);
+    }
+    memset(latest, -1, (size_t)times->count);
+    int64_t steps[2] = {0}; /* down and up */
+    int64_t first_rows[2] = {0};
+    int64_t single_steps = 0;
+    for (int64_t row = 0; row < times->count; row++) {
+        int8_t *own = &latest[bc_series_at(times, row)];
+        const int64_t step = *own >= 0 ? times->values[row] - *own : 0;
+        *own = (int8_t)times->values[row];
+        single_steps += step == 1 || step == -1;
+        if (step != 0 && steps[step > 0]++ == 0) {
+            first_rows[step > 0] = row;
+        }
+    }
+    basecast__release(&times->frame->host, latest);
+    const int64_t all = steps[0] + steps[1];
+    const int64_t turns = bc_min(steps[0], steps[1]);
+    return turns == 0 || (3 * turns > all && 2 * single_steps < all)
+               ? BASECAST_OK
+               : BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
+                         "%s: the times start over, and no column gives their year or day; add "
+                         "one, or give %s",
+                         basecast__cite(times->frame, first_rows[steps[1] < steps[0]]).text,
+                         basecast__wording(times->options)->row_order);
 }
 
 static unsigned forms_of_packing(bc_packing packing) {
@@ -277,14 +297,8 @@ basecast_status basecast__resolve_integers(bc_time_list *times, const bc_notatio
     bc_packing packing = is_known ? (bc_packing)known->packing : find_packing(times, heading);
     BC_TRY(is_known ? BASECAST_OK : weigh_short_days(times, heading, &packing, error));
     if (packing == BC_PACKED_NOT) {
-        const int64_t turn =
-            !is_known && heading >= BC_HEADING_QUARTER ? row_that_turns_back(times) : 0;
-        return turn == 0 ? BASECAST_OK
-                         : BC_FAIL(error, BASECAST_IRREGULAR_TIMES,
-                                   "%s: the times start over, and no column gives their year or "
-                                   "day; add one, or give %s",
-                                   basecast__cite(times->frame, turn).text,
-                                   basecast__wording(times->options)->row_order);
+        return !is_known && heading >= BC_HEADING_QUARTER ? check_for_restart(times, error)
+                                                          : BASECAST_OK;
     }
     for (int64_t row = 0; row < times->count; row++) {
         const int64_t number = times->values[row];

@@ -110,7 +110,8 @@ static basecast_status place_ticks(bc_placement *state) {
     return table->is_for_calendar ? BASECAST_OK : basecast__check_gaps(state);
 }
 
-/* Finds where each series' times stand, byte for byte, among the `count` of `longest`. */
+/* Leaves in the grid's `starts` where each series' times begin among the `count` of `longest`.
+ * False if some series' times are no slice of those, or if the search takes too long. */
 static bool find_in_longest(const bc_placement *state, const int64_t *longest, int64_t count) {
     const int64_t *first_rows = state->table->ids.first_rows;
     const bool must_end = state->table->options.absent == BASECAST_ABSENT_ZERO;
@@ -130,15 +131,17 @@ static bool find_in_longest(const bc_placement *state, const int64_t *longest, i
     return true;
 }
 
-/* Past this many equal steps, more rows tell nothing new about a calendar without a zone. */
-enum { TELLING_ROWS = 1 << 15 };
+/* If all the steps are equal and the times have no zone, this many rows give the same calendar as
+ * all of them. */
+enum { ENOUGH_ROWS = 1 << 15 };
 
-static int64_t count_telling_rows(const bc_placement *state, const int64_t *values, int64_t count) {
+static int64_t rows_needed_for_calendar(const bc_placement *state, const int64_t *values,
+                                        int64_t count) {
     const bc_frame_column *column = state->times->column;
     const bool has_zone = column->type.kind == BC_TYPE_TIMESTAMP && column->format[4] != '\0';
     const bool are_counts = column->type.kind == BC_TYPE_TIMESTAMP ||
                             (state->times->notation.forms & (BC_TIME_INTEGER | BC_TIME_DURATION));
-    if (count <= TELLING_ROWS || has_zone || !are_counts || values[count - 1] <= values[0] ||
+    if (count <= ENOUGH_ROWS || has_zone || !are_counts || values[count - 1] <= values[0] ||
         state->table->options.absent == BASECAST_ABSENT_ZERO) {
         return count;
     }
@@ -147,13 +150,12 @@ static int64_t count_telling_rows(const bc_placement *state, const int64_t *valu
     for (int64_t row = 1; row < count; row++) {
         uneven |= ((uint64_t)values[row] - (uint64_t)values[row - 1]) ^ step;
     }
-    return uneven == 0 ? TELLING_ROWS : count;
+    return uneven == 0 ? ENOUGH_ROWS : count;
 }
 
-/* In most panels each series has its rows together, and its times are a stretch of the longest
+/* In most panels each series has its rows together, and its times are a slice of the longest
  * series'. If that one is in order with none absent, so are all, and it alone needs the work. */
-static basecast_status place_by_longest(bc_placement *state,
-                                                                       bool *is_placed) {
+static basecast_status place_by_longest(bc_placement *state, bool *is_placed) {
     basecast_table *table = state->table;
     const int64_t *first_rows = table->ids.first_rows;
     int64_t first = 0;
@@ -166,7 +168,7 @@ static basecast_status place_by_longest(bc_placement *state,
     }
     bc_time_list longest = *state->times;
     longest.values += first;
-    longest.count = count_telling_rows(state, longest.values, count);
+    longest.count = rows_needed_for_calendar(state, longest.values, count);
     longest.series = NULL;
     longest.is_owned = false;
     if (2 * longest.count > state->times->count || !find_in_longest(state, longest.values, count)) {
@@ -327,8 +329,7 @@ static __attribute__((cold)) basecast_status start_placement(basecast_table *tab
     return BASECAST_OK;
 }
 
-basecast_status basecast__place_rows(basecast_table *table,
-                                                           basecast_error *error) {
+basecast_status basecast__place_rows(basecast_table *table, basecast_error *error) {
     bc_time_list times;
     bc_placement state;
     basecast_status status = start_placement(table, &times, &state, error);

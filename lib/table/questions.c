@@ -75,7 +75,7 @@ static row_pair cite_pair(const bc_placement *state, int64_t series) {
             : (bc_phrase){""}};
 }
 
-/* Clocks go back in the small hours of a weekend. */
+/* Clocks go back between 23:00 on a Saturday and 04:00 on the Sunday. */
 static bool may_be_clock_change(const bc_placement *state, int64_t series) {
     const bc_calendar *calendar = &state->table->calendar;
     int64_t time = 0;

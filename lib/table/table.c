@@ -7,7 +7,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void basecast__table_note(basecast_table *table, const char *format, ...) {
+/* Adds a line to the table's notes. */
+static __attribute__((format(printf, 2, 3))) void add_table_note(basecast_table *table,
+                                                                 const char *format, ...) {
     const size_t used = strlen(table->notes);
     va_list arguments;
     va_start(arguments, format);
@@ -89,17 +91,16 @@ static void note_rows(basecast_table *table) {
     static const char *const combined[] = {"", "their sum", "their mean", "the last"};
     const int64_t absent = table->info.absent_count;
     if (table->repeat_count > 0) {
-        basecast__table_note(table, "%" PRId64 " row%s an earlier time; each such time has %s\n",
-                             table->repeat_count,
-                             table->repeat_count == 1 ? " repeats" : "s repeat",
-                             combined[table->options.repeats]);
+        add_table_note(table, "%" PRId64 " row%s an earlier time; each such time has %s\n",
+                       table->repeat_count, table->repeat_count == 1 ? " repeats" : "s repeat",
+                       combined[table->options.repeats]);
     }
     if (absent > 0) {
-        basecast__table_note(table, "%" PRId64 " absent time%s filled with %s\n", absent,
-                             absent == 1 ? " was" : "s were",
-                             table->options.absent == BASECAST_ABSENT_ZERO
-                                 ? "zero"
-                                 : "a missing value, so that a gap does not shift the season");
+        add_table_note(table, "%" PRId64 " absent time%s filled with %s\n", absent,
+                       absent == 1 ? " was" : "s were",
+                       table->options.absent == BASECAST_ABSENT_ZERO
+                           ? "zero"
+                           : "a missing value, so that a gap does not shift the season");
     }
 }
 
@@ -108,17 +109,17 @@ static void note_serial_days(basecast_table *table) {
     const bc_evidence *facts = &table->calendar.evidence;
     if (facts->notation.packing == BC_PACKED_SERIAL &&
         basecast__heading_of(bc_cell_of(table->time_name)) == BC_HEADING_UNKNOWN) {
-        basecast__table_note(table,
-                             "\"%.60s\" is read as a spreadsheet's serial days; if it is a plain "
-                             "count, name it \"t\"\n",
-                             table->time_name);
+        add_table_note(table,
+                       "\"%.60s\" is read as a spreadsheet's serial days; if it is a plain "
+                       "count, name it \"t\"\n",
+                       table->time_name);
     }
     if (table->calendar.unit == BC_IN_INTEGERS && bc_is_recent_serial_day(facts->first) &&
         bc_is_recent_serial_day(facts->last)) {
-        basecast__table_note(table,
-                             "\"%.60s\" is read as a plain count; if it holds a spreadsheet's "
-                             "serial days, name it \"date\"\n",
-                             table->time_name);
+        add_table_note(table,
+                       "\"%.60s\" is read as a plain count; if it holds a spreadsheet's "
+                       "serial days, name it \"date\"\n",
+                       table->time_name);
     }
 }
 

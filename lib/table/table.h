@@ -33,7 +33,8 @@ struct basecast_table {
     bc_type time_type;
     bc_calendar calendar;
 
-    /* The rows' own series; if each column is a series, there is one. */
+    /* The series that the ids give. If each column is a series, they share one grid, and this is 1.
+     */
     int64_t grid_series;
     int64_t *grid_offsets;
     bc_anchor *anchors;
@@ -52,10 +53,6 @@ struct basecast_segments {
     bc_name_set names;
     int32_t indices[]; /* [series] */
 };
-
-/* Adds a line to the table's notes. */
-void basecast__table_note(basecast_table *table, const char *format, ...)
-    __attribute__((format(printf, 2, 3), cold));
 
 /* Gathers the evidence of all the rows into the table's calendar, and places nothing. */
 basecast_status basecast__table_gather(basecast_table *table, basecast_error *error);

@@ -140,8 +140,7 @@ __attribute__((cold)) basecast_status basecast__times_load(basecast_frame *frame
     return BASECAST_OK;
 }
 
-/* Asks the host for each row's offset, a block at a time, and moves the times to the local clock.
- */
+/* Moves the times to the local clock, by the offsets that the host gives for a block of rows. */
 static basecast_status move_to_zone(bc_time_list *times, const char *zone, basecast_error *error) {
     const basecast_frame *frame = times->frame;
     BC_TRY(allocate_offsets(times, error));

@@ -304,3 +304,7 @@ def test_codes_that_are_nearly_alike_stay_apart(one, other):
 def test_a_slip_is_found_after_many_ids_that_are_only_alike():
     alike = "".join(f"{name} {i},1,1\n" for i in range(50) for name in ("a", "A"))
     assert '"b" on line 102 and "B"' in refusal(f"unique_id,ds,y\n{alike}b,1,1\nB,2,2\n")
+
+
+def test_a_heading_that_names_a_series_is_spelled_as_an_id():
+    assert list(last_values("t,Zoe\u0308,New\xa0York\n1,5,6\n2,5,6\n", 1)) == ["Zoë", "New York"]

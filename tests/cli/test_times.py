@@ -251,3 +251,20 @@ def test_dates_have_the_calendar_of_their_midnights(days):
     midnights = run("forecast", table(f"{day}T00:00" for day in days[:2] + days[3:]), options)
     assert midnights.stdout.replace("T00:00:00", "") == dates.stdout
     assert midnights.stderr == dates.stderr
+
+
+def test_days_may_cross_the_clock_changes_of_two_zones():
+    """Midnight in Sydney is 13:00, 14:00 or 15:00 in London."""
+    clocks = ["13:00+00:00"] * 10 + ["14:00+01:00"] * 7 + ["15:00+01:00"] * 10
+    times = map("T".join, zip(spelled("%F", 27, "2023-03-15", days=1), clocks, strict=True))
+    assert "27 points, daily" in run("forecast", table(times), "--method naive --horizon 1").stderr
+
+
+def test_months_with_no_year_are_refused_in_any_layout():
+    by_time = "".join(f"{name},{month},1\n" for month in (11, 12, 1, 2) for name in "ab")
+    assert "line 6: the times start over" in refusal("unique_id,month,y\n" + by_time)
+    twice = table([11, 11, 12, 12, 1, 1, 2], "month")
+    assert "line 6: the times start over" in refusal(twice, "--repeats sum")
+    shuffled = [7, 2, 11, 4, 9, 1, 12, 5, 10, 3, 8, 6]
+    text = "month,y\n" + "".join(f"{month},{month}\n" for month in shuffled)
+    assert last_values(text, 12) == {"y": sorted(shuffled)}
