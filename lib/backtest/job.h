@@ -41,6 +41,7 @@ typedef struct bc_job {
     int64_t baseline_count;
     bc_names method_names;
     int64_t fitted_bytes; /* of the states that a fit cache would hold; 0 if none is worth having */
+    int estimates;        /* some method has BC_ESTIMATES */
     int64_t naive;        /* its index among the baselines, or -1 */
     bc_method *stand_ins; /* seasonal_naive and naive, whether or not they are baselines */
 
@@ -48,6 +49,7 @@ typedef struct bc_job {
     int64_t metric_count;
     int64_t hidden_metric_count; /* the last of them, which only a summary reads */
     bc_names metric_names;
+    int needs_volume; /* a summary needs the size of each series' actuals */
     /* If it is set, a walk hands over the pinball losses of its quantiles in place of errors. */
     const bc_metric *loss_metric;
     /* Both bounds of each level, the quantiles, then what only metrics need */

@@ -169,20 +169,15 @@ basecast_status basecast__series_profile(const bc_series_run *run) {
     }
 
     /* A run of a few cheap methods takes less time than the rest would. */
-    int is_thorough = job->purpose == BC_COMPARE;
-    for (int64_t m = job->method_count - 1; m >= 0 && !is_thorough; m--) {
-        is_thorough = (job->methods[m].traits & BC_ESTIMATES) != 0;
-    }
+    const int is_thorough = job->purpose == BC_COMPARE || job->estimates;
     profile->hash = is_thorough ? hash_of(&run->series, PROFILE_POINTS, 0)
                                 : hash_of(&run->series, 4, profile->scale);
     if (is_thorough && options->period == 1 &&
         (job->purpose == BC_COMPARE || job->method_count >= MIN_METHODS_FOR_SEARCH)) {
         BC_TRY(look_for_season(run, profile));
     }
-    int needs_volume = options->weighting == BASECAST_WEIGHTS_VOLUME;
-    for (int64_t i = 0; i < job->metric_count; i++) {
-        needs_volume |= job->metrics[i].kind == BC_WAPE;
+    if (job->needs_volume) {
+        profile->volume = volume_of(run);
     }
-    profile->volume = needs_volume ? volume_of(run) : 0;
     return BASECAST_OK;
 }

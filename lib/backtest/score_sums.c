@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-enum { MAX_PARTS = 16, POINTS_PER_PART = 1 << 16, MAX_SUMS_BYTES = 8 << 20 };
+enum { MAX_PARTS = 16, MAX_SUMS_BYTES = 8 << 20 };
 
 static int64_t cells_of(const bc_walk *walk) {
     return walk->plan.origin_count * walk->plan.horizon;
@@ -23,10 +23,9 @@ static double first_actual(const bc_walk *walk) {
 
 int64_t basecast__score_sums_plan(bc_score_sums *sums, const bc_walk *walk) {
     const basecast_plan *plan = &walk->plan;
-    const int64_t parts =
-        walk->series.origins != NULL
-            ? 1
-            : bc_min(plan->origin_count * plan->step / POINTS_PER_PART, MAX_PARTS);
+    const int64_t parts = walk->series.origins != NULL
+                              ? 1
+                              : bc_min(plan->origin_count * plan->step / BC_PART_POINTS, MAX_PARTS);
     unsigned terms = 0;
     int has_losses = 0, has_medians = 0, is_scaled = 0;
     for (int64_t i = 0; i < walk->metric_count; i++) {
@@ -98,7 +97,9 @@ static void merge_parts(const bc_score_sums *sums) {
     }
 }
 
-static basecast_status status_of_method(const bc_score_sums *sums, int64_t method) {
+/* The status of a method that was run but has no sound sums. */
+__attribute__((pure)) static basecast_status status_without_sums(const bc_score_sums *sums,
+                                                                 int64_t method) {
     const bc_walk *walk = sums->walk;
     if (sums->terms == 0) {
         const double *forecasts = walk->forecasts.at;
@@ -107,42 +108,42 @@ static basecast_status status_of_method(const bc_score_sums *sums, int64_t metho
                 return BASECAST_OK;
             }
         }
-        return bc_no_forecast(walk, &walk->methods[method]);
+    } else if (!bc_totals_are_spoilt(&sums->totals[method - sums->first])) {
+        return BASECAST_EMPTY;
     }
-    const bc_totals *totals = &sums->totals[method - sums->first];
-    if (bc_totals_are_spoilt(totals)) {
-        return bc_no_forecast(walk, &walk->methods[method]);
-    }
-    return totals->count == 0 ? BASECAST_EMPTY : BASECAST_OK;
+    return bc_no_forecast(walk, &walk->methods[method]);
 }
 
-static void fill_column(bc_column column, int64_t method, int64_t layers, int64_t length,
-                        double value) {
-    for (int64_t layer = 0; column.at != NULL && layer < layers; layer++) {
-        double *row = column.at + method * column.stride + layer * column.outer_stride;
-        for (int64_t i = 0; i < length; i++) {
-            row[i] = value;
+static inline void fill_column(const bc_column *column, int64_t first, int64_t count,
+                               int64_t layers, int64_t length, double value) {
+    for (int64_t layer = 0; column->at != NULL && layer < layers; layer++) {
+        double *rows = column->at + first * column->stride + layer * column->outer_stride;
+        const int64_t together = column->stride == length ? count : 1;
+        for (int64_t m = 0; m < count; m += together) {
+            bc_repeat_forecast(value, together * length, rows + m * column->stride);
         }
     }
 }
 
-void basecast__mark_undefined(const bc_walk *walk, int64_t method) {
-    const double none = bc_undefined(walk->statuses[method]);
-    fill_column(walk->scores, method, walk->metric_count, 1, none);
-    fill_column(walk->step_scores, method, walk->metric_count, walk->plan.horizon, none);
-    fill_column(walk->forecasts, method, 1, cells_of(walk), none);
-    fill_column(walk->errors, method, 1, cells_of(walk), none);
-    fill_column(walk->losses, method, 1, cells_of(walk), none);
-    fill_column(walk->quantiles, method, walk->kept_quantiles, cells_of(walk), none);
+void basecast__mark_undefined(const bc_walk *walk, int64_t first, int64_t count,
+                              basecast_status status) {
+    const double none = bc_undefined(status);
+    memset(walk->statuses + first, status, (size_t)count);
+    fill_column(&walk->scores, first, count, walk->metric_count, 1, none);
+    fill_column(&walk->step_scores, first, count, walk->metric_count, walk->plan.horizon, none);
+    const bc_column *const of_cells[] = {&walk->quantiles, &walk->forecasts, &walk->errors,
+                                         &walk->losses};
+    for (int i = 0; i < 4; i++) {
+        fill_column(of_cells[i], first, count, i == 0 ? walk->kept_quantiles : 1, cells_of(walk),
+                    none);
+    }
 }
 
 /* The median error of one layer. Pooling reorders the errors, so it must come last. */
 static double median_of(const bc_score_sums *sums, int64_t layer, int64_t method, double *column) {
     const bc_walk *walk = sums->walk;
     double *errors = sums->errors + (method - sums->first) * cells_of(walk);
-    if (walk->statuses[method] != BASECAST_OK) {
-        return 0;
-    }
+
     if (layer == 0) {
         return basecast__median_error(errors, cells_of(walk));
     }
@@ -153,48 +154,83 @@ static double median_of(const bc_score_sums *sums, int64_t layer, int64_t method
     return basecast__median_error(column, walk->plan.origin_count);
 }
 
-/* `column` has room for one step's errors. */
-static void write_layer(const bc_score_sums *sums, int64_t layer, bc_column to, double *column) {
+/* What a metric needs besides the totals. `column` has room for one step's errors. */
+static void write_own(const bc_score_sums *sums, int64_t layer, int64_t metric, int64_t from,
+                      int64_t count, double *out, int64_t stride, double *column) {
     const bc_walk *walk = sums->walk;
-    const int64_t start = layer * sums->count;
-    double *out = to.at + sums->first * to.stride + bc_max(layer - 1, 0);
-    for (int64_t i = 0; i < walk->metric_count; i++, out += to.outer_stride) {
-        const bc_metric_kind kind = walk->metrics[i].kind;
-        for (int64_t m = 0; (kind == BC_MDAE || kind >= BC_PINBALL) && m < sums->count; m++) {
-            out[m * to.stride] =
-                kind == BC_MDAE ? median_of(sums, layer, sums->first + m, column)
-                                : bc_sum_value(sums->losses[(start + m) * walk->metric_count + i]);
-        }
-        basecast__metric_values(kind, sums->totals + start, sums->count, &sums->scale, out,
-                                to.stride);
+    for (int64_t m = from; m < from + count; m++, out += stride) {
+        *out = walk->metrics[metric].kind == BC_MDAE
+                   ? median_of(sums, layer, sums->first + m, column)
+                   : bc_sum_value(
+                         sums->losses[(layer * sums->count + m) * walk->metric_count + metric]);
     }
 }
 
+/* The scores of `count` methods. `from` counts from the first of the sums. */
+static inline void write_layer(const bc_score_sums *sums, int64_t layer, int64_t from,
+                               int64_t count, const bc_column *to, double *column) {
+    const bc_walk *walk = sums->walk;
+    const bc_totals *totals = sums->totals + layer * sums->count + from;
+    double *out = to->at + (sums->first + from) * to->stride + bc_max(layer - 1, 0);
+    for (int64_t i = 0; i < walk->metric_count; i++, out += to->outer_stride) {
+        const bc_metric_kind kind = walk->metrics[i].kind;
+        if (kind == BC_MDAE || kind >= BC_PINBALL) {
+            write_own(sums, layer, i, from, count, out, to->stride, column);
+        }
+        basecast__metric_values(kind, totals, count, &sums->scale, out, to->stride);
+    }
+}
+
+static basecast_status write_steps(const bc_score_sums *sums, int64_t from, int64_t count,
+                                   bc_work *work) {
+    const bc_arena_mark mark = bc_arena_here(work->arena);
+    double *column =
+        BC_TAKE(work->arena, double, sums->has_medians ? sums->walk->plan.origin_count : 1);
+    if (column == NULL) {
+        return BC_NO_MEMORY(work->error);
+    }
+    for (int64_t layer = 1; layer < sums->layers; layer++) {
+        write_layer(sums, layer, from, count, &sums->walk->step_scores, column);
+    }
+    bc_arena_rewind(work->arena, mark);
+    return BASECAST_OK;
+}
+
+static inline basecast_status status_of(const bc_score_sums *sums, const uint8_t *statuses,
+                                        const bc_totals *totals, int64_t m) {
+    if (statuses[m] != BASECAST_OK) {
+        return statuses[m];
+    }
+    return totals[m].count > 0 && !bc_totals_are_spoilt(&totals[m])
+               ? BASECAST_OK
+               : status_without_sums(sums, sums->first + m);
+}
+
+/* Adjacent methods of one status are finished together. */
 basecast_status basecast__score_sums_close(const bc_score_sums *sums, bc_work *work) {
     const bc_walk *walk = sums->walk;
-    double *column = NULL;
-    if (sums->has_medians && sums->layers > 1) {
-        column = BC_TAKE(work->arena, double, walk->plan.origin_count);
-        if (column == NULL) {
-            return BC_NO_MEMORY(work->error);
+    const uint8_t *statuses = walk->statuses + sums->first;
+    const bc_totals *totals = sums->totals;
+    if (sums->parts > 1) {
+        merge_parts(sums);
+    }
+    for (int64_t from = 0, to = 1; from < sums->count; from = to++) {
+        const basecast_status status = status_of(sums, statuses, totals, from);
+        while (to < sums->count && status_of(sums, statuses, totals, to) == status) {
+            to++;
         }
-    }
-    merge_parts(sums);
-    for (int64_t layer = 1; layer < sums->layers; layer++) {
-        write_layer(sums, layer, walk->step_scores, column);
-    }
-    if (walk->scores.at != NULL) {
-        write_layer(sums, 0, walk->scores, column);
-    }
-    uint8_t *statuses = walk->statuses;
-    for (int64_t method = sums->first; method < sums->first + sums->count; method++) {
-        const basecast_status status =
-            statuses[method] == BASECAST_OK ? status_of_method(sums, method) : statuses[method];
         if (status != BASECAST_OK) {
-            statuses[method] = (uint8_t)status;
-            basecast__mark_undefined(walk, method);
-        } else if (walk->count != NULL) {
-            *walk->count = sums->totals[method - sums->first].count;
+            basecast__mark_undefined(walk, sums->first + from, to - from, status);
+            continue;
+        }
+        if (sums->layers > 1) {
+            BC_TRY(write_steps(sums, from, to - from, work));
+        }
+        if (walk->scores.at != NULL) {
+            write_layer(sums, 0, from, to - from, &walk->scores, NULL);
+        }
+        if (walk->count != NULL) {
+            *walk->count = totals[to - 1].count;
         }
     }
     return BASECAST_OK;

@@ -18,7 +18,7 @@ static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
                         const cell_grid *cells, int64_t count, unsigned terms) {
     const bc_score_sums *sums = scorer->sums;
     const bc_walk *walk = sums->walk;
-    const int64_t index = bc_score_sums_index(sums, scorer->part, layer, method);
+    const int64_t index = layer * sums->count + method - sums->first;
     const bc_targets targets = {.actual = cells->actual,
                                 .other = cells->previous,
                                 .constant = sums->shift,
@@ -26,7 +26,7 @@ static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
                                 .horizon = 1,
                                 .has_holes = bc_may_lack_actuals(&walk->series)};
     bc_totals_add(scorer->work->host, &targets, &(bc_forecast_block){cells->forecasts, NULL, 1}, 1,
-                  terms, &sums->totals[index]);
+                  terms, &scorer->totals[index]);
     for (int64_t i = 0; sums->has_losses && i < walk->metric_count; i++) {
         if (walk->metrics[i].kind >= BC_PINBALL) {
             bc_sum_add(&sums->losses[index * walk->metric_count + i],
@@ -231,11 +231,9 @@ static int64_t origins_before(const bc_walk *walk, int64_t origin) {
     return low;
 }
 
-/* It is kept out of line, so that a walk of scores alone pays nothing for it. */
-__attribute__((noinline)) static int64_t take_as_grids(const bc_scorer *scorer, int64_t method,
-                                                       const bc_forecast_block *blocks,
-                                                       int64_t count, int64_t origin,
-                                                       int64_t origin_count) {
+static int64_t take_as_grids(const bc_scorer *scorer, int64_t method,
+                             const bc_forecast_block *blocks, int64_t count, int64_t origin,
+                             int64_t origin_count) {
     const bc_walk *walk = scorer->sums->walk;
     const unsigned terms =
         scorer->sums->terms & (scorer->scores_blocks ? BC_TERMS_WITH_PREVIOUS : ~0U);
@@ -253,26 +251,40 @@ __attribute__((noinline)) static int64_t take_as_grids(const bc_scorer *scorer, 
     return end - start;
 }
 
-static basecast_status take_forecast_blocks(bc_sink *sink, const bc_method *methods,
-                                            const bc_forecast_block *blocks, int64_t count,
-                                            int64_t origin, int64_t origin_count) {
-    bc_scorer *scorer = (bc_scorer *)sink;
+/* Pools the steps of blocks as they are. */
+static inline bc_totals *score_blocks(bc_scorer *scorer, const bc_method *methods,
+                                      const bc_forecast_block *blocks, int64_t count,
+                                      int64_t origin, int64_t origin_count) {
     const bc_score_sums *sums = scorer->sums;
-    const bc_walk *walk = sums->walk;
-    const int64_t method = methods - walk->methods;
+    bc_totals *totals = scorer->totals + (methods - scorer->methods);
+    scorer->targets.actual = sums->walk->series.values + origin + scorer->targets.gap;
+    scorer->targets.count = origin_count;
+    scorer->add(&scorer->targets, blocks, count, sums->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
+    return totals;
+}
+
+static basecast_status take_for_scores(bc_sink *sink, const bc_method *methods,
+                                       const bc_forecast_block *blocks, int64_t count,
+                                       int64_t origin, int64_t origin_count) {
+    bc_scorer *scorer = (bc_scorer *)sink;
+    const int64_t forecasts = count * origin_count;
+    score_blocks(scorer, methods, blocks, count, origin, origin_count);
+    return bc_scorer_progress(scorer, forecasts, forecasts * (1 + (scorer->targets.horizon >> 2)));
+}
+
+static basecast_status take_for_all(bc_sink *sink, const bc_method *methods,
+                                    const bc_forecast_block *blocks, int64_t count, int64_t origin,
+                                    int64_t origin_count) {
+    bc_scorer *scorer = (bc_scorer *)sink;
+    const bc_walk *walk = scorer->sums->walk;
     int64_t planned = origin_count;
     if (scorer->scores_blocks) {
-        bc_totals *totals = &sums->totals[bc_score_sums_index(sums, scorer->part, 0, method)];
-        scorer->targets.actual = walk->series.values + origin + walk->plan.gap;
-        scorer->targets.count = origin_count;
-        bc_totals_add(scorer->work->host, &scorer->targets, blocks, count,
-                      sums->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
-        if (sums->layers > 1) {
-            score_steps(scorer, blocks, count, totals);
-        }
+        score_steps(scorer, blocks, count,
+                    score_blocks(scorer, methods, blocks, count, origin, origin_count));
     }
     if (scorer->writes_blocks) {
-        planned = take_as_grids(scorer, method, blocks, count, origin, origin_count);
+        planned =
+            take_as_grids(scorer, methods - walk->methods, blocks, count, origin, origin_count);
     }
     return bc_scorer_progress(scorer, count * planned,
                               count * (origin_count + (planned * walk->plan.horizon >> 2)));
@@ -282,9 +294,10 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
                                       bc_worker *worker, bc_work *work) {
     const bc_walk *walk = sums->walk;
     const basecast_plan *plan = &walk->plan;
-    scorer->sink.take = take_forecast_blocks;
     scorer->sums = sums;
-    scorer->part = 0;
+    scorer->add = BC_KERNELS(basecast__totalling, work->host->instruction_set)->add;
+    scorer->methods = walk->methods + sums->first;
+    scorer->totals = sums->totals;
     scorer->worker = worker;
     scorer->work = work;
     scorer->scores_blocks = sums->terms != 0 && plan->step == 1 && walk->series.origins == NULL &&
@@ -292,6 +305,7 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
     scorer->writes_blocks = !scorer->scores_blocks || walk->forecasts.at != NULL ||
                             walk->errors.at != NULL || sums->has_medians ||
                             (sums->terms & BC_TERMS_WITH_PREVIOUS);
+    scorer->sink.take = scorer->writes_blocks || sums->layers > 1 ? take_for_all : take_for_scores;
     scorer->targets = (bc_targets){.gap = plan->gap, .horizon = plan->horizon};
     if (!with_grids && !scorer->writes_blocks) {
         return BASECAST_OK;

@@ -10,7 +10,9 @@
 typedef struct bc_scorer {
     bc_sink sink; /* takes the blocks of a sweep */
     const bc_score_sums *sums;
-    int64_t part;
+    const bc_method *methods; /* those of the sums */
+    bc_totals *totals;        /* [layer][method], of the part of the origins that is being walked */
+    bc_totals_adder *add;
     bc_worker *worker;
     bc_work *work;
     int scores_blocks;  /* as they come, without writing them out */

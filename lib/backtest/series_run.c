@@ -122,22 +122,18 @@ static bc_walk walk_of_naive(const bc_series_run *run, uint8_t *status) {
                      .worker = run->worker};
 }
 
-basecast_status basecast__series_fall_back(const bc_series_run *run) {
+/* `naive` is not a baseline, so it is walked only if one of those has no score. */
+__attribute__((noinline)) static basecast_status walk_fallback(const bc_series_run *run) {
     const bc_job *job = run->job;
     const basecast_result *result = run->result;
-    const int64_t places = result->series_count * job->method_count;
-    if (job->metric_count == 0) {
-        return BASECAST_OK;
-    }
-    const double *scores = result->scores + run->index * job->method_count;
     double *fallbacks = result->fallbacks + run->index;
     int is_needed = 0;
     for (int64_t i = 0; i < job->metric_count; i++) {
-        fallbacks[i * result->series_count] = job->naive < 0 ? 0 : scores[i * places + job->naive];
-        if (job->naive < 0) {
-            is_needed |=
-                bc_scan_values(&job->host, scores + i * places, job->baseline_count).missing > 0;
-        }
+        const double *scores =
+            result->scores + (i * result->series_count + run->index) * job->method_count;
+        fallbacks[i * result->series_count] = 0;
+        is_needed =
+            is_needed || bc_scan_values(&job->host, scores, job->baseline_count).missing > 0;
     }
     if (!is_needed) {
         return BASECAST_OK;
@@ -146,6 +142,18 @@ basecast_status basecast__series_fall_back(const bc_series_run *run) {
     bc_walk walk = walk_of_naive(run, &status);
     walk.scores = (bc_column){fallbacks, 1, result->series_count};
     return basecast__walk_run(&walk, run->work);
+}
+
+basecast_status basecast__series_fall_back(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    const basecast_result *result = run->result;
+    if (job->naive < 0) {
+        return job->metric_count == 0 ? BASECAST_OK : walk_fallback(run);
+    }
+    for (int64_t i = 0, row = run->index; i < job->metric_count; i++, row += result->series_count) {
+        result->fallbacks[row] = result->scores[row * job->method_count + job->naive];
+    }
+    return BASECAST_OK;
 }
 
 basecast_status basecast__series_walk_naive(const bc_series_run *run, double *errors,
@@ -229,20 +237,27 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
     return BASECAST_OK;
 }
 
-basecast_status basecast__series_keep_walk(bc_series_run *run) {
-    const bc_walk walk = walk_of(run, 0, run->job->method_count);
-    return basecast__walk_keep(&walk, &run->kept_walk, run->work);
-}
-
 basecast_status basecast__series_evaluate(const bc_series_run *run) {
-    const basecast_result *result = run->result;
-    const int64_t place = run->index * run->job->method_count;
-    BC_TRY(run->kept_walk == NULL
-               ? basecast__series_walk(run, 0, run->job->method_count, NULL)
-               : basecast__walk_again(run->kept_walk, &run->series, result->statuses + place,
-                                      result->scores + place, result->counts + run->index));
+    BC_TRY(basecast__series_walk(run, 0, run->job->method_count, NULL));
     BC_TRY(basecast__series_fall_back(run));
     return basecast__series_pick(run);
+}
+
+basecast_status basecast__series_keep_walk(const bc_series_run *run, bc_kept_walk **kept) {
+    if (*kept == NULL) {
+        const bc_walk walk = walk_of(run, 0, run->job->method_count);
+        BC_TRY(basecast__walk_keep(&walk, kept, run->work));
+    }
+    return basecast__walk_replan(*kept, &run->plan, progress_share_of(run, &run->plan), run->work);
+}
+
+basecast_status basecast__series_evaluate_again(const bc_series_run *run, bc_kept_walk *kept) {
+    const basecast_result *result = run->result;
+    const int64_t place = run->index * result->method_count;
+    BC_TRY(basecast__walk_again(kept, &run->series, result->statuses + place,
+                                result->scores + place, result->counts + run->index));
+    BC_TRY(basecast__series_fall_back(run));
+    return result->picks == NULL ? BASECAST_OK : basecast__series_pick(run);
 }
 
 void basecast__series_skip(bc_series_run *run, basecast_status status) {
@@ -251,10 +266,7 @@ void basecast__series_skip(bc_series_run *run, basecast_status status) {
         (basecast_plan){.origin_count = rows == NULL ? 0 : rows[run->index + 1] - rows[run->index],
                         .horizon = run->job->options.horizon};
     const bc_walk walk = walk_of(run, 0, run->job->method_count);
-    for (int64_t m = 0; m < walk.method_count; m++) {
-        walk.statuses[m] = (uint8_t)status;
-        basecast__mark_undefined(&walk, m);
-    }
+    basecast__mark_undefined(&walk, 0, walk.method_count, status);
     for (int64_t i = 0; i < walk.metric_count; i++) {
         run->result->fallbacks[i * run->result->series_count + run->index] = bc_undefined(status);
     }

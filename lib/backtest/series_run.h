@@ -14,7 +14,7 @@ typedef struct bc_series_run {
     basecast_plan plan;
     bc_worker *worker;
     bc_work *work;
-    bc_kept_walk *kept_walk; /* set up for an earlier series with the same plan; or NULL */
+
 } bc_series_run;
 
 /* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
@@ -34,11 +34,14 @@ basecast_status basecast__series_walk_naive(const bc_series_run *run, double *er
  * job keeps picks. */
 basecast_status basecast__series_pick(const bc_series_run *run);
 
-/* Sets `kept_walk` up in the arena, for this series and those that follow with its plan. */
-basecast_status basecast__series_keep_walk(bc_series_run *run);
-
 /* Walks every method, then the fallback and the pick. */
 basecast_status basecast__series_evaluate(const bc_series_run *run);
+
+/* Readies a kept walk (walk.h) for the series' plan. If `*kept` is NULL, it makes one. */
+basecast_status basecast__series_keep_walk(const bc_series_run *run, bc_kept_walk **kept);
+
+/* basecast__series_evaluate(), with a kept walk that is ready for the series' plan. */
+basecast_status basecast__series_evaluate_again(const bc_series_run *run, bc_kept_walk *kept);
 
 /* Gives every method of a series that has no plan this status, and undefined numbers. */
 void basecast__series_skip(bc_series_run *run, basecast_status status);

@@ -10,9 +10,10 @@ enum { FORECASTS_FOR_THREADS = 1 << 18, COST_OF_ESTIMATING = 256 };
 
 /* Adjacent methods that sweep together, or one method, over a part of the origins or all. */
 typedef struct walk_task {
-    int32_t first;
+    const bc_method *methods;
     int32_t count;
-    int32_t part; /* or -1 */
+    int16_t part; /* or -1 */
+    int16_t is_sweep;
 } walk_task;
 
 typedef struct task_list {
@@ -27,13 +28,18 @@ static int sweeps(const bc_walk *walk, const bc_method *method) {
     return method->family->sweep != NULL && walk->probabilities.count == 0;
 }
 
-static inline void narrow_to_part(bc_span *span, const bc_score_sums *sums, int64_t part) {
-    const basecast_plan *plan = &sums->walk->plan;
-    const int64_t from = part < 0 ? 0 : plan->origin_count * part / sums->parts;
-    const int64_t to =
-        part < 0 ? plan->origin_count : plan->origin_count * (part + 1) / sums->parts;
-    span->first_origin = bc_origin_at(&sums->walk->series, plan, from);
-    span->origin_count = bc_origin_at(&sums->walk->series, plan, to - 1) - span->first_origin + 1;
+/* Sets the span to the plan's origins from `from` up to `to`. */
+static inline void set_origins(bc_span *span, const bc_walk *walk, int64_t from, int64_t to) {
+    span->first_origin = bc_origin_at(&walk->series, &walk->plan, from);
+    span->origin_count = bc_origin_at(&walk->series, &walk->plan, to - 1) - span->first_origin + 1;
+}
+
+static void turn_to_part(bc_scorer *scorer, bc_span *span, int64_t part) {
+    const bc_score_sums *sums = scorer->sums;
+    const int64_t count = sums->walk->plan.origin_count;
+    set_origins(span, sums->walk, part < 0 ? 0 : count * part / sums->parts,
+                part < 0 ? count : count * (part + 1) / sums->parts);
+    scorer->totals = sums->totals + bc_max(part, 0) * sums->layers * sums->count;
 }
 
 static basecast_status keep_message(const bc_walk *walk, int64_t method, const char *message,
@@ -53,7 +59,7 @@ static basecast_status keep_message(const bc_walk *walk, int64_t method, const c
 }
 
 /* A method's own failure becomes its status. */
-static basecast_status step_through(bc_scorer *scorer, int64_t method) {
+__attribute__((noinline)) static basecast_status step_through(bc_scorer *scorer, int64_t method) {
     bc_work *work = scorer->work;
     basecast_error error;
     error.message[0] = '\0';
@@ -71,27 +77,24 @@ static basecast_status step_through(bc_scorer *scorer, int64_t method) {
     return status == BASECAST_OK ? status : keep_message(walk, method, error.message, work);
 }
 
-static basecast_status run_tasks(const task_list *all, int64_t from, int64_t to,
-                                 bc_scorer *scorer) {
-    const bc_score_sums *sums = &all->sums;
-    const bc_walk *walk = sums->walk;
+static inline basecast_status run_tasks(const walk_task *task, const walk_task *end,
+                                        bc_scorer *scorer) {
+    const bc_walk *walk = scorer->sums->walk;
     bc_work *work = scorer->work;
     bc_scorer_start(scorer);
     bc_span span = {.values = walk->series.values,
                     .length = walk->series.length,
                     .has_holes = walk->series.scan.missing > 0,
                     .reach = walk->plan.gap + walk->plan.horizon};
-    narrow_to_part(&span, sums, -1);
+    set_origins(&span, walk, 0, walk->plan.origin_count);
     const bc_arena_mark mark = bc_arena_here(work->arena);
-    for (const walk_task *task = all->tasks + from; task < all->tasks + to; task++) {
-        const bc_method *methods = &walk->methods[task->first];
-        if (sums->parts > 1) {
-            narrow_to_part(&span, sums, task->part);
-            scorer->part = bc_max(task->part, 0);
+    for (; task < end; task++) {
+        if (scorer->sums->parts > 1) {
+            turn_to_part(scorer, &span, task->part);
         }
-        BC_TRY(sweeps(walk, methods)
-                   ? methods->family->sweep(methods, task->count, &span, &scorer->sink, work)
-                   : step_through(scorer, task->first));
+        BC_TRY(task->is_sweep ? task->methods->family->sweep(task->methods, task->count, &span,
+                                                             &scorer->sink, work)
+                              : step_through(scorer, task->methods - walk->methods));
         bc_arena_rewind(work->arena, mark);
     }
     return BASECAST_OK;
@@ -102,7 +105,7 @@ static basecast_status walk_tasks(const task_list *all, int64_t from, int64_t to
     const bc_arena_mark start = bc_arena_here(work->arena);
     bc_scorer scorer;
     BC_TRY(basecast__scorer_open(&scorer, &all->sums, all->has_stepwise, worker, work));
-    BC_TRY(run_tasks(all, from, to, &scorer));
+    BC_TRY(run_tasks(all->tasks + from, all->tasks + to, &scorer));
     bc_arena_rewind(work->arena, start);
     return BASECAST_OK;
 }
@@ -132,10 +135,11 @@ static basecast_status list_tasks(task_list *all, bc_work *work) {
         if (walk->statuses[m] != BASECAST_OK) {
             continue;
         }
-        if (!sweeps(walk, &methods[m]) || !(methods[m].traits & BC_LOCAL)) {
-            *--front = (walk_task){m, 1, -1};
-            all->cost += sweeps(walk, &methods[m]) ? 0 : COST_OF_ESTIMATING;
-            all->has_stepwise |= !sweeps(walk, &methods[m]);
+        const int is_sweep = sweeps(walk, &methods[m]);
+        if (!is_sweep || !(methods[m].traits & BC_LOCAL)) {
+            *--front = (walk_task){&methods[m], 1, -1, (int16_t)is_sweep};
+            all->cost += is_sweep ? 0 : COST_OF_ESTIMATING;
+            all->has_stepwise |= !is_sweep;
             continue;
         }
         while (next < end && walk->statuses[next] == BASECAST_OK &&
@@ -144,7 +148,7 @@ static basecast_status list_tasks(task_list *all, bc_work *work) {
             next++;
         }
         for (int32_t part = 0; part < sums->parts; part++) {
-            *back++ = (walk_task){m, next - m, part};
+            *back++ = (walk_task){&methods[m], next - m, (int16_t)part, 1};
         }
     }
     all->tasks = front;
@@ -195,7 +199,10 @@ struct bc_kept_walk {
     bc_walk walk;
     task_list all;
     bc_scorer scorer;
-    uint8_t statuses[]; /* as every series starts with them */
+    bc_arena_mark before_tasks, before_scorer;
+    int has_every_task;      /* no method was too short for the last plan */
+    int64_t longest_history; /* that a method needs */
+    uint8_t statuses[];      /* as a series with that plan starts with them */
 };
 
 basecast_status basecast__walk_keep(const bc_walk *walk, bc_kept_walk **kept, bc_work *work) {
@@ -204,28 +211,48 @@ basecast_status basecast__walk_keep(const bc_walk *walk, bc_kept_walk **kept, bc
         return BC_NO_MEMORY(work->error);
     }
     self->walk = *walk;
-    self->walk.statuses = memset(self->statuses, BASECAST_OK, (size_t)walk->method_count);
-    mark_too_short(&self->walk);
-    task_list *all = &self->all;
-    if (basecast__score_sums_plan(&all->sums, &self->walk) < walk->method_count) {
-        return BASECAST_OK;
+    self->has_every_task = 0;
+    self->longest_history = 0;
+    for (int64_t m = 0; m < walk->method_count; m++) {
+        self->longest_history = bc_max(self->longest_history, walk->methods[m].min_history);
     }
-    BC_TRY(basecast__score_sums_open(&all->sums, 0, walk->method_count, work));
-    BC_TRY(list_tasks(all, work));
+    basecast__score_sums_plan(&self->all.sums, &self->walk);
+    BC_TRY(basecast__score_sums_open(&self->all.sums, 0, walk->method_count, work));
+    self->before_tasks = bc_arena_here(work->arena);
     *kept = self;
-    return basecast__scorer_open(&self->scorer, &all->sums, all->has_stepwise, walk->worker, work);
+    return BASECAST_OK;
+}
+
+basecast_status basecast__walk_replan(bc_kept_walk *kept, const basecast_plan *plan,
+                                      double progress_share, bc_work *work) {
+    bc_walk *walk = &kept->walk;
+    walk->plan = *plan;
+    walk->progress_share = progress_share;
+    const int suits_all = plan->first_origin >= kept->longest_history;
+    if (!suits_all || !kept->has_every_task) {
+        bc_arena_rewind(work->arena, kept->before_tasks);
+        walk->statuses = memset(kept->statuses, BASECAST_OK, (size_t)walk->method_count);
+        mark_too_short(walk);
+        BC_TRY(list_tasks(&kept->all, work));
+        kept->before_scorer = bc_arena_here(work->arena);
+        kept->has_every_task = suits_all;
+    }
+    bc_arena_rewind(work->arena, kept->before_scorer);
+    return basecast__scorer_open(&kept->scorer, &kept->all.sums, kept->all.has_stepwise,
+                                 walk->worker, work);
 }
 
 basecast_status basecast__walk_again(bc_kept_walk *kept, const bc_series *series, uint8_t *statuses,
                                      double *scores, int64_t *count) {
     bc_walk *walk = &kept->walk;
-    bc_work *work = kept->scorer.work;
     walk->series.values = series->values;
-    walk->series.scan = series->scan;
+    walk->series.length = series->length;
+    walk->series.scan.missing = series->scan.missing;
+    walk->series.scan.largest = series->scan.largest;
     walk->statuses = memcpy(statuses, kept->statuses, (size_t)walk->method_count);
     walk->scores.at = scores;
     walk->count = count;
-    basecast__score_sums_start(&kept->all.sums, work->host);
-    BC_TRY(run_tasks(&kept->all, 0, kept->all.count, &kept->scorer));
-    return basecast__score_sums_close(&kept->all.sums, work);
+    basecast__score_sums_start(&kept->all.sums, kept->scorer.work->host);
+    BC_TRY(run_tasks(kept->all.tasks, kept->all.tasks + kept->all.count, &kept->scorer));
+    return basecast__score_sums_close(&kept->all.sums, kept->scorer.work);
 }

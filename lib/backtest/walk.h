@@ -39,6 +39,9 @@ typedef struct bc_column {
     int64_t outer_stride; /* the distance between metrics, or between probabilities */
 } bc_column;
 
+/* The origins of a long series are split into parts of at least this many points. */
+enum { BC_PART_POINTS = 1 << 16 };
+
 /* The methods whose forecasts or scores stand in for missing ones. */
 enum { BC_SEASONAL_STAND_IN, BC_NAIVE_STAND_IN, BC_STAND_INS };
 
@@ -89,10 +92,15 @@ static inline int64_t bc_challenger_index(const bc_walk *walk, int64_t method) {
  * itself fails only for lack of memory or by cancellation. It rewinds the arena. */
 basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work);
 
-/* A walk that is set up once, in the arena, for many short series of one length. It runs every
- * method, on one thread, for scores alone. `*kept` is left as it is if the sums are too large. */
+/* A walk that is set up once, in the arena, for many series of up to BC_PART_POINTS points. It runs
+ * every method, on one thread, for scores alone, and none of them may be mdae or of quantiles. */
 typedef struct bc_kept_walk bc_kept_walk;
 basecast_status basecast__walk_keep(const bc_walk *walk, bc_kept_walk **kept, bc_work *work);
+
+/* Readies it for series with this plan. It frees all that the arena gave after the walk was kept.
+ */
+basecast_status basecast__walk_replan(bc_kept_walk *kept, const basecast_plan *plan,
+                                      double progress_share, bc_work *work);
 
 /* Runs it on another series, with these in place of the walk's fields of the same names. */
 basecast_status basecast__walk_again(bc_kept_walk *kept, const bc_series *series, uint8_t *statuses,

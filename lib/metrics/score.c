@@ -145,8 +145,8 @@ static double quantile_score(bc_metric_kind kind, double loss, const bc_scale *s
     return kind == BC_MSIS ? ratio(loss, scale->absolute, BASECAST_ZERO_SCALE) : bc_in_range(loss);
 }
 
-__attribute__((always_inline)) static inline double
-value_of(bc_metric_kind kind, const bc_totals *totals, double own, const bc_scale *scale) {
+double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
+                              const bc_scale *scale) {
     if (totals->count == 0) {
         return bc_undefined(BASECAST_EMPTY);
     }
@@ -188,19 +188,22 @@ value_of(bc_metric_kind kind, const bc_totals *totals, double own, const bc_scal
     }
 }
 
-double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
-                              const bc_scale *scale) {
-    return value_of(kind, totals, own, scale);
-}
-
 void basecast__metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
                              const bc_scale *scale, double *out, int64_t stride) {
-    const int has_own = kind == BC_MDAE || kind >= BC_PINBALL;
-    for (int64_t i = 0; i < count; i++, out += stride) {
-        /* The two usual metrics are worth their own copies. */
-        *out = kind == BC_RMSE ? value_of(BC_RMSE, &totals[i], 0, scale)
-               : kind == BC_MAE
-                   ? value_of(BC_MAE, &totals[i], 0, scale)
-                   : basecast__metric_value(kind, &totals[i], has_own ? *out : 0, scale);
+    const bc_totals *const end = totals + count;
+    /* Nearly every score is one of these two, from sums of ordinary size. */
+    for (; kind == BC_RMSE && totals < end; totals++, out += stride) {
+        const bc_squares *squares = bc_totals_squares(totals, BC_TERM_SQUARE);
+        const int is_ordinary = squares->plain.high > 0 && !(squares->tiny + squares->huge > 0);
+        *out = is_ordinary ? sqrt(bc_sum_value(squares->plain) / (double)totals->count)
+                           : basecast__metric_value(kind, totals, 0, scale);
+    }
+    for (; kind == BC_MAE && totals < end; totals++, out += stride) {
+        const double mean = mean_of(totals, BC_TERM_ABSOLUTE);
+        *out = mean <= DBL_MAX ? mean : basecast__metric_value(kind, totals, 0, scale);
+    }
+    for (const int has_own = kind == BC_MDAE || kind >= BC_PINBALL; totals < end;
+         totals++, out += stride) {
+        *out = basecast__metric_value(kind, totals, has_own ? *out : 0, scale);
     }
 }

@@ -61,11 +61,13 @@ static inline int bc_changes_are_in_range(const bc_change_sums *sums) {
 /* Plain sums stay this short; the totals then take them with compensation. */
 enum { BC_MAX_PLAIN_SUM = 2048 };
 
+/* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on their
+ * own, leave the count as it is. */
+typedef void bc_totals_adder(const bc_targets *targets, const bc_forecast_block *tracks,
+                             int64_t count, unsigned terms, bc_totals *totals);
+
 typedef struct bc_totals_kernels {
-    /* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
-     * their own, leave the count as it is. */
-    void (*add)(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
-                unsigned terms, bc_totals *totals);
+    bc_totals_adder *add;
 
     /* Of later[i] - earlier[i]. */
     bc_change_sums (*changes)(const double *earlier, const double *later, int64_t count,
@@ -90,8 +92,8 @@ static inline const bc_squares *bc_totals_squares(const bc_totals *totals, bc_te
 
 /* Whether a NaN reached the absolute or the squared errors. */
 static inline int bc_totals_are_spoilt(const bc_totals *totals) {
-    return isnan(totals->sums[BC_TERM_ABSOLUTE].high) ||
-           isnan(bc_totals_squares(totals, BC_TERM_SQUARE)->plain.high);
+    return isunordered(totals->sums[BC_TERM_ABSOLUTE].high,
+                       bc_totals_squares(totals, BC_TERM_SQUARE)->plain.high);
 }
 
 void basecast__totals_merge(bc_totals *totals, const bc_totals *other);

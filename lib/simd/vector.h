@@ -35,6 +35,7 @@
 
 typedef double bc_vec __attribute__((vector_size(8 * BC_LANES)));
 typedef int64_t bc_bits __attribute__((vector_size(8 * BC_LANES)));
+typedef double bc_pair __attribute__((vector_size(16)));
 
 /* One truth value for each lane. Combine masks with &, | and ^, and negate with bc_not(). */
 #if BC_LANES == 8
@@ -297,20 +298,48 @@ BC_INLINE double bc_total(bc_vec v) {
 #endif
 }
 
-/* Lane i takes lane i - by, and the first `by` lanes take the last ones of `before`. `by` is a
- * constant from 1 to BC_LANES; compilers turn the loop into a shuffle. */
-BC_INLINE bc_vec bc_shift_in(bc_vec before, bc_vec v, int by) {
-#ifdef __clang__
-    bc_vec shifted = v;
-    for (int i = 0; i < BC_LANES; i++) {
-        shifted[i] = i < by ? before[BC_LANES - by + i] : v[i - by];
-    }
-    return shifted;
+/* The sums of the lanes of two vectors, for little more than the cost of one. */
+BC_INLINE bc_pair bc_total_each(bc_vec a, bc_vec b) {
+#if BC_LANES == 8
+    const bc_vec pairs = _mm512_unpacklo_pd(a, b) + _mm512_unpackhi_pd(a, b);
+    const __m256d half = _mm512_castpd512_pd256(pairs) + _mm512_extractf64x4_pd(pairs, 1);
+    return _mm256_castpd256_pd128(half) + _mm256_extractf128_pd(half, 1);
+#elif BC_LANES == 4
+    const bc_vec pairs = _mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b);
+    return _mm256_castpd256_pd128(pairs) + _mm256_extractf128_pd(pairs, 1);
 #else
-    static const int64_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    bc_bits lanes;
-    memcpy(&lanes, numbers, sizeof lanes);
-    return __builtin_shuffle(before, v, lanes + (BC_LANES - by));
+    return (bc_pair){a[0] + a[1], b[0] + b[1]};
+#endif
+}
+
+BC_INLINE int64_t bc_total_count(bc_bits counts) {
+#if BC_LANES == 8
+    return _mm512_reduce_add_epi64((__m512i)counts);
+#elif BC_LANES == 4
+    return (counts[0] + counts[2]) + (counts[1] + counts[3]);
+#else
+    return counts[0] + counts[1];
+#endif
+}
+
+/* Lane i takes lane i - by, and the first `by` lanes take the last ones of `before`. `by` is a
+ * constant: a power of two below BC_LANES, or BC_LANES - 1. */
+BC_INLINE bc_vec bc_shift_in(bc_vec before, bc_vec v, int by) {
+#if BC_LANES == 8
+    const __m512i low = (__m512i)before, high = (__m512i)v;
+    return (bc_vec)(by == 1   ? _mm512_alignr_epi64(high, low, 7)
+                    : by == 2 ? _mm512_alignr_epi64(high, low, 6)
+                    : by == 4 ? _mm512_alignr_epi64(high, low, 4)
+                              : _mm512_alignr_epi64(high, low, 1));
+#elif BC_LANES == 4
+    const bc_vec middle = _mm256_permute2f128_pd(before, v, 0x21);
+    if (by == 2) {
+        return middle;
+    }
+    return by == 1 ? _mm256_shuffle_pd(middle, v, 5) : _mm256_shuffle_pd(before, middle, 5);
+#else
+    (void)by;
+    return (bc_vec){before[1], v[0]};
 #endif
 }
 
