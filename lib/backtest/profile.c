@@ -3,6 +3,7 @@
 #include "backtest/result.h"
 #include "base/error.h"
 #include "method/history.h"
+#include "metrics/changes.h"
 #include "metrics/score.h"
 #include "stats/period.h"
 #include "stats/random.h"
@@ -41,8 +42,8 @@ __attribute__((always_inline)) static inline lagged_changes changes_in(const bc_
         return (lagged_changes){0};
     }
     const bc_change_sums sums =
-        BC_KERNELS(basecast__totalling, run->work->host->instruction_set)
-            ->changes(values + first - lag, values + first, end - first, has_holes);
+        BC_KERNELS(basecast__changes, run->work->host->instruction_set)
+            ->sum(values + first - lag, values + first, end - first, has_holes);
     lagged_changes found = {0, sums.count, 0};
     if (bc_changes_are_in_range(&sums)) {
         const double mean = (power == 2 ? sums.squares : sums.absolute) / (double)sums.count;

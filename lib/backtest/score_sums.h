@@ -36,6 +36,12 @@ basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, in
 /* Clears the open sums for the walk's series. */
 void basecast__score_sums_start(bc_score_sums *sums, const basecast_host *host);
 
+/* `method` counts from the walk's first. */
+static inline int64_t bc_score_sums_index(const bc_score_sums *sums, int64_t part, int64_t layer,
+                                          int64_t method) {
+    return (part * sums->layers + layer) * sums->count + method - sums->first;
+}
+
 /* Settles each method's status and writes its scores. */
 basecast_status basecast__score_sums_close(const bc_score_sums *sums, bc_work *work);
 

@@ -18,7 +18,7 @@ static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
                         const cell_grid *cells, int64_t count, unsigned terms) {
     const bc_score_sums *sums = scorer->sums;
     const bc_walk *walk = sums->walk;
-    const int64_t index = layer * sums->count + method - sums->first;
+    const int64_t index = bc_score_sums_index(sums, scorer->part, layer, method);
     const bc_targets targets = {.actual = cells->actual,
                                 .other = cells->previous,
                                 .constant = sums->shift,
@@ -26,7 +26,7 @@ static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
                                 .horizon = 1,
                                 .has_holes = bc_may_lack_actuals(&walk->series)};
     bc_totals_add(scorer->work->host, &targets, &(bc_forecast_block){cells->forecasts, NULL, 1}, 1,
-                  terms, &scorer->totals[index]);
+                  terms, &sums->totals[index]);
     for (int64_t i = 0; sums->has_losses && i < walk->metric_count; i++) {
         if (walk->metrics[i].kind >= BC_PINBALL) {
             bc_sum_add(&sums->losses[index * walk->metric_count + i],
@@ -251,40 +251,41 @@ static int64_t take_as_grids(const bc_scorer *scorer, int64_t method,
     return end - start;
 }
 
-/* Pools the steps of blocks as they are. */
-static inline bc_totals *score_blocks(bc_scorer *scorer, const bc_method *methods,
-                                      const bc_forecast_block *blocks, int64_t count,
-                                      int64_t origin, int64_t origin_count) {
-    const bc_score_sums *sums = scorer->sums;
-    bc_totals *totals = scorer->totals + (methods - scorer->methods);
-    scorer->targets.actual = sums->walk->series.values + origin + scorer->targets.gap;
-    scorer->targets.count = origin_count;
-    scorer->add(&scorer->targets, blocks, count, sums->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
-    return totals;
-}
-
-static basecast_status take_for_scores(bc_sink *sink, const bc_method *methods,
-                                       const bc_forecast_block *blocks, int64_t count,
-                                       int64_t origin, int64_t origin_count) {
-    bc_scorer *scorer = (bc_scorer *)sink;
-    const int64_t forecasts = count * origin_count;
-    score_blocks(scorer, methods, blocks, count, origin, origin_count);
-    return bc_scorer_progress(scorer, forecasts, forecasts * (1 + (scorer->targets.horizon >> 2)));
-}
-
-static basecast_status take_for_all(bc_sink *sink, const bc_method *methods,
+/* The blocks of a brief walk need nothing but their usual terms. */
+static basecast_status take_briefly(bc_sink *sink, const bc_method *methods,
                                     const bc_forecast_block *blocks, int64_t count, int64_t origin,
                                     int64_t origin_count) {
     bc_scorer *scorer = (bc_scorer *)sink;
-    const bc_walk *walk = scorer->sums->walk;
+    const bc_score_sums *sums = scorer->sums;
+    bc_totals *totals = sums->totals + (methods - sums->walk->methods - sums->first);
+    scorer->targets.actual = sums->walk->series.values + origin + scorer->targets.gap;
+    scorer->targets.count = origin_count;
+    for (const bc_forecast_block *end = blocks + count; blocks < end; blocks++) {
+        scorer->add(&scorer->targets, blocks, totals++);
+    }
+    return BASECAST_OK;
+}
+
+static basecast_status take_forecast_blocks(bc_sink *sink, const bc_method *methods,
+                                            const bc_forecast_block *blocks, int64_t count,
+                                            int64_t origin, int64_t origin_count) {
+    bc_scorer *scorer = (bc_scorer *)sink;
+    const bc_score_sums *sums = scorer->sums;
+    const bc_walk *walk = sums->walk;
+    const int64_t method = methods - walk->methods;
     int64_t planned = origin_count;
     if (scorer->scores_blocks) {
-        score_steps(scorer, blocks, count,
-                    score_blocks(scorer, methods, blocks, count, origin, origin_count));
+        bc_totals *totals = &sums->totals[bc_score_sums_index(sums, scorer->part, 0, method)];
+        scorer->targets.actual = walk->series.values + origin + walk->plan.gap;
+        scorer->targets.count = origin_count;
+        bc_totals_add(scorer->work->host, &scorer->targets, blocks, count,
+                      sums->terms & ~BC_TERMS_WITH_PREVIOUS, totals);
+        if (sums->layers > 1) {
+            score_steps(scorer, blocks, count, totals);
+        }
     }
     if (scorer->writes_blocks) {
-        planned =
-            take_as_grids(scorer, methods - walk->methods, blocks, count, origin, origin_count);
+        planned = take_as_grids(scorer, method, blocks, count, origin, origin_count);
     }
     return bc_scorer_progress(scorer, count * planned,
                               count * (origin_count + (planned * walk->plan.horizon >> 2)));
@@ -295,9 +296,8 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
     const bc_walk *walk = sums->walk;
     const basecast_plan *plan = &walk->plan;
     scorer->sums = sums;
-    scorer->add = BC_KERNELS(basecast__totalling, work->host->instruction_set)->add;
-    scorer->methods = walk->methods + sums->first;
-    scorer->totals = sums->totals;
+
+    scorer->part = 0;
     scorer->worker = worker;
     scorer->work = work;
     scorer->scores_blocks = sums->terms != 0 && plan->step == 1 && walk->series.origins == NULL &&
@@ -305,7 +305,11 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
     scorer->writes_blocks = !scorer->scores_blocks || walk->forecasts.at != NULL ||
                             walk->errors.at != NULL || sums->has_medians ||
                             (sums->terms & BC_TERMS_WITH_PREVIOUS);
-    scorer->sink.take = scorer->writes_blocks || sums->layers > 1 ? take_for_all : take_for_scores;
+    scorer->is_brief = !scorer->writes_blocks && sums->layers == 1 && sums->parts == 1 &&
+                       !(sums->terms & ~BC_USUAL_TERMS) && plan->origin_count <= BC_MAX_PLAIN_SUM &&
+                       plan->origin_count * plan->horizon * sums->count <= BC_EFFORT_BETWEEN_CHECKS;
+    scorer->sink.take = scorer->is_brief ? take_briefly : take_forecast_blocks;
+    scorer->add = NULL;
     scorer->targets = (bc_targets){.gap = plan->gap, .horizon = plan->horizon};
     if (!with_grids && !scorer->writes_blocks) {
         return BASECAST_OK;

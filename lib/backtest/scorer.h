@@ -10,13 +10,13 @@
 typedef struct bc_scorer {
     bc_sink sink; /* takes the blocks of a sweep */
     const bc_score_sums *sums;
-    const bc_method *methods; /* those of the sums */
-    bc_totals *totals;        /* [layer][method], of the part of the origins that is being walked */
-    bc_totals_adder *add;
+    int64_t part;
     bc_worker *worker;
     bc_work *work;
-    int scores_blocks;  /* as they come, without writing them out */
-    int writes_blocks;  /* into grids, for all that blocks cannot give */
+    int scores_blocks; /* as they come, without writing them out */
+    int writes_blocks; /* into grids, for all that blocks cannot give */
+    int is_brief;      /* its blocks need only `add`, and whoever sweeps counts their progress */
+    bc_track_adder *add;
     bc_targets targets; /* the actuals that a sweep's blocks are scored against */
 
     int64_t grid_origins;
@@ -33,8 +33,15 @@ basecast_status basecast__scorer_open(bc_scorer *scorer, const bc_score_sums *su
 
 /* Readies an open scorer for the series that its sums have started on. */
 static inline void bc_scorer_start(bc_scorer *scorer) {
-    scorer->targets.constant = scorer->sums->shift;
-    scorer->targets.has_holes = bc_may_lack_actuals(&scorer->sums->walk->series);
+    const bc_score_sums *sums = scorer->sums;
+    const int has_holes = bc_may_lack_actuals(&sums->walk->series);
+
+    scorer->targets.constant = sums->shift;
+    if (scorer->add == NULL || has_holes != scorer->targets.has_holes) {
+        scorer->targets.has_holes = has_holes;
+        scorer->add = BC_KERNELS(basecast__totalling, scorer->work->host->instruction_set)
+                          ->usual_adder(&scorer->targets, sums->terms);
+    }
 }
 
 /* Takes one method's grids from `scorer->forecasts`, for `count` origins of the plan. */

@@ -39,7 +39,7 @@ static void turn_to_part(bc_scorer *scorer, bc_span *span, int64_t part) {
     const int64_t count = sums->walk->plan.origin_count;
     set_origins(span, sums->walk, part < 0 ? 0 : count * part / sums->parts,
                 part < 0 ? count : count * (part + 1) / sums->parts);
-    scorer->totals = sums->totals + bc_max(part, 0) * sums->layers * sums->count;
+    scorer->part = bc_max(part, 0);
 }
 
 static basecast_status keep_message(const bc_walk *walk, int64_t method, const char *message,
@@ -88,6 +88,7 @@ static inline basecast_status run_tasks(const walk_task *task, const walk_task *
                     .reach = walk->plan.gap + walk->plan.horizon};
     set_origins(&span, walk, 0, walk->plan.origin_count);
     const bc_arena_mark mark = bc_arena_here(work->arena);
+    int64_t swept = 0;
     for (; task < end; task++) {
         if (scorer->sums->parts > 1) {
             turn_to_part(scorer, &span, task->part);
@@ -96,8 +97,10 @@ static inline basecast_status run_tasks(const walk_task *task, const walk_task *
                                                              &scorer->sink, work)
                               : step_through(scorer, task->methods - walk->methods));
         bc_arena_rewind(work->arena, mark);
+        swept += task->is_sweep ? task->count : 0;
     }
-    return BASECAST_OK;
+    const int64_t forecasts = scorer->is_brief ? swept * walk->plan.origin_count : 0;
+    return bc_scorer_progress(scorer, forecasts, forecasts * (1 + (walk->plan.horizon >> 2)));
 }
 
 static basecast_status walk_tasks(const task_list *all, int64_t from, int64_t to, bc_worker *worker,

@@ -50,7 +50,7 @@ void basecast__release(const basecast_host *host, void *memory) {
 
 bc_arena basecast__arena_open(const basecast_host *host, void *lent, size_t lent_size) {
     char *start = lent;
-    return (bc_arena){host, NULL, {NULL, start, start == NULL ? NULL : start + lent_size}};
+    return (bc_arena){host, NULL, {NULL, start == NULL ? NULL : start + lent_size, start}};
 }
 
 static void release_blocks(const basecast_host *host, bc_arena_block **link) {
@@ -82,6 +82,6 @@ int basecast__arena_grow(bc_arena *arena, int64_t bytes) {
         }
         **link = (bc_arena_block){NULL, size};
     }
-    arena->top = (bc_arena_mark){*link, (char *)(*link + 1), (char *)*link + (*link)->size};
+    arena->top = (bc_arena_mark){*link, (char *)*link + (*link)->size, (char *)(*link + 1)};
     return 1;
 }

@@ -32,14 +32,13 @@ void basecast__release(const basecast_host *host, void *memory);
 typedef struct bc_arena_block bc_arena_block;
 typedef struct bc_arena_mark {
     bc_arena_block *block; /* NULL for the memory lent at opening */
-    char *next;
     char *end;
+    char *next; /* last, so that no wide copy of a mark must wait for its latest store */
 } bc_arena_mark;
 typedef struct bc_arena {
     const basecast_host *host;
     bc_arena_block *blocks;
     bc_arena_mark top;
-
 } bc_arena;
 
 /* `lent`, which may be NULL, is used before anything is allocated. */

@@ -1,6 +1,7 @@
 #include "metrics/score.h"
 
 #include "base/error.h"
+#include "metrics/changes.h"
 #include "metrics/quantile_loss.h"
 #include "stats/select.h"
 
@@ -58,8 +59,8 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
                             int64_t period, int has_holes) {
     if (length > period && length - period <= BC_MAX_PLAIN_SUM) {
         const bc_change_sums sums =
-            BC_KERNELS(basecast__totalling, host->instruction_set)
-                ->changes(history, history + period, length - period, has_holes);
+            BC_KERNELS(basecast__changes, host->instruction_set)
+                ->sum(history, history + period, length - period, has_holes);
         if (bc_changes_are_in_range(&sums)) {
             const double count = (double)sums.count;
             return (bc_scale){sums.absolute / count, sqrt(sums.squares / count)};

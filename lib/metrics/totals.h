@@ -27,6 +27,7 @@ typedef enum bc_term {
 } bc_term;
 
 #define BC_BIT(term) (1U << (term))
+#define BC_USUAL_TERMS (BC_BIT(BC_TERM_SQUARE) | BC_BIT(BC_TERM_ABSOLUTE))
 #define BC_TERMS_WITH_PREVIOUS (BC_BIT(BC_TERM_RELATIVE) | BC_BIT(BC_TERM_CHANGE))
 
 typedef struct bc_totals {
@@ -48,30 +49,23 @@ typedef struct bc_targets {
     int skips_unforecast; /* leave out a point with no forecast, instead of giving NaN */
 } bc_targets;
 
-/* Plain sums over the changes whose two values are both observed. */
-typedef struct bc_change_sums {
-    double absolute, squares;
-    int64_t count;
-} bc_change_sums;
-
-static inline int bc_changes_are_in_range(const bc_change_sums *sums) {
-    return sums->squares >= BC_SQUARES_MIN && sums->squares <= BC_SQUARES_MAX;
-}
-
 /* Plain sums stay this short; the totals then take them with compensation. */
 enum { BC_MAX_PLAIN_SUM = 2048 };
 
-/* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on their
- * own, leave the count as it is. */
-typedef void bc_totals_adder(const bc_targets *targets, const bc_forecast_block *tracks,
-                             int64_t count, unsigned terms, bc_totals *totals);
+/* Adds one track's usual terms and its count, for at most BC_MAX_PLAIN_SUM origins. */
+typedef void bc_track_adder(const bc_targets *targets, const bc_forecast_block *track,
+                            bc_totals *totals);
 
 typedef struct bc_totals_kernels {
-    bc_totals_adder *add;
+    /* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
+     * their own, leave the count as it is. */
+    void (*add)(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
+                unsigned terms, bc_totals *totals);
 
-    /* Of later[i] - earlier[i]. */
-    bc_change_sums (*changes)(const double *earlier, const double *later, int64_t count,
-                              int has_holes);
+    /* What `add` calls for BC_USUAL_TERMS, for any targets with this gap, horizon and `has_holes`.
+     */
+    bc_track_adder *(*usual_adder)(const bc_targets *targets, unsigned terms);
+
 } bc_totals_kernels;
 BC_DECLARE_KERNELS(bc_totals_kernels, basecast__totalling);
 

@@ -1,16 +1,9 @@
 #include "stats/scan.h"
 
+#include "base/memory.h"
 #include "simd/vector.h"
 
 enum { SCAN_CHAINS = 4, PLAIN_RUN = 512, PREFETCH_BYTES = 4096 };
-
-static int64_t count_missing_lanes(const double *values, int64_t count) {
-    int64_t missing = 0;
-    for (int64_t i = 0; i < count; i += BC_LANES) {
-        missing += bc_count(bc_not(bc_present(bc_load_rest(values + i, count - i))));
-    }
-    return missing;
-}
 
 /* It fetches ahead, past its own end too: in a panel, the next series lie there. */
 static bc_scan scan(const double *values, int64_t count) {
@@ -38,9 +31,10 @@ static bc_scan scan(const double *values, int64_t count) {
             }
         }
     }
-    found.missing += count_missing_lanes(values + i, count - i);
     for (; i < count; i += BC_LANES) {
-        largest[0] = bc_greater(bc_abs(bc_load_rest(values + i, count - i)), largest[0]);
+        const bc_vec v = bc_load_first(values + i, bc_min(count - i, BC_LANES));
+        found.missing += bc_count(bc_not(bc_present(v)));
+        largest[0] = bc_greater(bc_abs(v), largest[0]);
     }
     bc_vec most =
         bc_greater(bc_greater(largest[0], largest[1]), bc_greater(largest[2], largest[3]));

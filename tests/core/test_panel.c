@@ -132,31 +132,45 @@ TEST(the_standard_suite_follows_the_period) {
     basecast_result_destroy(plain);
 }
 
-/* Series of one length share the set-up of their walks, which must carry nothing over. */
-TEST(runs_of_one_length_get_what_each_gets_alone) {
-    enum { MANY = 640, USUAL = 40 };
-    static double values[MANY * USUAL];
-    static int64_t starts[MANY + 1];
+/* The series of a panel share the set-up of their walks, which must carry nothing over. */
+TEST(series_of_like_and_unlike_lengths_get_what_each_gets_alone) {
+    enum { MANY = 640, USUAL = 40, LONGEST = 90 };
+    static double values[MANY * LONGEST];
+    static int64_t starts[MANY + 1], tests[MANY];
     uint64_t seed = 32;
     for (int64_t i = 0; i < MANY; i++) {
-        const int64_t length = i % 23 < 2 ? 9 : USUAL;
+        const int64_t length = i > MANY / 2 ? random_between(&seed, 1, LONGEST)
+                               : i % 23 < 2 ? 9
+                                            : USUAL;
         starts[i + 1] = starts[i] + length;
+        tests[i] = random_between(&seed, 0, 12);
         random_series(&seed, values + starts[i], length, i % 7 == 3 ? 0.4 : 0);
         for (int64_t t = 0; i % 11 == 5 && t < length - (i % 2 ? 0 : 3); t++) {
             values[starts[i] + t] = i % 3 == 0 ? INFINITY : NAN;
         }
     }
-    for (int round = 0; round < 2; round++) {
-        const basecast_options *options =
-            OPTIONS(.methods = "naive,lag:20,lag:39,drift,rolling_mean:5,ses",
-                    .metrics = round ? "mase,r2,mdae,winkler" : "rmse,mae", .period = 4,
-                    .horizon = 2, .levels = (double[]){80}, .level_count = round,
-                    .keep = BASECAST_KEEP_PICKS);
+    const basecast_options rounds[] = {
+        {.metrics = "rmse,mae", .horizon = 2},
+        {.metrics = "mase,r2,mdae,winkler",
+         .horizon = 2,
+         .levels = (double[]){80},
+         .level_count = 1},
+        {.metrics = "rmse", .test = 8},
+        {.metrics = "mase,r2,smape,theil_u", .horizon = 3, .gap = 1, .step = 2},
+        {.metrics = "mae", .horizon = 2, .window = 30},
+        {.metrics = "rmse", .horizon = 5, .tests = tests, .threads = 2}};
+    for (int64_t round = 0; round < COUNT(rounds); round++) {
+        basecast_options both = rounds[round], *options = &both;
+        both.size = sizeof both;
+        both.methods = "naive,lag:20,lag:39,drift,rolling_mean:5,ses";
+        both.period = 4;
+        both.keep = BASECAST_KEEP_PICKS;
         basecast_result *panel = NULL;
         assert_ok(basecast_evaluate_panel(values, starts, MANY, options, &panel, ERR));
         const int64_t methods = basecast_result_method_count(panel);
         for (int64_t i = 0; i < MANY; i++) {
             basecast_result *alone = NULL;
+            both.tests = rounds[round].tests == NULL ? NULL : tests + i;
             const basecast_status status = basecast_evaluate(
                 values + starts[i], starts[i + 1] - starts[i], options, &alone, NULL);
             if (status != BASECAST_OK) {
@@ -180,7 +194,7 @@ TEST(runs_of_one_length_get_what_each_gets_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_series_never_touch_the_good),
-        cmocka_unit_test(runs_of_one_length_get_what_each_gets_alone),
+        cmocka_unit_test(series_of_like_and_unlike_lengths_get_what_each_gets_alone),
         cmocka_unit_test(each_series_may_have_its_own_test),
         cmocka_unit_test(a_panel_may_have_no_series),
         cmocka_unit_test(a_method_that_was_named_runs_whether_or_not_it_suits),

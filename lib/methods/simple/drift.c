@@ -145,13 +145,11 @@ static void drift_serialize(const bc_method *method, void *state, bc_codec *code
 
 static basecast_status drift_sweep_in_lanes(const bc_method *methods, int64_t count,
                                             const bc_span *span, bc_sink *sink, bc_work *work) {
-    const bc_expanding_kernels *kernels =
-        BC_KERNELS(basecast__expandings, work->host->instruction_set);
-    for (const bc_method *method = methods; method < methods + count; method++) {
-        BC_TRY(method->period > 1 ? drift_sweep(method, 1, span, sink, work)
-                                  : kernels->drift(method, span, sink));
+    if (count > 1 || methods->period > 1) {
+        return drift_sweep(methods, count, span, sink, work);
     }
-    return BASECAST_OK;
+    return BC_KERNELS(basecast__expandings, work->host->instruction_set)
+        ->drift(methods, span, sink);
 }
 
 /* For a training window: a segment of one phase. With none observed, all is 0 but `age`. */

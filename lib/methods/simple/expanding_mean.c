@@ -71,12 +71,10 @@ static double mean_standard_errors(const bc_method *method, const void *state, i
 
 static basecast_status mean_sweep_in_lanes(const bc_method *methods, int64_t count,
                                            const bc_span *span, bc_sink *sink, bc_work *work) {
-    const bc_expanding_kernels *kernels =
-        BC_KERNELS(basecast__expandings, work->host->instruction_set);
-    for (int64_t m = 0; m < count; m++) {
-        BC_TRY(kernels->mean(&methods[m], span, sink));
+    if (count > 1) {
+        return mean_sweep(methods, count, span, sink, work);
     }
-    return BASECAST_OK;
+    return BC_KERNELS(basecast__expandings, work->host->instruction_set)->mean(methods, span, sink);
 }
 
 static bc_segment_ops mean_segments(const bc_method *method) {

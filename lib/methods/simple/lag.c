@@ -79,49 +79,62 @@ static void lag_serialize(const bc_method *method, void *state, bc_codec *codec)
     }
 }
 
-static basecast_status sweep_holes(const bc_method *method, const bc_span *span, bc_sink *sink,
-                                   bc_work *work) {
-    const int64_t period = method->period;
-    const int64_t ahead = bc_min(period, span->reach) - 1;
-    const int64_t block = bc_min(bc_max(BC_BLOCK, period), span->origin_count);
+enum { MAX_LAG_BLOCKS = 32 };
+
+__attribute__((noinline)) static basecast_status sweep_holes(const bc_method *methods,
+                                                             int64_t count, const bc_span *span,
+                                                             bc_sink *sink, bc_work *work) {
+    const bc_arena_mark mark = bc_arena_here(work->arena);
     const int64_t end = span->first_origin + span->origin_count;
-    bc_latest latest;
-    BC_TRY(basecast__latest_open(&latest, span->values, period, block + ahead, work));
-    for (int64_t origin = span->first_origin; origin < end; origin += block) {
-        const int64_t count = bc_min(block, end - origin);
-        basecast__latest_fill(&latest, origin, count + ahead, work->host);
-        BC_TRY(sink->take(sink, method, &(bc_forecast_block){latest.row, NULL, period}, 1, origin,
-                          count));
+    for (const bc_method *method = methods; method < methods + count; method++) {
+        const int64_t period = method->period;
+        const int64_t ahead = bc_min(period, span->reach) - 1;
+        const int64_t block = bc_min(bc_max(BC_BLOCK, period), span->origin_count);
+        bc_latest latest;
+        BC_TRY(basecast__latest_open(&latest, span->values, period, block + ahead, work));
+        for (int64_t origin = span->first_origin; origin < end; origin += block) {
+            const int64_t some = bc_min(block, end - origin);
+            basecast__latest_fill(&latest, origin, some + ahead, work->host);
+            BC_TRY(sink->take(sink, method, &(bc_forecast_block){latest.row, NULL, period}, 1,
+                              origin, some));
+        }
+        bc_arena_rewind(work->arena, mark);
     }
     return BASECAST_OK;
 }
 
 /* Without holes, a block of forecasts is a pointer into the data. */
-static basecast_status lag_sweep_in_place(const bc_method *methods, int64_t count,
-                                          const bc_span *span, bc_sink *sink, bc_work *work) {
-    enum { BLOCKS = 32 };
-    if (span->has_holes) {
-        const bc_arena_mark mark = bc_arena_here(work->arena);
-        for (int64_t m = 0; m < count; m++) {
-            BC_TRY(sweep_holes(&methods[m], span, sink, work));
-            bc_arena_rewind(work->arena, mark);
-        }
-        return BASECAST_OK;
+static inline basecast_status take_in_place(const bc_method *methods, int64_t count,
+                                            const bc_span *span, int64_t origin,
+                                            int64_t origin_count, bc_sink *sink) {
+    bc_forecast_block blocks[MAX_LAG_BLOCKS];
+    for (int64_t m = 0; m < count; m++) {
+        blocks[m] =
+            (bc_forecast_block){span->values + origin - methods[m].period, NULL, methods[m].period};
     }
+    return sink->take(sink, methods, blocks, count, origin, origin_count);
+}
+
+__attribute__((noinline)) static basecast_status
+sweep_blocks_in_place(const bc_method *methods, int64_t count, const bc_span *span, bc_sink *sink) {
     const int64_t end = span->first_origin + span->origin_count;
     for (int64_t origin = span->first_origin; origin < end; origin += BC_BLOCK) {
-        for (int64_t first = 0; first < count; first += BLOCKS) {
-            bc_forecast_block blocks[BLOCKS];
-            const int64_t some = bc_min(BLOCKS, count - first);
-            for (int64_t m = 0; m < some; m++) {
-                const int64_t period = methods[first + m].period;
-                blocks[m] = (bc_forecast_block){span->values + origin - period, NULL, period};
-            }
-            BC_TRY(sink->take(sink, methods + first, blocks, some, origin,
-                              bc_min(BC_BLOCK, end - origin)));
+        for (int64_t first = 0; first < count; first += MAX_LAG_BLOCKS) {
+            BC_TRY(take_in_place(methods + first, bc_min(MAX_LAG_BLOCKS, count - first), span,
+                                 origin, bc_min(BC_BLOCK, end - origin), sink));
         }
     }
     return BASECAST_OK;
+}
+
+static basecast_status lag_sweep_in_place(const bc_method *methods, int64_t count,
+                                          const bc_span *span, bc_sink *sink, bc_work *work) {
+    if (span->has_holes) {
+        return sweep_holes(methods, count, span, sink, work);
+    }
+    return count > MAX_LAG_BLOCKS || span->origin_count > BC_BLOCK
+               ? sweep_blocks_in_place(methods, count, span, sink)
+               : take_in_place(methods, count, span, span->first_origin, span->origin_count, sink);
 }
 
 /* For intervals under a training window. */

@@ -54,18 +54,12 @@ static void plan_run(run *next, const bc_method *methods, int64_t most, const bc
     }
 }
 
-/* Points the block at its values. Near the ends of the series, that is a copy with margins. */
-static basecast_status find_values(bc_window_block *block, int64_t behind, const bc_span *span,
-                                   int64_t origin, bc_work *work) {
+/* Near the ends of the series, a block's values are a copy with margins. */
+__attribute__((noinline)) static basecast_status copy_values(bc_window_block *block, int64_t behind,
+                                                             const bc_span *span, int64_t origin,
+                                                             bc_work *work) {
     const int64_t from = bc_max(origin - behind, 0);
     const int64_t to = origin + block->length - block->period;
-    block->has_holes =
-        origin < behind ||
-        (span->has_holes && bc_scan_values(work->host, span->values + from, to - from).missing > 0);
-    block->at = span->values + origin;
-    if (from >= BC_MAX_LANES && to + BC_MAX_LANES <= span->length) {
-        return BASECAST_OK;
-    }
     const int64_t margin = BC_MAX_LANES + from - (origin - behind);
     double *copy = BC_TAKE(work->arena, double, margin + (to - from) + BC_MAX_LANES);
     if (copy == NULL) {
@@ -79,6 +73,19 @@ static basecast_status find_values(bc_window_block *block, int64_t behind, const
     memset(copy + margin + (to - from), 0, BC_MAX_LANES * sizeof *copy);
     block->at = copy + margin + (origin - from);
     return BASECAST_OK;
+}
+
+static basecast_status find_values(bc_window_block *block, int64_t behind, const bc_span *span,
+                                   int64_t origin, bc_work *work) {
+    const int64_t from = origin - behind;
+    const int64_t to = origin + block->length - block->period;
+    block->has_holes =
+        from < 0 ||
+        (span->has_holes && bc_scan_values(work->host, span->values + from, to - from).missing > 0);
+    block->at = span->values + origin;
+    return from >= BC_MAX_LANES && to + BC_MAX_LANES <= span->length
+               ? BASECAST_OK
+               : copy_values(block, behind, span, origin, work);
 }
 
 static basecast_status take_rows(run *some, bc_work *work) {
@@ -95,11 +102,16 @@ static basecast_status take_rows(run *some, bc_work *work) {
 }
 
 /* A window is empty only where each narrower one is. */
-static void fill_empty_windows(const bc_window_block *block, const double *latest,
-                               const basecast_host *host) {
+__attribute__((noinline)) static void fill_empty_windows(const bc_window_block *block,
+                                                         bc_latest *latest, int64_t origin,
+                                                         const basecast_host *host) {
+    if (bc_scan_values(host, block->rows[0], block->length).missing == 0) {
+        return;
+    }
+    basecast__latest_fill(latest, origin, block->length, host);
     const bc_latest_kernels *kernels = BC_KERNELS(basecast__latests, host->instruction_set);
     int64_t r = 0;
-    while (r < block->count && kernels->patch(block->rows[r], latest, block->length)) {
+    while (r < block->count && kernels->patch(block->rows[r], latest->row, block->length)) {
         r++;
     }
 }
@@ -107,7 +119,7 @@ static void fill_empty_windows(const bc_window_block *block, const double *lates
 static basecast_status sweep_run(bc_window_statistic *statistic, run *some, const bc_span *span,
                                  bc_sink *sink, bc_work *work) {
     BC_TRY(take_rows(some, work));
-    bc_latest latest = {0};
+    bc_latest latest;
     if (span->has_holes) {
         BC_TRY(basecast__latest_open(&latest, span->values, some->period, some->block + some->ahead,
                                      work));
@@ -124,10 +136,8 @@ static basecast_status sweep_run(bc_window_statistic *statistic, run *some, cons
         BC_TRY(find_values(&block, some->behind, span, origin, work));
         BC_TRY(statistic(&block, work));
         bc_arena_rewind(work->arena, mark);
-        if (span->has_holes && block.has_holes &&
-            bc_scan_values(work->host, block.rows[0], block.length).missing > 0) {
-            basecast__latest_fill(&latest, origin, block.length, work->host);
-            fill_empty_windows(&block, latest.row, work->host);
+        if (span->has_holes && block.has_holes) {
+            fill_empty_windows(&block, &latest, origin, work->host);
         }
         BC_TRY(sink->take(sink, some->methods, some->blocks, some->count, origin, count));
     }
