@@ -17,6 +17,7 @@ import numpy as np
 
 import basecast
 import defaults
+import hosts
 import jobs
 import limits
 import wide
@@ -36,7 +37,12 @@ def arguments():
     add("--isa", action="append", choices=INSTRUCTION_SETS, help="by default best and avx2")
     add("--only", choices=["ratios", "limits"], help="leave out the other table")
     add("--wide", action="store_true", help="look for cliffs on many kinds of input instead")
-    add("--budget", type=float, help="seconds for each side of a row (0.6; 0.02 with --wide)")
+    add("--hosts", action="store_true", help="time the defaults in C, Python and the tool instead")
+    add(
+        "--budget",
+        type=float,
+        help="seconds for each side of a row (0.6; less for --wide and --hosts)",
+    )
     add("--most", type=int, default=60, help="how many cliffs to print")
     return parser.parse_args()
 
@@ -106,6 +112,8 @@ def main():
         return not asked.list
     sets = list(dict.fromkeys(map(basecast.instruction_set, asked.isa or ["best", "avx2"])))
     describe_machine()
+    if asked.hosts:
+        return hosts.report(asked.budget or 0.05)
     if asked.wide:
         return wide.report(chosen, sets[0], asked.budget or 0.02, asked.most)
 

@@ -19,6 +19,7 @@ endif
 posix = '-D_XOPEN_SOURCE=700'
 bench_programs = [
   executable('time_calls', 'time_calls.c', 'series.c', c_args: posix, dependencies: [basecast_dep, gsl_dep]),
+  executable('time_defaults', 'time_defaults.c', 'series.c', dependencies: basecast_dep),
   executable('count_memory', 'count_memory.c', 'series.c', dependencies: basecast_dep),
   executable('peak_memory', 'peak_memory.c', c_args: posix),
 ]
