@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "compose/compose.h"
 #include "compose/past_errors.h"
-#include "stats/moments.h"
 #include "stats/sum.h"
 
 /* A sink that puts a sweep's blocks together into one. */
@@ -88,24 +87,6 @@ static void write_swept_points(const bc_scorer *scorer, const gathered_sweep *al
     }
 }
 
-/* Adds the squares of `count` values' changes over a period. */
-static void add_squared_changes(bc_squares *squares, const double *values, int64_t count,
-                                int64_t period, const basecast_host *host) {
-    for (int64_t some = 0; count > 0; values += some, count -= some) {
-        some = bc_min(count, BC_BLOCK);
-        const double sum = some < BC_MAX_LANES
-                               ? 0
-                               : bc_moments_between(host, values, values - period, some).squares;
-        if (sum > BC_SQUARES_MIN && sum < BC_SQUARES_MAX) {
-            bc_sum_add(&squares->plain, sum);
-            continue;
-        }
-        for (int64_t t = 0; t < some; t++) {
-            bc_squares_add(squares, values[t] - values[t - period]);
-        }
-    }
-}
-
 static basecast_status sweep_random_walk(bc_scorer *scorer, int64_t index) {
     const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
@@ -121,6 +102,7 @@ static basecast_status sweep_random_walk(bc_scorer *scorer, int64_t index) {
         const int64_t cycles = (plan->gap + s) / method->period + 1;
         growth[s] = sqrt((double)cycles);
     }
+    const double *values = walk->series.values;
     bc_squares squares = {0};
     int64_t seen = method->period;
     double *rows = scorer->forecasts + scorer->grid_size;
@@ -129,9 +111,9 @@ static basecast_status sweep_random_walk(bc_scorer *scorer, int64_t index) {
         double *restrict deviations = rows + (walk->probabilities.count - 1) * scorer->grid_size;
         for (int64_t i = first; i < first + count; i++, deviations += plan->horizon) {
             const int64_t origin = bc_origin_at(&walk->series, plan, i);
-            add_squared_changes(&squares, walk->series.values + seen, origin - seen, method->period,
-                                work->host);
-            seen = origin;
+            for (; seen < origin; seen++) {
+                bc_squares_add(&squares, values[seen] - values[seen - method->period]);
+            }
             const double deviation =
                 seen == method->period ? bc_undefined(BASECAST_TOO_FEW_POINTS)
                                        : bc_squares_root(&squares, (double)(seen - method->period));

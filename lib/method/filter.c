@@ -134,9 +134,10 @@ basecast_status basecast__filter_predict(const bc_method *method, void *state, i
     filter_head *head = state;
     memset(points, 0, (size_t)steps * sizeof *points);
     method->family->filter->add_forecasts(head + 1, 1, first, steps, points);
+    const bc_value_range range = head->range;
+    const double unit = 1 / range.scale; /* exact, as the scale is a power of two */
     for (int64_t s = 0; s < steps; s++) {
-        points[s] =
-            bc_range_unscale(&head->range, bc_range_hold(&head->range, first + s + 1, points[s]));
+        points[s] = bc_in_range(bc_range_hold(&range, first + s + 1, points[s]) * unit);
     }
     return BASECAST_OK;
 }

@@ -46,11 +46,6 @@ static inline double bc_range_hold(const bc_value_range *range, int64_t step, do
     return bc_clamp(point, range->low - margin, range->high + margin);
 }
 
-/* A scaled number in the units of the data. */
-static inline double bc_range_unscale(const bc_value_range *range, double scaled) {
-    return bc_in_range(scaled / range->scale);
-}
-
 static inline void bc_range_serialize(bc_codec *codec, bc_value_range *range) {
     bc_codec_number(codec, &range->scale);
     bc_codec_number(codec, &range->low);

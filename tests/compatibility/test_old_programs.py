@@ -13,7 +13,7 @@ NAMED = "naive,seasonal_naive,drift,trend,lag:2..4,rolling_median:5,ewma:0.3,ses
 COMMANDS = {
     "sweep": "evaluate {airline} --method simple --metric rmse,mase,smape",
     "steps": f"evaluate {{airline}} --method {NAMED} --horizon 3 --test 24 --refit 1",
-    "panel": f"evaluate {{panel}} --method {NAMED} --period 4 --threads 2",
+    "panel": f"evaluate {{panel}} --method {NAMED} --period 4 --threads 2 --refit 1",
     "intervals": "forecast {airline} --method naive,lag:12,drift,ses --horizon 6 --level 80",
     "panel ahead": f"forecast {{panel}} --method {NAMED} --period 4 --horizon 2",
 }

@@ -121,23 +121,28 @@ static inline int64_t longest_lag(const linear_state *self) {
     return self->lag_count > 0 ? self->lags[self->lag_count - 1] : 1;
 }
 
-/* The next value, with the lags measured from any `base` near them. `total` is the sum of the
- * weights. A base that stays put over a long forecast lets most of a step's work start before the
- * step before it ends. */
-static inline double linear_next_from(const linear_state *self, const double *ring, int64_t at,
-                                      double base, double total) {
-    double change = self->intercept;
-    for (int64_t j = self->lag_count - 1; j >= 0; j--) {
+/* `change` plus the weighted values at the lags below the `end`-th, measured from `base`. */
+static inline double add_lags(const linear_state *self, const double *ring, int64_t at, int64_t end,
+                              double base, double change) {
+    for (int64_t j = end - 1; j >= 0; j--) {
         change += self->weights[j] * (ring[(at - self->lags[j]) & self->mask] - base);
     }
-    const double last = ring[(at - 1) & self->mask];
-    change -= total * (last - base);
-    return last + BC_FLUSH(bc_clamp(change, -self->max_change, self->max_change));
+    return change;
+}
+
+/* Most changes need no limit, and a branch lets the next step start without waiting for one. */
+static inline double limit_change(const linear_state *self, double change) {
+    if (__builtin_expect(fabs(change) > 0x1p-40 && fabs(change) <= self->max_change, 1)) {
+        return change;
+    }
+    return BC_FLUSH(bc_clamp(change, -self->max_change, self->max_change));
 }
 
 static double linear_next(linear_state *self) {
     const double *ring = linear_ring(self);
-    return linear_next_from(self, ring, self->next, ring[(self->next - 1) & self->mask], 0);
+    const double last = ring[(self->next - 1) & self->mask];
+    return last + limit_change(self, add_lags(self, ring, self->next, self->lag_count, last,
+                                              self->intercept));
 }
 
 static inline void linear_push(linear_state *self, double transformed) {
@@ -196,6 +201,31 @@ static void linear_update(void *state, double value) {
     linear_push(self, transformed);
 }
 
+/* A lag of at least this many steps is added to so many forecasts at once. */
+enum { LONG_LAG = 6 };
+
+/* Writes the intercept plus the terms of the lags from the `first`, which are long. */
+static void sum_long_lags(const linear_state *self, const double *ring, int64_t at, int64_t first,
+                          double base, double changes[restrict LONG_LAG]) {
+    double sums[LONG_LAG];
+    bc_repeat_forecast(self->intercept, LONG_LAG, sums);
+    for (int64_t j = self->lag_count - 1; j >= first; j--) {
+        const int64_t from = (at - self->lags[j]) & self->mask;
+        double wrapped[LONG_LAG];
+        const double *values = from + LONG_LAG <= self->mask + 1 ? ring + from : wrapped;
+        for (int64_t k = 0; values == wrapped && k < LONG_LAG; k++) {
+            wrapped[k] = ring[(from + k) & self->mask];
+        }
+#pragma GCC unroll 6
+        for (int k = 0; k < LONG_LAG; k++) {
+            sums[k] += self->weights[j] * (values[k] - base);
+        }
+    }
+    memcpy(changes, sums, sizeof sums);
+}
+
+/* The lags are measured from the last known value, and `total`, the sum of the weights, corrects
+ * for that. So most of a step's work can start before the step before it ends. */
 static void linear_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
                                  double *points) {
     linear_state *self = state;
@@ -204,14 +234,21 @@ static void linear_add_forecasts(void *state, double weight, int64_t first, int6
         ring = memcpy(ring + self->mask + 1, ring, (size_t)(self->mask + 1) * sizeof *ring);
     }
     const double base = ring[(self->next - 1) & self->mask];
-    double total = 0;
+    double total = 0, point = base, changes[LONG_LAG];
+    int64_t near_lags = first + steps > 2 ? 0 : self->lag_count;
     for (int64_t j = 0; first + steps > 1 && j < self->lag_count; j++) {
         total += self->weights[j];
+        near_lags += near_lags == j && self->lags[j] < LONG_LAG;
     }
-    for (int64_t s = -first, at = self->next; s < steps; s++, at = (at + 1) & self->mask) {
-        const double point = ring[at] = linear_next_from(self, ring, at, base, total);
-        if (s >= 0) {
-            points[s] += weight * (self->is_rooted ? point * fabs(point) : point);
+    for (int64_t s = -first, at = self->next; s < steps;) {
+        sum_long_lags(self, ring, at, near_lags, base, changes);
+        for (int k = 0; k < LONG_LAG && s < steps; k++, s++, at = (at + 1) & self->mask) {
+            const double change =
+                add_lags(self, ring, at, near_lags, base, changes[k]) - total * (point - base);
+            ring[at] = point += limit_change(self, change);
+            if (s >= 0) {
+                points[s] += weight * (self->is_rooted ? point * fabs(point) : point);
+            }
         }
     }
 }

@@ -67,16 +67,20 @@ void basecast__smoother_forecasts(const bc_smoother *smoother, int64_t first, in
         }
         return;
     }
-    /* Far enough ahead, the slope has faded below rounding. */
-    double reach = powers_sum(phi, first), before = -1;
+    /* The sums of powers go in first. Each follows from the one a few steps before, so that those
+     * between need not wait. */
+    enum { APART = 8 };
+    double reach = powers_sum(phi, first), power = 1, near = 0;
     int64_t s = 0;
-    for (; s < steps && reach != before; s++) {
-        before = reach;
-        reach = phi + phi * reach;
-        points[s] = level + slope * reach;
+    for (; s < steps && s < APART; s++) {
+        points[s] = reach = phi + phi * reach;
+        near += power *= phi;
     }
-    for (const double last = level + slope * reach; s < steps; s++) {
-        points[s] = last;
+    for (; s < steps; s++) {
+        points[s] = near + power * points[s - APART];
+    }
+    for (s = 0; s < steps; s++) {
+        points[s] = level + slope * points[s];
     }
 }
 

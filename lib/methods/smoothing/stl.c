@@ -43,33 +43,59 @@ static void stl_update(void *state, double value) {
     }
 }
 
+/* The smoothers' joint forecast, as it moves from step to step. */
+typedef struct stl_trend {
+    double level;
+    double slopes[BC_STL_SMOOTHERS];
+} stl_trend;
+
+enum { STL_STEPS_AT_ONCE = 128 };
+
+static void extend_trend(const bc_stl *self, stl_trend *trend, int64_t steps,
+                         double *restrict levels) {
+    stl_trend now = *trend;
+    for (int64_t s = 0; s < steps; s++) {
+        double slope = 0;
+#pragma GCC unroll 4
+        for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
+            slope += now.slopes[f] *= self->smoothers[f].phi;
+        }
+        levels[s] = now.level += slope;
+    }
+    trend->level = now.level;
+    for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
+        trend->slopes[f] = BC_FLUSH(now.slopes[f]);
+    }
+}
+
 static void stl_add_forecasts(void *state, double weight, int64_t first, int64_t steps,
                               double *points) {
     const bc_stl *self = state;
-    double level = 0, slopes[BC_STL_SMOOTHERS];
+    stl_trend trend = {0};
     for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-        level += self->smoothers[f].share * self->smoothers[f].level;
-        slopes[f] = self->smoothers[f].share * self->smoothers[f].slope;
+        trend.level += self->smoothers[f].share * self->smoothers[f].level;
+        trend.slopes[f] = self->smoothers[f].share * self->smoothers[f].slope;
     }
-    int64_t phases[BC_MAX_CYCLES];
-    for (int64_t c = 0; c < self->season_count; c++) {
-        phases[c] = bc_phase_after(self->seasons[c].phase, first, self->seasons[c].period);
-    }
-    for (int64_t s = -first; s < steps; s++) {
-        double slope = 0;
-        for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-            slopes[f] = BC_FLUSH(slopes[f] * self->smoothers[f].phi);
-            slope += slopes[f];
+    double sums[STL_STEPS_AT_ONCE];
+    for (int64_t done = -first, some = 0; done < steps; done += some) {
+        some = bc_min(done < 0 ? -done : steps - done, STL_STEPS_AT_ONCE);
+        extend_trend(self, &trend, some, sums);
+        if (done < 0) {
+            continue;
         }
-        level += slope;
-        if (s >= 0) {
-            double sum = level;
-            const double *indices = self->indices;
-            for (int64_t c = 0; c < self->season_count; indices += self->seasons[c++].period) {
-                sum += indices[phases[c]];
-                phases[c] = bc_next_phase(phases[c], self->seasons[c].period);
+        const double *indices = self->indices;
+        for (int64_t c = 0; c < self->season_count; indices += self->seasons[c++].period) {
+            const int64_t period = self->seasons[c].period;
+            int64_t phase = bc_phase_after(self->seasons[c].phase, first + done, period);
+            for (int64_t s = 0; s < some; s++, phase = bc_next_phase(phase, period)) {
+                sums[s] += indices[phase];
             }
-            points[s] += weight * bc_stl_restore(self, sum);
+        }
+        for (int64_t s = 0; self->floor != 0 && s < some; s++) {
+            sums[s] = bc_stl_restore(self, sums[s]);
+        }
+        for (int64_t s = 0; s < some; s++) {
+            points[done + s] += weight * sums[s];
         }
     }
 }
