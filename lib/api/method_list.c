@@ -234,11 +234,16 @@ basecast_status basecast__job_read_methods(bc_job *job, bc_work *work) {
         return BC_INVALID(work->error, "there is no method and no model to run");
     }
     int64_t fitted = 0, bytes = 0;
-    for (const bc_method *method = job->methods; method < job->methods + job->baseline_count;
-         method++) {
-        fitted += method->traits & BC_ESTIMATES;
-        bytes += method->traits & BC_ESTIMATES ? method->size : 0;
+    int32_t traits = 0;
+    for (int64_t m = 0; m < job->method_count; m++) {
+        const bc_method *method = &job->methods[m];
+        traits |= method->traits;
+        if ((method->traits & (BC_ESTIMATES | BC_CHALLENGER)) == BC_ESTIMATES) {
+            fitted++;
+            bytes += method->size;
+        }
     }
+    job->traits = traits;
     job->fitted_bytes = fitted > 1 ? bytes : 0;
     BC_TRY(add_stand_ins(job, work));
     return wrap_all(job, work);

@@ -123,9 +123,6 @@ basecast_status basecast__job_read(bc_job *job, const basecast_options *given, b
         job->needs_volume |= job->metrics[i].kind == BC_WAPE;
     }
     BC_TRY(basecast__job_read_methods(job, work));
-    for (int64_t m = job->method_count - 1; m >= 0 && !job->estimates; m--) {
-        job->estimates = job->methods[m].traits & BC_ESTIMATES;
-    }
     if (job->purpose == BC_COMPARE && (options->model_count == 0 || job->baseline_count == 0)) {
         return BC_INVALID(work->error, "a comparison needs at least one model and one baseline");
     }

@@ -41,7 +41,7 @@ typedef struct bc_job {
     int64_t baseline_count;
     bc_names method_names;
     int64_t fitted_bytes; /* of the states that a fit cache would hold; 0 if none is worth having */
-    int estimates;        /* some method has BC_ESTIMATES */
+    int32_t traits;       /* those that any method was named with */
     int64_t naive;        /* its index among the baselines, or -1 */
     bc_method *stand_ins; /* seasonal_naive and naive, whether or not they are baselines */
 

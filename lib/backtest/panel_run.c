@@ -66,10 +66,7 @@ static int are_walks_alike(const bc_job *job) {
         options->origins != NULL || (options->keep & ~BASECAST_KEEP_PICKS) != 0) {
         return 0;
     }
-    int are_alike = 1;
-    for (int64_t m = 0; m < job->method_count; m++) {
-        are_alike &= !(job->methods[m].traits & (BC_CHALLENGER | BC_IF_SUITED));
-    }
+    int are_alike = !(job->traits & (BC_CHALLENGER | BC_IF_SUITED));
     for (int64_t i = 0; i < job->metric_count; i++) {
         are_alike &= job->metrics[i].kind != BC_MDAE;
     }

@@ -170,7 +170,7 @@ basecast_status basecast__series_profile(const bc_series_run *run) {
     }
 
     /* A run of a few cheap methods takes less time than the rest would. */
-    const int is_thorough = job->purpose == BC_COMPARE || job->estimates;
+    const int is_thorough = job->purpose == BC_COMPARE || (job->traits & BC_ESTIMATES);
     profile->hash = is_thorough ? hash_of(&run->series, PROFILE_POINTS, 0)
                                 : hash_of(&run->series, 4, profile->scale);
     if (is_thorough && options->period == 1 &&

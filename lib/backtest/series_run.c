@@ -11,8 +11,8 @@
 static void mark_suited(const bc_series_run *run, const bc_method *methods, int64_t count,
                         uint8_t *statuses) {
     int suits = -1;
-    for (int64_t m = 0; m < count; m++) {
-        statuses[m] = BASECAST_OK;
+    memset(statuses, BASECAST_OK, (size_t)count);
+    for (int64_t m = 0; (run->job->traits & BC_IF_SUITED) && m < count; m++) {
         if (methods[m].traits & BC_IF_SUITED) {
             if (suits < 0) {
                 suits = basecast__is_intermittent(

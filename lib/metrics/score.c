@@ -189,15 +189,35 @@ double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, doub
     }
 }
 
+static inline int has_plain_squares(const bc_totals *totals) {
+    const bc_squares *squares = bc_totals_squares(totals, BC_TERM_SQUARE);
+    return !(squares->tiny + squares->huge > 0);
+}
+
+static inline double plain_squares(const bc_totals *totals) {
+    return bc_sum_value(bc_totals_squares(totals, BC_TERM_SQUARE)->plain);
+}
+
+/* Nearly every score is an rmse or an mae from sums of ordinary size. The time of an rmse goes to
+ * the division and the root, which compilers do for two neighbours at once. */
 void basecast__metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
                              const bc_scale *scale, double *out, int64_t stride) {
     const bc_totals *const end = totals + count;
-    /* Nearly every score is one of these two, from sums of ordinary size. */
-    for (; kind == BC_RMSE && totals < end; totals++, out += stride) {
-        const bc_squares *squares = bc_totals_squares(totals, BC_TERM_SQUARE);
-        const int is_ordinary = squares->plain.high > 0 && !(squares->tiny + squares->huge > 0);
-        *out = is_ordinary ? sqrt(bc_sum_value(squares->plain) / (double)totals->count)
-                           : basecast__metric_value(kind, totals, 0, scale);
+    for (; kind == BC_RMSE && stride == 1 && totals < end; totals += 2, out += 2) {
+        const bc_totals *next = totals + 1 < end ? totals + 1 : totals;
+        if (totals->count == 0 || next->count != totals->count || !has_plain_squares(totals) ||
+            !has_plain_squares(next)) {
+            break;
+        }
+        double roots[2] = {plain_squares(totals), plain_squares(next)};
+        for (int i = 0; i < 2; i++) {
+            roots[i] = sqrt(roots[i] / (double)totals->count);
+        }
+        if (next == totals) {
+            out[0] = roots[0];
+            return;
+        }
+        memcpy(out, roots, sizeof roots);
     }
     for (; kind == BC_MAE && totals < end; totals++, out += stride) {
         const double mean = mean_of(totals, BC_TERM_ABSOLUTE);

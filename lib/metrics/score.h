@@ -35,7 +35,8 @@ double basecast__median_error(double *errors, int64_t count);
 double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
                               const bc_scale *scale);
 
-/* The same for `count` totals, with `own` taken from out[i * stride], which the value replaces. */
+/* The same for `count` totals that are not spoilt, with `own` taken from out[i * stride], which the
+ * value replaces. */
 void basecast__metric_values(bc_metric_kind kind, const bc_totals *totals, int64_t count,
                              const bc_scale *scale, double *out, int64_t stride);
 

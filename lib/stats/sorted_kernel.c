@@ -1,5 +1,6 @@
 #include "stats/sorted.h"
 
+#include "base/memory.h"
 #include "simd/vector.h"
 
 enum { SORT_CHAINS = 4 };
@@ -25,14 +26,21 @@ static void sort(double *values, int64_t count, double *sorted, int64_t size) {
         }
         int64_t place[SORT_CHAINS * BC_LANES];
         memcpy(place, places, sizeof place);
-        for (int64_t k = 0; k < SORT_CHAINS * BC_LANES && i + k < count; k++) {
+        for (int64_t k = 0, placed_count = bc_min(SORT_CHAINS * BC_LANES, count - i);
+             k < placed_count; k++) {
             sorted[place[k]] = values[i + k];
         }
     }
-    double latest = -INFINITY;
-    for (int64_t i = 0; i < size; i++) {
-        latest = sorted[i] > latest ? sorted[i] : latest;
-        sorted[i] = i < count ? latest : INFINITY;
+    sorted[count] = INFINITY;
+    bc_vec latest = bc_splat(-INFINITY);
+    for (int64_t i = 0; i < size; i += BC_LANES) {
+        bc_vec v = bc_load(sorted + i);
+        BC_UNROLL
+        for (int by = 1; by < BC_LANES; by *= 2) {
+            v = bc_greater(v, bc_shift_in(bc_splat(-INFINITY), v, by));
+        }
+        bc_store(sorted + i, bc_greater(v, latest));
+        latest = bc_greater(bc_splat(v[BC_LANES - 1]), latest);
     }
 }
 
