@@ -74,7 +74,13 @@ basecast_status basecast__score_sums_open(bc_score_sums *sums, int64_t first, in
 void basecast__score_sums_start(bc_score_sums *sums, const basecast_host *host) {
     const bc_walk *walk = sums->walk;
     const int64_t per_part = sums->layers * sums->count;
-    memset(sums->totals, 0, (size_t)(sums->parts * per_part) * sizeof(bc_totals));
+    if (sums->parts > 1 || (sums->terms & ~BC_USUAL_TERMS)) {
+        memset(sums->totals, 0, (size_t)(sums->parts * per_part) * sizeof(bc_totals));
+    } else {
+        for (bc_totals *totals = sums->totals, *end = totals + per_part; totals < end; totals++) {
+            bc_totals_clear_usual(totals);
+        }
+    }
     if (sums->has_losses) {
         memset(sums->losses, 0, (size_t)(per_part * walk->metric_count) * sizeof(bc_sum));
     }

@@ -84,6 +84,13 @@ static inline const bc_squares *bc_totals_squares(const bc_totals *totals, bc_te
     return &totals->squares[term - BC_SUM_TERMS];
 }
 
+/* Clears the count and the usual terms, a fifth of the whole. The rest must then not be read. */
+static inline void bc_totals_clear_usual(bc_totals *totals) {
+    totals->count = 0;
+    totals->sums[BC_TERM_ABSOLUTE] = (bc_sum){0};
+    totals->squares[BC_TERM_SQUARE - BC_SUM_TERMS] = (bc_squares){0};
+}
+
 /* Whether a NaN reached the absolute or the squared errors. */
 static inline int bc_totals_are_spoilt(const bc_totals *totals) {
     return isunordered(totals->sums[BC_TERM_ABSOLUTE].high,

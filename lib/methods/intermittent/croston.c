@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "method/bulk.h"
 #include "method/segment.h"
+#include "methods/intermittent/demands.h"
 #include "methods/intermittent/intermittent.h"
 #include "methods/smoothing/smoother_fit.h"
 
@@ -19,11 +20,6 @@ typedef struct croston_state {
     double size_keep, gap_keep;
     int64_t waited; /* observed periods since the last demand */
 } croston_state;
-
-typedef struct demands {
-    double *sizes, *gaps;
-    int64_t size_count, gap_count;
-} demands;
 
 static const croston_state no_demand = {NAN, NAN, CROSTON_KEEP, CROSTON_KEEP, 0};
 
@@ -56,35 +52,24 @@ static inline double sba_level(const bc_method *method, const void *state, int64
 BC_BULK_FORMS(croston, croston_take, croston_level, NULL)
 BC_BULK_FORMS(sba, croston_take, sba_level, NULL)
 
-/* Demand comes at random, so this has no branch on the values to mispredict. */
-static demands gather_demands(croston_state *self, const double *values, int64_t count,
-                              double *room) {
-    demands found = {room, room + count, 0, 0};
-    int64_t waited = self->waited;
-    for (int64_t t = 0; t < count; t++) {
-        const double value = values[t];
-        const int64_t is_demand = fabs(value) > 0;
-        waited += !isnan(value);
-        found.sizes[found.size_count] = value;
-        found.gaps[found.gap_count] = (double)waited;
-        found.size_count += value > 0;
-        found.gap_count += is_demand;
-        waited &= is_demand - 1;
-    }
-    self->waited = waited;
-    return found;
+static bc_demands demands_of(croston_state *self, const double *values, int64_t count, double *room,
+                             const bc_work *work) {
+    return BC_KERNELS(basecast__demands, work->host->instruction_set)
+        ->gather(values, count, &self->waited, room);
 }
 
 static basecast_status croston_advance_by_demands(const bc_method *method, void *state,
                                                   const double *values, int64_t count,
                                                   bc_work *work) {
-    (void)method, (void)work;
-    enum { BLOCK = 256 };
+    enum { FEW = 8, BLOCK = 256 };
+    if (count < FEW) {
+        return croston_advance(method, state, values, count, work);
+    }
     croston_state *self = state;
     double room[2 * BLOCK];
     for (int64_t done = 0; done < count; done += BLOCK) {
-        const demands found =
-            gather_demands(self, values + done, bc_min(BLOCK, count - done), room);
+        const bc_demands found =
+            demands_of(self, values + done, bc_min(BLOCK, count - done), room, work);
         self->size =
             basecast__smooth_many(self->size, self->size_keep, found.sizes, found.size_count);
         self->gap = basecast__smooth_many(self->gap, self->gap_keep, found.gaps, found.gap_count);
@@ -102,7 +87,7 @@ static basecast_status croston_fit(const bc_method *method, void *state, const d
     }
     croston_state *self = state;
     *self = no_demand;
-    const demands found = gather_demands(self, history, length, room);
+    const bc_demands found = demands_of(self, history, length, room, work);
     room += 2 * length;
     basecast__fit_demand(found.sizes, found.size_count, room, work->host, &self->size,
                          &self->size_keep);
