@@ -56,10 +56,4 @@ double basecast__mean_statistic(const bc_mean_test *test, const double *values, 
 /* The one-sided p-value of such a statistic. An undefined statistic is passed on. */
 double basecast__statistic_p_value(const bc_mean_test *test, double statistic);
 
-static inline double bc_mean_p_value(const bc_mean_test *test, const double *values, double sign,
-                                     double noise, double *scratch) {
-    return basecast__statistic_p_value(
-        test, basecast__mean_statistic(test, values, sign, noise, scratch));
-}
-
 #endif

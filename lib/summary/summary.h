@@ -123,9 +123,8 @@ basecast_status basecast__summary_check_index(const char *name, int64_t index, i
 double basecast__summary_mean(const basecast_summary *summary, int64_t method, int64_t metric);
 double basecast__summary_pooled(const basecast_summary *summary, int64_t method, int64_t metric);
 
-/* The `score` of a method's standing, and the baseline for which it is least, or -1. */
+/* The `score` of a method's standing. */
 double basecast__summary_score(const basecast_summary *summary, int64_t method);
-int64_t basecast__summary_best(const basecast_summary *summary);
 
 /* The baseline that did best before the test span, or -1. */
 int64_t basecast__summary_pick(const basecast_summary *summary);

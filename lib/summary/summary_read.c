@@ -116,7 +116,8 @@ static int64_t series_behind(const basecast_summary *summary, int64_t method) {
                : 0;
 }
 
-int64_t basecast__summary_best(const basecast_summary *summary) {
+/* The baseline that ranks first, or -1. */
+static int64_t best_baseline(const basecast_summary *summary) {
     int64_t best = -1;
     double least = NAN;
     for (int64_t m = 0; m < summary->shape.builtin_count; m++) {
@@ -311,7 +312,7 @@ static void name_score(const basecast_summary *summary, char *name, size_t capac
 
 void basecast__summary_describe(const basecast_summary *summary, basecast_overview *overview) {
     const bc_panel_losses *losses = summary->losses;
-    *overview = (basecast_overview){.best = basecast__summary_best(summary),
+    *overview = (basecast_overview){.best = best_baseline(summary),
                                     .pick = basecast__summary_pick(summary),
                                     .volume_share = bc_undefined(BASECAST_OLD_SUMMARY),
                                     .version = summary->shape.is_old ? 1 : 2};

@@ -60,7 +60,7 @@ TEST(the_degrees_of_freedom_follow_count_and_overlap) {
     }
     const bc_mean_test test = basecast__serial_test(6, 1);
     const double one_win[] = {0, 0, -9, 0, 0, 0};
-    assert_int_equal(basecast_reason(bc_mean_p_value(&test, one_win, 1, 0, scratch)),
+    assert_int_equal(basecast_reason(basecast__mean_statistic(&test, one_win, 1, 0, scratch)),
                      BASECAST_NO_VARIANCE);
 }
 
