@@ -15,7 +15,7 @@ cold_prefixes = [
   'table/arrow', 'table/backtest', 'table/calendar', 'table/decimal', 'table/frame', 'table/headings', 'table/packed',
   'table/marks', 'table/query', 'table/questions', 'table/table', 'table/wording', 'table/written',
   'verdict/breakdown', 'verdict/comparison', 'verdict/monitor_verdict', 'verdict/panel_verdict',
-  'verdict/prose', 'verdict/sentences', 'verdict/warnings',
+  'verdict/prose', 'verdict/series_verdict', 'verdict/sentences', 'verdict/warnings',
 ]
 foreach name : run_command(list_files, '*/**/*.c', check: true).stdout().split()
   is_cold = false
@@ -83,6 +83,7 @@ if optimization == '2'
   kernel_args += cc.get_supported_arguments('-fpeel-loops')
   other_args += cc.get_supported_arguments(
     '-fno-align-loops',
+    '-fno-caller-saves',
     '-fno-inline-functions',
     
     '-fno-thread-jumps',
@@ -102,7 +103,7 @@ part_objects = [
   static_library(
     'cold',
     cold_sources,
-    c_args: optimization == '2' ? lib_args + ['-Os'] : lib_args,
+    c_args: optimization == '2' ? lib_args + cc.first_supported_argument('-Oz', '-Os') : lib_args,
     kwargs: part_settings,
   ).extract_all_objects(recursive: false),
 ]

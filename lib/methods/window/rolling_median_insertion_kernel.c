@@ -10,17 +10,24 @@
 #include "stats/network.h"
 #include "stats/select.h"
 
+/* Unrolled, the network takes 10 KB. */
+#ifdef __OPTIMIZE_SIZE__
+#define UNROLLED_FOR_SPEED
+#else
+#define UNROLLED_FOR_SPEED BC_UNROLLED
+#endif
+
 enum { TOP_RANK = BC_MAX_INSERTED / 2 };
 
 /* Makes `sorted` hold `window` values. */
 BC_INLINE void insert(bc_vec *sorted, int window, bc_vec value) {
-    BC_UNROLLED
-    for (int i = TOP_RANK; i >= 0; i--) {
-        if (i < window && i >= window - TOP_RANK - 1) {
-            const bc_vec capped = i == window - 1 ? value : bc_lesser(sorted[i], value);
-            sorted[i] =
-                i == 0 ? capped : bc_other(sorted[i - 1], capped, bc_lesser(sorted[i - 1], value));
-        }
+    const int top = window <= TOP_RANK ? window - 1 : TOP_RANK;
+    const int bottom = window <= TOP_RANK ? 0 : window - TOP_RANK - 1;
+    UNROLLED_FOR_SPEED
+    for (int i = top; i >= bottom; i--) {
+        const bc_vec capped = i == window - 1 ? value : bc_lesser(sorted[i], value);
+        sorted[i] =
+            i == 0 ? capped : bc_other(sorted[i - 1], capped, bc_lesser(sorted[i - 1], value));
     }
 }
 
@@ -42,11 +49,12 @@ BC_INLINE bc_vec window_median(const bc_vec *sorted, int window, int has_holes, 
 BC_INLINE void grow_windows(const bc_window_block *block, double *const *row_of, int has_holes) {
     const int64_t widest = block->windows[block->count - 1];
     const int64_t period = block->period;
+    bc_vec sorted[TOP_RANK + 1] = {{0}};
     for (int64_t i = 0; i < block->length; i += BC_LANES) {
         const double *from = block->at + i;
-        bc_vec sorted[TOP_RANK + 1] = {{0}};
+
         bc_mask is_odd = bc_first(0);
-        BC_UNROLLED
+        UNROLLED_FOR_SPEED
         for (int window = 1; window <= BC_MAX_INSERTED; window++) {
             from -= period;
             bc_vec value = bc_load(from);
