@@ -29,12 +29,6 @@ static basecast_status predict_origin(const bc_scorer *scorer, const bc_method *
                                       scorer->grid_size, scorer->work);
 }
 
-static void note_doubt(void *doubt, const char *name, double value) {
-    if (strcmp(name, BC_DOUBTED) == 0) {
-        *(int8_t *)doubt = (int8_t)value;
-    }
-}
-
 static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state) {
     const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
@@ -64,7 +58,7 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
         BC_TRY(bc_scorer_progress(scorer, 1, effort));
     }
     if (method == walk->doubter) {
-        bc_method_describe(method, state, note_doubt, walk->doubt);
+        bc_method_describe(method, state, basecast__note_doubt, walk->doubt);
     }
     return BASECAST_OK;
 }

@@ -19,12 +19,13 @@ extern const bc_family basecast__training_window;
 /* auto/auto.c */
 extern const bc_family basecast__auto;
 
+/* A visitor for auto's `describe`, which is then told the doubt alone: 1 or -1 if the last value
+ * looks too high or too low. It stores that in an int8_t.
+ */
+void basecast__note_doubt(void *doubt, const char *name, double value);
+
 /* Gives `inner` quantiles from its own past errors, up to `horizon` steps ahead. It has `fit` even
  * when it lacks BC_ESTIMATES, since that skips the part of a long history that leaves no trace. */
 extern const bc_family basecast__past_errors;
-
-/* What `describe` reports, as 1 or -1, while `auto` doubts the last value as too high or too low.
- */
-#define BC_DOUBTED "doubted"
 
 #endif

@@ -23,8 +23,8 @@ typedef void bc_take(const bc_method *method, void *state, double value);
 typedef double bc_level(const bc_method *method, const void *state, int64_t ahead);
 typedef double bc_slope(const bc_method *method, const void *state);
 
-/* Takes the values. After each, it writes the level for one period after that value, and any slope.
- */
+/* Takes the values. After each, it writes the level for one period after that value, and any slope;
+ * unless `levels` is NULL. */
 typedef void bc_trace(const bc_method *method, void *state, const double *values, int64_t count,
                       double *levels, double *slopes);
 
@@ -41,10 +41,10 @@ BC_TEMPLATE void bc_bulk_trace(bc_take *take, bc_level *level, bc_slope *slope,
                                double *restrict levels, double *restrict slopes) {
     for (int64_t t = 0; t < count; t++) {
         take(method, state, values[t]);
-        if (level != NULL) {
+        if (levels != NULL) {
             levels[t] = level(method, state, method->period - 1);
         }
-        if (slope != NULL) {
+        if (slope != NULL && levels != NULL) {
             slopes[t] = slope(method, state);
         }
     }
@@ -75,11 +75,15 @@ BC_TEMPLATE void bc_bulk_predict(bc_level *level, bc_slope *slope, const bc_meth
 #define BC_BULK_FUNCTION static __attribute__((unused))
 
 #define BC_BULK_FORMS(name, take, level, slope)                                                    \
+    BC_BULK_FUNCTION void name##_trace(const bc_method *method, void *state, const double *values, \
+                                       int64_t count, double *levels, double *slopes) {            \
+        bc_bulk_trace(take, level, slope, method, state, values, count, levels, slopes);           \
+    }                                                                                              \
     BC_BULK_FUNCTION basecast_status name##_advance(const bc_method *method, void *state,          \
                                                     const double *values, int64_t count,           \
                                                     bc_work *work) {                               \
         (void)work;                                                                                \
-        bc_bulk_trace(take, NULL, NULL, method, state, values, count, NULL, NULL);                 \
+        name##_trace(method, state, values, count, NULL, NULL);                                    \
         return BASECAST_OK;                                                                        \
     }                                                                                              \
     BC_BULK_FUNCTION basecast_status name##_predict(const bc_method *method, void *state,          \
@@ -92,10 +96,6 @@ BC_TEMPLATE void bc_bulk_predict(bc_level *level, bc_slope *slope, const bc_meth
     BC_BULK_FUNCTION double name##_step(const bc_method *method, void *state, double value) {      \
         take(method, state, value);                                                                \
         return bc_bulk_forecast(level, slope, method, state, 0, 1);                                \
-    }                                                                                              \
-    BC_BULK_FUNCTION void name##_trace(const bc_method *method, void *state, const double *values, \
-                                       int64_t count, double *levels, double *slopes) {            \
-        bc_bulk_trace(take, level, slope, method, state, values, count, levels, slopes);           \
     }                                                                                              \
     BC_BULK_FUNCTION basecast_status name##_sweep(const bc_method *methods, int64_t count,         \
                                                   const bc_span *span, bc_sink *sink,              \

@@ -190,9 +190,13 @@ static void auto_serialize(const bc_method *method, void *state, bc_codec *codec
     }
 }
 
-static void auto_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
-                          void *context) {
-    const bc_auto *self = state;
+void basecast__note_doubt(void *doubt, const char *name, double value) {
+    (void)name;
+    *(int8_t *)doubt = (int8_t)value;
+}
+
+static void describe_members(const bc_method *method, const bc_auto *self, bc_visit_estimate *visit,
+                             void *context) {
     if (self->kind == BC_AUTO_STORED) {
         basecast__stored_describe(self->allocated, visit, context);
     } else if (self->kind == BC_AUTO_DEMAND) {
@@ -201,8 +205,16 @@ static void auto_describe(const bc_method *method, const void *state, bc_visit_e
         basecast__blend_describe(bc_auto_model(self), &self->series.cycles, method->period, visit,
                                  context);
     }
+}
+
+static void auto_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
+                          void *context) {
+    const bc_auto *self = state;
+    if (visit != basecast__note_doubt) {
+        describe_members(method, self, visit, context);
+    }
     if (self->series.doubt != 0) {
-        visit(context, BC_DOUBTED, (double)self->series.doubt);
+        visit(context, "doubted", (double)self->series.doubt);
     }
 }
 

@@ -12,17 +12,20 @@ static double smooth_strands(double level, double keep, const double *values, in
         double level;
     } strands[STRANDS];
     bc_smoother stride = {.keep = 1};
+#pragma GCC unroll 8
     for (int i = 0; i < STRANDS; i++) {
         strands[i].level = level;
         stride.keep *= keep;
     }
     for (; rounds > 0; rounds--, values += STRANDS) {
+#pragma GCC unroll 8
         for (int i = 0; i < STRANDS; i++) {
             BC_CORRECT_LEVEL(strands[i], stride, values[i], values[i] - strands[i].level);
         }
     }
     const double newest = strands[STRANDS - 1].level;
     double sum = 0, weights = 0;
+#pragma GCC unroll 8
     for (int i = 0; i < STRANDS; i++) {
         sum = sum * keep + (strands[i].level - newest);
         weights = weights * keep + 1;
