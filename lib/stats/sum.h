@@ -5,6 +5,7 @@
 #include "base/codec.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A compensated sum: `low` gathers what rounding drops from `high` (Knuth's two-sum). */
 typedef struct bc_sum {
@@ -47,8 +48,11 @@ typedef struct bc_squares {
 
 static inline void bc_squares_add(bc_squares *squares, double x) {
     const double square = x * x;
-    /* Zeros go the usual way, as sparse data would make a branch for them hard to predict. */
-    if (__builtin_expect((square < BC_SQUARES_MIN) & (x != 0), 0)) {
+    /* Zeros go the usual way, as sparse data would make a branch for them hard to predict. So one
+     * test of the bits, without the sign, finds what is above 0 and below 2^-450. */
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    if (__builtin_expect(2 * bits - 1 < ((uint64_t)(1023 - 450) << 53) - 1, 0)) {
         squares->tiny += (x * BC_SQUARES_UP) * (x * BC_SQUARES_UP);
     } else if (square > BC_SQUARES_MAX) {
         squares->huge += (x / BC_SQUARES_UP) * (x / BC_SQUARES_UP);
