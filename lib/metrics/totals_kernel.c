@@ -1,4 +1,5 @@
-/* The one loop that scores forecasts. The common terms get their own compiled copies of it. */
+/* The loops that score forecasts, written once for every term. Squared and absolute errors get
+ * compiled copies of their own. */
 #include "metrics/totals.h"
 
 #include "base/memory.h"
@@ -191,7 +192,7 @@ BC_INLINE lanes score_horizon(recipe how, const bc_targets *targets,
     const int64_t wide = how.is_general ? 0 : end - (ABREAST * BC_LANES - 1);
     lanes sums = {.term = {0}};
     int64_t i = 0;
-    if (!how.has_holes && track->slope == NULL) {
+    if (!how.is_general && how.term == BC_TERM_SQUARE && track->slope == NULL) {
         for (; i < wide; i += ABREAST * BC_LANES) {
             sums = score_all_steps(how, LEVEL, ABREAST, targets, track, i, BC_LANES, sums);
         }
@@ -244,6 +245,10 @@ static inline int is_one_step(const bc_targets *targets) {
     return targets->horizon == 1 && targets->gap == 0;
 }
 
+#define TERMS_OF_ACTUALS                                                                           \
+    (BC_BIT(BC_TERM_ZERO) | BC_BIT(BC_TERM_SIZE) | BC_BIT(BC_TERM_SHIFTED) |                       \
+     BC_BIT(BC_TERM_SHIFTED_SQUARE))
+
 typedef struct outcome {
     double sum;
     int64_t scored;
@@ -258,6 +263,15 @@ BC_INLINE outcome sum_term(recipe how, const bc_targets *targets, const bc_forec
 
 __attribute__((noinline)) static outcome
 sum_any_term(int term, double scale, const bc_targets *targets, const bc_forecast_block *track) {
+    /* A term of the actuals alone is the same from every origin, as within one long cycle. */
+    const bc_forecast_block any = {targets->actual, NULL, targets->horizon};
+    bc_targets without_gap;
+    if ((BC_BIT(term) & TERMS_OF_ACTUALS) && !targets->skips_unforecast) {
+        without_gap = *targets;
+        without_gap.gap = 0;
+        targets = &without_gap;
+        track = &any;
+    }
     return sum_term((recipe){term, 0, 1, 1, scale}, targets, track);
 }
 

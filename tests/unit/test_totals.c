@@ -32,6 +32,7 @@ static void check_track(const bc_targets *targets, const bc_forecast_block *trac
                 sums[BC_TERM_ABSOLUTE] += fabs(a - f);
                 sums[BC_TERM_SYMMETRIC] += 2 * fabs(a - f) / (a + f);
                 sums[BC_TERM_SIZE] += a;
+                sums[BC_TERM_SHIFTED] += a - targets->constant / unit;
                 sums[BC_TERM_SQUARE] += (a - f) * (a - f);
             }
         }
@@ -52,7 +53,8 @@ static void check_block(const basecast_host *host, uint64_t *seed, unsigned term
     const double units[] = {1, 1, 1, 1e-200, 1e200};
     const double unit = units[random_between(seed, 0, COUNT(units) - 1)];
     const int is_long = random_uniform(seed) < 0.03;
-    bc_targets targets = {.count = random_between(seed, 1, is_long ? 3 * BC_MAX_PLAIN_SUM : 80),
+    bc_targets targets = {.constant = unit,
+                          .count = random_between(seed, 1, is_long ? 3 * BC_MAX_PLAIN_SUM : 80),
                           .gap = random_uniform(seed) < 0.6 ? 0 : random_between(seed, 1, 20),
                           .horizon = random_uniform(seed) < 0.3 ? 1 : random_between(seed, 2, 30),
                           .has_holes = random_uniform(seed) < 0.4};
@@ -83,7 +85,7 @@ static void check_block(const basecast_host *host, uint64_t *seed, unsigned term
 TEST(blocks_score_as_their_forecasts_do) {
     const unsigned choices[] = {BC_BIT(BC_TERM_SQUARE), BC_USUAL_TERMS, BC_BIT(BC_TERM_SYMMETRIC),
                                 BC_BIT(BC_TERM_ABSOLUTE) | BC_BIT(BC_TERM_SIZE) |
-                                    BC_BIT(BC_TERM_ERROR)};
+                                    BC_BIT(BC_TERM_ERROR) | BC_BIT(BC_TERM_SHIFTED)};
     FOR_EACH_INSTRUCTION_SET(host) {
         uint64_t seed = 5;
         for (int round = 0; round < 1600; round++) {
