@@ -15,10 +15,8 @@ static int is_digit(char c) {
 }
 
 bc_text basecast__text_next(bc_text *rest, char separator) {
-    bc_text piece = {rest->at, 0};
-    while (piece.length < rest->length && piece.at[piece.length] != separator) {
-        piece.length++;
-    }
+    const char *found = rest->length > 0 ? memchr(rest->at, separator, (size_t)rest->length) : NULL;
+    bc_text piece = {rest->at, found == NULL ? rest->length : found - rest->at};
     *rest = piece.length == rest->length
                 ? (bc_text){NULL, 0}
                 : (bc_text){piece.at + piece.length + 1, rest->length - piece.length - 1};

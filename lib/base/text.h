@@ -40,6 +40,11 @@ int basecast__text_number(bc_text text, double *value);
 enum { BC_NUMBER_ROOM = 32 };
 char *basecast__write_decimal(char *to, double value);
 static inline char *bc_write_integer(char *to, int64_t value) {
+    if ((uint64_t)value < 100) { /* as nearly all in the names of a suite are */
+        to[0] = (char)('0' + (uint32_t)value / 10);
+        to[value >= 10] = (char)('0' + (uint32_t)value % 10);
+        return to + 1 + (value >= 10);
+    }
     char *end = to + 1;
     for (uint64_t rest = (uint64_t)value; rest >= 10; rest /= 10) {
         end++;

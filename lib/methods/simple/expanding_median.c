@@ -125,12 +125,17 @@ static basecast_status sweep_short(const bc_method *method, const bc_span *span,
                                    bc_work *work) {
     const bc_sorted_kernels *kernels = BC_KERNELS(basecast__sorteds, work->host->instruction_set);
     double levels[BC_SORTED_SIZE(BC_MAX_SORTED) + BC_MAX_LANES];
-    double all[BC_SORTED_SIZE(BC_MAX_SORTED) + BC_MAX_LANES];
+    _Alignas(64) double room[BC_SORTED_SIZE(BC_MAX_SORTED) + 2 * BC_MAX_LANES];
     const int64_t origins = span->origin_count;
-    int64_t count = basecast__copy_present(span->values, span->first_origin, 1, levels);
-    kernels->sort(levels, count, all, BC_SORTED_SIZE(count + origins) + BC_MAX_LANES);
+    int64_t count = span->first_origin;
+    if (span->has_holes) {
+        count = basecast__copy_present(span->values, count, 1, levels);
+    } else {
+        memcpy(levels, span->values, (size_t)count * sizeof *levels);
+    }
     const int64_t dropped = bc_max(count - origins - 1, 0) / 2;
-    double *sorted = all + dropped;
+    double *sorted = room + bc_round_up(dropped, BC_MAX_LANES); /* aligned, as it is stored often */
+    kernels->sort(levels, count, sorted - dropped, BC_SORTED_SIZE(count + origins) + BC_MAX_LANES);
     count -= 2 * dropped;
     const int64_t highest = (count + origins) / 2; /* no median has a higher rank */
     for (int64_t i = 0; i < origins; i++) {
