@@ -298,15 +298,18 @@ BC_INLINE double bc_total(bc_vec v) {
 #endif
 }
 
-/* The sums of the lanes of two vectors, for little more than the cost of one. */
+/* bc_total() of two vectors, with the same bits, for little more than the cost of one. */
 BC_INLINE bc_pair bc_total_each(bc_vec a, bc_vec b) {
+#if BC_LANES >= 4
 #if BC_LANES == 8
-    const bc_vec pairs = _mm512_unpacklo_pd(a, b) + _mm512_unpackhi_pd(a, b);
-    const __m256d half = _mm512_castpd512_pd256(pairs) + _mm512_extractf64x4_pd(pairs, 1);
-    return _mm256_castpd256_pd128(half) + _mm256_extractf128_pd(half, 1);
-#elif BC_LANES == 4
-    const bc_vec pairs = _mm256_unpacklo_pd(a, b) + _mm256_unpackhi_pd(a, b);
-    return _mm256_castpd256_pd128(pairs) + _mm256_extractf128_pd(pairs, 1);
+    const bc_vec fours = _mm512_shuffle_f64x2(a, b, 0x44) + _mm512_shuffle_f64x2(a, b, 0xEE);
+    const __m256d x = _mm512_castpd512_pd256(fours), y = _mm512_extractf64x4_pd(fours, 1);
+#else
+    const __m256d x = a, y = b;
+#endif
+    const __m256d lows = _mm256_unpacklo_pd(x, y), highs = _mm256_unpackhi_pd(x, y);
+    return (_mm256_castpd256_pd128(lows) + _mm256_extractf128_pd(lows, 1)) +
+           (_mm256_castpd256_pd128(highs) + _mm256_extractf128_pd(highs, 1));
 #else
     return (bc_pair){a[0] + a[1], b[0] + b[1]};
 #endif
