@@ -66,8 +66,9 @@ void basecast__arena_close(bc_arena *arena) {
     arena->top = (bc_arena_mark){0};
 }
 
-/* Blocks past the top are unused, so one that is too small goes. */
-int basecast__arena_grow(bc_arena *arena, int64_t bytes) {
+/* Moves to a block with room for `bytes`, and returns whether there is one. Blocks past the top are
+ * unused, so one that is too small goes. */
+__attribute__((noinline)) static int grow_arena(bc_arena *arena, int64_t bytes) {
     if (!fits_in_memory(bytes)) {
         return 0;
     }
@@ -84,4 +85,15 @@ int basecast__arena_grow(bc_arena *arena, int64_t bytes) {
     }
     arena->top = (bc_arena_mark){*link, (char *)*link + (*link)->size, (char *)(*link + 1)};
     return 1;
+}
+
+void *basecast__arena_take(bc_arena *arena, int64_t count, size_t size) {
+    const int64_t bytes = bc_times(count, (int64_t)size);
+    const uintptr_t left = (uintptr_t)arena->top.end - (uintptr_t)arena->top.next;
+    if ((uint64_t)bytes + BC_ALIGNMENT > left && !grow_arena(arena, bytes)) {
+        return NULL;
+    }
+    char *start = arena->top.next + (-(uintptr_t)arena->top.next & (BC_ALIGNMENT - 1));
+    arena->top.next = start + bytes;
+    return start;
 }

@@ -47,19 +47,10 @@ void basecast__arena_close(bc_arena *arena);
 
 enum { BC_ALIGNMENT = 64 };
 
-/* Moves to a block with room for `bytes`, and returns whether there is one. */
-int basecast__arena_grow(bc_arena *arena, int64_t bytes);
-
 /* Room for `count` items, aligned and not cleared; NULL if there is none. */
+void *basecast__arena_take(bc_arena *arena, int64_t count, size_t size);
 static inline void *bc_arena_take(bc_arena *arena, int64_t count, size_t size) {
-    const int64_t bytes = bc_times(count, (int64_t)size);
-    const uintptr_t left = (uintptr_t)arena->top.end - (uintptr_t)arena->top.next;
-    if ((uint64_t)bytes + BC_ALIGNMENT > left && !basecast__arena_grow(arena, bytes)) {
-        return NULL;
-    }
-    char *start = arena->top.next + (-(uintptr_t)arena->top.next & (BC_ALIGNMENT - 1));
-    arena->top.next = start + bytes;
-    return start;
+    return basecast__arena_take(arena, count, size);
 }
 #define BC_TAKE(arena, type, count) ((type *)bc_arena_take((arena), (count), sizeof(type)))
 

@@ -340,7 +340,7 @@ BY_ROW(row_both, steps_both, 1, 0)
 BY_ROW(holey_row_squares, holey_steps_both, 0, 1)
 BY_ROW(holey_row_both, holey_steps_both, 1, 1)
 
-/* Beside the wide kernels, the baseline ones serve few processors, and do with half the copies. */
+/* Beside the wide kernels, the baseline ones serve few processors, and do with fewer copies. */
 #ifdef BC_WIDE_KERNELS
 #define HAS_EVERY_COPY (BC_LANES > 2)
 #else
@@ -369,7 +369,7 @@ static void add_terms(const bc_targets *targets, const bc_forecast_block *track,
     }
     for (; terms != 0; terms &= terms - 1, counts = 0) {
         const int term = __builtin_ctz(terms);
-        const outcome got = is_plain && term == BC_TERM_SYMMETRIC
+        const outcome got = HAS_EVERY_COPY && is_plain && term == BC_TERM_SYMMETRIC
                                 ? sum_symmetric(targets, track)
                                 : sum_any_term(term, 1, targets, track);
         keep_term(targets, track, totals, term, got.sum);
