@@ -84,7 +84,7 @@ def in_c(job, shape, numbers):
 
 def in_python(job, shape, history, backtest):
     if job == "evaluate":
-        return basecast.evaluate(history, horizon=shape.horizon, keep="picks").summary()
+        return str(basecast.evaluate(history, horizon=shape.horizon))
     if job == "forecast":
         return basecast.forecast(history, horizon=shape.horizon, levels=[80, 95]).to_frame()
     comparison = basecast.compare(history, backtest)

@@ -72,7 +72,10 @@ int main(int argc, char **argv) {
     const series input = series_read();
     const int64_t count = (int64_t)input.values[0];
     int64_t *offsets = calloc((size_t)count + 1, sizeof *offsets);
-    require(offsets != NULL, "out of memory");
+    if (offsets == NULL) {
+        free(input.values);
+        return EXIT_FAILURE;
+    }
     for (int64_t i = 0; i < count; i++) {
         offsets[i + 1] = offsets[i] + (int64_t)input.values[1 + i];
     }

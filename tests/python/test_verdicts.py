@@ -134,6 +134,14 @@ def test_a_printed_evaluation_has_the_pick_and_the_warnings(airline):
     assert f"warning: {picked.warnings[0]}" in text
 
 
+def test_a_default_run_is_not_repeated_to_be_shown(airline, monkeypatch, tmp_path):
+    results = basecast.evaluate(airline), basecast.compare(airline, airline[-29:] + 1, "naive")
+    monkeypatch.delattr(basecast._job.Job, "run")
+    for result in results:
+        assert result.summary().pick in str(result)
+        result.report(tmp_path / "report.html")
+
+
 def test_what_is_printed_is_of_the_data_as_it_was(airline):
     data = airline.copy()
     result = basecast.evaluate(data, "naive,drift")

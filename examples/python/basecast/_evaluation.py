@@ -57,7 +57,7 @@ class Evaluation(Result):
 
     @property
     def picks(self) -> Any:
-        """[series]: the method that did best before the test span, or None. Needs keep="picks"."""
+        """[series]: the method that did best before the test span, or None."""
         picks = self._by_series(lib.result_picks(self._handle), np.int32, keep="picks")
         return np.array([*self.methods, None], object)[picks]
 

@@ -53,7 +53,8 @@ class Job:
         if has_tests:
             self._take_tests(np.asarray(panel.in_order(test, "test")))
         if entry != "forecast":
-            self._prepare_summary(settings, has_live_models=any(runs_here(one) for _, one in named))
+            is_costly = methods is None or any(runs_here(one) for _, one in named)
+            self._prepare_summary(settings, is_costly=is_costly)
         self.challengers = Challengers(panel, options, self.callbacks, walks=entry != "forecast")
         named = named and self.challengers.read_backtests(named)
         if finds_period:
@@ -73,7 +74,7 @@ class Job:
         if self.panel.offsets is not None:
             self.options.set(test=0, tests=tests.astype(np.int64).reshape(self.panel.count))
 
-    def _prepare_summary(self, settings: Mapping[str, Any], *, has_live_models: bool) -> None:
+    def _prepare_summary(self, settings: Mapping[str, Any], *, is_costly: bool) -> None:
         panel, options, weights = self.panel, self.options, settings.get("weights")
         if panel.table and panel.has_times:
             options.starts = panel.table.info.starts
@@ -84,7 +85,7 @@ class Job:
             options.set(weights=table.column(weights, by_series=True))
         elif weights is not None:
             options.set(weights=as_series(panel.in_order(weights, "weights"), "weights").copy())
-        if has_live_models:  # so that printing the result need not run them again
+        if is_costly or self.entry == "compare":  # so that printing need not run it all again
             options.keep |= _abi.KEEPS["picks"]
         by = settings.get("by")
         if self.entry != "compare" and by is not None:
