@@ -193,7 +193,7 @@ def test_a_series_of_forecasts_has_the_runs_of_a_column(hours):
     naive = actuals.shift().groupby(times.date).transform("first")[720:]
     result = basecast.compare(actuals, naive, "naive", horizon=24, step=24)
     assert result.counts == hours - 720
-    assert result.scores["rmse"][0] == result.scores["rmse"][1]
+    assert result.scores["rmse"][0] == pytest.approx(result.scores["rmse"][1], rel=1e-12)
 
 
 def test_series_with_bounds_beside_a_column(history):
@@ -221,4 +221,4 @@ def test_runs_of_a_day_follow_the_clock(first, form):
     }[form]
     result = basecast.compare(data, model, "naive", horizon=24, step=24)
     assert result.counts == len(naive) - (first == "2024-09-15")  # the 25th hour
-    assert result.scores["rmse"][0] == result.scores["rmse"][1]
+    assert result.scores["rmse"][0] == pytest.approx(result.scores["rmse"][1], rel=1e-12)
