@@ -38,6 +38,26 @@ static basecast_frame *read_frame(FILE *file, const basecast_csv_options *asked)
     return frame;
 }
 
+/* A role that was given stays, and the others are among those that can be found. */
+static void find_roles(FILE *file, const basecast_csv_options *asked, int32_t given) {
+    enum { MOST_COLUMNS = 6 };
+    /* A frame does not tell its count of columns, and a wrong one is only refused. */
+    for (int64_t count = 1; count <= MOST_COLUMNS; count++) {
+        int32_t roles[MOST_COLUMNS] = {given};
+        basecast_frame *frame = read_frame(file, asked);
+        if (frame == NULL) {
+            return;
+        }
+        if (basecast_frame_find_roles(frame, roles, count, NULL) == BASECAST_OK) {
+            check(given == BASECAST_ROLE_NONE || roles[0] == given);
+            for (int64_t i = 1; i < count; i++) {
+                check(roles[i] >= BASECAST_ROLE_NONE && roles[i] <= BASECAST_ROLE_VALUE);
+            }
+            return;
+        }
+    }
+}
+
 /* A table must fit the calendar that was read from it. */
 static void read_with_calendar(FILE *file, const basecast_csv_options *asked) {
     basecast_table_options options = {.size = sizeof options,
@@ -92,6 +112,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         basecast_table_destroy(table);
         if (length > 4 && memcmp(bytes, "t,y\n", 4) == 0) {
             read_with_calendar(file, &asked);
+        }
+        if (length % 3 == 0) {
+            find_roles(file, &asked, length % 2 == 0 ? BASECAST_ROLE_NONE : (int32_t)(length % 5));
         }
         fclose(file);
     }
