@@ -157,15 +157,14 @@ bool basecast__csv_choose_roles(bc_csv *csv) {
         return false;
     }
     take_quantiles(csv);
-    if (chosen->values.count == 0 &&
-        !basecast__csv_take_headed(csv, &chosen->values, BC_HEADING_VALUE) &&
+    const bc_role_search search = search_of(csv);
+    if (chosen->values.count == 0 && !basecast__take_named_values(&search) &&
         !basecast__csv_find_across(csv)) {
         return false;
     }
     if (chosen->across != NULL && chosen->times.count == 0) {
         return true;
     }
-    const bc_role_search search = search_of(csv);
     if (chosen->times.count == 0) {
         join_year_and_period(&search);
     }

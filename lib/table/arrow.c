@@ -16,7 +16,7 @@ void basecast__frame_release_arrow(basecast_frame *frame) {
 /* Moves a batch to the end of the frame's list, which `*last` points to. */
 static basecast_status keep_batch(basecast_frame *frame, bc_arrow_owner ***last,
                                   bc_arrow_array *batch, basecast_error *error) {
-    bc_arrow_owner *owner = BC_TAKE(&frame->arena, bc_arrow_owner, 1);
+    bc_arrow_owner *owner = BC_ARRAY(&frame->arena, bc_arrow_owner, 1);
     if (owner == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -73,7 +73,7 @@ static basecast_status add_field(basecast_frame *frame, const bc_arrow_schema *f
         bool is_valid =
             view_array(array, field->format, owner->batch.offset, owner->batch.length, chunk);
         if (is_valid && values != field) {
-            bc_chunk *dictionary = BC_TAKE(&frame->arena, bc_chunk, 1);
+            bc_chunk *dictionary = BC_ARRAY(&frame->arena, bc_chunk, 1);
             if (dictionary == NULL) {
                 return BC_NO_MEMORY(error);
             }

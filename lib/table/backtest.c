@@ -100,7 +100,7 @@ static basecast_status find_levels(basecast_backtest *backtest, basecast_error *
     while (model->probability_count == 0 && model < backtest->models + info->model_count - 1) {
         model++;
     }
-    double *levels = BC_TAKE(&backtest->arena, double, model->probability_count + 1);
+    double *levels = BC_ARRAY(&backtest->arena, double, model->probability_count + 1);
     if (levels == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -175,8 +175,8 @@ basecast_status basecast__backtest_fill_beside(basecast_backtest *backtest,
                                 info->horizon, info->max_lead, info->max_lead - 1);
     }
     const basecast_host *host = backtest->arena.host;
-    int64_t *origin_offsets = BC_TAKE(&backtest->arena, int64_t, panel->series_count + 1);
-    spans.firsts = BC_TAKE(&backtest->arena, int64_t, 2 * panel->series_count + 1);
+    int64_t *origin_offsets = BC_ARRAY(&backtest->arena, int64_t, panel->series_count + 1);
+    spans.firsts = BC_ARRAY(&backtest->arena, int64_t, 2 * panel->series_count + 1);
     spans.numbers = basecast__allocate(host, panel->offsets[panel->series_count], sizeof(double));
     basecast_status status = BASECAST_OK;
     if (origin_offsets == NULL || spans.firsts == NULL || spans.numbers == NULL) {

@@ -13,8 +13,8 @@ static basecast_status lay_out_model(basecast_backtest *backtest, const bc_model
     const int64_t count = cell_count * (1 + columns->probability_count);
     const size_t length = bc_cell_length(columns->name);
     static const char own[] = " (yours)";
-    char *name = BC_TAKE(&backtest->arena, char, (int64_t)(length + sizeof own));
-    double *cells = BC_TAKE(&backtest->arena, double, count + 1);
+    char *name = BC_ARRAY(&backtest->arena, char, (int64_t)(length + sizeof own));
+    double *cells = BC_ARRAY(&backtest->arena, double, count + 1);
     if (name == NULL || cells == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -61,11 +61,11 @@ basecast_status basecast__backtest_lay_out(basecast_backtest *backtest,
                        "times apart",
                        row_count, origin_count, info->horizon, MAX_CELLS_PER_ROW);
     }
-    const basecast_model **models = BC_TAKE(arena, const basecast_model *, columns->model_count);
-    uint8_t *is_scored = BC_TAKE(arena, uint8_t, cell_count + 1);
-    info->origins = BC_TAKE(arena, int64_t, origin_count + 1);
-    backtest->forecast_offsets = BC_TAKE(arena, int64_t, series_count + 1);
-    backtest->models = BC_TAKE(arena, basecast_model, 2 * columns->model_count);
+    const basecast_model **models = BC_ARRAY(arena, const basecast_model *, columns->model_count);
+    uint8_t *is_scored = BC_ARRAY(arena, uint8_t, cell_count + 1);
+    info->origins = BC_ARRAY(arena, int64_t, origin_count + 1);
+    backtest->forecast_offsets = BC_ARRAY(arena, int64_t, series_count + 1);
+    backtest->models = BC_ARRAY(arena, basecast_model, 2 * columns->model_count);
     if (models == NULL || is_scored == NULL || info->origins == NULL ||
         backtest->forecast_offsets == NULL || backtest->models == NULL) {
         return BC_NO_MEMORY(error);
@@ -104,7 +104,7 @@ static basecast_status list_origins(cell_filler *filler, const bc_backtest_colum
     const int64_t series_count = backtest->history->info.series_count;
     const int64_t *offsets = backtest->history->info.offsets;
     const bc_backtest_rows rows = *filler->rows;
-    int64_t *origin_offsets = BC_TAKE(&backtest->arena, int64_t, series_count + 1);
+    int64_t *origin_offsets = BC_ARRAY(&backtest->arena, int64_t, series_count + 1);
     if (origin_offsets == NULL) {
         return BC_NO_MEMORY(filler->error);
     }
@@ -305,7 +305,7 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
     mark_scored(rows, &backtest->info);
     const int64_t cell_count = backtest->models[0].forecast_count;
     if (history->options.repeats == BASECAST_REPEATS_MEAN) {
-        filler.counts = BC_TAKE(&frame->arena, int32_t, cell_count + 1);
+        filler.counts = BC_ARRAY(&frame->arena, int32_t, cell_count + 1);
         BC_TRY(filler.counts != NULL ? BASECAST_OK : BC_NO_MEMORY(error));
     }
     BC_TRY(columns->actual != NULL ? check_actuals(&filler, columns->actual->name) : BASECAST_OK);

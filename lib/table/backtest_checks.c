@@ -116,7 +116,7 @@ static void clear_rare(int64_t *counts, int64_t length) {
 basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
                                               const bc_backtest_rows *rows, basecast_error *error) {
     const int64_t length = BASECAST_ROW_COUNTS + backtest->info.max_lead;
-    int64_t *counts = BC_TAKE(&backtest->arena, int64_t, 2 * length);
+    int64_t *counts = BC_ARRAY(&backtest->arena, int64_t, 2 * length);
     if (counts == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -37,7 +37,7 @@ static basecast_status find_ids(basecast_backtest *backtest, const basecast_fram
         }
         return BASECAST_OK;
     }
-    found->ids = BC_TAKE(&backtest->arena, const char *, count + 1);
+    found->ids = BC_ARRAY(&backtest->arena, const char *, count + 1);
     if (found->ids == NULL) {
         return BC_NO_MEMORY(error);
     }

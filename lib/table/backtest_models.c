@@ -170,8 +170,8 @@ static basecast_status find_quantiles(model_search *search, bc_model_columns *mo
         count += probability_for(search, model, i) != 0;
     }
     const bc_frame_column **columns =
-        BC_TAKE(&search->backtest->arena, const bc_frame_column *, count + 1);
-    double *probabilities = BC_TAKE(&search->backtest->arena, double, count + 1);
+        BC_ARRAY(&search->backtest->arena, const bc_frame_column *, count + 1);
+    double *probabilities = BC_ARRAY(&search->backtest->arena, double, count + 1);
     if (columns == NULL || probabilities == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -240,9 +240,9 @@ basecast_status basecast__backtest_find_models(basecast_backtest *backtest,
                        BC_MAX_METHODS);
     }
     model_search search = {backtest, frame, found,
-                           BC_TAKE(&backtest->arena, bc_quantile_name, count + 1),
-                           BC_TAKE(&backtest->arena, bool, count + 1)};
-    found->models = BC_TAKE(&backtest->arena, bc_model_columns, count + 1);
+                           BC_ARRAY(&backtest->arena, bc_quantile_name, count + 1),
+                           BC_ARRAY(&backtest->arena, bool, count + 1)};
+    found->models = BC_ARRAY(&backtest->arena, bc_model_columns, count + 1);
     if (search.names == NULL || search.is_used == NULL || found->models == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -210,7 +210,7 @@ static basecast_status match_all(row_matcher *matcher) {
     const int32_t shift = resolve_leads(matcher);
     backtest->lead_shift = shift;
     BC_TRY(basecast__backtest_count_rows(backtest, rows, matcher->error));
-    int64_t *firsts = BC_TAKE(&matcher->frame->arena, int64_t, panel->series_count + 1);
+    int64_t *firsts = BC_ARRAY(&matcher->frame->arena, int64_t, panel->series_count + 1);
     if (firsts == NULL) {
         return BC_NO_MEMORY(matcher->error);
     }

@@ -76,7 +76,7 @@ static basecast_status renumber_rows(basecast_backtest *backtest, basecast_frame
                                      bc_ids *ids, const bc_name_set *known, basecast_error *error) {
     const basecast_table *history = backtest->history;
     const bc_name_set *keys = &ids->keys;
-    int32_t *series = BC_TAKE(&frame->arena, int32_t, keys->count + 1);
+    int32_t *series = BC_ARRAY(&frame->arena, int32_t, keys->count + 1);
     if (series == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -71,7 +71,7 @@ basecast_status basecast__row_times_read(const basecast_table *history, basecast
 
     const int bits = frame->row_count < 10000 ? 8 : 13;
     times->shift = 64 - bits;
-    times->known = BC_TAKE(&frame->arena, bc_grid_time, 1 << bits);
+    times->known = BC_ARRAY(&frame->arena, bc_grid_time, 1 << bits);
     if (times->known == NULL) {
         return BC_NO_MEMORY(error);
     }

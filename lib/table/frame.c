@@ -114,9 +114,13 @@ bc_type basecast__type_of(const char *format) {
     return (bc_type){BC_TYPE_UNKNOWN, 0, 0};
 }
 
+void *basecast__take_array(bc_arena *arena, int64_t count, size_t size) {
+    return bc_arena_take(arena, count, size);
+}
+
 char *basecast__frame_copy(basecast_frame *frame, const char *text) {
     const size_t size = strlen(text) + 1;
-    char *copy = BC_TAKE(&frame->arena, char, (int64_t)size);
+    char *copy = BC_ARRAY(&frame->arena, char, (int64_t)size);
     return copy != NULL ? memcpy(copy, text, size) : NULL;
 }
 
@@ -138,7 +142,7 @@ basecast_status basecast__frame_open(const basecast_frame_options *options, int6
 
     made->arena = basecast__arena_open(&made->host, NULL, 0);
     made->names.host = &made->host;
-    made->columns = BC_TAKE(&made->arena, bc_frame_column, count + 1);
+    made->columns = BC_ARRAY(&made->arena, bc_frame_column, count + 1);
     made->options.notes =
         basecast__frame_copy(made, opened.options.notes != NULL ? opened.options.notes : "");
     return made->columns != NULL && made->options.notes != NULL ? BASECAST_OK : BC_NO_MEMORY(error);
@@ -155,7 +159,7 @@ bc_frame_column *basecast__frame_add(basecast_frame *frame, const char *name, co
     *column = (bc_frame_column){.name = basecast__frame_copy(frame, name),
                                 .format = basecast__frame_copy(frame, format),
                                 .type = basecast__type_of(format),
-                                .chunks = BC_TAKE(&frame->arena, bc_chunk, chunk_count + 1),
+                                .chunks = BC_ARRAY(&frame->arena, bc_chunk, chunk_count + 1),
                                 .is_repeated = index < known};
     return column->name != NULL && column->format != NULL && column->chunks != NULL ? column : NULL;
 }
@@ -237,7 +241,7 @@ static basecast_status add_described(basecast_frame *frame, const basecast_colum
     BC_NEED(read.name, error);
     basecast_column values = read;
     if (read.dictionary != NULL) {
-        bc_chunk *dictionary = BC_TAKE(&frame->arena, bc_chunk, 1);
+        bc_chunk *dictionary = BC_ARRAY(&frame->arena, bc_chunk, 1);
         if (dictionary == NULL) {
             return BC_NO_MEMORY(error);
         }

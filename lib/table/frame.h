@@ -79,6 +79,10 @@ void basecast__frame_release_arrow(basecast_frame *frame);
 basecast_status basecast__frame_column(const basecast_frame *frame, const char *name,
                                        bc_frame_column **column, basecast_error *error);
 
+/* BC_TAKE() as a call, which is smaller, for code that runs once for a table. */
+void *basecast__take_array(bc_arena *arena, int64_t count, size_t size);
+#define BC_ARRAY(arena, type, count) ((type *)basecast__take_array((arena), (count), sizeof(type)))
+
 /* A copy that lives as long as the frame; NULL if memory runs out. */
 char *basecast__frame_copy(basecast_frame *frame, const char *text);
 

@@ -6,26 +6,45 @@
 
 enum { SAMPLED_ROWS = 1000 };
 
+/* Text such as $12, 1,200 or a dash. A table cannot read it, but it may be what the user means to
+ * forecast, so no other column must be taken in its place. */
+static bool is_formatted_number(bc_cell text) {
+    (void)bc_take_char(&text, '-');
+    while (!bc_is_empty(text) &&
+           strchr("0123456789.,'+%() $\u20AC\u00A3\u00A5\u00A0\u202F", *text.at) != NULL) {
+        text.at++;
+    }
+    return bc_is_empty(text);
+}
+
+static bc_content content_of(bc_type_kind kind, bc_heading heading, bc_cell text) {
+    double number;
+    if (kind >= BC_TYPE_DATE) {
+        return BC_HOLDS_DATE;
+    }
+    if (kind < BC_TYPE_TEXT ||
+        basecast__text_number((bc_text){text.at, text.end - text.at}, &number)) {
+        return BC_HOLDS_NUMBER;
+    }
+    const bc_content content = basecast__date_or_text(text);
+    return content == BC_HOLDS_TEXT && heading != BC_HEADING_GROUP && is_formatted_number(text)
+               ? BC_HOLDS_NUMBER
+               : content;
+}
+
 static void gather_facts(const bc_frame_column *column, int64_t rows, bc_column_facts *facts) {
     const bc_type_kind kind = column->type.kind;
+
     facts->heading = basecast__heading_of(bc_cell_of(column->name));
     facts->named = kind != BC_TYPE_UNKNOWN && *column->name != '\0';
     for (int64_t row = 0; row < rows && kind != BC_TYPE_UNKNOWN; row++) {
         bc_phrase buffer;
-        double number;
         const bc_cell text = basecast__column_text(column, row, &buffer);
         if (text.at == NULL || basecast__is_missing_word(text)) {
             facts->counts[BC_HOLDS_NOTHING]++;
             continue;
         }
-        const bool is_number =
-            kind < BC_TYPE_TEXT ||
-            (kind < BC_TYPE_DATE &&
-             basecast__text_number((bc_text){text.at, text.end - text.at}, &number));
-        basecast__facts_add(facts, text,
-                            is_number              ? BC_HOLDS_NUMBER
-                            : kind >= BC_TYPE_DATE ? BC_HOLDS_DATE
-                                                   : basecast__date_or_text(text));
+        basecast__facts_add(facts, text, content_of(kind, facts->heading, text));
         /* One fraction tells all that the rules ask of such a column. */
         if (kind == BC_TYPE_FLOAT && facts->integers < facts->counts[BC_HOLDS_NUMBER]) {
             break;
@@ -72,15 +91,41 @@ static bool confirm_frame_ids(basecast_frame *frame, const bc_role_search *searc
             basecast__ids_free(&keys);
         }
     }
-    has_memory &= read_row_keys(frame, search->ids, names, &keys);
-    rows.series = keys.series;
-    rows.series_count = keys.keys.count;
-    if (rows.series != NULL &&
-        !basecast__ids_matter(&rows, search->columns[search->ids->indices[0]].heading)) {
-        search->ids->count = 0;
+    for (bc_column_list *ids = search->ids; ids->count > 0;) {
+        has_memory &= read_row_keys(frame, ids, names, &keys);
+        rows.series = keys.series;
+        rows.series_count = keys.keys.count;
+        const bool are_kept = rows.series == NULL ||
+                              basecast__ids_matter(&rows, search->columns[*ids->indices].heading);
+        basecast__ids_free(&keys);
+        if (are_kept) {
+            break;
+        }
+        ids->count = bc_starts_with_row_id(&rows, ids, search->columns) ? ids->count - 1 : 0;
+        ids->indices++;
     }
-    basecast__ids_free(&keys);
     return has_memory;
+}
+
+/* Where the choice is in doubt, it takes every column that may be meant. */
+static void guess_frame_times(const bc_role_search *search) {
+    basecast__guess_times(search);
+    if (search->times->count != 1) {
+        return;
+    }
+    const bc_column_facts *chosen = &search->columns[*search->times->indices];
+    if (chosen->holds != BC_HOLDS_DATE) {
+        /* They may be the parts of a year beside them, as M01 or 7 are. */
+        basecast__take_headed(search, search->times, BC_HEADING_YEAR);
+    } else if (chosen->heading < BC_HEADING_TIME) {
+        /* No name tells the date of an order from that of its delivery. */
+        for (int i = 0; i < search->width; i++) {
+            const bc_column_facts *each = &search->columns[i];
+            if (!each->is_taken && each->holds == BC_HOLDS_DATE) {
+                bc_take_column(search, search->times, i);
+            }
+        }
+    }
 }
 
 static basecast_status find_frame_roles(basecast_frame *frame, int32_t *roles, int64_t count,
@@ -92,15 +137,15 @@ static basecast_status find_frame_roles(basecast_frame *frame, int32_t *roles, i
     /* A list for each role but the first. */
     enum { IDS, TIMES, VALUES, OTHERS, LISTS };
     bc_column_list lists[LISTS];
-    const bc_role_search search = {BC_TAKE(&frame->arena, bc_column_facts, count + 1),
+    const bc_role_search search = {BC_ARRAY(&frame->arena, bc_column_facts, count + 1),
                                    (int)count,
                                    0,
                                    &lists[IDS],
                                    &lists[TIMES],
                                    &lists[VALUES]};
-    int *indices = BC_TAKE(&frame->arena, int, count *LISTS + 1);
-    const char **names = BC_TAKE(&frame->arena, const char *, count + 1);
-    int64_t *times = BC_TAKE(&frame->arena, int64_t, frame->row_count + 1);
+    int *indices = BC_ARRAY(&frame->arena, int, count *LISTS + 1);
+    const char **names = BC_ARRAY(&frame->arena, const char *, count + 1);
+    int64_t *times = BC_ARRAY(&frame->arena, int64_t, frame->row_count + 1);
     if (search.columns == NULL || indices == NULL || names == NULL || times == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -108,7 +153,7 @@ static basecast_status find_frame_roles(basecast_frame *frame, int32_t *roles, i
         lists[list] = (bc_column_list){indices + list * count, 0};
     }
     for (int i = 0; i < count; i++) {
-        search.columns[i] = (bc_column_facts){0};
+        search.columns[i] = (bc_column_facts){.name = (char *)frame->columns[i].name};
         if (roles[i] == BASECAST_ROLE_NONE) {
             gather_facts(&frame->columns[i], bc_min(frame->row_count, SAMPLED_ROWS),
                          &search.columns[i]);
@@ -117,15 +162,10 @@ static basecast_status find_frame_roles(basecast_frame *frame, int32_t *roles, i
         }
     }
     if (search.values->count == 0) {
-        basecast__take_headed(&search, search.values, BC_HEADING_VALUE);
+        basecast__take_named_values(&search);
     }
     if (search.times->count == 0) {
-        basecast__guess_times(&search);
-        /* Times that are no dates may be the parts of a year beside them, as M01 or 7 are. */
-        if (search.times->count == 1 &&
-            search.columns[*search.times->indices].holds != BC_HOLDS_DATE) {
-            basecast__take_headed(&search, search.times, BC_HEADING_YEAR);
-        }
+        guess_frame_times(&search);
     }
     if (search.ids->count == 0 && basecast__guess_ids(&search) && search.ids->count > 0 &&
         !confirm_frame_ids(frame, &search, names, times)) {

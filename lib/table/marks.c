@@ -6,8 +6,8 @@
 basecast_status basecast__marks_read(basecast_table *table, basecast_error *error) {
     const basecast_table_options *options = &table->options;
     bc_marks *marks = &table->marks;
-    marks->words = BC_TAKE(&table->frame->arena, const char *, options->missing_count + 1);
-    marks->numbers = BC_TAKE(&table->frame->arena, double, options->missing_count + 1);
+    marks->words = BC_ARRAY(&table->frame->arena, const char *, options->missing_count + 1);
+    marks->numbers = BC_ARRAY(&table->frame->arena, double, options->missing_count + 1);
     if (marks->words == NULL || marks->numbers == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -113,25 +113,45 @@ static bool are_multiples_apart(const bc_time_list *times, int64_t multiple) {
     return row >= times->count;
 }
 
-static bool are_serial_months(const bc_time_list *times) {
-    const bool starts = basecast__date_of(times->values[0] - SERIAL_OF_1970).day == 1;
-    for (int64_t row = 0; row < times->count; row++) {
-        if (basecast__date_of(times->values[row] - SERIAL_OF_1970 + !starts).day != 1) {
-            return false;
-        }
+/* Whether each serial day, moved on by `shift` days, is this day of its month. */
+static bool keep_day_of_month(const bc_time_list *times, int64_t shift, int day) {
+    int64_t row = 0;
+    while (row < times->count &&
+           basecast__date_of(times->values[row] - SERIAL_OF_1970 + shift).day == day) {
+        row++;
     }
-    return times->count > 2;
+    return row >= times->count && row > 2;
 }
 
-/* Under a heading that counts often have too, such as `t`, only whole weeks tell them apart. */
-static bool are_recent_serial_days(const bc_time_list *times, bc_heading heading) {
+/* As in order_date or DayNumber. */
+static bool mentions_days(const char *name) {
+    while (*name != '\0' && !bc_same_letters(name, "date", 4) && !bc_same_letters(name, "day", 3)) {
+        name++;
+    }
+    return *name != '\0';
+}
+
+/* Rows and hours are counted through the same numbers, so it takes a name or a pattern to tell. */
+static bool are_serial_days(const bc_time_list *times, bc_heading heading) {
+    enum { MONDAY_TO_FRIDAY = 0x7C }; /* a bit for each day; Saturdays are the multiples of 7 */
+    if (heading == BC_HEADING_DATE || heading == BC_HEADING_MONTH ||
+        keep_day_of_month(times, 0, 1) || keep_day_of_month(times, 1, 1)) {
+        return true;
+    }
+    unsigned weekdays = 0;
+    bool span_weekend = false;
     for (int64_t row = 0; row < times->count; row++) {
         if (!bc_is_recent_serial_day(times->values[row])) {
             return false;
         }
+        weekdays |= 1U << times->values[row] % 7;
+        span_weekend |= times->values[row] / 7 != times->values[0] / 7;
     }
-    return heading == BC_HEADING_UNKNOWN || heading == BC_HEADING_DAY ||
-           heading == BC_HEADING_WEEK || (times->count > 2 && are_multiples_apart(times, 7));
+    const bool are_weekly = times->count > 2 && (weekdays & (weekdays - 1)) == 0;
+    const bool skip_weekends = weekdays == MONDAY_TO_FRIDAY && span_weekend;
+    return heading == BC_HEADING_DAY || mentions_days(times->column->name) || are_weekly ||
+           skip_weekends ||
+           keep_day_of_month(times, 0, basecast__date_of(times->values[0] - SERIAL_OF_1970).day);
 }
 
 /* Whether some integer is one of the round numbers that only a plain count passes through. */
@@ -163,9 +183,7 @@ static bc_packing find_packing(const bc_time_list *times, bc_heading heading) {
             return packing;
         }
     }
-    if (fits_packing(times, BC_PACKED_SERIAL, 0) &&
-        (heading == BC_HEADING_DATE || heading == BC_HEADING_MONTH || are_serial_months(times) ||
-         are_recent_serial_days(times, heading))) {
+    if (fits_packing(times, BC_PACKED_SERIAL, 0) && are_serial_days(times, heading)) {
         return BC_PACKED_SERIAL;
     }
     /* One wrong date among many does not make them a plain count. */

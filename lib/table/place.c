@@ -227,7 +227,7 @@ static __attribute__((cold)) basecast_status keep_offsets(bc_placement *state) {
     }
     const int64_t *slots = state->grid.offsets;
     const int64_t count = slots[state->series_count];
-    int8_t *offsets = BC_TAKE(&state->table->frame->arena, int8_t, count);
+    int8_t *offsets = BC_ARRAY(&state->table->frame->arena, int8_t, count);
     if (offsets == NULL) {
         return BC_NO_MEMORY(state->error);
     }
@@ -310,9 +310,9 @@ static __attribute__((cold)) basecast_status start_placement(basecast_table *tab
     *times = (bc_time_list){.frame = frame, .count = frame->row_count};
     *state = (bc_placement){table, times, count, .error = error};
     table->grid_series = count;
-    table->anchors = state->anchors = BC_TAKE(&frame->arena, bc_anchor, count + 1);
-    table->grid_offsets = state->grid.offsets = BC_TAKE(&frame->arena, int64_t, count + 1);
-    state->grid.starts = BC_TAKE(&frame->arena, int64_t, count + 1);
+    table->anchors = state->anchors = BC_ARRAY(&frame->arena, bc_anchor, count + 1);
+    table->grid_offsets = state->grid.offsets = BC_ARRAY(&frame->arena, int64_t, count + 1);
+    state->grid.starts = BC_ARRAY(&frame->arena, int64_t, count + 1);
     if (table->anchors == NULL || table->grid_offsets == NULL || state->grid.starts == NULL) {
         return BC_NO_MEMORY(error);
     }

@@ -57,6 +57,30 @@ bool basecast__take_headed(const bc_role_search *search, bc_column_list *list, b
     return index >= 0;
 }
 
+/* The first free column with one of the `words` as its name, or -1. */
+static __attribute__((noinline)) int first_named(const bc_role_search *search, const char *words) {
+    for (int i = 0; i < search->width; i++) {
+        const bc_column_facts *each = &search->columns[i];
+        if (!each->is_taken && each->holds != BC_HOLDS_NOTHING &&
+            basecast__line_with_heading(bc_cell_of(each->name), words) > 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool basecast__take_named_values(const bc_role_search *search) {
+    int index = first_named(search, "y actual actuals observed obsvalue\n");
+    const int rival = first_named(search, "sales sold units quantity qty demand\n");
+    if (index < 0 && (rival < 0 || search->columns[rival].holds != BC_HOLDS_NUMBER)) {
+        index = basecast__first_headed(search, BC_HEADING_VALUE);
+    }
+    if (index >= 0) {
+        bc_take_column(search, search->values, index);
+    }
+    return index >= 0;
+}
+
 static bool take_time_column(const bc_role_search *search, bc_heading wanted) {
     return basecast__take_headed(search, search->times, wanted);
 }
@@ -147,6 +171,11 @@ void basecast__guess_times(const bc_role_search *search) {
 bool basecast__guess_ids(const bc_role_search *search) {
     if (basecast__take_headed(search, search->ids, BC_HEADING_ID)) {
         return false;
+    }
+    /* An item that moves to another category is still one series. */
+    const int category = first_named(search, "category\n");
+    if (category >= 0 && first_named(search, "item sku product productid\n") >= 0) {
+        search->columns[category].is_taken = true;
     }
     for (int index = 0; (index = basecast__first_headed(search, BC_HEADING_GROUP)) >= 0;) {
         const bc_column_facts *each = &search->columns[index];

@@ -65,7 +65,12 @@ int basecast__first_headed(const bc_role_search *search, bc_heading wanted) __at
 bool basecast__take_headed(const bc_role_search *search, bc_column_list *list, bc_heading wanted)
     __attribute__((cold));
 
-/* The guesses, in their order, once a column with the heading of values has been taken. */
+/* Takes the column that is named as the values, if there is one. `value` and `target` are also the
+ * names of revenue and of a plan, so they give way to `actual`, and settle nothing beside `sales`.
+ */
+bool basecast__take_named_values(const bc_role_search *search) __attribute__((cold));
+
+/* The guesses, in their order, once that column has been taken. */
 void basecast__guess_times(const bc_role_search *search) __attribute__((cold));
 
 /* True if the ids count only where basecast__ids_matter(). */
@@ -85,5 +90,12 @@ typedef struct bc_keyed_rows {
 
 /* Whether the rows bear out that the ids name series. `heading` is that of their first column. */
 bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) __attribute__((cold));
+
+/* Whether ids that do not matter start with one for each row, which hides the others. */
+static inline bool bc_starts_with_row_id(const bc_keyed_rows *rows, const bc_column_list *ids,
+                                         const bc_column_facts *columns) {
+    return ids->count > 1 && rows->series_count == rows->count &&
+           basecast__line_with_heading(bc_cell_of(columns[*ids->indices].name), "id key\n") > 0;
+}
 
 #endif

@@ -41,7 +41,7 @@ static basecast_status name_series(basecast_table *table, basecast_error *error)
     table->names = keys->text;
     if (table->options.id_count > 1 && keys->count > 0) {
         const int64_t size = keys->starts[keys->count];
-        table->names = BC_TAKE(&table->frame->arena, char, size);
+        table->names = BC_ARRAY(&table->frame->arena, char, size);
         if (table->names == NULL) {
             return BC_NO_MEMORY(error);
         }
@@ -57,7 +57,7 @@ static basecast_status open_table(basecast_frame *frame, const basecast_table_op
                                   bool is_for_calendar, basecast_table **table,
                                   basecast_error *error) {
     BC_NEED(frame, error);
-    basecast_table *made = BC_TAKE(&frame->arena, basecast_table, 1);
+    basecast_table *made = BC_ARRAY(&frame->arena, basecast_table, 1);
     if (made == NULL) {
         basecast_frame_destroy(frame);
         return BC_NO_MEMORY(error);
@@ -72,7 +72,7 @@ static basecast_status open_table(basecast_frame *frame, const basecast_table_op
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "a table holds at most %d rows", INT32_MAX);
     }
     if (options->id_count > 0) {
-        made->id_columns = BC_TAKE(&frame->arena, const bc_frame_column *, options->id_count);
+        made->id_columns = BC_ARRAY(&frame->arena, const bc_frame_column *, options->id_count);
         if (made->id_columns == NULL) {
             return BC_NO_MEMORY(error);
         }
@@ -104,22 +104,18 @@ static void note_rows(basecast_table *table) {
     }
 }
 
-/* The heading decides whether such integers are dates, so say how they were read. */
+/* Such integers may be days or a count, so unless the name settles it, say how they were read. */
 static void note_serial_days(basecast_table *table) {
     const bc_evidence *facts = &table->calendar.evidence;
-    if (facts->notation.packing == BC_PACKED_SERIAL &&
-        basecast__heading_of(bc_cell_of(table->time_name)) == BC_HEADING_UNKNOWN) {
-        add_table_note(table,
-                       "\"%.60s\" is read as a spreadsheet's serial days; if it is a plain "
-                       "count, name it \"t\"\n",
-                       table->time_name);
-    }
-    if (table->calendar.unit == BC_IN_INTEGERS && bc_is_recent_serial_day(facts->first) &&
-        bc_is_recent_serial_day(facts->last)) {
-        add_table_note(table,
-                       "\"%.60s\" is read as a plain count; if it holds a spreadsheet's "
-                       "serial days, name it \"date\"\n",
-                       table->time_name);
+    const bool are_days = facts->notation.packing == BC_PACKED_SERIAL;
+    if (are_days
+            ? basecast__heading_of(bc_cell_of(table->time_name)) <= BC_HEADING_TIME
+            : table->calendar.unit == BC_IN_INTEGERS && bc_is_recent_serial_day(facts->first) &&
+                  bc_is_recent_serial_day(facts->last)) {
+        add_table_note(
+            table, "\"%.60s\" is read as a %s\n", table->time_name,
+            are_days ? "spreadsheet's serial days; if it is a plain count, count from 1"
+                     : "plain count; if it holds a spreadsheet's serial days, name it \"date\"");
     }
 }
 
@@ -134,8 +130,8 @@ static basecast_status finish_info(basecast_table *table, basecast_error *error)
     const size_t given = strlen(frame->options.notes);
     const bool lacks_end = given > 0 && frame->options.notes[given - 1] != '\n';
     const size_t size = given + 1 + sizeof table->notes;
-    char *notes = BC_TAKE(&frame->arena, char, (int64_t)size);
-    int64_t *starts = BC_TAKE(&frame->arena, int64_t, info->series_count + 1);
+    char *notes = BC_ARRAY(&frame->arena, char, (int64_t)size);
+    int64_t *starts = BC_ARRAY(&frame->arena, int64_t, info->series_count + 1);
     info->calendar = basecast__frame_copy(frame, basecast__calendar_words(calendar).text);
     if (kind >= BC_TYPE_DATE && kind <= BC_TYPE_DURATION) {
         info->time_format =

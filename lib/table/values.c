@@ -4,8 +4,9 @@
 #include "table/marks.h"
 #include "table/wording.h"
 
-static basecast_status read_text_value(const basecast_table *table, const bc_frame_column *column,
-                                       int64_t row, double *value, basecast_error *error) {
+static __attribute__((cold, noinline)) basecast_status
+read_text_value(const basecast_table *table, const bc_frame_column *column, int64_t row,
+                double *value, basecast_error *error) {
     bc_phrase buffer;
     const bc_cell text = basecast__column_text(column, row, &buffer);
     *value = NAN;
@@ -110,7 +111,7 @@ __attribute__((cold)) basecast_status basecast__values_check(basecast_table *tab
                                                              basecast_error *error) {
     const basecast_table_options *options = &table->options;
     BC_TRY(basecast__marks_read(table, error));
-    table->value_columns = BC_TAKE(&table->frame->arena, bc_frame_column *, options->value_count);
+    table->value_columns = BC_ARRAY(&table->frame->arena, bc_frame_column *, options->value_count);
     if (table->value_columns == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -202,8 +203,8 @@ basecast_status basecast__values_spread(const basecast_table *table, const bc_fr
 static basecast_status place_columns(basecast_table *table, double absent, basecast_error *error) {
     const int64_t count = table->options.value_count;
     const int64_t length = table->grid_offsets[1];
-    int64_t *offsets = BC_TAKE(&table->frame->arena, int64_t, 2 * count + 1);
-    bc_anchor *anchors = BC_TAKE(&table->frame->arena, bc_anchor, count);
+    int64_t *offsets = BC_ARRAY(&table->frame->arena, int64_t, 2 * count + 1);
+    bc_anchor *anchors = BC_ARRAY(&table->frame->arena, bc_anchor, count);
     if (offsets == NULL || anchors == NULL) {
         return BC_NO_MEMORY(error);
     }
@@ -240,15 +241,13 @@ static basecast_status place_columns(basecast_table *table, double absent, basec
 
 /* Moves sorted values that the frame owns apart, to make room for the absent times. The column then
  * reads them through the slots, as if the panel were its dictionary. */
-static basecast_status spread_in_place(basecast_table *table,
-                                                                      bc_frame_column *column,
-                                                                      double absent,
-                                                                      basecast_error *error) {
+static basecast_status spread_in_place(basecast_table *table, bc_frame_column *column,
+                                       double absent, basecast_error *error) {
     const int64_t total = table->grid_offsets[table->grid_series];
     const int64_t rows = table->frame->row_count;
     basecast__release(&table->frame->host, table->owned_values);
     table->owned_values = NULL;
-    bc_chunk *panel = BC_TAKE(&table->frame->arena, bc_chunk, 1);
+    bc_chunk *panel = BC_ARRAY(&table->frame->arena, bc_chunk, 1);
     if (panel == NULL ||
         !basecast__resize(&table->frame->host, &column->owned, rows, total, sizeof(double))) {
         return BC_NO_MEMORY(error);

@@ -230,9 +230,9 @@ def test_years_and_their_parts_need_a_header(count):
 
 def test_a_backtest_needs_only_the_ids_that_tell_the_series_apart(tmp_path):
     series = [(1, "dairy", "a"), (1, "snacks", "b"), (2, "dairy", "a")]
-    history = "store,category,sku,date,y\n" + "".join(
-        f"{store},{category},{sku},2024-01-{day:02},{10 * i + day % 3}\n"
-        for i, (store, category, sku) in enumerate(series)
+    history = "store,dept,sku,date,y\n" + "".join(
+        f"{store},{dept},{sku},2024-01-{day:02},{10 * i + day % 3}\n"
+        for i, (store, dept, sku) in enumerate(series)
         for day in range(1, 29)
     )
 
@@ -246,10 +246,10 @@ def test_a_backtest_needs_only_the_ids_that_tell_the_series_apart(tmp_path):
         path.write_text(f"{heading},date,lead,m\n" + "".join(reversed(lines)))
         return run("compare", history, ["--backtest", path, "--format", "csv"], status)
 
-    whole = compare("store,category,sku", "{0},{1},{2}").stdout
+    whole = compare("store,dept,sku", "{0},{1},{2}").stdout
     assert compare("sku,store", "{2},{0}").stdout == whole
-    assert compare("store,category", "{0},{1}").stdout == whole
-    refused = compare("category,sku", "{1},{2}", status=2).stderr
+    assert compare("store,dept", "{0},{1}").stdout == whole
+    refused = compare("dept,sku", "{1},{2}", status=2).stderr
     assert 'no column "store" to tell "1/dairy/a" from "2/dairy/a"' in refused
     assert "--id" in refused
 
@@ -308,3 +308,21 @@ def test_a_slip_is_found_after_many_ids_that_are_only_alike():
 
 def test_a_heading_that_names_a_series_is_spelled_as_an_id():
     assert list(last_values("t,Zoe\u0308,New\xa0York\n1,5,6\n2,5,6\n", 1)) == ["Zoë", "New York"]
+
+
+def test_an_id_for_each_row_does_not_hide_the_series():
+    sold = [(store, day) for day in (1, 2, 3) for store in "aabb"]
+    lines = [f"{i},{store},7,2024-01-0{day},{i}\n" for i, (store, day) in enumerate(sold)]
+    found = last_values("id,store,item,date,sales\n" + "".join(lines), 2, "--repeats sum")
+    assert found == {"a/7": [9, 17], "b/7": [13, 21]}
+
+
+def test_an_item_that_changes_category_is_one_series():
+    text = "category,item,t,sales\nnew,a,1,1\nfood,a,2,2\nfood,b,1,3\nfood,b,2,4\n"
+    assert last_values(text, 2) == {"a": [1, 2], "b": [3, 4]}
+
+
+def test_a_plan_is_not_taken_for_the_sales():
+    assert last_values("t,target,actual\n1,9,1\n2,9,2\n", 2) == {"actual": [1, 2]}
+    text = "store,t,sales,target\na,1,1,9\na,2,2,9\nb,1,3,9\nb,2,4,9\n"
+    assert '"sales", "target" could each hold the values' in refusal(text)

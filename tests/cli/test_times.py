@@ -200,7 +200,12 @@ def serial(day):
 @pytest.mark.parametrize(
     ("header", "times", "following", "note"),
     [
-        ("booked", range(45343, 45353), "2024-03-02", "read as a spreadsheet's serial days"),
+        ("OrderDate", range(45343, 45353), "2024-03-02", "read as a spreadsheet's serial days"),
+        ("hours", range(30000, 30200), "30200", "in steps of 1, period 1"),
+        ("week", range(30000, 30200), "30200", "in steps of 1, period 1"),
+        ("sample", range(40000, 40005), "40005", 'serial days, name it "date"'),
+        ("minute", range(40000, 40300, 15), "40300", "in steps of 15, period 1"),
+        ("t", range(45343, 45400, 7), "2024-04-24", "read as a spreadsheet's serial days"),
         ("booked", map(serial, open_days(12, {5, 6})), "2024-01-15", "period 5"),
         ("due", [serial(date(2023, month, 15)) for month in range(1, 9)], "2023-09-15", "monthly"),
         ("ds", range(45343, 45400, 7), "2024-04-24", "period 52"),

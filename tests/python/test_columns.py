@@ -8,7 +8,7 @@ import pytest
 from shell import run
 
 import basecast
-from basecast import BasecastError
+from basecast import BasecastError, BasecastWarning
 from test_frames import drift, plain
 
 pd = pytest.importorskip("pandas")
@@ -89,6 +89,10 @@ def test_models_weights_and_segments_are_not_the_values(in_package):
     ("frame", "message"),
     [
         (SHOPS.assign(price=2.5), r"\['sold', 'price'\] could each hold the values.*target_col"),
+        (SHOPS.assign(value=2.5), r"\['sold', 'value'\] could each hold the values"),
+        (SHOPS.assign(sold="$1,200", promo=0), r"\['sold', 'promo'\] could each hold the values"),
+        (SHOPS.assign(sold=[*"----", "3", "4"], price=2), r"\['sold', 'price'\] could each"),
+        (SHOPS.assign(sent=DAYS[::-1] * 2), r"\['day', 'sent'\] could each hold the times"),
         (SHOPS.assign(sold="none"), "no column of numbers.*target_col"),
         (SHOPS.drop(columns="day"), "no times.*time_col=None"),
         (pd.DataFrame({"year": 2020, "month": [1, 2], "y": 1}), r"\['year', 'month'\].*time_col"),
@@ -118,3 +122,24 @@ def test_ids_that_are_a_string_for_each_row():
     assert drift(frame)[["shop", "forecast"]].to_numpy().tolist() == [["née", 4], ["other", 70]]
     with pytest.raises(BasecastError, match='"shop" is missing in row 6'):
         drift(frame.assign(shop=frame.shop.where(frame.sold < 50)), id_col="shop")
+
+
+@pytest.mark.parametrize(
+    "other", ["N\xe9e\xa0Shop", "Ne\u0301e Shop", "N\xe9e Shop ", "\ufeffN\xe9e Shop"]
+)
+def test_ids_that_look_the_same_do_not_split_a_series_unseen(in_package, other):
+    frame = in_package(SHOPS.assign(shop=["N\xe9e Shop", "N\xe9e Shop", other, *"bbb"]))
+    with pytest.raises(BasecastError, match="look the same; spell them alike"):
+        drift(frame)
+    with pytest.warns(BasecastWarning, match="kept apart"):
+        assert basecast.forecast(frame, "naive", id_col="shop").ids == ["N\xe9e Shop", other, "b"]
+
+
+def test_an_odd_spelling_that_is_kept_to_is_an_id(in_package):
+    frame = in_package(SHOPS.assign(shop=["a\xa0a "] * 3 + ["b"] * 3))
+    assert basecast.forecast(frame, "naive").ids == ["a\xa0a ", "b"]
+
+
+def test_a_count_of_hours_has_no_week(in_package):
+    frame = in_package(pd.DataFrame({"hours": range(30000, 30200), "load": np.arange(200) / 2}))
+    assert basecast.forecast(frame, "naive").period == 1

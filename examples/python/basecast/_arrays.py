@@ -110,3 +110,8 @@ def positions(offsets: Integers) -> tuple[Integers, Integers]:
     """For each item of the series that `offsets` part: its series, and its place in that."""
     series = np.arange(len(offsets) - 1).repeat(np.diff(offsets))
     return series, np.arange(len(series)) - offsets[series]
+
+
+def as_list(column: Any) -> list[Any]:
+    name = next(one for one in ("to_pylist", "to_list", "tolist") if hasattr(column, one))
+    return list(getattr(column, name)())

@@ -75,7 +75,8 @@ def _find_columns(layout: Layout, unknown: set[str], taken: list[str], extras: l
         target = targets[0]
     if "time_col" in unknown:
         if len(times) > 1:
-            raise BasecastError(f"the times are split over {times}; join them in a time_col")
+            advice = "name one with time_col, or join them if each holds a part"
+            raise BasecastError(f"{times[:20]} could each hold the times; {advice}")
         if not times:
             advice = "name them with time_col, or pass time_col=None for the rows as they come"
             raise BasecastError(f"no times were found; {advice}")

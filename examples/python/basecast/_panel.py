@@ -7,11 +7,22 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from ._arrays import Floats, Integers, as_floats, as_series, is_a, is_null, listed, offsets_of
+from ._arrays import (
+    Floats,
+    Integers,
+    as_floats,
+    as_list,
+    as_series,
+    is_a,
+    is_null,
+    listed,
+    offsets_of,
+)
 from ._frames import Frame
 from ._layout import ID, TARGET, TIME, layout_of, read_table
 from ._library import BasecastError
 from ._options import TableSettings, check_keywords
+from ._spellings import check_spellings
 from ._table import AS_IT_IS, Calendar, Layout, Table
 
 
@@ -33,6 +44,7 @@ class Panel:
             self.table = read_table(layout, settings, models)
             self.values = self.table.values
             self.offsets = self.table.offsets if self.table.labels else None
+            check_spellings(self.table.labels, may_refuse="id_col" not in settings)
         elif isinstance(data, Mapping):
             self._keys = list(data)
             self._read_list(data.values())
@@ -93,7 +105,7 @@ class Panel:
     def ids(self) -> list[Any]:
         if not (self.table and self.table.labels):
             return list(range(self.count)) if self._keys is None else self._keys
-        columns = list(map(_as_list, self.table.labels))
+        columns = list(map(as_list, self.table.labels))
         return columns[0] if len(columns) == 1 else list(zip(*columns, strict=True))
 
     def names(self) -> list[bytes]:
@@ -146,11 +158,6 @@ class Panel:
         spare = ID if len(ids) == 1 else "id_{}"
         ids = {spare.format(one) if one in columns else str(one): ids[one] for one in ids}
         return self.frame.make({**ids, **columns})
-
-
-def _as_list(column: Any) -> list[Any]:
-    name = next(one for one in ("to_pylist", "to_list", "tolist") if hasattr(column, one))
-    return list(getattr(column, name)())
 
 
 def read_series(data: Any, name: str, settings: Mapping[str, Any] | None = None) -> Floats:
