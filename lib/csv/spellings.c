@@ -10,16 +10,16 @@ typedef struct spelling {
 
 static bc_cell tidy_spelling(const bc_rows *rows, int32_t series, spelling *to) {
     const bc_cell name = bc_name_as_cell(&rows->ids.names, series);
-const bc_cell start = {name.at, name.at + bc_min(name.end - name.at, COMPARED_BYTES)};
-return (bc_cell){to->text, basecast__csv_tidy(start, to->text)};
+    const bc_cell start = {name.at, name.at + bc_min(name.end - name.at, COMPARED_BYTES)};
+    return (bc_cell){to->text, basecast__csv_tidy(start, to->text)};
 }
 
 static bc_cell loose_spelling(const bc_rows *rows, int32_t series, spelling *to) {
     return (bc_cell){to->text, basecast__csv_loosen(to->text, tidy_spelling(rows, series, to).end)};
 }
 
-/* The earliest series with the same loose spelling, which may be this one. `table` is a hash table of
- * those earliest ones. As in names.c, each is stored plus one, below the rest of its hash. */
+/* The earliest series with the same loose spelling, which may be this one. `table` is a hash table
+ * of those earliest ones. As in names.c, each is stored plus one, below the rest of its hash. */
 static int32_t earliest_alike(const bc_rows *rows, int32_t series, uint32_t *table, int64_t size) {
     spelling own;
     spelling other;
@@ -32,7 +32,8 @@ static int32_t earliest_alike(const bc_rows *rows, int32_t series, uint32_t *tab
             return series;
         }
         const int32_t earlier = (int32_t)(table[place] & mask) - 1;
-        if ((table[place] ^ hash) <= mask && bc_same_cells(loose, loose_spelling(rows, earlier, &other))) {
+        if ((table[place] ^ hash) <= mask &&
+            bc_same_cells(loose, loose_spelling(rows, earlier, &other))) {
             return earlier;
         }
     }
