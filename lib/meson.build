@@ -6,11 +6,12 @@ kernel_sources = []
 # These run once a call or less, so a release compiles them for size.
 cold_sources = []
 cold_prefixes = [
-  'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/report',
+  'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/registry', 'api/report',
   'api/wrap', 'backtest/result_columns', 'base/codec',
   'compose/auto/auto_fit', 'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
   'verdict/decision', 'verdict/live_test', 'report/',
-  'stream/monitor_snapshot', 'stream/snapshot', 'summary/log_ratios', 'summary/summary.',
+  'stream/forecaster_open', 'stream/monitor_', 'stream/snapshot', 'stream/stand_in',
+  'summary/log_ratios', 'summary/summary.',
   'summary/summary_format', 'summary/summary_merge', 'summary/summary_read', 'summary/table_tests',
   'table/arrow', 'table/backtest', 'table/calendar', 'table/decimal', 'table/frame', 'table/headings', 'table/packed',
   'table/marks', 'table/query', 'table/questions', 'table/table', 'table/wording', 'table/written',

@@ -1,15 +1,13 @@
 /* The entry points of the period search. */
-
+#include "backtest/options.h"
 #include "backtest/plan.h"
+#include "base/error.h"
 #include "base/limits.h"
 #include "base/traps.h"
 #include "compose/auto/zeros.h"
 #include "stats/period.h"
 #include "stats/scale.h"
 #include "stats/scan.h"
-
-#include "backtest/options.h"
-#include "base/error.h"
 
 enum { MAX_SAMPLED_SERIES = 256, MAX_SEARCH_ROUNDS = 4 };
 
@@ -47,7 +45,8 @@ static int64_t visible_length(const period_job *job, int64_t series) {
     return length - test;
 }
 
-/* Sets `*count` to the points that were searched, and `*found` to their period or 0. */
+/* Sets `*count` to the points that were searched, and `*found` to their period or 0. This and the
+ * next two return 0 for lack of memory. */
 static int search_series(period_job *job, int64_t series, int64_t *count, int64_t *found) {
     const double *values = job->values + job->offsets[series];
     int64_t from = 0, to = 0;
@@ -66,9 +65,11 @@ static int search_series(period_job *job, int64_t series, int64_t *count, int64_
     return has_memory;
 }
 
+/* The period that most series show, the shortest in a tie. It needs a sixth of the series that are
+ * two cycles long; else it is 1. */
 static int vote_on_period(period_job *job, int64_t *period) {
     const int64_t sampled = bc_min(job->series_count, MAX_SAMPLED_SERIES);
-    int64_t counts[MAX_SAMPLED_SERIES], found[MAX_SAMPLED_SERIES], most = 0, able = 0;
+    int64_t counts[MAX_SAMPLED_SERIES], found[MAX_SAMPLED_SERIES], most = 0, long_enough = 0;
     for (int64_t i = 0; i < sampled; i++) {
         if (!search_series(job, i * job->series_count / sampled, &counts[i], &found[i])) {
             return 0;
@@ -85,9 +86,9 @@ static int vote_on_period(period_job *job, int64_t *period) {
         most = bc_max(most, votes);
     }
     for (int64_t i = 0; i < sampled; i++) {
-        able += counts[i] >= 2 * *period;
+        long_enough += counts[i] >= 2 * *period;
     }
-    *period = 6 * most >= able ? *period : 1;
+    *period = 6 * most >= long_enough ? *period : 1;
     return 1;
 }
 

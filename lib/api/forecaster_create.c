@@ -23,49 +23,35 @@ typedef struct forecaster_parts {
     bc_method inside[BC_MAX_LAYERS - 1];
 } forecaster_parts;
 
-static basecast_status find_model(forecaster_parts *made, const char *name, int64_t *found,
+static basecast_status find_model(forecaster_parts *parts, const char *name, int64_t *found,
                                   basecast_error *error) {
     *found = 0;
-    for (int64_t i = 0; !*found && i < made->options.model_count; i++) {
-        BC_TRY(basecast__model_read(&made->options, i, &made->model, error));
-        *found = strcmp(made->model.name, name) == 0;
+    for (int64_t i = 0; !*found && i < parts->options.model_count; i++) {
+        BC_TRY(basecast__model_read(&parts->options, i, &parts->model, error));
+        *found = strcmp(parts->model.name, name) == 0;
     }
-    if (*found && made->model.forecasts != NULL) {
+    if (*found && parts->model.forecasts != NULL) {
         return BC_FAIL(error, BASECAST_UNSUPPORTED,
                        "%s is forecasts computed elsewhere, which cannot follow a stream", name);
     }
     return BASECAST_OK;
 }
 
-static basecast_status not_one_method(bc_text name, basecast_error *error) {
-    return BC_INVALID(error, "a forecaster takes one method, and \"%.*s\" is several",
-                      BC_SHOW(name));
-}
-
-static basecast_status choose_method(forecaster_parts *made, basecast_error *error) {
-    const bc_recipe *recipe = &made->recipe;
+static basecast_status choose_method(forecaster_parts *parts, basecast_error *error) {
+    const bc_recipe *recipe = &parts->recipe;
     if (recipe->is_model) {
-        made->method =
-            (bc_method){.family = &basecast__challenger, .period = 1, .model = &made->model};
+        parts->method =
+            (bc_method){.family = &basecast__challenger, .period = 1, .model = &parts->model};
     } else {
-        const bc_text name = bc_text_of(recipe->name);
-        if (bc_text_is(name, "simple") || bc_text_is(name, "standard") ||
-            strchr(name.at, ',') != NULL) {
-            return not_one_method(name, error);
-        }
-        bc_name_pattern pattern;
-        BC_TRY(basecast__pattern_parse(&basecast__registry, name, recipe->period, &pattern, error));
-        if (pattern.count > 1) {
-            return not_one_method(name, error);
-        }
-        made->method = pattern.method;
+        BC_TRY(basecast__method_named(&basecast__registry, recipe->name, recipe->period,
+                                      &parts->method, error));
     }
-    made->method.horizon = recipe->horizon;
-    bc_method_resolve(&made->method);
+    parts->method.horizon = recipe->horizon;
+    bc_method_resolve(&parts->method);
     const bc_wrapping how = {recipe->window, recipe->horizon, recipe->intervals,
-                             !made->is_points_only};
-    BC_TRY(basecast__method_wrap(&made->method, &how, made->inside, error));
-    if (made->method.min_history == BC_NEVER) {
+                             !parts->is_points_only};
+    BC_TRY(basecast__method_wrap(&parts->method, &how, parts->inside, error));
+    if (parts->method.min_history == BC_NEVER) {
         return BC_INVALID(error, "%s needs more history than the window of %" PRId64, recipe->name,
                           recipe->window);
     }
@@ -107,53 +93,53 @@ static basecast_status read_metrics(const basecast_options *options, bc_recipe *
     return BASECAST_OK;
 }
 
-static basecast_status parts_from_name(forecaster_parts *made, const char *method,
+static basecast_status parts_from_name(forecaster_parts *parts, const char *method,
                                        const basecast_options *given, basecast_error *error) {
     BC_NEED(method, error);
-    const basecast_options *options = &made->options;
-    BC_TRY(basecast__options_read(given, &made->options, &made->host, error));
+    const basecast_options *options = &parts->options;
+    BC_TRY(basecast__options_read(given, &parts->options, &parts->host, error));
     const size_t length = strlen(method);
     if (length > BC_MAX_NAME) {
         return BC_FAIL(error, BASECAST_OVER_LIMIT, "the method's name is over %d bytes",
                        BC_MAX_NAME);
     }
-    made->recipe =
+    parts->recipe =
         (bc_recipe){.period = options->period,
                     .window = options->window,
                     .horizon = options->horizon,
                     .keeps_scores = options->metrics != NULL && options->metrics[0] != '\0'};
-    memcpy(made->recipe.name, method, length);
-    if (options->metrics != NULL && made->recipe.keeps_scores) {
-        BC_TRY(read_metrics(options, &made->recipe, error));
+    memcpy(parts->recipe.name, method, length);
+    if (options->metrics != NULL && parts->recipe.keeps_scores) {
+        BC_TRY(read_metrics(options, &parts->recipe, error));
     }
     if (options->level_count + options->quantile_count + options->intervals +
-            made->recipe.coverage_count >
+            parts->recipe.coverage_count >
         0) {
-        made->recipe.intervals = BC_INTERVALS_ASKED + options->intervals;
+        parts->recipe.intervals = BC_INTERVALS_ASKED + options->intervals;
     }
-    BC_TRY(find_model(made, method, &made->recipe.is_model, error));
+    BC_TRY(find_model(parts, method, &parts->recipe.is_model, error));
     bc_name_pattern built_in;
-    if (made->recipe.is_model &&
+    if (parts->recipe.is_model &&
         basecast__pattern_parse(&basecast__registry, bc_text_of(method), options->period, &built_in,
                                 NULL) == BASECAST_OK) {
         return BC_INVALID(error, "the name %s is taken: give the model another", method);
     }
-    return choose_method(made, error);
+    return choose_method(parts, error);
 }
 
-static basecast_status open_from_parts(const forecaster_parts *made,
+static basecast_status open_from_parts(const forecaster_parts *parts,
                                        basecast_forecaster **forecaster, basecast_error *error) {
-    return basecast__forecaster_open(&made->recipe, &made->method, &made->host,
-                                     made->options.memory, made->options.memory_size, forecaster,
+    return basecast__forecaster_open(&parts->recipe, &parts->method, &parts->host,
+                                     parts->options.memory, parts->options.memory_size, forecaster,
                                      error);
 }
 
 basecast_status basecast__forecaster_from_recipe(const bc_recipe *recipe, const basecast_host *host,
                                                  basecast_forecaster **forecaster,
                                                  basecast_error *error) {
-    forecaster_parts made = {.host = *host, .recipe = *recipe, .is_points_only = 1};
-    BC_TRY(choose_method(&made, error));
-    return open_from_parts(&made, forecaster, error);
+    forecaster_parts parts = {.host = *host, .recipe = *recipe, .is_points_only = 1};
+    BC_TRY(choose_method(&parts, error));
+    return open_from_parts(&parts, forecaster, error);
 }
 
 basecast_status basecast_forecaster_create(const char *method, const basecast_options *options,
@@ -162,42 +148,42 @@ basecast_status basecast_forecaster_create(const char *method, const basecast_op
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
-    forecaster_parts made = {0};
-    BC_TRY(parts_from_name(&made, method, options, error));
-    return open_from_parts(&made, forecaster, error);
+    forecaster_parts parts = {0};
+    BC_TRY(parts_from_name(&parts, method, options, error));
+    return open_from_parts(&parts, forecaster, error);
 }
 
 basecast_status basecast_forecaster_size(const char *method, const basecast_options *options,
                                          int64_t *bytes, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(bytes, error);
-    forecaster_parts made = {0};
-    BC_TRY(parts_from_name(&made, method, options, error));
-    *bytes = basecast__forecaster_bytes(&made.recipe, &made.method);
+    forecaster_parts parts = {0};
+    BC_TRY(parts_from_name(&parts, method, options, error));
+    *bytes = basecast__forecaster_bytes(&parts.recipe, &parts.method);
     return BASECAST_OK;
 }
 
 /* Leaves `codec` after the recipe. */
-static basecast_status parts_from_snapshot(forecaster_parts *made, const void *bytes,
+static basecast_status parts_from_snapshot(forecaster_parts *parts, const void *bytes,
                                            int64_t length, const basecast_options *options,
                                            bc_codec *codec, basecast_error *error) {
-    BC_TRY(basecast__options_read(options, &made->options, &made->host, error));
-    BC_TRY(basecast__snapshot_open(bytes, length, &made->host, codec, &made->recipe, error));
-    if (codec->version == 1 && !made->recipe.is_model && strcmp(made->recipe.name, "auto") == 0 &&
-        made->recipe.intervals == BC_INTERVALS_ASKED) {
-        made->recipe.intervals = BC_EMPIRICAL_INTERVALS_ASKED; /* it then had none of its own */
+    BC_TRY(basecast__options_read(options, &parts->options, &parts->host, error));
+    BC_TRY(basecast__snapshot_open(bytes, length, &parts->host, codec, &parts->recipe, error));
+    if (codec->version == 1 && !parts->recipe.is_model && strcmp(parts->recipe.name, "auto") == 0 &&
+        parts->recipe.intervals == BC_INTERVALS_ASKED) {
+        parts->recipe.intervals = BC_EMPIRICAL_INTERVALS_ASKED; /* it then had none of its own */
     }
     int64_t has_model = 0;
-    if (made->recipe.is_model) {
-        BC_TRY(find_model(made, made->recipe.name, &has_model, error));
+    if (parts->recipe.is_model) {
+        BC_TRY(find_model(parts, parts->recipe.name, &has_model, error));
     }
-    if (made->recipe.is_model && !has_model) {
+    if (parts->recipe.is_model && !has_model) {
         return BC_FAIL(error, BASECAST_UNKNOWN_NAME,
                        "the snapshot is of the model %s, which is not in options->models",
-                       made->recipe.name);
+                       parts->recipe.name);
     }
     basecast_error cause;
-    if (choose_method(made, &cause) != BASECAST_OK) {
+    if (choose_method(parts, &cause) != BASECAST_OK) {
         return BC_FAIL(error, BASECAST_BAD_SNAPSHOT, "the snapshot cannot be used: %s",
                        cause.message);
     }
@@ -210,10 +196,10 @@ basecast_status basecast_forecaster_load(const void *bytes, int64_t length,
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     *forecaster = NULL;
-    forecaster_parts made = {0};
+    forecaster_parts parts = {0};
     bc_codec codec;
-    BC_TRY(parts_from_snapshot(&made, bytes, length, options, &codec, error));
-    BC_TRY(open_from_parts(&made, forecaster, error));
+    BC_TRY(parts_from_snapshot(&parts, bytes, length, options, &codec, error));
+    BC_TRY(open_from_parts(&parts, forecaster, error));
     return basecast__snapshot_restore(&codec, forecaster, error);
 }
 
@@ -222,9 +208,9 @@ basecast_status basecast_forecaster_load_size(const void *bytes, int64_t length,
                                               basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(size, error);
-    forecaster_parts made = {0};
+    forecaster_parts parts = {0};
     bc_codec codec;
-    BC_TRY(parts_from_snapshot(&made, bytes, length, options, &codec, error));
-    *size = basecast__forecaster_bytes(&made.recipe, &made.method);
+    BC_TRY(parts_from_snapshot(&parts, bytes, length, options, &codec, error));
+    *size = basecast__forecaster_bytes(&parts.recipe, &parts.method);
     return BASECAST_OK;
 }

@@ -14,7 +14,6 @@ static void enclose(bc_method *method, bc_method *inner, const bc_family *wrappe
 
 static void limit_training(bc_method *method, int64_t window, bc_method *inner) {
     const bc_family *family = method->family;
-
     if (method->min_history > window) {
         method->min_history = BC_NEVER;
     } else if (method->model != NULL && method->model->update == NULL) {

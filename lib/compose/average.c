@@ -27,8 +27,8 @@ enum { AVERAGED_STEPS = 128 };
 
 /* The average is held between its members, so rounding neither moves a value that they agree on
  * nor overflows. */
-static double average_step(const bc_members *members, double forecasts[][AVERAGED_STEPS],
-                           int64_t step) {
+static double weighted_average(const bc_members *members, double forecasts[][AVERAGED_STEPS],
+                               int64_t step) {
     double sum = 0, total = 0, low = INFINITY, high = -INFINITY;
     for (int64_t i = 0; i < members->count; i++) {
         const double point = forecasts[i][step];
@@ -75,7 +75,7 @@ basecast_status basecast__members_predict(const bc_members *members, int64_t fir
         }
         for (int64_t s = 0; s < count; s++) {
             if (!is_comb || isnan(points[done + s])) {
-                points[done + s] = average_step(members, forecasts, s);
+                points[done + s] = weighted_average(members, forecasts, s);
             }
         }
     }
@@ -88,7 +88,6 @@ static bc_members members_of(const bc_method *method, const void *state) {
 
 static basecast_status average_fit(const bc_method *method, void *state, const double *history,
                                    int64_t length, int resumed, bc_work *work) {
-
     const bc_members members = members_of(method, state);
     for (int64_t i = 0; i < members.count; i++) {
         if (resumed == BC_FRESH) {
@@ -112,7 +111,8 @@ static basecast_status average_predict(const bc_method *method, void *state, int
     return basecast__members_predict(&members, first, steps, points, work);
 }
 
-static void average_serialize(const bc_method *method, void *state, bc_codec *codec) {
+__attribute__((cold)) static void average_serialize(const bc_method *method, void *state,
+                                                    bc_codec *codec) {
     const bc_members members = members_of(method, state);
     for (int64_t i = 0; i < members.count; i++) {
         basecast__method_serialize(&members.methods[i], member_state(&members, i), codec);
@@ -125,15 +125,16 @@ typedef struct member_visitor {
     void *context;
 } member_visitor;
 
-static void visit_with_member_name(void *context, const char *name, double value) {
+__attribute__((cold)) static void visit_with_member_name(void *context, const char *name,
+                                                         double value) {
     const member_visitor *visitor = context;
     char full[BC_MAX_NAME + 1];
     (void)snprintf(full, sizeof full, "%s.%s", visitor->member, name);
     visitor->visit(visitor->context, full, value);
 }
 
-static void average_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
-                             void *context) {
+__attribute__((cold)) static void average_describe(const bc_method *method, const void *state,
+                                                   bc_visit_estimate *visit, void *context) {
     const bc_members members = members_of(method, state);
     for (int64_t i = 0; i < members.count; i++) {
         member_visitor visitor = {members.methods[i].family->signature, visit, context};

@@ -19,8 +19,8 @@ typedef struct adapter {
     void *user;
     buffer history;
     int64_t length;
-    int64_t is_stale;
-    buffer answers; /* for steps that the caller skips */
+    int64_t is_stale; /* `history` has changed since the model was fitted */
+    buffer answers;   /* for steps that the caller skips */
 } adapter;
 
 basecast_status basecast__model_read(const basecast_options *options, int64_t index,
@@ -175,9 +175,9 @@ static basecast_status model_fit(const bc_method *method, void *state, const dou
 }
 
 /* Asks the model for `steps` points and, in `rows`, as many quantiles for each probability. */
-static basecast_status ask(const bc_method *method, adapter *own, int64_t steps,
-                           const bc_probabilities *wanted, double *points, double *rows,
-                           bc_work *work) {
+static basecast_status call_predict(const bc_method *method, adapter *own, int64_t steps,
+                                    const bc_probabilities *wanted, double *points, double *rows,
+                                    bc_work *work) {
     const basecast_model *model = method->model;
     const int64_t length = kept_length(method, own);
     const double *history = length == 0 ? NULL : own->history.at + own->length - length;
@@ -218,12 +218,13 @@ static basecast_status model_quantiles(const bc_method *method, void *state, int
                                        bc_work *work) {
     adapter *own = state;
     if (first == 0 && (wanted->count == 0 || stride == steps)) {
-        BC_TRY(ask(method, own, steps, wanted, points, rows, work));
+        BC_TRY(call_predict(method, own, steps, wanted, points, rows, work));
     } else {
         const int64_t all = first + steps;
         BC_TRY(grow_buffer(&own->answers, 0, (1 + wanted->count) * all, work));
         const double *answers = own->answers.at;
-        BC_TRY(ask(method, own, all, wanted, own->answers.at, own->answers.at + all, work));
+        BC_TRY(
+            call_predict(method, own, all, wanted, own->answers.at, own->answers.at + all, work));
         for (int64_t row = 0; row <= wanted->count; row++) {
             memcpy(row == 0 ? points : rows + (row - 1) * stride, answers + row * all + first,
                    (size_t)steps * sizeof *answers);

@@ -5,8 +5,7 @@
 #include "method/method.h"
 
 /* Its `model` is one from basecast__model_read(). Unless that has `update`, `window` limits its
- * history.
- */
+ * history. */
 extern const bc_family basecast__challenger;
 
 /* Copies and checks options->models[index]. */

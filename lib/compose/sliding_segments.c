@@ -4,11 +4,12 @@
  * leaves no residue. The bits depend on the window and the count of values seen, and nothing else.
  *
  * To keep memory to the root of the window, only one chunk of suffixes is held. Each chunk is made
- * again when its turn comes, from its mark: the last row of the chunk before. */
+ * again when its turn comes, from its checkpoint: the last row of the chunk before. */
 #include "compose/sliding_segments.h"
 
 #include <string.h>
 
+/* The first rows after a bc_slider. */
 enum { WHOLE, PREFIXES, SUFFIXES };
 
 /* Where a window is only a few values or cycles, segments take much memory and save little time. */
@@ -23,9 +24,9 @@ int64_t basecast__slider_size(const bc_method *inner, int64_t window) {
         return 0;
     }
     const int64_t rows = rows_of_a_chunk(inner, window);
-    const int64_t marks = bc_ceil_div(window, rows * inner->period);
+    const int64_t checkpoints = bc_ceil_div(window, rows * inner->period);
     const int64_t bytes =
-        (SUFFIXES + 1 + rows + marks) * inner->period * inner->family->segments(inner).size;
+        (SUFFIXES + 1 + rows + checkpoints) * inner->period * inner->family->segments(inner).size;
     return bytes > SPARE_BYTES + MAX_BYTES_A_VALUE * window ? 0
                                                             : (int64_t)sizeof(bc_slider) + bytes;
 }
@@ -40,7 +41,7 @@ static char *segment_at(bc_slider *slider, const bc_method *inner, int64_t row, 
     return (char *)(slider + 1) + (row * inner->period + index) * slider->segments.size;
 }
 
-static char *mark_of(bc_slider *slider, const bc_method *inner, int64_t chunk) {
+static char *checkpoint_of(bc_slider *slider, const bc_method *inner, int64_t chunk) {
     return segment_at(slider, inner, SUFFIXES + 1 + slider->rows + chunk, 0);
 }
 
@@ -60,13 +61,13 @@ static void make_chunk(bc_slider *slider, const bc_method *inner, const double *
     const int64_t end = bc_min(older, (chunk + 1) * width);
     const size_t row = row_size(slider, inner);
     char *later =
-        memcpy(segment_at(slider, inner, SUFFIXES, 0), mark_of(slider, inner, chunk), row);
+        memcpy(segment_at(slider, inner, SUFFIXES, 0), checkpoint_of(slider, inner, chunk), row);
     for (int64_t back = chunk * width; back < end; back++, later += segments->size) {
         segments->start(inner, split[-1 - back], later + row);
         segments->join(inner, later + row, later, later + row);
     }
     if (end < older) {
-        memcpy(mark_of(slider, inner, chunk + 1), later, row);
+        memcpy(checkpoint_of(slider, inner, chunk + 1), later, row);
     }
     slider->chunk = chunk;
 }
@@ -87,23 +88,23 @@ void basecast__slider_adopt(bc_slider *slider, const bc_method *inner, const dou
     const int64_t width = slider->rows * period;
     const int64_t older = kept - slider->newer;
     const double *split = values + older;
-    int64_t changed = bc_min(slider->newer - slider->folded, period);
-    if (slider->folded < 0) {
+    int64_t changed = bc_min(slider->newer - slider->in_prefixes, period);
+    if (slider->in_prefixes < 0) {
         memset(segment_at(slider, inner, PREFIXES, 0), 0, row_size(slider, inner));
-        memset(mark_of(slider, inner, 0), 0, row_size(slider, inner));
+        memset(checkpoint_of(slider, inner, 0), 0, row_size(slider, inner));
         for (int64_t chunk = 0; chunk == 0 || chunk * width < older; chunk++) {
             make_chunk(slider, inner, split, older, chunk);
         }
-        slider->folded = 0;
+        slider->in_prefixes = 0;
         changed = period;
     } else if (slider->chunk > 0 && older <= slider->chunk * width) {
         make_chunk(slider, inner, split, older, (older - 1) / width);
     }
-    for (; slider->folded < slider->newer; slider->folded++) {
-        const int64_t phase = phase_of(inner, slider->folded);
+    for (; slider->in_prefixes < slider->newer; slider->in_prefixes++) {
+        const int64_t phase = phase_of(inner, slider->in_prefixes);
         char *prefix = segment_at(slider, inner, PREFIXES, phase);
         char *one = segment_at(slider, inner, WHOLE, phase); /* free until it is rejoined */
-        segments->start(inner, split[slider->folded], one);
+        segments->start(inner, split[slider->in_prefixes], one);
         segments->join(inner, prefix, one, prefix);
     }
     /* The phases that values have left, and those that they have entered. */

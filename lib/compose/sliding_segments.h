@@ -6,11 +6,12 @@
 
 typedef struct bc_slider {
     bc_segment_ops segments;
-    int64_t newer;  /* values since the split */
-    int64_t folded; /* how many of them the prefixes hold, or -1 if the split has moved */
-    int64_t rows;   /* of a chunk; a row is one segment for each phase */
-    int64_t chunk;  /* the one whose suffixes are at hand */
-    /* Rows follow: the window's, the prefixes, a mark and a chunk, and then each chunk's mark. */
+    int64_t newer;       /* values since the split */
+    int64_t in_prefixes; /* how many of them the prefixes hold, or -1 if the split has moved */
+    int64_t rows;        /* of a chunk; a row is one segment for each phase */
+    int64_t chunk;       /* the one whose suffixes are at hand */
+    /* Rows follow: the window's, the prefixes, a checkpoint and a chunk, and then each chunk's
+     * checkpoint. */
 } bc_slider;
 
 /* The bytes of a slider for `inner`, or 0 if it had better start afresh from each window. */
@@ -24,7 +25,7 @@ static inline void bc_slider_advance(bc_slider *slider, int64_t window, int64_t 
     slider->newer += count;
     if (slider->newer >= window) {
         slider->newer %= window;
-        slider->folded = -1;
+        slider->in_prefixes = -1;
     }
 }
 

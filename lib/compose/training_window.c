@@ -14,11 +14,11 @@
 #include "method/recent.h"
 
 typedef struct window_state {
-    int64_t length;
-    int64_t is_stale;
+    int64_t length;   /* of the recent values, up to two windows */
+    int64_t is_stale; /* the inner state is not yet that of the window */
     int64_t has_slider;
     int64_t seen;
-    int64_t risky_until; /* points seen; till then a NaN may be an overflow */
+    int64_t risky_until; /* until `seen` passes this, a NaN may come from an overflow */
     /* The inner state follows; then, unless it estimates, the latest observed value of each phase,
      * the recent values and any slider. */
 } window_state;
@@ -31,12 +31,12 @@ static bc_cycle *latest_of(const bc_method *method, void *state) {
     return (bc_cycle *)((char *)window_inner(state) + method->inner->size);
 }
 
-static double *room_of(const bc_method *method, void *state) {
+static double *recent_values_of(const bc_method *method, void *state) {
     return bc_cycle_rest(method->inner, latest_of(method, state));
 }
 
 static bc_slider *slider_of(const bc_method *method, void *state) {
-    return (bc_slider *)(room_of(method, state) + 2 * method->window);
+    return (bc_slider *)(recent_values_of(method, state) + 2 * method->window);
 }
 
 static int estimates(const bc_method *method) {
@@ -54,7 +54,7 @@ static void window_resolve(bc_method *method) {
     }
 }
 
-/* The room is to hold the last `kept` of `seen` values. */
+/* Empties the state. The caller then writes the last `kept` of `seen` values. */
 static void restart(const bc_method *method, window_state *own, int64_t seen, int64_t kept) {
     own->length = kept;
     own->seen = seen;
@@ -99,8 +99,8 @@ static basecast_status window_advance(const bc_method *method, void *state, cons
                                               work);
     }
     window_state *own = state;
-    own->length =
-        bc_recent_append(room_of(method, state), own->length, method->window, values, count);
+    own->length = bc_recent_append(recent_values_of(method, state), own->length, method->window,
+                                   values, count);
     own->is_stale = 1;
     own->seen += count;
     note_risk(method, own, values, count);
@@ -132,7 +132,7 @@ static basecast_status refresh(const bc_method *method, void *state, int64_t rea
         return BASECAST_OK;
     }
     const int64_t kept = bc_min(own->length, method->window);
-    const double *values = room_of(method, state) + own->length - kept;
+    const double *values = recent_values_of(method, state) + own->length - kept;
     if (own->has_slider) { /* it stays stale, since the next call may reach further */
         basecast__slider_adopt(slider_of(method, state), method->inner, values, kept, reach,
                                window_inner(state));
@@ -142,6 +142,7 @@ static basecast_status refresh(const bc_method *method, void *state, int64_t rea
     return basecast__method_fit(method->inner, window_inner(state), values, kept, 0, work);
 }
 
+/* Where holes left no forecast, gives the latest observed value of the phase. */
 static void fill_gaps(const bc_method *method, void *state, int64_t first, int64_t steps,
                       double *points) {
     const window_state *own = state;
@@ -185,10 +186,10 @@ static void window_serialize(const bc_method *method, void *state, bc_codec *cod
     if (codec->is_reading) {
         restart(method, own, codec->seen, kept);
     }
-    basecast__codec_values(codec, room_of(method, state) + own->length - kept, kept);
+    basecast__codec_values(codec, recent_values_of(method, state) + own->length - kept, kept);
     basecast__cycle_serialize(method->inner, latest_of(method, state), codec);
     if (codec->is_reading) {
-        note_risk(method, own, room_of(method, state), kept);
+        note_risk(method, own, recent_values_of(method, state), kept);
     }
 }
 

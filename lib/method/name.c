@@ -79,8 +79,8 @@ static basecast_status read_arguments(bc_text name, bc_text rest, bc_name_patter
 }
 
 /* For a name such as "stl:24:168". */
-static basecast_status read_periods(bc_text name, bc_text rest, bc_method *method,
-                                    basecast_error *error) {
+__attribute__((cold)) static basecast_status
+read_periods(bc_text name, bc_text rest, bc_method *method, basecast_error *error) {
     for (int64_t i = 0, period = 0, last = 1; rest.at != NULL; i++, last = period) {
         if (i > BC_MAX_MORE_PERIODS ||
             !basecast__text_integer(basecast__text_next(&rest, ':'), &period) || period <= last) {
@@ -137,12 +137,20 @@ basecast_status basecast__pattern_parse(const bc_registry *registry, bc_text nam
     return read_arguments(name, rest, pattern, error);
 }
 
-basecast_status basecast__method_named(const bc_registry *registry, const char *name,
-                                       int64_t period, bc_method *method, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__method_named(const bc_registry *registry,
+                                                             const char *name, int64_t period,
+                                                             bc_method *method,
+                                                             basecast_error *error) {
+    const bc_text text = bc_text_of(name);
+    const int is_list =
+        bc_text_is(text, "simple") || bc_text_is(text, "standard") || strchr(name, ',') != NULL;
     bc_name_pattern pattern;
-    BC_TRY(basecast__pattern_parse(registry, bc_text_of(name), period, &pattern, error));
-    if (pattern.count > 1) {
-        return BC_INVALID(error, "one method is wanted, and \"%s\" is several", name);
+    if (!is_list) {
+        BC_TRY(basecast__pattern_parse(registry, text, period, &pattern, error));
+    }
+    if (is_list || pattern.count > 1) {
+        return BC_INVALID(error, "a forecaster takes one method, and \"%.*s\" is several",
+                          BC_SHOW(text));
     }
     *method = pattern.method;
     bc_method_resolve(method);

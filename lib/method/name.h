@@ -31,7 +31,7 @@ typedef struct bc_name_pattern {
 basecast_status basecast__pattern_parse(const bc_registry *registry, bc_text name, int64_t period,
                                         bc_name_pattern *pattern, basecast_error *error);
 
-/* Resolves the one method that `name` stands for. A sweep is BASECAST_INVALID_ARGUMENT. */
+/* Resolves the one method that `name` stands for. It refuses a sweep, a list or a suite. */
 basecast_status basecast__method_named(const bc_registry *registry, const char *name,
                                        int64_t period, bc_method *method, basecast_error *error);
 
@@ -40,7 +40,6 @@ enum { BC_NAME_SLACK = 32 };
 /* Writes the pattern's methods, resolved and with `traits` added, and their names one after another
  * at text[length], noting where each starts. Returns the new length. A name is no longer than the
  * pattern's text, and BC_NAME_SLACK bytes past the last may be overwritten. */
-
 int64_t basecast__pattern_expand(const bc_name_pattern *pattern, int32_t traits, bc_method *methods,
                                  int32_t *starts, char *text, int64_t length);
 

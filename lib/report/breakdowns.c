@@ -144,7 +144,7 @@ static basecast_status put_breakdown(const breakdown_rows *found) {
     if (found->by == BASECAST_BY_TIME) {
         const int64_t baseline = found->rows->baseline;
         basecast__say(&caption, "Skill against %s, by the time of the origin.",
-                      baseline < 0 ? "the baselines" : bc_reported_name(report, baseline));
+                      baseline < 0 ? "the baselines" : basecast__report_name(report, baseline));
     } else {
         int outcomes[BASECAST_VERDICT_FAILED + 1] = {0};
         for (int64_t i = 0; i < found->count; i++) {
@@ -174,7 +174,7 @@ basecast_status basecast__report_breakdowns(const bc_report *report, int64_t met
         return BASECAST_OK;
     }
     bc_prose heading = {0};
-    basecast__say(&heading, "The value that %s adds", bc_reported_name(report, method));
+    basecast__say(&heading, "The value that %s adds", basecast__report_name(report, method));
     const int64_t start = basecast__section_open(report->page, heading.text);
     for (int32_t by = BASECAST_BY_STEP; by <= BASECAST_BY_TIME; by++) {
         const bc_arena_mark mark = bc_arena_here(report->work->arena);
@@ -217,9 +217,9 @@ basecast_status basecast__report_spread(const bc_report *report, int64_t method)
         &caption,
         "Series by the skill of %s against %s, in steps of 10%%. It is worse on %" PRId64
         " of %" PRId64 ".",
-        bc_reported_name(report, method),
-        bc_reported_name(report, is_compared ? report->overview.best : summary->reference), worse,
-        total);
+        basecast__report_name(report, method),
+        basecast__report_name(report, is_compared ? report->overview.best : summary->reference),
+        worse, total);
     basecast__figure_open(report->page, "half", "Across the series", caption.text);
     bc_chart chart = {.page = report->page,
                       .count = BASECAST_SPREAD_BINS,

@@ -40,7 +40,7 @@ static double round_distance(double least) {
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-/* The margin is also wide enough for the labels, with their few digits, to differ. */
+/* Adds a twentieth at each end but 0, or more if the axis labels would otherwise read the same. */
 static bc_range with_margin(bc_range range) {
     const double size = fmax(fabs(range.low), fabs(range.high));
     if (range.low > range.high || size < 1e-300) {

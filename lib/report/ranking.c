@@ -67,7 +67,8 @@ basecast_status basecast__report_ranking(const bc_report *report) {
     }
     bc_prose caption = {0};
     basecast__say(&caption, "The best of the %d that ran, without repeats. Skill is against %s.",
-                  (int)summary->shape.method_count, bc_reported_name(report, summary->reference));
+                  (int)summary->shape.method_count,
+                  basecast__report_name(report, summary->reference));
     basecast__figure_open(page, columns > 1 ? "" : "half", "The ranking", caption.text);
     basecast__put(page, "<table><tr><th>method</th><th></th><th>%s</th><th>skill</th>",
                   basecast__report_score_name(report));
@@ -87,7 +88,7 @@ basecast_status basecast__report_ranking(const bc_report *report) {
         BC_TRY(basecast_summary_standing(summary, method, &standing, report->work->error));
         const double score = basecast__report_score(report, method);
         basecast__put(page, "</tr>\n<tr><td>%d.&nbsp;" BC_NAME "</td>", (int)place + 1,
-                      bc_reported_name(report, method));
+                      basecast__report_name(report, method));
         basecast__bar_cell(page, style_of_method(report, method), scale, score, BC_NO_RANGE);
         basecast__put(page, "<td>%s</td><td>%s</td>", basecast__figure(score).text,
                       basecast__percentage(standing.skill).text);
@@ -110,7 +111,8 @@ static void put_coverage_rows(const bc_report *report, int64_t metric) {
     for (int64_t i = 0; i < models + (report->overview.best >= 0); i++) {
         const int64_t method = i < models ? report->models[i] : report->overview.best;
         const double held = basecast__summary_pooled(summary, method, metric);
-        basecast__put(report->page, "<tr><td>" BC_NAME "</td>", bc_reported_name(report, method));
+        basecast__put(report->page, "<tr><td>" BC_NAME "</td>",
+                      basecast__report_name(report, method));
         basecast__bar_cell(report->page, style_of_method(report, method), (bc_range){0, 1}, held,
                            (bc_range){level, level});
         basecast__put(report->page, "<td>%s%%</td><td>%s</td></tr>\n",

@@ -12,6 +12,11 @@ bc_label basecast__number_label(int64_t number) {
     return label;
 }
 
+const char *basecast__report_name(const bc_report *report, int64_t method) {
+    return report->given.summary != NULL ? report->given.summary->methods[method].name
+                                         : bc_name_at(&report->job->method_names, method);
+}
+
 const char *basecast__report_series_name(const bc_report *report, int64_t series, bc_label *room) {
     const basecast_report *given = &report->given;
     const char *name = given->series_names != NULL
@@ -27,7 +32,7 @@ bc_label basecast__report_time(const bc_report *report, int64_t series, int64_t 
         basecast_table_time_text(report->given.table, series, point, label.text, sizeof label.text);
     if (length == (int64_t)sizeof "2000-01-01T00:00:00" - 1 &&
         strcmp(label.text + 16, ":00") == 0) {
-        label.text[16] = '\0';
+        label.text[16] = '\0'; /* drops the seconds */
     }
     return length > 0 ? label : basecast__number_label(point + 1);
 }
@@ -117,7 +122,7 @@ static void put_score_card(const bc_report *report, const char *style, const cha
             report->page,
             "<div class='card %s'><span>%s</span><b>%s</b><small>%s of " BC_NAME "%s</small></div>",
             style, title, basecast__figure(basecast__report_score(report, method)).text,
-            basecast__report_score_name(report), bc_reported_name(report, method), remark);
+            basecast__report_score_name(report), basecast__report_name(report, method), remark);
     }
 }
 
@@ -133,7 +138,7 @@ static basecast_status put_findings(const bc_report *report) {
         BC_TRY(basecast_summary_verdict(summary, model, &verdict, error));
         BC_TRY(basecast_summary_sentence(summary, model, text, sizeof text, error));
         put_lead(page, basecast_verdict_name(verdict.outcome), text,
-                 bc_reported_name(report, report->models[i]));
+                 basecast__report_name(report, report->models[i]));
     }
     if (summary->shape.model_count > report->model_count) {
         basecast__put(page, "<p>These are the best %d of %d models.</p>", (int)report->model_count,
@@ -168,7 +173,7 @@ static void put_forecast_lead(const bc_report *report) {
     const int lead = (int)(job->options.gap + job->options.horizon);
     basecast__put(report->page,
                   "<p class='lead best'><b>A forecast up to %d step%s ahead, by " BC_NAME, lead,
-                  lead == 1 ? "" : "s", bc_reported_name(report, 0));
+                  lead == 1 ? "" : "s", basecast__report_name(report, 0));
     if (job->method_count > 1) {
         basecast__put(report->page, " and %d more", (int)job->method_count - 1);
     }

@@ -1,5 +1,6 @@
-/* A report in the making. report.c lays out the page, and the other files each write some of its
- * figures: ranking.c those of methods, breakdowns.c those of one model, series.c those of series.
+/* A report while it is written. report.c lays out the page, and the other files each write some of
+ * its figures: ranking.c those of methods, breakdowns.c those of one model, series.c those of
+ * series.
  */
 #ifndef BC_REPORT_REPORT_H
 #define BC_REPORT_REPORT_H
@@ -34,10 +35,7 @@ basecast_status basecast__report_page(bc_report *report);
 /* A count as text, to be passed as "%s". */
 #define BC_COUNT_TEXT(count) (basecast__figure((double)(count)).text)
 
-static inline const char *bc_reported_name(const bc_report *report, int64_t method) {
-    return report->given.summary != NULL ? report->given.summary->methods[method].name
-                                         : bc_name_at(&report->job->method_names, method);
-}
+const char *basecast__report_name(const bc_report *report, int64_t method);
 
 /* A series' name, which may be written to `room`. */
 const char *basecast__report_series_name(const bc_report *report, int64_t series, bc_label *room);
@@ -58,6 +56,8 @@ basecast_status basecast__report_sweeps(const bc_report *report);
 
 /* By lead time, by segment and over time, for a compared model given as a method. */
 basecast_status basecast__report_breakdowns(const bc_report *report, int64_t method);
+
+/* A histogram of the series by a method's skill. */
 basecast_status basecast__report_spread(const bc_report *report, int64_t method);
 
 basecast_status basecast__report_series(const bc_report *report);

@@ -81,7 +81,7 @@ static void put_key(const series_gallery *gallery, const bc_drawn_forecasts *lin
     for (int i = 0; i < gallery->line_count; i++) {
         basecast__put(page, "<span><i class='%s'></i>%s" BC_NAME "%s</span>", gallery->styles[i],
                       lines[i].is_stand_in ? "naive, in place of " : "",
-                      bc_reported_name(gallery->report, gallery->methods[i]),
+                      basecast__report_name(gallery->report, gallery->methods[i]),
                       lines[i].rows == NULL ? " (no forecast)" : "");
         for (int64_t band = lines[i].band_count - 1; band >= 0; band--) {
             basecast__put(page, "<span><i class='band %s %s'></i>%s%% interval</span>",
@@ -156,7 +156,7 @@ static void put_forecast_table(const series_gallery *gallery, const bc_drawn_spa
     basecast__figure_open(page, "", "The numbers",
                           span->count > MAX_LISTED_STEPS ? "The first steps." : "");
     basecast__put(page, "<table><tr><th>time</th><th class='name'>" BC_NAME "</th>",
-                  bc_reported_name(gallery->report, gallery->methods[0]));
+                  basecast__report_name(gallery->report, gallery->methods[0]));
     for (int64_t band = line->band_count - 1; band >= 0; band--) {
         basecast__put(page, "<th class='%s'>%s%% interval</th>",
                       band < line->band_count - 1 ? "optional" : "",

@@ -34,8 +34,8 @@ double basecast__exact_mean(const bc_exact_sum *sum) {
     return ldexp(leading / (double)sum->count, 32 * top - 1074);
 }
 
-void basecast__exact_serialize(bc_codec *codec, bc_exact_sum *sum, int64_t most_terms) {
-    basecast__codec_integer(codec, &sum->count, 0, most_terms);
+void basecast__exact_serialize(bc_codec *codec, bc_exact_sum *sum, int64_t max_terms) {
+    basecast__codec_integer(codec, &sum->count, 0, max_terms);
     for (int i = 0; i < BC_EXACT_DIGITS; i++) {
         basecast__codec_integer(codec, &sum->digits[i], -sum->count * BASE, sum->count * BASE);
     }

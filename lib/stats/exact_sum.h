@@ -37,7 +37,7 @@ void basecast__exact_merge(bc_exact_sum *sum, const bc_exact_sum *other);
 /* The mean of the terms; undefined without any. */
 double basecast__exact_mean(const bc_exact_sum *sum);
 
-/* A sum that is read has at most `most_terms`. */
-void basecast__exact_serialize(bc_codec *codec, bc_exact_sum *sum, int64_t most_terms);
+/* A sum that is read has at most `max_terms`. */
+void basecast__exact_serialize(bc_codec *codec, bc_exact_sum *sum, int64_t max_terms);
 
 #endif

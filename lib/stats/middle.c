@@ -24,26 +24,26 @@ static inline void purge(bc_middle *middle, double *store, int side) {
 }
 
 static inline void balance(bc_middle *middle, double *store) {
-    if ((uint64_t)middle->tilt > 1) {
-        const int side = middle->tilt > 0;
+    if ((uint64_t)middle->imbalance > 1) {
+        const int side = middle->imbalance > 0;
         bc_queue_push_least(&middle->held[!side], store, -bc_queue_pop(&middle->held[side], store));
-        middle->tilt &= 1;
+        middle->imbalance &= 1;
         purge(middle, store, side);
     }
 }
 
-static int64_t held_room(int64_t most_values, int64_t most_removed) {
-    return bc_queue_room(most_values / 2 + 2 + most_removed);
+static int64_t held_room(int64_t max_values, int64_t max_removed) {
+    return bc_queue_room(max_values / 2 + 2 + max_removed);
 }
 
-int64_t basecast__middle_store_size(int64_t most_values, int64_t most_removed) {
-    return 2 * (held_room(most_values, most_removed) + bc_queue_room(most_removed));
+int64_t basecast__middle_store_size(int64_t max_values, int64_t max_removed) {
+    return 2 * (held_room(max_values, max_removed) + bc_queue_room(max_removed));
 }
 
-void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int64_t most_values,
-                            int64_t most_removed) {
-    const int64_t room = held_room(most_values, most_removed);
-    const int64_t removed_room = bc_queue_room(most_removed);
+void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int64_t max_values,
+                            int64_t max_removed) {
+    const int64_t room = held_room(max_values, max_removed);
+    const int64_t removed_room = bc_queue_room(max_removed);
     const int64_t below = count / 2;
     if (count > 0) {
         basecast__select_rank(store, count, below);
@@ -52,8 +52,8 @@ void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int
     for (int64_t i = 0; i < below; i++) {
         store[i] = -store[i];
     }
-    middle->most_removed = most_removed;
-    middle->tilt = count % 2;
+    middle->max_removed = max_removed;
+    middle->imbalance = count % 2;
     for (int side = BELOW; side <= ABOVE; side++) {
         const int64_t floor = 2 * room + side * removed_room;
         basecast__queue_open(&middle->held[side], store, side * room, room, side * room,
@@ -69,7 +69,7 @@ static inline int side_of(const bc_middle *middle, const double *store, double v
 static inline void add(bc_middle *middle, double *store, double value) {
     const int side = side_of(middle, store, value);
     bc_queue_push(&middle->held[side], store, side_sign[side] * value);
-    middle->tilt += 2 * side - 1;
+    middle->imbalance += 2 * side - 1;
     balance(middle, store);
 }
 
@@ -81,7 +81,7 @@ void basecast__middle_remove(bc_middle *middle, double *store, double value) {
     const int side = side_of(middle, store, value);
     bc_queue_push(&middle->removed[side], store, side_sign[side] * value);
     purge(middle, store, side);
-    middle->tilt -= 2 * side - 1;
+    middle->imbalance -= 2 * side - 1;
     balance(middle, store);
 }
 
@@ -89,7 +89,7 @@ static inline double median(const bc_middle *middle, const double *store, double
     if (is_empty(middle)) {
         return otherwise;
     }
-    const double low = side_sign[middle->tilt] * store[middle->held[middle->tilt].first];
+    const double low = side_sign[middle->imbalance] * store[middle->held[middle->imbalance].first];
     return BC_MIDPOINT(low, store[middle->held[ABOVE].first]);
 }
 

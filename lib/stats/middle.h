@@ -9,28 +9,29 @@
 
 /* It holds no pointer: each call is given the same `store`, which may move between calls. */
 typedef struct bc_middle {
-    int64_t most_removed;
-    int64_t tilt; /* the count above less the count below: 0 or 1 between calls */
+    int64_t max_removed;
+    int64_t imbalance; /* the count above less the count below: 0 or 1 between calls */
     bc_queue held[2];
     bc_queue removed[2];
 } bc_middle;
 
-/* Doubles in the store of at most `most_values` at a time, of which `most_removed` may be removed
+/* Doubles in the store of at most `max_values` at a time, of which `max_removed` may be removed
  * before the set is built again. */
-int64_t basecast__middle_store_size(int64_t most_values, int64_t most_removed);
+int64_t basecast__middle_store_size(int64_t max_values, int64_t max_removed);
 
 /* Makes the set of the first `count` items of the store, in linear time. No value is NaN. */
-void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int64_t most_values,
-                            int64_t most_removed);
+void basecast__middle_build(bc_middle *middle, double *store, int64_t count, int64_t max_values,
+                            int64_t max_removed);
 
 void basecast__middle_add(bc_middle *middle, double *store, double value);
 
-/* The value must be in the set, and the set must not be worn. */
+/* The value must be in the set, and bc_middle_is_worn() must be 0. */
 void basecast__middle_remove(bc_middle *middle, double *store, double value);
 
+/* Whether so many values wait in `removed` that the set must be built again. */
 static inline int bc_middle_is_worn(const bc_middle *middle) {
     return bc_queue_count(&middle->removed[0]) + bc_queue_count(&middle->removed[1]) >=
-           middle->most_removed;
+           middle->max_removed;
 }
 
 /* `otherwise` if the set is empty. */

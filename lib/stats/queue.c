@@ -7,14 +7,14 @@
 enum {
     SHORT_RUN = 12,   /* a zone of this size is sorted, not split */
     LONGEST_RUN = 32, /* a longer run gives up its order rather than move to take a value */
-    GROWTH = 4        /* zones are joined while they end within this many times their distance */
+    GROWTH = 4 /* a joined zone ends at most this many times as far from the front as it starts */
 };
 
 static int64_t run_end(const bc_queue *queue) {
     return queue->zone_count > 0 ? queue->zones[queue->zone_count - 1].start : queue->end;
 }
 
-/* Leaves fewer than log2(count) + 3 zones, none much dearer to split again than to reach. */
+/* Joins neighbouring zones, so that fewer than log2(count) + 3 are left. */
 static void join_zones(bc_queue *queue) {
     bc_zone *zones = queue->zones;
     int64_t kept = queue->zone_count - 1;

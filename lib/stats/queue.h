@@ -35,12 +35,12 @@ static inline int64_t bc_queue_count(const bc_queue *queue) {
     return queue->end - queue->first;
 }
 
-/* The rare halves of the functions below. */
+/* The slow paths of the functions below. */
 void basecast__queue_centre(bc_queue *queue, double *store);
 void basecast__queue_enter_run(bc_queue *queue, double *store, int64_t gap, double value);
 void basecast__queue_refill_run(bc_queue *queue, double *store);
 
-/* Adds a value than which none in the queue is less. */
+/* Adds a value that is no greater than any in the queue. */
 static inline void bc_queue_push_least(bc_queue *queue, double *store, double value) {
     if (queue->first == queue->floor) {
         basecast__queue_centre(queue, store);

@@ -28,7 +28,7 @@ static basecast_status check_ready(const basecast_forecaster *forecaster, int64_
     return BASECAST_OK;
 }
 
-/* Returns how many are numbers. */
+/* Gives a reason to each forecast that is not finite, and counts the others. */
 static int64_t give_reasons(const basecast_forecaster *forecaster, double *forecasts,
                             int64_t count) {
     int64_t defined = 0;
@@ -89,7 +89,7 @@ static double normal_quantile_at(basecast_forecaster *forecaster, int64_t q, dou
     return forecaster->last_normal[q];
 }
 
-/* A method writes its points too. They go to the stack, so a built-in one is asked in pieces. */
+/* A method writes its points too. They go to the stack, so it is asked in pieces. */
 basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, int64_t steps,
                                               const double *probabilities,
                                               int64_t probability_count, double *quantiles,
@@ -116,10 +116,10 @@ basecast_status basecast_forecaster_quantiles(basecast_forecaster *forecaster, i
     return BASECAST_OK;
 }
 
-basecast_status basecast_forecaster_describe(const basecast_forecaster *forecaster,
-                                             void (*visit)(void *context, const char *name,
-                                                           double value),
-                                             void *context, basecast_error *error) {
+__attribute__((cold)) basecast_status
+basecast_forecaster_describe(const basecast_forecaster *forecaster,
+                             void (*visit)(void *context, const char *name, double value),
+                             void *context, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(visit, error);

@@ -1,4 +1,4 @@
-/* A forecaster's life: made, fitted, fed and released. */
+/* Gives a forecaster its values: one, a block, or a run of missing ones. */
 #include "stream/forecaster.h"
 
 #include "base/error.h"
@@ -8,139 +8,11 @@
 
 #include <inttypes.h>
 
-int64_t basecast__forecaster_bytes(const bc_recipe *recipe, const bc_method *method) {
-    return (int64_t)sizeof(basecast_forecaster) + method->size + bc_scores_size(recipe);
-}
-
 void basecast__forecaster_choose_step(basecast_forecaster *forecaster) {
     const bc_method *method = forecaster->layers;
     const int is_plain = forecaster->is_fitted && !forecaster->recipe.keeps_scores &&
                          method->family->reserve == NULL && forecaster->seen >= method->min_history;
     forecaster->quick_step = is_plain ? method->family->step : NULL;
-}
-
-/* The method within a training window or past errors. What a family itself contains is static. */
-static const bc_method *wrapped_by(const bc_method *method) {
-    return method->family->inner == NULL ? method->inner : NULL;
-}
-
-static void copy_layers(basecast_forecaster *forecaster, const bc_method *method) {
-    for (bc_method *layer = forecaster->layers; method != NULL;
-         layer++, method = wrapped_by(method)) {
-        *layer = *method;
-        layer->inner = wrapped_by(method) == NULL ? method->inner : layer + 1;
-        if (method->model != NULL) {
-            forecaster->model = *method->model;
-            forecaster->model.name = forecaster->recipe.name;
-            layer->model = &forecaster->model;
-        }
-    }
-}
-
-basecast_status basecast__forecaster_open(const bc_recipe *recipe, const bc_method *method,
-                                          const basecast_host *host, void *memory,
-                                          int64_t memory_size, basecast_forecaster **forecaster,
-                                          basecast_error *error) {
-    const int64_t bytes = basecast__forecaster_bytes(recipe, method);
-    if (memory != NULL && memory_size < bytes) {
-        return BC_INVALID(error, "memory_size is %" PRId64 "; %s needs %" PRId64, memory_size,
-                          recipe->name, bytes);
-    }
-    if ((uintptr_t)memory % sizeof(double) != 0) {
-        return BC_INVALID(error, "memory is not aligned like malloc's");
-    }
-    basecast_forecaster *made = memory != NULL ? memory : basecast__allocate(host, bytes, 1);
-    if (made == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    *made = (basecast_forecaster){.is_fitted = !(method->traits & BC_ESTIMATES),
-                                  .host = *host,
-                                  .recipe = *recipe,
-                                  .owns_memory = memory == NULL};
-    copy_layers(made, method);
-    bc_work work = {&made->host, NULL, error, NULL};
-    const basecast_status status =
-        basecast__method_open(made->layers, bc_forecaster_state(made), &work);
-    if (status != BASECAST_OK) {
-        basecast__release(host, memory == NULL ? made : NULL);
-        return status;
-    }
-    if (recipe->keeps_scores) {
-        basecast__scores_start(made, NULL, 0);
-    }
-    *forecaster = made;
-    return BASECAST_OK;
-}
-
-void basecast_forecaster_destroy(basecast_forecaster *forecaster) {
-    if (forecaster == NULL) {
-        return;
-    }
-    const basecast_host host = forecaster->host;
-    bc_method_close(forecaster->layers, bc_forecaster_state(forecaster), &host);
-    basecast__release(&host, forecaster->owns_memory ? forecaster : NULL);
-}
-
-static int can_fail_to_fit(const bc_method *method) {
-    while (wrapped_by(method) != NULL) {
-        method = method->inner;
-    }
-    return (method->traits & BC_ESTIMATES) || method->family->reserve != NULL;
-}
-
-/* A fit that can fail goes into a new state, which then takes the old one's place. */
-static basecast_status fit_state(const bc_method *method, void *state, const double *history,
-                                 int64_t length, bc_work *work) {
-    if (!can_fail_to_fit(method)) {
-        return basecast__method_fit(method, state, history, length, 0, work);
-    }
-    void *fresh = bc_arena_take(work->arena, method->size, 1);
-    if (fresh == NULL) {
-        return BC_NO_MEMORY(work->error);
-    }
-    BC_TRY(basecast__method_open(method, fresh, work));
-    const basecast_status status = basecast__method_fit(method, fresh, history, length, 0, work);
-    bc_method_close(method, status == BASECAST_OK ? state : fresh, work->host);
-    if (status == BASECAST_OK) {
-        memcpy(state, fresh, (size_t)method->size);
-    }
-    return status;
-}
-
-static basecast_status fit_forecaster(basecast_forecaster *forecaster, const double *history,
-                                      int64_t length, int is_refit, basecast_error *error) {
-    BC_HOLD_TRAPS;
-    BC_NEED(forecaster, error);
-    bc_scan scan;
-    BC_TRY(basecast__scan_argument(&forecaster->host, history, length, "history", &scan, error));
-    const double none = 0;
-    history = length == 0 ? &none : history;
-    bc_arena arena = basecast__arena_open(&forecaster->host, NULL, 0);
-    const basecast_status status =
-        fit_state(forecaster->layers, bc_forecaster_state(forecaster), history, length,
-                  &(bc_work){&forecaster->host, &arena, error, NULL});
-    basecast__arena_close(&arena);
-    BC_TRY(status);
-    forecaster->earlier = is_refit ? bc_max(basecast_forecaster_seen(forecaster) - length, 0) : 0;
-    forecaster->seen = length;
-    forecaster->is_fitted = 1;
-    forecaster->has_next = 0;
-    forecaster->has_huge = scan.largest > BC_HUGE;
-    if (forecaster->recipe.keeps_scores) {
-        (is_refit ? basecast__scores_resume : basecast__scores_start)(forecaster, history, length);
-    }
-    basecast__forecaster_choose_step(forecaster);
-    return BASECAST_OK;
-}
-
-basecast_status basecast_forecaster_fit(basecast_forecaster *forecaster, const double *history,
-                                        int64_t length, basecast_error *error) {
-    return fit_forecaster(forecaster, history, length, 0, error);
-}
-
-basecast_status basecast_forecaster_refit(basecast_forecaster *forecaster, const double *history,
-                                          int64_t length, basecast_error *error) {
-    return fit_forecaster(forecaster, history, length, 1, error);
 }
 
 /* Sets `next`: NaN while there is too little history or if a model fails, as the stream goes on. */
@@ -163,6 +35,7 @@ static basecast_status forecast_next(basecast_forecaster *forecaster, basecast_e
     return forecaster->has_next ? BASECAST_OK : BC_FAIL(error, status, "%s", cause.message);
 }
 
+/* Whether each value must be forecast before it is taken. */
 static int takes_singly(const basecast_forecaster *forecaster) {
     return forecaster->recipe.keeps_scores || (forecaster->layers[0].traits & BC_LEARNS_ERRORS);
 }
@@ -174,23 +47,24 @@ static basecast_status need_fitted(const basecast_forecaster *forecaster, baseca
                             forecaster->recipe.name);
 }
 
-static basecast_status take(basecast_forecaster *forecaster, const double *values, int64_t count,
-                            double largest, bc_work *work) {
+static basecast_status take_block(basecast_forecaster *forecaster, const double *values,
+                                  int64_t count, double largest, basecast_error *error) {
     const bc_method *method = forecaster->layers;
+    bc_work work = {&forecaster->host, NULL, error, NULL};
     void *state = bc_forecaster_state(forecaster);
-    BC_TRY(need_fitted(forecaster, work->error));
-    BC_TRY(bc_method_reserve(method, state, count, work));
+    BC_TRY(need_fitted(forecaster, error));
+    BC_TRY(bc_method_reserve(method, state, count, &work));
     const int keeps_scores = forecaster->recipe.keeps_scores != 0;
     const int64_t each = takes_singly(forecaster) ? 1 : count;
     for (int64_t t = 0; t < count; t += each) {
         double bounds[2 * BC_MAX_COVERAGES];
         if (keeps_scores) {
-            BC_TRY(forecast_next(forecaster, work->error));
+            BC_TRY(forecast_next(forecaster, error));
         }
         if (forecaster->recipe.coverage_count > 0) {
-            BC_TRY(basecast__scores_bounds(forecaster, bounds, work->error));
+            BC_TRY(basecast__scores_bounds(forecaster, bounds, error));
         }
-        BC_TRY(method->family->advance(method, state, values + t, each, work));
+        BC_TRY(method->family->advance(method, state, values + t, each, &work));
         forecaster->seen += each;
         forecaster->has_next = 0;
         if (keeps_scores) {
@@ -203,7 +77,7 @@ static basecast_status take(basecast_forecaster *forecaster, const double *value
     return BASECAST_OK;
 }
 
-static void swap_bytes(char *a, char *b, int64_t count) {
+__attribute__((cold)) static void swap_bytes(char *a, char *b, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         const char held = a[i];
         a[i] = b[i];
@@ -214,18 +88,20 @@ static void swap_bytes(char *a, char *b, int64_t count) {
 /* A user's model that is scored, or learns intervals, takes a block value by value and may fail
  * partway. A copy from before the block then takes the stream's place. A model that cannot be
  * copied must be fitted again. */
-static basecast_status take_all_or_none(basecast_forecaster *forecaster, const double *values,
-                                        int64_t count, double largest, bc_work *work) {
+__attribute__((cold)) static basecast_status take_all_or_none(basecast_forecaster *forecaster,
+                                                              const double *values, int64_t count,
+                                                              double largest,
+                                                              basecast_error *error) {
     basecast_forecaster *copy = NULL;
     if (basecast_forecaster_clone(forecaster, &copy, NULL) == BASECAST_NO_MEMORY) {
-        return BC_NO_MEMORY(work->error);
+        return BC_NO_MEMORY(error);
     }
     const int64_t seen = forecaster->seen;
     bc_forecaster_scores scores;
     if (forecaster->recipe.keeps_scores) {
         scores = *bc_scores_of(forecaster);
     }
-    const basecast_status status = take(forecaster, values, count, largest, work);
+    const basecast_status status = take_block(forecaster, values, count, largest, error);
     if (status != BASECAST_OK && forecaster->seen != seen) {
         forecaster->seen = seen;
         forecaster->has_next = 0;
@@ -250,10 +126,9 @@ basecast_status basecast_forecaster_update(basecast_forecaster *forecaster, cons
     if (count != 1 || values == NULL || fabs(values[0]) > BC_HUGE) {
         BC_TRY(basecast__scan_argument(&forecaster->host, values, count, "values", &scan, error));
     }
-    const int may_fail_partway =
-        forecaster->recipe.is_model && count > 1 && takes_singly(forecaster);
-    return (may_fail_partway ? take_all_or_none : take)(
-        forecaster, values, count, scan.largest, &(bc_work){&forecaster->host, NULL, error, NULL});
+    return forecaster->recipe.is_model && count > 1 && takes_singly(forecaster)
+               ? take_all_or_none(forecaster, values, count, scan.largest, error)
+               : take_block(forecaster, values, count, scan.largest, error);
 }
 
 basecast_status basecast__check_skip(int64_t count, basecast_error *error) {
@@ -265,8 +140,8 @@ basecast_status basecast__check_skip(int64_t count, basecast_error *error) {
 }
 
 /* A user's model gets one update, which it takes wholly or not at all. */
-static basecast_status skip_model(basecast_forecaster *forecaster, int64_t count,
-                                  basecast_error *error) {
+__attribute__((cold)) static basecast_status skip_model(basecast_forecaster *forecaster,
+                                                        int64_t count, basecast_error *error) {
     double *absent = basecast__allocate(&forecaster->host, count, sizeof(double));
     if (absent == NULL) {
         return BC_NO_MEMORY(error);
@@ -310,17 +185,16 @@ __attribute__((noinline)) static basecast_status step_in_full(basecast_forecaste
         return BC_FAIL(error, BASECAST_INFINITE, "value %" PRId64 " of the stream is infinite",
                        basecast_forecaster_seen(forecaster) + 1);
     }
-    bc_work work = {&forecaster->host, NULL, error, NULL};
-    BC_TRY(take(forecaster, &value, 1, fabs(value), &work));
+    BC_TRY(take_block(forecaster, &value, 1, fabs(value), error));
     /* The value has been taken, so the call has not failed, whatever becomes of the forecast. */
     (void)forecast_next(forecaster, NULL);
     *forecast = bc_forecaster_explain(forecaster, forecaster->next);
-    forecaster->has_next &= forecaster->quick_step == NULL;
+    forecaster->has_next &= forecaster->quick_step == NULL; /* which would not keep it current */
     return BASECAST_OK;
 }
 
-__attribute__((noinline)) static basecast_status explain(const basecast_forecaster *forecaster,
-                                                         double *forecast) {
+__attribute__((noinline)) static basecast_status add_reason(const basecast_forecaster *forecaster,
+                                                            double *forecast) {
     *forecast = bc_forecaster_explain(forecaster, *forecast);
     return BASECAST_OK;
 }
@@ -333,5 +207,5 @@ basecast_status basecast_forecaster_step(basecast_forecaster *forecaster, double
     }
     forecaster->seen++;
     *forecast = forecaster->quick_step(forecaster->layers, bc_forecaster_state(forecaster), value);
-    return isfinite(*forecast) ? BASECAST_OK : explain(forecaster, forecast);
+    return isfinite(*forecast) ? BASECAST_OK : add_reason(forecaster, forecast);
 }

@@ -11,7 +11,7 @@ enum { BC_NO_INTERVALS_ASKED, BC_INTERVALS_ASKED, BC_EMPIRICAL_INTERVALS_ASKED }
 
 enum { BC_SNAPSHOT_VERSION = 2, BC_MAX_COVERAGES = 8, BC_REMEMBERED_QUANTILES = 4 };
 
-/* All that decides what a forecaster is. It opens a snapshot. */
+/* The settings that define a forecaster. A snapshot starts with them. */
 typedef struct bc_recipe {
     char name[BC_MAX_NAME + 1];
     int64_t is_model;
@@ -51,6 +51,7 @@ static inline void *bc_forecaster_state(const basecast_forecaster *forecaster) {
     return (void *)(forecaster + 1);
 }
 
+/* Makes a forecast that is not finite a NaN with a reason. */
 static inline double bc_forecaster_explain(const basecast_forecaster *forecaster, double forecast) {
     return bc_with_reason(forecast,
                           forecaster->has_huge ? BASECAST_OUT_OF_RANGE : BASECAST_TOO_SHORT);
@@ -73,11 +74,13 @@ void basecast__forecaster_choose_step(basecast_forecaster *forecaster);
 /* All of a snapshot that follows the recipe. */
 void basecast__progress_serialize(bc_codec *codec, basecast_forecaster *forecaster);
 
-/* Checks a snapshot and reads its recipe. Then a forecaster opened from that reads the rest, and
- * is destroyed and set to NULL if it cannot. */
+/* Checks a snapshot and reads its recipe. */
 basecast_status basecast__snapshot_open(const void *bytes, int64_t length,
                                         const basecast_host *host, bc_codec *codec,
                                         bc_recipe *recipe, basecast_error *error);
+
+/* Reads the rest into a forecaster of that recipe. If it fails, the forecaster is destroyed and set
+ * to NULL. */
 basecast_status basecast__snapshot_restore(bc_codec *codec, basecast_forecaster **forecaster,
                                            basecast_error *error);
 

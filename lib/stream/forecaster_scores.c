@@ -11,8 +11,8 @@ static double bound_probability(const bc_recipe *recipe, int64_t bound) {
     return bc_bound_probability(recipe->coverage_levels[bound / 2], (int)(bound % 2));
 }
 
-void basecast__scores_start(basecast_forecaster *forecaster, const double *history,
-                            int64_t length) {
+__attribute__((cold)) void basecast__scores_start(basecast_forecaster *forecaster,
+                                                  const double *history, int64_t length) {
     bc_forecaster_scores *scores = bc_scores_of(forecaster);
     basecast__running_start(&scores->running, &scores->own, 1, (bc_scale){NAN, NAN});
     memset(scores->intervals, 0, sizeof scores->intervals);
@@ -25,15 +25,15 @@ void basecast__scores_start(basecast_forecaster *forecaster, const double *histo
 }
 
 /* A scale is kept once there is one, so that a scaled score does not jump at a refit. */
-void basecast__scores_resume(basecast_forecaster *forecaster, const double *history,
-                             int64_t length) {
+__attribute__((cold)) void basecast__scores_resume(basecast_forecaster *forecaster,
+                                                   const double *history, int64_t length) {
     const int64_t period = forecaster->recipe.period;
     bc_scale *scale = &bc_scores_of(forecaster)->running.scale;
     if (isnan(scale->absolute)) {
         *scale = basecast__scale_of(&forecaster->host, history, length, period, 1);
     }
     if (forecaster->recipe.is_model) {
-        bc_stand_in_start(stand_in_of(forecaster), period, history, length);
+        basecast__stand_in_start(stand_in_of(forecaster), period, history, length);
     }
 }
 
@@ -92,7 +92,8 @@ void basecast__scores_add(basecast_forecaster *forecaster, double actual,
                           &forecast, &forecaster->host);
 }
 
-void basecast__scores_serialize(bc_codec *codec, basecast_forecaster *forecaster) {
+__attribute__((cold)) void basecast__scores_serialize(bc_codec *codec,
+                                                      basecast_forecaster *forecaster) {
     bc_forecaster_scores *scores = bc_scores_of(forecaster);
     basecast__running_serialize(codec, &scores->running, &scores->own, 1);
     for (int64_t i = 0; i < forecaster->recipe.coverage_count; i++) {
@@ -102,7 +103,7 @@ void basecast__scores_serialize(bc_codec *codec, basecast_forecaster *forecaster
     if (forecaster->recipe.is_model && codec->version == 1) {
         stand_in_of(forecaster)->latest = scores->running.last;
     } else if (forecaster->recipe.is_model) {
-        bc_stand_in_serialize(codec, stand_in_of(forecaster));
+        basecast__stand_in_serialize(codec, stand_in_of(forecaster));
     }
 }
 
@@ -124,8 +125,9 @@ static basecast_status read_coverage(const basecast_forecaster *forecaster, cons
                    name);
 }
 
-basecast_status basecast_forecaster_score(const basecast_forecaster *forecaster, const char *metric,
-                                          double *score, int64_t *count, basecast_error *error) {
+__attribute__((cold)) basecast_status
+basecast_forecaster_score(const basecast_forecaster *forecaster, const char *metric, double *score,
+                          int64_t *count, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(forecaster, error);
     BC_NEED(metric, error);

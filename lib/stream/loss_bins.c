@@ -12,8 +12,9 @@ enum { RECENT_RING = BC_LOSS_BINS + 1 };
 #define MAX_SCALED_ERROR 0x1p400
 #define MAX_LOSS_IN_BIN 0x1p900
 
-void basecast__loss_bins_open(bc_loss_bins *bins, int64_t method_count, int64_t power,
-                              int64_t recent_points, double *room) {
+__attribute__((cold)) void basecast__loss_bins_open(bc_loss_bins *bins, int64_t method_count,
+                                                    int64_t power, int64_t recent_points,
+                                                    double *room) {
     memset(room, 0, (size_t)bc_loss_bins_room(method_count) * sizeof *room);
     *bins = (bc_loss_bins){.method_count = method_count,
                            .power = power,
@@ -22,8 +23,9 @@ void basecast__loss_bins_open(bc_loss_bins *bins, int64_t method_count, int64_t 
                            .recent_width = bc_ceil_div(recent_points, BC_LOSS_BINS)};
 }
 
-/* The first error sets the scale, and a far larger one lowers it little more than it must. */
-static void fit_scale(bc_loss_bins *bins, double error) {
+/* Scales the first error to about 1. One that passes MAX_SCALED_ERROR is scaled to 2^50 below that,
+ * and the sums so far follow the new scale. */
+__attribute__((cold)) static void fit_scale(bc_loss_bins *bins, double error) {
     const int exponent = (int)bc_max(ilogb(error), -1000);
     const double scale = ldexp(bins->scale == 0 ? 1 : MAX_SCALED_ERROR / 0x1p50, -exponent);
     const int change = bins->scale == 0 ? 0 : ilogb(scale) - ilogb(bins->scale);
@@ -33,7 +35,7 @@ static void fit_scale(bc_loss_bins *bins, double error) {
     bins->scale = scale;
 }
 
-static void merge_bins(bc_loss_bins *bins) {
+__attribute__((cold)) static void merge_bins(bc_loss_bins *bins) {
     const int64_t row = bins->method_count;
     for (int64_t bin = 0; bin < BC_LOSS_BINS / 2; bin++) {
         for (int64_t m = 0; m < row; m++) {
@@ -98,7 +100,7 @@ double basecast__span_losses(const bc_bin_span *span, int64_t method, double los
     return sum;
 }
 
-void basecast__loss_bins_serialize(bc_codec *codec, bc_loss_bins *bins) {
+__attribute__((cold)) void basecast__loss_bins_serialize(bc_codec *codec, bc_loss_bins *bins) {
     const int64_t sums = bc_loss_bins_room(bins->method_count);
     basecast__codec_integer(codec, &bins->count, 0, BC_MAX_SEEN);
     basecast__codec_integer(codec, &bins->recent_width, 1, BC_MAX_WINDOW);

@@ -1,82 +1,13 @@
-/* A monitor's life: made, fed, refitted and released. */
+/* Gives a monitor its points: it scores them, moves the baselines on, and refits those. */
 #include "stream/monitor.h"
 
 #include "base/traps.h"
-
-/* The latest losses cover this many points, periods or leads, whichever is the most. */
-enum { RECENT_POINTS = 128, RECENT_PERIODS = 4, RECENT_LEADS = 16 };
 
 /* The first fit waits for this many points or periods. Before it has seen a season twice, a fitted
  * baseline is several times worse than it will be, and would hand the model a win. */
 enum { WARM_UP_POINTS = 16, WARM_UP_PERIODS = 2 };
 
-basecast_status basecast__monitor_open(const bc_monitor_settings *settings,
-                                       const basecast_host *host, basecast_monitor **monitor,
-                                       basecast_error *error) {
-    const size_t bytes =
-        sizeof(basecast_monitor) + (size_t)settings->baseline_count * sizeof(basecast_forecaster *);
-    basecast_monitor *made = basecast__allocate(host, 1, bytes);
-    if (made == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    memset(made, 0, bytes);
-    made->settings = *settings;
-    made->host = *host;
-    made->bytes = (int64_t)bytes;
-    *monitor = made;
-    return BASECAST_OK;
-}
-
-basecast_status basecast__monitor_make_room(basecast_monitor *monitor, basecast_error *error) {
-    const bc_monitor_settings *settings = &monitor->settings;
-    const int64_t methods = settings->baseline_count + 1;
-    const int64_t test_room = bc_loss_bins_room(methods) + settings->baseline_count;
-    const int64_t numbers = test_room + settings->capacity + settings->lead * methods;
-    const int64_t bytes = methods * (int64_t)sizeof(bc_running_totals) +
-                          numbers * (int64_t)sizeof(double) + bc_stand_in_size(settings->period);
-    monitor->totals = basecast__allocate(&monitor->host, bytes, 1);
-    if (monitor->totals == NULL) {
-        return BC_NO_MEMORY(error);
-    }
-    double *room = (double *)(monitor->totals + methods);
-    monitor->history = room + test_room;
-    monitor->pending = monitor->history + settings->capacity;
-    monitor->stand_in = (bc_stand_in *)(room + numbers);
-    basecast__loss_bins_open(&monitor->losses, methods,
-                             settings->loss == BASECAST_LOSS_SQUARED ? 2 : 1,
-                             bc_max(RECENT_POINTS, bc_max(RECENT_PERIODS * settings->period,
-                                                          RECENT_LEADS * settings->lead)),
-                             room);
-    const double untested = bc_undefined(BASECAST_TOO_FEW_POINTS);
-    monitor->findings = (bc_findings){.p_beats = untested,
-                                      .p_loses = untested,
-                                      .lately_loses_to = -1,
-                                      .margins = room + bc_loss_bins_room(methods)};
-    bc_repeat_forecast(untested, settings->baseline_count, monitor->findings.margins);
-    bc_repeat_forecast(NAN, settings->lead * methods, monitor->pending);
-    bc_stand_in_start(monitor->stand_in, settings->period, NULL, 0);
-    basecast__running_start(&monitor->running, monitor->totals, methods, (bc_scale){NAN, NAN});
-    monitor->bytes += bytes;
-    for (int64_t b = 0; b < settings->baseline_count; b++) {
-        const basecast_forecaster *baseline = monitor->baselines[b];
-        monitor->bytes += basecast__forecaster_bytes(&baseline->recipe, baseline->layers);
-    }
-    return BASECAST_OK;
-}
-
-void basecast_monitor_destroy(basecast_monitor *monitor) {
-    if (monitor == NULL) {
-        return;
-    }
-    const basecast_host host = monitor->host;
-    for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
-        basecast_forecaster_destroy(monitor->baselines[b]);
-    }
-    basecast__release(&host, monitor->totals);
-    basecast__release(&host, monitor);
-}
-
-/* While there is little to learn from, the next fit comes when there is half as much again. */
+/* Until the history is full, the next fit comes when its observed values have grown by half. */
 static void schedule_refit(basecast_monitor *monitor, const double *values, int64_t count) {
     const bc_monitor_settings *settings = &monitor->settings;
     int64_t observed = 0;
@@ -89,8 +20,8 @@ static void schedule_refit(basecast_monitor *monitor, const double *values, int6
 }
 
 /* A baseline that cannot be fitted to these values stays as it was. */
-static basecast_status fit_baselines(basecast_monitor *monitor, const double *values, int64_t count,
-                                     int is_first) {
+__attribute__((cold)) static basecast_status
+fit_baselines(basecast_monitor *monitor, const double *values, int64_t count, int is_first) {
     for (int64_t b = 0; b < monitor->settings.baseline_count; b++) {
         basecast_forecaster *baseline = monitor->baselines[b];
         const int is_due =
@@ -104,7 +35,7 @@ static basecast_status fit_baselines(basecast_monitor *monitor, const double *va
     return BASECAST_OK;
 }
 
-static void refit_baselines(basecast_monitor *monitor) {
+__attribute__((cold)) static void refit_baselines(basecast_monitor *monitor) {
     double *values = basecast__allocate(&monitor->host, monitor->kept, sizeof(double));
     if (values != NULL) {
         const int64_t older = monitor->kept - monitor->next_slot;
@@ -128,7 +59,7 @@ static void count_warm_up(basecast_monitor *monitor, int64_t count) {
     }
 }
 
-/* A long hole empties the history, so the old fit must serve until it has filled again. */
+/* A hole of over half the history leaves little to fit to, so the wait for a refit starts again. */
 static void count_missing(basecast_monitor *monitor, int64_t count) {
     monitor->missing = bc_min(monitor->missing + count, monitor->settings.capacity);
     if (2 * monitor->missing > monitor->settings.capacity) {
@@ -206,11 +137,12 @@ int basecast__monitor_take(basecast_monitor *monitor, double actual, double fore
 }
 
 /* The last lead - 1 values are taken one by one, so that the very next actual has its forecasts. */
-basecast_status basecast__monitor_start(basecast_monitor *monitor, const double *history,
-                                        int64_t length, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__monitor_start(basecast_monitor *monitor,
+                                                              const double *history, int64_t length,
+                                                              basecast_error *error) {
     const bc_monitor_settings *settings = &monitor->settings;
     const int64_t fitted = bc_max(length - (settings->lead - 1), 0);
-    bc_stand_in_start(monitor->stand_in, settings->period, history, fitted);
+    basecast__stand_in_start(monitor->stand_in, settings->period, history, fitted);
     monitor->warm_up =
         bc_min(bc_max(WARM_UP_POINTS, WARM_UP_PERIODS * settings->period), settings->capacity);
     count_warm_up(monitor, fitted - basecast__latest_observed(history, fitted, fitted));

@@ -7,7 +7,7 @@
 #include "stream/running_scores.h"
 #include "stream/stand_in.h"
 
-/* With the baselines' names, all that decides what a monitor is. */
+/* These and the baselines' names define a monitor. */
 typedef struct bc_monitor_settings {
     int64_t baseline_count;
     int64_t period;
@@ -44,9 +44,9 @@ struct basecast_monitor {
     int64_t kept;
     int64_t next_slot;
     int64_t missing;     /* values since the last observed one */
-    int64_t warm_up;     /* points still to come before the first fit, from the first observed */
+    int64_t warm_up;     /* points until the first fit; it counts from the first observed */
     int64_t until_refit; /* observed values; 0 while one is due */
-    int64_t refit_wait;  /* what that was after the last fit */
+    int64_t refit_wait;  /* what `until_refit` was just after the last fit */
     int64_t failed_refits;
 
     bc_loss_bins losses;

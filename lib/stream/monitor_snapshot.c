@@ -61,7 +61,7 @@ static void serialize_monitor_progress(bc_codec *codec, basecast_monitor *monito
     basecast__codec_integer(codec, &monitor->seen, 0, BC_MAX_SEEN);
     serialize_history(codec, monitor);
     serialize_pending(codec, monitor);
-    bc_stand_in_serialize(codec, monitor->stand_in);
+    basecast__stand_in_serialize(codec, monitor->stand_in);
     basecast__running_serialize(codec, &monitor->running, monitor->totals, count + 1);
     basecast__loss_bins_serialize(codec, &monitor->losses);
     serialize_findings(codec, &monitor->findings, count);

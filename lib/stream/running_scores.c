@@ -11,8 +11,9 @@ basecast_status basecast__check_running_metric(bc_metric_kind kind, basecast_err
     return BASECAST_OK;
 }
 
-void basecast__running_start(bc_running_scores *running, bc_running_totals *methods, int64_t count,
-                             bc_scale scale) {
+__attribute__((cold)) void basecast__running_start(bc_running_scores *running,
+                                                   bc_running_totals *methods, int64_t count,
+                                                   bc_scale scale) {
     running->scale = scale;
     running->shift = NAN;
     running->last = NAN;

@@ -9,7 +9,7 @@
 typedef struct bc_stand_in {
     int64_t period;
     int64_t phase;     /* of the next value */
-    double latest;     /* observed value; NaN if there is none */
+    double latest;     /* the latest observed value; NaN if there is none */
     double by_phase[]; /* [period]: the same for each phase */
 } bc_stand_in;
 
@@ -28,17 +28,6 @@ static inline void bc_stand_in_skip(bc_stand_in *stand_in, int64_t count) {
     stand_in->phase = (stand_in->phase + count) % stand_in->period;
 }
 
-static inline void bc_stand_in_start(bc_stand_in *stand_in, int64_t period, const double *history,
-                                     int64_t length) {
-    *stand_in = (bc_stand_in){.period = period, .latest = NAN};
-    for (int64_t phase = 0; phase < period; phase++) {
-        stand_in->by_phase[phase] = NAN;
-    }
-    for (int64_t t = 0; t < length; t++) {
-        bc_stand_in_take(stand_in, history[t]);
-    }
-}
-
 /* `lead` is 1 for the next value. */
 static inline double bc_stand_in_forecast(const bc_stand_in *stand_in, int64_t lead) {
     const int64_t phase =
@@ -46,10 +35,8 @@ static inline double bc_stand_in_forecast(const bc_stand_in *stand_in, int64_t l
     return isnan(stand_in->by_phase[phase]) ? stand_in->latest : stand_in->by_phase[phase];
 }
 
-static inline void bc_stand_in_serialize(bc_codec *codec, bc_stand_in *stand_in) {
-    basecast__codec_values(codec, &stand_in->latest, 1);
-    basecast__codec_integer(codec, &stand_in->phase, 0, stand_in->period - 1);
-    basecast__codec_values(codec, stand_in->by_phase, stand_in->period);
-}
+void basecast__stand_in_start(bc_stand_in *stand_in, int64_t period, const double *history,
+                              int64_t length);
+void basecast__stand_in_serialize(bc_codec *codec, bc_stand_in *stand_in);
 
 #endif

@@ -18,8 +18,8 @@ static const char *const demand_names[BC_DEMAND_RATES] = {"ewma:0.005", "ewma:0.
 /* After so many demands, one that is over ten times the largest is doubted. */
 enum { DEMANDS_TO_DOUBT = 5, DOUBTED_MULTIPLE = 10 };
 
-/* Joins the two neighbours that move the least weight the least far. The ends stay as they are, so
- * zero stays exact and the tail keeps its length. */
+/* Joins the two neighbouring bins whose lesser weight times distance is least. The ends stay as
+ * they are, so zero stays exact and the tail keeps its length. */
 static void merge_demand_bins(bc_demand *self) {
     bc_demand_bin *bins = self->bins;
     int64_t best = 1;
@@ -66,7 +66,7 @@ static void add_to_bins(bc_demand *self, double value) {
     }
 }
 
-/* Returns the value as far as it is believed. A second one in a row is believed whole. */
+/* Cuts a doubted value to twice the largest so far. The value after it is never doubted. */
 static inline double weigh_demand(bc_demand *self, bc_auto_series *series, double value) {
     series->doubt = series->doubt == 0 && self->demands >= DEMANDS_TO_DOUBT &&
                     value > DOUBTED_MULTIPLE * self->largest;
@@ -231,7 +231,8 @@ void basecast__demand_quantiles(const bc_demand *self, const bc_auto_series *ser
     }
 }
 
-void basecast__demand_serialize(bc_demand *self, int64_t period, bc_codec *codec) {
+__attribute__((cold)) void basecast__demand_serialize(bc_demand *self, int64_t period,
+                                                      bc_codec *codec) {
     basecast__codec_numbers(codec, self->weights, BC_DEMAND_RATES);
     basecast__codec_numbers(codec, self->levels, BC_DEMAND_RATES);
     double *const fields[] = {&self->observed,     &self->demands,     &self->largest,
@@ -248,7 +249,8 @@ void basecast__demand_serialize(bc_demand *self, int64_t period, bc_codec *codec
     basecast__codec_numbers(codec, self->indices, period);
 }
 
-void basecast__demand_describe(const bc_demand *self, bc_visit_estimate *visit, void *context) {
+__attribute__((cold)) void basecast__demand_describe(const bc_demand *self,
+                                                     bc_visit_estimate *visit, void *context) {
     for (int r = 0; r < BC_DEMAND_RATES; r++) {
         visit(context, demand_names[r], self->weights[r]);
     }

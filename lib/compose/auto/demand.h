@@ -19,7 +19,7 @@ typedef struct bc_demand {
     double observed, demands;
     double largest;                   /* of the values that were believed */
     double recent_share;              /* of the fast weights in a quantile */
-    double recent_step, lasting_step; /* what the next value adds; they grow in place of a fading */
+    double recent_step, lasting_step; /* the next value's weights; they grow, so older ones fade */
     int64_t bin_count;
     bc_demand_bin bins[BC_DEMAND_BINS + 1]; /* in rising order, with room for one more */
     /* For each phase. One that was closed at the fit has 0, or minus its index since then. */

@@ -5,7 +5,7 @@
 
 enum { MAX_STORED_MEMBERS = 4, STORED_NAME_ROOM = 48 };
 
-/* Then come the members' states, one after another. */
+/* The members' states follow it, one after another. */
 typedef struct stored_average {
     double latest;
     int64_t has_negative;
@@ -50,7 +50,8 @@ void basecast__stored_describe(const void *model, bc_visit_estimate *visit, void
     }
 }
 
-/* Finds the last member by its name. No true member owns memory or outgrows the longer cycle. */
+/* Finds the next member by its name. It refuses one that version 1 cannot have chosen: a method
+ * that owns memory, or whose state is far larger than the longer cycle. */
 static int name_stored_member(const bc_method *method, stored_average *self) {
     bc_method *member = &self->methods[self->count];
     const int64_t cycle = bc_max(method->period, basecast__longer_period(method->period));
