@@ -168,23 +168,13 @@ static int was_walked(const bc_drawn_span *span, const bc_method *method) {
                                       &span->job->host));
 }
 
-basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int with_bands,
-                                 bc_drawn_forecasts *drawn, bc_work *work) {
+/* A method that fails leaves `drawn` empty. */
+static basecast_status draw_method(const bc_drawn_span *span, const bc_method *walked,
+                                   int with_bands, bc_drawn_forecasts *drawn, bc_work *work) {
     const bc_job *job = span->job;
-    const int is_forecast = job->purpose == BC_FORECAST;
-    const bc_method *walked =
-        (span->series.length <= job->options.window ? job->whole_methods : job->methods) + method;
-    *drawn = (bc_drawn_forecasts){0};
-    if (!was_walked(span, walked)) {
-        if (is_forecast || method >= job->baseline_count) {
-            return BASECAST_OK;
-        }
-        drawn->is_stand_in = 1;
-        walked = &job->stand_ins[1];
-    }
     /* Past errors leave the points as they are, and would call a user's model at every one. */
     if (walked->family == &basecast__past_errors &&
-        (!with_bands || (method >= job->baseline_count && !is_forecast))) {
+        (!with_bands || ((walked->traits & BC_CHALLENGER) && job->purpose != BC_FORECAST))) {
         walked = walked->inner;
         with_bands = 0;
     }
@@ -214,4 +204,20 @@ basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int 
         *drawn = (bc_drawn_forecasts){0};
     }
     return BASECAST_OK;
+}
+
+basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int with_bands,
+                                 bc_drawn_forecasts *drawn, bc_work *work) {
+    const bc_job *job = span->job;
+    const bc_method *walked =
+        (span->series.length <= job->options.window ? job->whole_methods : job->methods) + method;
+    *drawn = (bc_drawn_forecasts){0};
+    if (was_walked(span, walked)) {
+        BC_TRY(draw_method(span, walked, with_bands, drawn, work));
+    }
+    if (drawn->rows != NULL || job->purpose == BC_FORECAST || method >= job->baseline_count) {
+        return BASECAST_OK;
+    }
+    drawn->is_stand_in = 1;
+    return draw_method(span, &job->stand_ins[BC_NAIVE_STAND_IN], with_bands, drawn, work);
 }

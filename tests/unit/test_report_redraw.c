@@ -48,10 +48,8 @@ static void check_run(bc_purpose purpose, const double *values, int64_t length,
         bc_drawn_forecasts drawn;
         assert_ok(basecast__redraw(&span, m, m % 2 == 0, &drawn, &work));
         const int was_scored = basecast_result_statuses(result)[m] == BASECAST_OK;
-        if (!was_scored) {
-            assert_true(drawn.is_stand_in || drawn.rows == NULL);
-        }
-        if (!was_scored && !drawn.is_stand_in) {
+        if (!was_scored && (purpose == BC_FORECAST || m >= job.baseline_count)) {
+            assert_null(drawn.rows);
             continue;
         }
         const int64_t source = was_scored ? m : 0; /* naive */
@@ -112,6 +110,16 @@ TEST(test_every_kind_of_plan_and_method) {
     assert_true(compared > 20000);
 }
 
+/* The history is long enough for holt, but it has one observed value, and holt needs two. */
+TEST(test_naive_is_drawn_for_a_baseline_that_holes_left_unfitted) {
+    const double values[] = {NAN, NAN, 4, NAN, 5, 7, 6, 9};
+    const basecast_options options = {.size = sizeof options,
+                                      .methods = "naive,holt",
+                                      .test = 4,
+                                      .keep = BASECAST_KEEP_FORECASTS};
+    check_run(BC_EVALUATE, values, COUNT(values), &options);
+}
+
 TEST(test_forecasts_from_elsewhere) {
     enum { LENGTH = 400, TEST_SPAN = 300, HORIZON = 3, CELLS = (TEST_SPAN - 2) * HORIZON };
     static double values[LENGTH], cells[5 * CELLS];
@@ -140,7 +148,9 @@ TEST(test_forecasts_from_elsewhere) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_every_kind_of_plan_and_method),
-                                       cmocka_unit_test(test_forecasts_from_elsewhere)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_every_kind_of_plan_and_method),
+        cmocka_unit_test(test_naive_is_drawn_for_a_baseline_that_holes_left_unfitted),
+        cmocka_unit_test(test_forecasts_from_elsewhere)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
