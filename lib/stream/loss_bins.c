@@ -100,6 +100,22 @@ double basecast__span_losses(const bc_bin_span *span, int64_t method, double los
     return sum;
 }
 
+__attribute__((cold)) int64_t basecast__latest_ties(const bc_loss_bins *bins, int64_t method,
+                                                    int64_t other) {
+    int64_t points = 0;
+    double loss = 0;
+    for (int64_t age = 0; age < RECENT_RING; age++) {
+        const double *row = bins->recent + (bins->recent_bin + RECENT_RING - age) % RECENT_RING *
+                                               bins->method_count;
+        if (row[method] != row[other]) {
+            break;
+        }
+        points += age == 0 ? bins->recent_filled : bins->recent_width;
+        loss += row[method];
+    }
+    return loss > 0 ? bc_min(points, bins->count) : 0;
+}
+
 __attribute__((cold)) void basecast__loss_bins_serialize(bc_codec *codec, bc_loss_bins *bins) {
     const int64_t sums = bc_loss_bins_room(bins->method_count);
     basecast__codec_integer(codec, &bins->count, 0, BC_MAX_SEEN);

@@ -49,6 +49,10 @@ bc_bin_span basecast__recent_span(const bc_loss_bins *bins);
 /* Writes a method's losses in order of time, and returns their sum. */
 double basecast__span_losses(const bc_bin_span *span, int64_t method, double losses[BC_LOSS_BINS]);
 
+/* How many of the latest points lie in bins where two methods lost exactly the same. It looks no
+ * further back than `recent` does, and gives 0 if they lost nothing there. */
+int64_t basecast__latest_ties(const bc_loss_bins *bins, int64_t method, int64_t other);
+
 void basecast__loss_bins_serialize(bc_codec *codec, bc_loss_bins *bins);
 
 #endif

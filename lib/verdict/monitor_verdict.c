@@ -135,6 +135,24 @@ static void say_monitor_outcome(bc_prose *prose, const basecast_monitor *monitor
     }
 }
 
+/* A monitor does not store when forecasts were missed. But if the stand-in is also a baseline, a
+ * model that has stopped has exactly that baseline's latest losses. */
+static void say_missed(bc_prose *prose, const basecast_monitor *monitor) {
+    enum { MIN_SILENT_POINTS = 4 };
+    const int64_t model = monitor->settings.baseline_count, missed = monitor->running.missed;
+    const char *stand_in = monitor->settings.period > 1 ? "seasonal_naive" : "naive";
+    basecast__say(prose, " It missed %" PRId64 " of them, where %s stood in.", missed, stand_in);
+    for (int64_t b = 0; b < model; b++) {
+        const int64_t silent = bc_min(basecast__latest_ties(&monitor->losses, model, b), missed);
+        if (silent >= MIN_SILENT_POINTS &&
+            strcmp(basecast_monitor_method_name(monitor, b), stand_in) == 0) {
+            basecast__say(prose,
+                          " It may have stopped: its latest %" PRId64 " errors are those of %s.",
+                          silent, stand_in);
+        }
+    }
+}
+
 basecast_status basecast_monitor_sentence(const basecast_monitor *monitor, char *text,
                                           int64_t capacity, basecast_error *error) {
     BC_HOLD_TRAPS;
@@ -158,9 +176,7 @@ basecast_status basecast_monitor_sentence(const basecast_monitor *monitor, char 
                       basecast__live_test_next(monitor) / 2);
     }
     if (verdict.filled_count > 0) {
-        basecast__say(&prose, " It missed %" PRId64 " of them, where %s stood in.",
-                      verdict.filled_count,
-                      monitor->settings.period > 1 ? "seasonal_naive" : "naive");
+        say_missed(&prose, monitor);
     }
     return basecast__prose_write(&prose, text, capacity, error);
 }

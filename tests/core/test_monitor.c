@@ -91,6 +91,35 @@ TEST(a_missed_forecast_takes_the_reference_and_many_rule_out_a_win) {
     }
 }
 
+static int says_it_stopped(const basecast_monitor *monitor) {
+    char text[BASECAST_TEXT_CAPACITY];
+    assert_ok(basecast_monitor_sentence(monitor, text, sizeof text, ERR));
+    return strstr(text, "may have stopped") != NULL;
+}
+
+TEST(a_winner_that_goes_silent_is_reported_until_it_returns) {
+    for (int64_t period = 1; period <= PERIOD; period += PERIOD - 1) {
+        basecast_monitor *monitor = monitor_of(values, 100, OPTIONS(.period = period));
+        for (int64_t t = 100; t < 2500; t++) { /* lone misses are no silence */
+            assert_ok(basecast_monitor_observe(monitor, values[t], t % 50 == 7 ? NAN : forecasts[t],
+                                               ERR));
+            assert_false(says_it_stopped(monitor));
+        }
+        for (int64_t t = 2500; t < 2511; t++) {
+            assert_int_equal(says_it_stopped(monitor), t >= 2504);
+            assert_ok(basecast_monitor_observe(monitor, values[t], NAN, ERR));
+        }
+        basecast_monitor *restored = copy_of(monitor);
+        assert_int_equal(verdict_of(restored).outcome, BASECAST_VERDICT_BEATS);
+        assert_says(restored, period == 1 ? "its latest 11 errors are those of naive."
+                                          : "its latest 11 errors are those of seasonal_naive.");
+        feed(monitor, 2511, 2512);
+        assert_false(says_it_stopped(monitor));
+        basecast_monitor_destroy(monitor);
+        basecast_monitor_destroy(restored);
+    }
+}
+
 TEST(a_winner_that_begins_to_lose_is_reported_until_it_recovers) {
     basecast_monitor *monitor =
         monitor_of(values, 100, OPTIONS(.methods = "naive,seasonal_naive", .period = PERIOD));
@@ -312,6 +341,7 @@ int main(void) {
         cmocka_unit_test(scores_are_those_of_a_backtest_at_the_same_lead),
         cmocka_unit_test(from_nothing_it_waits_for_the_baselines_and_then_finds_the_win),
         cmocka_unit_test(a_missed_forecast_takes_the_reference_and_many_rule_out_a_win),
+        cmocka_unit_test(a_winner_that_goes_silent_is_reported_until_it_returns),
         cmocka_unit_test(a_winner_that_begins_to_lose_is_reported_until_it_recovers),
         cmocka_unit_test(a_bad_model_loses_and_a_copy_of_a_baseline_ties),
         cmocka_unit_test(the_verdict_is_the_same_at_any_magnitude),
