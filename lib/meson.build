@@ -9,7 +9,7 @@ cold_prefixes = [
   'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/registry', 'api/report',
   'api/wrap', 'backtest/result_columns', 'base/codec',
   'compose/auto/auto_fit', 'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
-  'verdict/decision', 'verdict/live_test', 'report/',
+  'verdict/decision', 'verdict/live_test', 'report/', 'stats/distributions',
   'stream/forecaster_open', 'stream/monitor_', 'stream/snapshot', 'stream/stand_in',
   'summary/log_ratios', 'summary/summary.',
   'summary/summary_format', 'summary/summary_merge', 'summary/summary_read', 'summary/table_tests',

@@ -13,13 +13,23 @@ static int is_empty(const bc_middle *middle) {
     return bc_queue_count(&middle->held[ABOVE]) == 0;
 }
 
-/* Keeps removed values away from the front. */
-static inline void purge(bc_middle *middle, double *store, int side) {
-    bc_queue *held = &middle->held[side];
-    bc_queue *removed = &middle->removed[side];
-    while (bc_queue_count(removed) > 0 && store[removed->first] == store[held->first]) {
+static inline int is_front_removed(const bc_queue *held, const bc_queue *removed,
+                                   const double *store) {
+    return bc_queue_count(removed) > 0 && store[removed->first] == store[held->first];
+}
+
+__attribute__((noinline)) static void drop_removed(bc_queue *held, bc_queue *removed,
+                                                   double *store) {
+    do {
         bc_queue_pop(removed, store);
         bc_queue_pop(held, store);
+    } while (is_front_removed(held, removed, store));
+}
+
+/* Keeps removed values away from the front. */
+static inline void purge(bc_middle *middle, double *store, int side) {
+    if (is_front_removed(&middle->held[side], &middle->removed[side], store)) {
+        drop_removed(&middle->held[side], &middle->removed[side], store);
     }
 }
 

@@ -40,6 +40,15 @@ static void merge_demand_bins(bc_demand *self) {
     memmove(kept + 1, kept + 2, (size_t)(self->bin_count - best - 1) * sizeof *bins);
 }
 
+/* Brings the growing weights back to 1, about every 600 values. */
+__attribute__((cold)) static void rescale_bins(bc_demand *self) {
+    for (bc_demand_bin *bin = self->bins; bin < self->bins + self->bin_count; bin++) {
+        bin->recent = BC_FLUSH(bin->recent / self->recent_step);
+        bin->lasting = bin->lasting / self->lasting_step + 0x1p-100;
+    }
+    self->recent_step = self->lasting_step = 1;
+}
+
 static void add_to_bins(bc_demand *self, double value) {
     bc_demand_bin *bins = self->bins;
     int64_t at = 0;
@@ -58,11 +67,7 @@ static void add_to_bins(bc_demand *self, double value) {
         merge_demand_bins(self);
     }
     if (self->recent_step > 0x1p100) {
-        for (int64_t i = 0; i < self->bin_count; i++) {
-            bins[i].recent = BC_FLUSH(bins[i].recent / self->recent_step);
-            bins[i].lasting = bins[i].lasting / self->lasting_step + 0x1p-100;
-        }
-        self->recent_step = self->lasting_step = 1;
+        rescale_bins(self);
     }
 }
 
