@@ -16,7 +16,7 @@
 
 typedef struct error_growth {
     double means[BC_MAX_FOLLOWED_STEPS], counts[BC_MAX_FOLLOWED_STEPS];
-double overlaps[BC_MAX_FOLLOWED_STEPS];
+    double overlaps[BC_MAX_FOLLOWED_STEPS];
     int64_t furthest; /* of the followed steps, with two errors or more */
     int64_t stride;
     double per_mean; /* turns a mean into growth */
@@ -66,8 +66,8 @@ void basecast__past_error_bands(const bc_method *method, bc_past_errors *state, 
                                 const basecast_host *host) {
     const bc_step_errors *by_step = bc_by_step(method, state);
     error_growth growth;
-    const bc_block_facts facts =
-        basecast__step_errors_read(by_step, &(bc_step_means){growth.means, growth.counts, growth.overlaps}, host);
+    const bc_block_facts facts = basecast__step_errors_read(
+        by_step, &(bc_step_means){growth.means, growth.counts, growth.overlaps}, host);
     growth.stride = state->stride;
     growth.per_mean = 1 / growth.means[0];
     growth.furthest = isfinite(growth.per_mean) ? by_step->steps - 1 : 0;

@@ -9,8 +9,8 @@ enum { BC_BAND_STEPS = 128, BC_BAND_ROWS = 16 };
 
 /* quantile(row, s) = points[s] + multiples[row] * sizes[s] * (1 + widenings[row] * overlaps[s])
  *
- * A point that is NaN is copied. Several origins may share the widths of up to BC_BAND_STEPS steps; each one's points and
- * quantiles then lie `origin_stride` after the last's. */
+ * A point that is NaN is copied. Several origins may share the widths of up to BC_BAND_STEPS steps;
+ * each one's points and quantiles then lie `origin_stride` after the last's. */
 typedef struct bc_bands {
     const double *points, *sizes;
     const double *overlaps; /* NULL for none, and then `widenings` is not read */

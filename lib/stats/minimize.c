@@ -333,4 +333,3 @@ bc_point basecast__step_down(int axes, bc_point start, bc_objective *objective, 
     }
     return points[best];
 }
-

@@ -282,7 +282,7 @@ int main(void) {
         cmocka_unit_test(origins_go_back_from_the_last),
         cmocka_unit_test(the_default_plan_holds_back_whole_periods),
         cmocka_unit_test(the_default_refit_follows_the_growth_of_the_history),
-        
+
         cmocka_unit_test(a_scale_comes_from_the_past_alone),
         cmocka_unit_test(zeros_leave_percentages_undefined),
         cmocka_unit_test(a_forecast_that_is_left_out_is_a_failure),

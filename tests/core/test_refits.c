@@ -2,14 +2,16 @@
 #include "support/competition.h"
 #include "support/runs.h"
 
-static const char *const fitted_methods[] = {"ses", "holt", "damped", "theta", "comb", "holt_winters", "stl", "linear", "auto"};
+static const char *const fitted_methods[] = {"ses",          "holt", "damped", "theta", "comb",
+                                             "holt_winters", "stl",  "linear", "auto"};
 #define ALL_FITTED "ses,holt,damped,theta,comb,holt_winters,stl,linear,auto"
 
 static void write_seasonal(uint64_t *seed, double *values, int64_t length, int64_t period) {
     double level = 100;
     for (int64_t t = 0; t < length; t++) {
         level += random_normal(seed);
-        values[t] = level * (1 + 0.3 * sin(6.283 * (double)t / (double)period)) + 2 * random_normal(seed);
+        values[t] =
+            level * (1 + 0.3 * sin(6.283 * (double)t / (double)period)) + 2 * random_normal(seed);
     }
 }
 
@@ -20,12 +22,14 @@ TEST(each_method_has_its_own_spacing) {
     double values[LENGTH];
     write_seasonal(&(uint64_t){5}, values, LENGTH, 24);
     for (int64_t i = 0; i < 2 * COUNT(spacings); i++) {
-        basecast_options *options = OPTIONS(.methods = fitted_methods[i / 2], .period = 24, .test = ORIGINS,
-                    .keep = BASECAST_KEEP_FORECASTS, .levels = (double[]){80}, .level_count = i % 2);
+        basecast_options *options = OPTIONS(.methods = fitted_methods[i / 2], .period = 24,
+                                            .test = ORIGINS, .keep = BASECAST_KEEP_FORECASTS,
+                                            .levels = (double[]){80}, .level_count = i % 2);
         basecast_result *usual = evaluated(values, LENGTH, options);
         options->refit = ORIGINS;
         basecast_result *once = evaluated(values, LENGTH, options);
-        const double *got = basecast_result_forecasts(usual, 0), *stale = basecast_result_forecasts(once, 0);
+        const double *got = basecast_result_forecasts(usual, 0),
+                     *stale = basecast_result_forecasts(once, 0);
         assert_same(got, stale, spacings[i / 2]);
         assert_true(got[spacings[i / 2]] != stale[spacings[i / 2]]);
         basecast_result_destroy(usual);
@@ -46,15 +50,18 @@ TEST(a_method_has_the_same_bits_alone_and_beside_those_that_share_its_fits) {
             values[random_between(&seed, 0, length - 1)] *= round % 2 ? 1 : 30;
         }
         const int64_t horizon = round % 7 < 4 ? 1 : 5, cells = (16 - horizon + 1) * horizon;
-        basecast_options *options = OPTIONS(.methods = ALL_FITTED, .period = period, .test = 16, .horizon = horizon,
-                    .keep = BASECAST_KEEP_FORECASTS | BASECAST_KEEP_PICKS, .window = round % 11 == 0 ? 28 : 0,
-                    .levels = (double[]){80}, .level_count = round % 8 == 1);
+        basecast_options *options =
+            OPTIONS(.methods = ALL_FITTED, .period = period, .test = 16, .horizon = horizon,
+                    .keep = BASECAST_KEEP_FORECASTS | BASECAST_KEEP_PICKS,
+                    .window = round % 11 == 0 ? 28 : 0, .levels = (double[]){80},
+                    .level_count = round % 8 == 1);
         basecast_result *together = evaluated(values, length, options);
         for (int64_t m = 0; m < COUNT(fitted_methods); m++) {
             options->methods = fitted_methods[m];
             options->level_count = 0;
             basecast_result *alone = evaluated(values, length, options);
-            assert_same(basecast_result_forecasts(alone, 0), basecast_result_forecasts(together, m), cells);
+            assert_same(basecast_result_forecasts(alone, 0), basecast_result_forecasts(together, m),
+                        cells);
             basecast_result_destroy(alone);
         }
         basecast_result_destroy(together);
@@ -63,7 +70,8 @@ TEST(a_method_has_the_same_bits_alone_and_beside_those_that_share_its_fits) {
 
 static basecast_result *evaluated_panel(const panel *series, const basecast_options *options) {
     basecast_result *result = NULL;
-    assert_ok(basecast_evaluate_panel(series->values, series->offsets, series->count, options, &result, ERR));
+    assert_ok(basecast_evaluate_panel(series->values, series->offsets, series->count, options,
+                                      &result, ERR));
     return result;
 }
 
@@ -72,7 +80,8 @@ TEST(scores_stay_within_half_a_percent_of_a_full_search_at_every_origin) {
     const struct {
         const char *path;
         int64_t period;
-    } files[] = {{"data/m1-yearly.csv", 1}, {"data/m1-quarterly.csv", 4}, {"data/m1-monthly.csv", 12}};
+    } files[] = {
+        {"data/m1-yearly.csv", 1}, {"data/m1-quarterly.csv", 4}, {"data/m1-monthly.csv", 12}};
     const int64_t methods = COUNT(fitted_methods);
     for (int64_t f = 0; f < COUNT(files); f++) {
         panel series = panel_open(files[f].path);

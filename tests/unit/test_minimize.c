@@ -119,7 +119,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_the_floor_of_a_bowl_or_the_nearest_wall),
         cmocka_unit_test(one_step_never_climbs_and_nearly_reaches_a_near_floor),
-cmocka_unit_test(follows_a_curved_valley),
+        cmocka_unit_test(follows_a_curved_valley),
         cmocka_unit_test(a_second_descent_finds_the_deeper_well),
         cmocka_unit_test(a_plain_gives_the_origin),
     };
