@@ -84,7 +84,6 @@ if optimization == '2'
   kernel_args += cc.get_supported_arguments('-fpeel-loops')
   other_args += cc.get_supported_arguments(
     '-fno-align-loops',
-    '-fno-caller-saves',
     '-fno-inline-functions',
     
     '-fno-thread-jumps',

@@ -1,6 +1,7 @@
 #include "backtest/given.h"
 
 #include "method/walk_forward.h"
+#include "metrics/quantile_loss.h"
 
 #include <inttypes.h>
 
@@ -71,7 +72,7 @@ static __attribute__((cold)) void uncover_blanks(const given_model *given, const
             const int64_t at = i * walk->plan.horizon + s;
             const double actual = bc_actual_at(&walk->series, &walk->plan, i, s);
             if (!(isunordered(given->rows[row][at], given->rows[row + 1][at]) &&
-                  lower[s] <= actual && actual <= lower[scorer->grid_size + s])) {
+                  bc_is_covered(lower[s], actual, lower[scorer->grid_size + s]))) {
                 continue;
             }
             for (int64_t layer = 0; layer < sums->layers && layer <= s + 1; layer += s + 1) {

@@ -27,13 +27,11 @@ static void score_cells(const bc_scorer *scorer, int64_t layer, int64_t method,
                                 .has_holes = bc_may_lack_actuals(&walk->series)};
     bc_totals_add(scorer->work->host, &targets, &(bc_forecast_block){cells->forecasts, NULL, 1}, 1,
                   terms, &sums->totals[index]);
-    for (int64_t i = 0; sums->has_losses && i < walk->metric_count; i++) {
-        if (walk->metrics[i].kind >= BC_PINBALL) {
-            bc_sum_add(&sums->losses[index * walk->metric_count + i],
-                       basecast__quantile_loss(scorer->work->host, &walk->metrics[i], cells->actual,
-                                               count, walk->probabilities.values, cells->quantiles,
-                                               cells->stride));
-        }
+    if (sums->has_losses) {
+        const bc_quantile_rows rows = {cells->actual, count, walk->probabilities.values,
+                                       cells->quantiles, cells->stride};
+        basecast__add_quantile_losses(scorer->work->host, walk->metrics, walk->metric_count, &rows,
+                                      &sums->losses[index * walk->metric_count]);
     }
 }
 

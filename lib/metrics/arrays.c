@@ -109,13 +109,20 @@ static bc_totals totals_of(const request *asked, int has_holes) {
     return totals;
 }
 
+static double quantile_loss_of(const request *asked, const double *probabilities,
+                               const double *rows) {
+    const bc_quantile_rows given = {asked->actual, asked->count, probabilities, rows, asked->count};
+    bc_sum loss = {0};
+    basecast__add_quantile_losses(&asked->host, &asked->metric, 1, &given, &loss);
+    return loss.high;
+}
+
 static basecast_status own_of(request *asked, double *own, basecast_error *error) {
     bc_metric *metric = &asked->metric;
     const int64_t count = asked->count;
     const double *probabilities = asked->options.probabilities;
     if (metric->kind == BC_PINBALL || metric->kind == BC_CRPS) {
-        *own = basecast__quantile_loss(&asked->host, metric, asked->actual, count, probabilities,
-                                       asked->forecast, count);
+        *own = quantile_loss_of(asked, probabilities, asked->forecast);
         return BASECAST_OK;
     }
     double *rows = basecast__allocate(&asked->host, metric->kind == BC_MDAE ? count : 2 * count, 8);
@@ -133,8 +140,7 @@ static basecast_status own_of(request *asked, double *own, basecast_error *error
         memcpy(rows, asked->forecast, (size_t)count * sizeof *rows);
         memcpy(rows + count, asked->options.upper, (size_t)count * sizeof *rows);
         metric->row_count = 2;
-        *own = basecast__quantile_loss(&asked->host, metric, asked->actual, count, bounds, rows,
-                                       count);
+        *own = quantile_loss_of(asked, bounds, rows);
     }
     basecast__release(&asked->host, rows);
     return BASECAST_OK;

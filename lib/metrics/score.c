@@ -71,23 +71,50 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
 
 /* Winkler's score of an interval that misses a share A is 2 / A times the pinball losses of its
  * bounds; CRPS is twice the mean pinball loss. */
-double basecast__quantile_loss(const basecast_host *host, const bc_metric *metric,
-                               const double *actual, int64_t count, const double *probabilities,
-                               const double *rows, int64_t stride) {
+static int scores_interval(const bc_metric *metric, int64_t first_row) {
+    return metric->kind >= BC_COVERAGE && metric->first_row == first_row;
+}
+
+/* One pass serves all the metrics of an interval, when the first of them comes. */
+void basecast__add_quantile_losses(const basecast_host *host, const bc_metric *metrics,
+                                   int64_t metric_count, const bc_quantile_rows *given,
+                                   bc_sum *losses) {
     const bc_quantile_kernels *kernels =
         BC_KERNELS(basecast__quantile_losses, host->instruction_set);
-    if (metric->kind == BC_COVERAGE) {
-        const double *lower = rows + metric->first_row * stride;
-        return kernels->inside(actual, lower, lower + stride, count);
+    for (int64_t i = 0; i < metric_count; i++) {
+        const bc_metric *metric = &metrics[i];
+        if (metric->kind < BC_PINBALL) {
+            continue;
+        }
+        const double *rows = given->rows + metric->first_row * given->stride;
+        const double *probabilities = given->probabilities + metric->first_row;
+        if (metric->kind < BC_COVERAGE) {
+            double loss = 0;
+            for (int64_t row = 0; row < metric->row_count; row++) {
+                loss += kernels->pinball(given->actual, rows + row * given->stride, given->count,
+                                         probabilities[row]);
+            }
+            bc_sum_add(&losses[i],
+                       (metric->kind == BC_CRPS ? 2 : 1) * loss / (double)metric->row_count);
+            continue;
+        }
+        int64_t first = 0;
+        while (!scores_interval(&metrics[first], metric->first_row)) {
+            first++;
+        }
+        if (first < i) {
+            continue;
+        }
+        const bc_interval_sums sums =
+            kernels->intervals(given->actual, rows, rows + given->stride, given->count);
+        for (int64_t j = i; j < metric_count; j++) {
+            if (scores_interval(&metrics[j], metric->first_row)) {
+                bc_sum_add(&losses[j], metrics[j].kind == BC_COVERAGE
+                                           ? sums.covered
+                                           : sums.widths + sums.outside / probabilities[0]);
+            }
+        }
     }
-    double loss = 0;
-    for (int64_t row = metric->first_row; row < metric->first_row + metric->row_count; row++) {
-        loss += kernels->pinball(actual, rows + row * stride, count, probabilities[row]);
-    }
-    if (metric->kind > BC_COVERAGE) {
-        return loss / probabilities[metric->first_row];
-    }
-    return (metric->kind == BC_CRPS ? 2 : 1) * loss / (double)metric->row_count;
 }
 
 double basecast__median_error(double *errors, int64_t count) {

@@ -21,16 +21,24 @@ static inline int bc_metric_is_scaled(bc_metric_kind kind) {
 /* BC_BIT of each term that a metric reads from the totals. */
 unsigned basecast__metric_terms(bc_metric_kind kind);
 
-/* For a metric of quantiles: the sum of its loss over `count` actuals. rows[i * stride] starts the
- * forecasts for probabilities[i], of which the metric reads its own. */
-double basecast__quantile_loss(const basecast_host *host, const bc_metric *metric,
-                               const double *actual, int64_t count, const double *probabilities,
-                               const double *rows, int64_t stride);
+/* Forecasts of quantiles for `count` actuals. rows[i * stride] starts those for probabilities[i].
+ */
+typedef struct bc_quantile_rows {
+    const double *actual;
+    int64_t count;
+    const double *probabilities, *rows;
+    int64_t stride;
+} bc_quantile_rows;
+
+/* For each metric of quantiles, adds its loss on its own rows to its place in `losses`. */
+void basecast__add_quantile_losses(const basecast_host *host, const bc_metric *metrics,
+                                   int64_t metric_count, const bc_quantile_rows *given,
+                                   bc_sum *losses);
 
 /* The median of the errors' magnitudes, which overwrite them. NaN errors are left out. */
 double basecast__median_error(double *errors, int64_t count);
 
-/* `own` is what totals do not hold: the sum of basecast__quantile_loss(), or
+/* `own` is what totals do not hold: the sum from basecast__add_quantile_losses(), or
  * basecast__median_error(). */
 double basecast__metric_value(bc_metric_kind kind, const bc_totals *totals, double own,
                               const bc_scale *scale);

@@ -1,6 +1,7 @@
 #include "stream/forecaster_scores.h"
 
 #include "base/traps.h"
+#include "metrics/quantile_loss.h"
 #include "stats/distributions.h"
 
 static bc_stand_in *stand_in_of(const basecast_forecaster *forecaster) {
@@ -70,7 +71,7 @@ static void add_coverage(bc_forecaster_scores *scores, int64_t count, double act
     for (int64_t i = 0; i < count; i++) {
         const double lower = bounds[2 * i], upper = bounds[2 * i + 1];
         scores->intervals[i] += !isunordered(lower, upper) || is_missed(lower) || is_missed(upper);
-        scores->covered[i] += lower <= actual && actual <= upper;
+        scores->covered[i] += bc_is_covered(lower, actual, upper);
     }
 }
 

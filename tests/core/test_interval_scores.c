@@ -113,6 +113,27 @@ TEST(an_actual_on_a_bound_is_covered) {
     assert_near(share, 0.75, 0);
 }
 
+/* The forecasts of a mean of seven counts, and their errors, are sevenths. Times seven they are
+ * whole numbers, so no rounding moves a bound off an actual. */
+TEST(rounding_does_not_decide_whether_a_count_is_covered) {
+    enum { POINTS = 900 };
+    double counts[POINTS], sevenfold[POINTS];
+    uint64_t seed = 3;
+    for (int round = 0; round < 20; round++) {
+        for (int t = 0; t < POINTS; t++) {
+            counts[t] = (double)random_between(&seed, 0, 2 + round);
+            sevenfold[t] = 7 * counts[t];
+        }
+        FOR_EACH_INSTRUCTION_SET(host) {
+            const basecast_options *options =
+                OPTIONS(.methods = "rolling_mean:7", .metrics = "coverage:80", .test = 600,
+                        .host = &host);
+            assert_near(first_score(counts, POINTS, options),
+                        first_score(sevenfold, POINTS, options), 0);
+        }
+    }
+}
+
 TEST(coverage_ranks_by_its_distance_from_the_level) {
     uint64_t seed = 3;
     make_walk(&seed, 60, 0);
@@ -136,6 +157,7 @@ int main(void) {
         cmocka_unit_test(the_harness_and_arrays_follow_the_definitions),
         cmocka_unit_test(a_long_series_follows_them_too),
         cmocka_unit_test(an_actual_on_a_bound_is_covered),
+        cmocka_unit_test(rounding_does_not_decide_whether_a_count_is_covered),
         cmocka_unit_test(coverage_ranks_by_its_distance_from_the_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
