@@ -79,6 +79,22 @@ BC_TEMPLATE void bc_bulk_predict(bc_level *level, bc_slope *slope, const bc_meth
                                        int64_t count, double *levels, double *slopes) {            \
         bc_bulk_trace(take, level, slope, method, state, values, count, levels, slopes);           \
     }                                                                                              \
+    BC_FORMS_AROUND_TRACE(name, take, level, slope)
+
+/* The same for a state that is one small struct. Loops then work on a copy, which stays in
+ * registers. */
+// NOLINTBEGIN(bugprone-macro-parentheses): one argument is a type
+#define BC_BULK_FORMS_OF_STRUCT(name, type, take, level, slope)                                    \
+    BC_BULK_FUNCTION void name##_trace(const bc_method *method, void *state, const double *values, \
+                                       int64_t count, double *levels, double *slopes) {            \
+        type copy = *(type *)state;                                                                \
+        bc_bulk_trace(take, level, slope, method, &copy, values, count, levels, slopes);           \
+        *(type *)state = copy;                                                                     \
+    }                                                                                              \
+    BC_FORMS_AROUND_TRACE(name, take, level, slope)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define BC_FORMS_AROUND_TRACE(name, take, level, slope)                                            \
     BC_BULK_FUNCTION basecast_status name##_advance(const bc_method *method, void *state,          \
                                                     const double *values, int64_t count,           \
                                                     bc_work *work) {                               \

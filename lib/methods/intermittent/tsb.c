@@ -32,7 +32,7 @@ static inline double tsb_level(const bc_method *method, const void *state, int64
     return self->size * self->chance;
 }
 
-BC_BULK_FORMS(tsb, tsb_take, tsb_level, NULL)
+BC_BULK_FORMS_OF_STRUCT(tsb, tsb_state, tsb_take, tsb_level, NULL)
 
 /* For a training window. */
 typedef struct tsb_segment {

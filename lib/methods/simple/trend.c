@@ -66,7 +66,7 @@ static void trend_join(const bc_method *method, const void *earlier, const void 
     trend_add(method, both, later);
 }
 
-static inline void trend_take(const bc_method *method, void *state, double value) {
+BC_TEMPLATE void trend_take(const bc_method *method, void *state, double value) {
     trend_state one;
     trend_start(method, value, &one);
     trend_add(method, state, &one);
@@ -92,7 +92,7 @@ static int64_t trend_skip(const bc_method *method, void *state, int64_t count) {
     return 0;
 }
 
-BC_BULK_FORMS(trend, trend_take, trend_level, trend_slope)
+BC_BULK_FORMS_OF_STRUCT(trend, trend_state, trend_take, trend_level, trend_slope)
 
 static double trend_standard_errors(const bc_method *method, const void *state, int64_t first,
                                     int64_t steps, double *deviations) {

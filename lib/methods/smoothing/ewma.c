@@ -19,22 +19,40 @@ typedef struct ewma_errors {
     int64_t missed; /* values since the last observed one */
 } ewma_errors;
 
+/* The state of ewma, whose cycle has one phase. */
+typedef struct ewma_state {
+    int64_t phase;
+    double level;
+    ewma_errors past;
+} ewma_state;
+
 static void ewma_resolve(bc_method *method) {
     method->min_history = method->period;
     method->size = bc_cycle_size(method) + (int64_t)sizeof(ewma_errors);
 }
 
+/* Only ewma has intervals of its own. */
 static inline void ewma_take(const bc_method *method, void *state, double value) {
-    bc_cycle *cycle = state;
-    double *level = &cycle->levels[cycle->phase];
+    double *level = &((ewma_state *)state)->level;
     if (method->with_intervals) {
-        ewma_errors *past = bc_cycle_rest(method, state);
+        ewma_errors *past = &((ewma_state *)state)->past;
         past->missed = isnan(value) ? past->missed + 1 : 0;
         if (!isnan(value - *level)) {
             past->count++;
             bc_squares_add(&past->squares, value - *level);
         }
     }
+    *level = bc_smooth_level(*level, 1 - method->alpha, value);
+}
+
+static inline double ewma_level(const bc_method *method, const void *state, int64_t ahead) {
+    (void)method, (void)ahead;
+    return ((const ewma_state *)state)->level;
+}
+
+static inline void seasonal_ewma_take(const bc_method *method, void *state, double value) {
+    bc_cycle *cycle = state;
+    double *level = &cycle->levels[cycle->phase];
     *level = bc_smooth_level(*level, 1 - method->alpha, value);
     cycle->phase = bc_next_phase(cycle->phase, method->period);
 }
@@ -46,7 +64,18 @@ static int64_t ewma_skip(const bc_method *method, void *state, int64_t count) {
     return count % method->period;
 }
 
-BC_BULK_FORMS(ewma, ewma_take, bc_cycle_level, NULL)
+BC_BULK_FORMS_OF_STRUCT(ewma, ewma_state, ewma_take, ewma_level, NULL)
+BC_BULK_FORMS(seasonal_ewma, seasonal_ewma_take, bc_cycle_level, NULL)
+
+static basecast_status ewma_advance_at_once(const bc_method *method, void *state,
+                                            const double *values, int64_t count, bc_work *work) {
+    if (method->with_intervals) {
+        return ewma_advance(method, state, values, count, work);
+    }
+    ewma_state *self = state;
+    self->level = basecast__smooth_many(self->level, 1 - method->alpha, values, count);
+    return BASECAST_OK;
+}
 
 static double ewma_standard_errors(const bc_method *method, const void *state, int64_t first,
                                    int64_t steps, double *deviations) {
@@ -134,7 +163,7 @@ static bc_segment_ops ewma_segments(const bc_method *method) {
 }
 
 #define EWMA_SLOTS                                                                                 \
-    .resolve = ewma_resolve, .open = basecast__cycle_open, BC_BULK_SLOTS(ewma), .skip = ewma_skip, \
+    .resolve = ewma_resolve, .open = basecast__cycle_open, .skip = ewma_skip,                      \
     .serialize = ewma_serialize, .segments = ewma_segments
 
 const bc_family basecast__ewma = {
@@ -142,11 +171,16 @@ const bc_family basecast__ewma = {
     .summary = "exponential smoothing with the weight A, from the first value",
     .traits = BC_QUANTILES,
     .standard_errors = ewma_standard_errors,
+    .advance = ewma_advance_at_once,
+    .predict = ewma_predict,
+    .step = ewma_step,
+    .sweep = ewma_sweep,
     EWMA_SLOTS,
 };
 
 const bc_family basecast__seasonal_ewma = {
     .signature = "seasonal_ewma:P:A",
     .summary = "exponential smoothing with the weight A, for each phase of the period P",
+    BC_BULK_SLOTS(seasonal_ewma),
     EWMA_SLOTS,
 };
