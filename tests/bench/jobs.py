@@ -186,6 +186,10 @@ def panel_jobs():
     yield Job("tool", title, peer, 10, "", tool, scales=(0.1, 1), **once)
 
 
+# A million points fit in the processor's cache, so growth is checked from ten million on.
+OUT_OF_CACHE = {"scales": (10, 100)}
+
+
 def rolling_jobs():
     median, mean = (
         partial(peers.bottleneck_rolling, one) for one in (bn.move_median, bn.move_mean)
@@ -200,12 +204,20 @@ def rolling_jobs():
             name = f"{method}:{window}" if window else method
             make = partial(rolling, method, window, by)
             title = f"`{name}` and its RMSE"
-            yield Job(name, title, peer, target, "a point", make, aims_at_avx2=True)
+            yield Job(name, title, peer, target, "a point", make, aims_at_avx2=True, **OUT_OF_CACHE)
 
 
 def other_jobs():
     for name in ("rmse", "mae", "smape"):
-        yield Job(name, f"`{name}` of 1M pairs", "numpy", 2, "a pair", partial(metric, name))
+        yield Job(
+            name,
+            f"`{name}` of 1M pairs",
+            "numpy",
+            2,
+            "a pair",
+            partial(metric, name),
+            **OUT_OF_CACHE,
+        )
     # The peer starts its smoothers from other states, and its theta is another variant, so those
     # three can agree only roughly. The optimised ones agree to the precision of its search.
     rough = {"ses": 1e-3, "theta": 2e-2, "holt": 2e-2}
