@@ -199,7 +199,7 @@ static basecast_status take_repeat(const cell_filler *filler, const bc_frame_col
                        place_of_row(filler, row).text);
     }
     *cell = options->repeats == BASECAST_REPEATS_SUM ? *cell + number
-            : options->repeats == BASECAST_REPEATS_MEAN
+            : filler->counts != NULL
                 ? *cell + (number - *cell) / ++filler->counts[filler->rows->places[row]]
                 : number;
     return BASECAST_OK;

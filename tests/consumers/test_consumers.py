@@ -117,7 +117,8 @@ def test_cflags_choose_the_optimisation(cflags, level):
         for entry in commands
         if entry["output"].startswith("lib/lib")
     }
-    assert last_levels == ({level, "-Os"} if level == "-O2" else {level})  # for what seldom runs
+    for_size = {"-Os", "-Oz"} if level == "-O2" else set()  # what seldom runs
+    assert last_levels == {level, *for_size}
 
 
 def test_meson_subproject_from_git():
