@@ -66,7 +66,7 @@ conda_python() {
 }
 
 need_test_tools() {
-    need gcc g++ libc6-dev meson pkg-config libcsv-dev libcmocka-dev python3-pytest python3-numpy
+    need gcc g++ libc6-dev meson pkg-config libcsv-dev libutf8proc-dev libcmocka-dev python3-pytest python3-numpy
 }
 
 # Shows a command's output only if it fails.

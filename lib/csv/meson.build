@@ -1,11 +1,12 @@
-# libbasecast-csv, the companion that reads CSV files. It needs libcsv and iconv, as the tool does.
+# libbasecast-csv, the companion that reads CSV files. It needs libcsv, utf8proc and iconv.
 libcsv_dep = cc.find_library('csv', has_headers: 'csv.h', required: get_option('tool'))
-if not libcsv_dep.found() or is_windows
+utf8proc_dep = cc.find_library('utf8proc', has_headers: 'utf8proc.h', required: get_option('tool'))
+if not libcsv_dep.found() or not utf8proc_dep.found() or is_windows
   subdir_done()
 endif
 
 csv_sources = files(run_command(list_files, '*.c', check: true).stdout().split())
-csv_deps = [libcsv_dep, dependency('iconv'), m_dep]
+csv_deps = [libcsv_dep, utf8proc_dep, dependency('iconv'), m_dep]
 
 # libbasecast exports none of its own helpers, so the companion has a copy of those that it uses.
 csv_helpers = files(
@@ -58,7 +59,7 @@ if not is_built_in
     name: 'basecast-csv',
     description: 'Reads a CSV file as a table of basecast',
     libraries: ['-L${libdir}', '-lbasecast-csv'],
-    libraries_private: '-lcsv',
+    libraries_private: ['-lcsv', '-lutf8proc'],
     requires: 'basecast = ' + meson.project_version(),
   )
 endif

@@ -261,7 +261,8 @@ def two_spellings(one, other, times=(1, 2, 3, 4)):
 
 
 def test_a_letter_and_its_accents_are_the_accented_letter():
-    ranges = [(0xC0, 0x21C), (0x386, 0x3CF), (0x400, 0x460), (0x1EA0, 0x1EFA), (0x3041, 0x3100)]
+    ranges = [(0xC0, 0x21C), (0x386, 0x3CF), (0x400, 0x460), (0x1E00, 0x1F70), (0x3041, 0x3100)]
+    ranges += [(0x622, 0x627), (0x9CB, 0x9CD)]
     letters = [chr(code) for span in ranges for code in range(*span)]
     letters += [chr(code) for code in range(0xAC00, 0xD7A4, 13)] + ["\U0001f600"]
     names = {unicodedata.normalize("NFC", f"<{letter}{i}>") for i, letter in enumerate(letters)}
