@@ -286,6 +286,21 @@ static bool take_other_record(bc_row_reader *state, bc_cell text) {
                         : take_row(state, text, (bc_stamp){0});
 }
 
+/* A row of totals has a time where a spreadsheet has summed the column of integer times too. */
+static bool is_total_of_times(const bc_csv *csv, bc_stamp time) {
+    const bc_rows *rows = &csv->rows;
+    if (time.form != BC_TIME_INTEGER || rows->count < 3 || csv->roles.ids.count == 0 ||
+        time.value.count / 2 <= rows->times[rows->count - 1] ||
+        !bc_is_closing_label(csv->records.cells[0])) {
+        return false;
+    }
+    int64_t left = time.value.count, row = 0;
+    for (; row < rows->count && rows->times[row] >= 0 && rows->times[row] <= left; row++) {
+        left -= rows->times[row];
+    }
+    return row == rows->count && left == 0;
+}
+
 static bool take_record(bc_row_reader *state) {
     bc_csv *csv = state->csv;
     const bc_records *from = &csv->records;
@@ -302,7 +317,8 @@ static bool take_record(bc_row_reader *state) {
     bc_stamp time;
     const bc_cell text = state->timed ? joined(state, csv->roles.times, ' ') : from->cells[0];
     return state->timed &&
-                   basecast__read_time(text, csv->options.dates == BASECAST_DATES_YMD, &time)
+                   basecast__read_time(text, csv->options.dates == BASECAST_DATES_YMD, &time) &&
+                   !is_total_of_times(csv, time)
                ? take_row(state, text, time)
                : take_other_record(state, text);
 }

@@ -260,6 +260,12 @@ def two_spellings(one, other, times=(1, 2, 3, 4)):
     return "store,item,t,y\n" + "".join(lines) + "".join(f"x,tea,{t},0\n" for t in range(1, 5))
 
 
+def test_a_row_that_totals_the_times_too_is_left_out():
+    rows = "unique_id,ds,y\n" + "".join(f"{name},{t},{t}\n" for name in "ab" for t in (1, 2, 3))
+    assert last_values(rows + "Total,12,12\n", 3) == {"a": [1, 2, 3], "b": [1, 2, 3]}
+    assert last_values(rows + "Total,1,2\nTotal,2,4\nTotal,3,6\n", 3)["Total"] == [2, 4, 6]
+
+
 def test_a_letter_and_its_accents_are_the_accented_letter():
     ranges = [(0xC0, 0x21C), (0x386, 0x3CF), (0x400, 0x460), (0x1E00, 0x1F70), (0x3041, 0x3100)]
     ranges += [(0x622, 0x627), (0x9CB, 0x9CD)]
