@@ -27,7 +27,7 @@ static basecast_status too_many(const method_list *made) {
 }
 
 static void *enlarged(bc_arena *arena, const void *old, int64_t kept, int64_t count, size_t size) {
-    void *larger = bc_arena_take(arena, count, size);
+    void *larger = basecast__arena_take(arena, count, size);
     return larger == NULL || kept == 0 ? larger : memcpy(larger, old, (size_t)kept * size);
 }
 

@@ -33,7 +33,7 @@ static basecast_status fill_from(const given_model *given, bc_walker *walker, in
         return BASECAST_OK;
     }
     if (walker->state == NULL) {
-        walker->state = bc_arena_take(work->arena, method->size, 1);
+        walker->state = basecast__arena_take(work->arena, method->size, 1);
         if (walker->state == NULL) {
             return BC_NO_MEMORY(work->error);
         }

@@ -3,14 +3,6 @@
 #include "base/memory.h"
 #include "simd/vector.h"
 
-BC_INLINE void store_steps(double *to, bc_vec v, int64_t left) {
-    if (left >= BC_LANES) {
-        bc_store(to, v);
-    } else {
-        bc_store_first(to, v, left);
-    }
-}
-
 static void write_grid_rows(const bc_forecast_block *forecasts, const basecast_plan *plan,
                             int64_t offset, int64_t count, double *to) {
     const int64_t period = forecasts->period, horizon = plan->horizon, step = plan->step;
@@ -23,7 +15,7 @@ static void write_grid_rows(const bc_forecast_block *forecasts, const basecast_p
             const bc_vec level = bc_splat(levels[0]);
             bc_vec cycles = bc_iota() + (double)first_cycle;
             for (int64_t s = 0; s < horizon; s += BC_LANES, cycles += BC_LANES) {
-                store_steps(to + s, slopes == NULL ? level : level + slope * cycles, horizon - s);
+                bc_store_rest(to + s, slopes == NULL ? level : level + slope * cycles, horizon - s);
             }
             continue;
         }
@@ -31,9 +23,9 @@ static void write_grid_rows(const bc_forecast_block *forecasts, const basecast_p
              phase = 0, cycle++) {
             const int64_t steps = bc_min(period - phase, horizon - s);
             for (int64_t k = 0; k < steps; k += BC_LANES) {
-                store_steps(to + s + k,
-                            bc_load_rest(levels + phase + k, steps - k) + slope * (double)cycle,
-                            steps - k);
+                bc_store_rest(to + s + k,
+                              bc_load_rest(levels + phase + k, steps - k) + slope * (double)cycle,
+                              steps - k);
             }
             s += steps;
         }

@@ -142,7 +142,7 @@ basecast_status basecast__sweep_intervals(bc_scorer *scorer, int64_t method) {
     gathered_sweep all;
     BC_TRY(gather_sweep(walk, inner, first_scored_value(walk) - outer->horizon + 1, outer->horizon,
                         &all, work));
-    bc_past_errors *errors = bc_arena_take(work->arena, outer->size - inner->size, 1);
+    bc_past_errors *errors = basecast__arena_take(work->arena, outer->size - inner->size, 1);
     if (errors == NULL) {
         return BC_NO_MEMORY(work->error);
     }

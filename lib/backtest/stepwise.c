@@ -72,7 +72,7 @@ basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
     if (basecast__can_sweep_intervals(scorer->sums->walk, walked)) {
         return basecast__sweep_intervals(scorer, method);
     }
-    void *state = bc_arena_take(work->arena, walked->size, 1);
+    void *state = basecast__arena_take(work->arena, walked->size, 1);
     if (state == NULL) {
         return BC_NO_MEMORY(work->error);
     }

@@ -209,7 +209,8 @@ struct bc_kept_walk {
 };
 
 basecast_status basecast__walk_keep(const bc_walk *walk, bc_kept_walk **kept, bc_work *work) {
-    bc_kept_walk *self = bc_arena_take(work->arena, (int64_t)sizeof *self + walk->method_count, 1);
+    bc_kept_walk *self =
+        basecast__arena_take(work->arena, (int64_t)sizeof *self + walk->method_count, 1);
     if (self == NULL) {
         return BC_NO_MEMORY(work->error);
     }

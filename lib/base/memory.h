@@ -17,6 +17,15 @@ static inline int64_t bc_round_up(int64_t a, int64_t unit) {
     return bc_ceil_div(a, unit) * unit;
 }
 
+static inline uint64_t bc_common_divisor(uint64_t known, uint64_t number) {
+    while (number != 0 && number != known) {
+        const uint64_t rest = known % number;
+        known = number;
+        number = rest;
+    }
+    return known;
+}
+
 /* The product of two counts, or INT64_MAX, which no allocation accepts. */
 static inline int64_t bc_times(int64_t a, int64_t b) {
     int64_t product = 0;
@@ -49,10 +58,7 @@ enum { BC_ALIGNMENT = 64 };
 
 /* Room for `count` items, aligned and not cleared; NULL if there is none. */
 void *basecast__arena_take(bc_arena *arena, int64_t count, size_t size);
-static inline void *bc_arena_take(bc_arena *arena, int64_t count, size_t size) {
-    return basecast__arena_take(arena, count, size);
-}
-#define BC_TAKE(arena, type, count) ((type *)bc_arena_take((arena), (count), sizeof(type)))
+#define BC_TAKE(arena, type, count) ((type *)basecast__arena_take((arena), (count), sizeof(type)))
 
 static inline bc_arena_mark bc_arena_here(const bc_arena *arena) {
     return arena->top;

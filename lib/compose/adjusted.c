@@ -31,7 +31,6 @@ basecast_status basecast__adjusted_open(const bc_method *method, void *state, bc
 
 basecast_status basecast__adjusted_fit(const bc_method *method, void *state, const double *history,
                                        int64_t length, int resumed, bc_work *work) {
-
     BC_TRY(basecast__need_observed(method, history, length, work));
     const int64_t wanted = bc_max(BC_FITTED_POINTS, FITTED_CYCLES * method->period);
     const int64_t from = basecast__latest_observed(history, length, wanted);

@@ -11,21 +11,13 @@
  * so it takes the nearest SAMPLED_LAGS and as many again, evenly spaced, to stand for the rest. */
 enum { MAX_EXACT_PERIOD = 1024, SAMPLED_LAGS = 256 };
 
-static int are_coprime(int64_t a, int64_t b) {
-    while (b != 0) {
-        const int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a == 1;
-}
-
 /* Estimates the sum of the squared lagged products for the lags between SAMPLED_LAGS and `period`.
  * Those at multiples of a stride are the sums over the series thinned from each offset. */
 static double far_squares(const double *centred, int64_t count, int64_t period, double *thinned,
                           const bc_autocovariance_kernels *kernels) {
     int64_t stride = bc_ceil_div(period, SAMPLED_LAGS);
-    while (!are_coprime(period, stride)) { /* or it would keep step with a shorter cycle */
+    /* A stride that shares a factor with the period would keep step with a shorter cycle. */
+    while (bc_common_divisor((uint64_t)period, (uint64_t)stride) > 1) {
         stride++;
     }
     const int64_t first = SAMPLED_LAGS / stride + 1;

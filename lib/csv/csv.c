@@ -21,7 +21,7 @@ bool basecast__csv_unreadable(bc_csv *csv) {
 }
 
 void *basecast__csv_take(bc_csv *csv, int64_t count, size_t size) {
-    void *memory = bc_arena_take(&csv->arena, count + 1, size);
+    void *memory = basecast__arena_take(&csv->arena, count + 1, size);
     if (memory == NULL) {
         basecast__csv_no_memory(csv);
         return NULL;

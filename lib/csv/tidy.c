@@ -47,6 +47,7 @@ char *basecast__csv_tidy(bc_cell text, char *to) {
         return (char *)memmove(to, text.at, bc_cell_length(text)) + bc_cell_length(text);
     }
     char *end = to;
+    bool is_ascii = true;
     for (int32_t previous = BC_CELL_SEPARATOR; !bc_is_empty(text);) {
         int32_t code = take_character(&text);
         code = code == 0xA0 || code == 0x202F ? ' ' : code;
@@ -55,8 +56,10 @@ char *basecast__csv_tidy(bc_cell text, char *to) {
         }
         end = put_character(code == BC_CELL_SEPARATOR ? drop_last(to, end, ' ') : end, code);
         previous = code;
+        is_ascii &= code < 0x80;
     }
-    return compose_text(to, drop_last(to, end, ' '));
+    end = drop_last(to, end, ' ');
+    return is_ascii ? end : compose_text(to, end);
 }
 
 /* Also folds the full-width forms of ASCII, which East Asian keyboards type. The few small letters

@@ -15,11 +15,7 @@ BC_INLINE void store_quantiles(double *to, bc_vec point, bc_vec width, bc_vec fl
     const bc_vec raw = point + width, lowest = bc_lesser(point, floor);
     const bc_vec quantile =
         bc_select(bc_present(point), bc_select(bc_less(raw, lowest), lowest, raw), point);
-    if (left >= BC_LANES) {
-        bc_store(to, quantile);
-    } else {
-        bc_store_first(to, quantile, left);
-    }
+    bc_store_rest(to, quantile, left);
 }
 
 static void write_origin_bands(const bc_bands *bands, const double *points, double *rows,

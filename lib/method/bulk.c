@@ -40,7 +40,7 @@ basecast_status basecast__sweep_by_tracing(bc_trace *trace, int has_slope, const
                                            bc_work *work) {
     const bc_arena_mark mark = bc_arena_here(work->arena);
     for (const bc_method *method = methods; method < methods + count; method++) {
-        void *state = bc_arena_take(work->arena, method->size, 1);
+        void *state = basecast__arena_take(work->arena, method->size, 1);
         if (state == NULL) {
             return BC_NO_MEMORY(work->error);
         }

@@ -15,7 +15,7 @@ bc_fit_cache *basecast__fit_cache_create(bc_arena *arena, const double *series, 
     const int64_t limit =
         bc_min(bc_max(2 * length * (int64_t)sizeof(double), MIN_CACHE_LIMIT), MAX_CACHE_BYTES);
     const int64_t capacity = bc_min(wanted, limit);
-    bc_fit_cache *cache = bc_arena_take(arena, (int64_t)sizeof *cache + capacity, 1);
+    bc_fit_cache *cache = basecast__arena_take(arena, (int64_t)sizeof *cache + capacity, 1);
     if (cache != NULL) {
         *cache = (bc_fit_cache){
             .input = {series, length, NULL}, .memory = (char *)(cache + 1), .capacity = capacity};

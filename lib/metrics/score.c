@@ -69,13 +69,13 @@ bc_scale basecast__scale_of(const basecast_host *host, const double *history, in
     return careful_scale(host, history, length, period, has_holes);
 }
 
-/* Winkler's score of an interval that misses a share A is 2 / A times the pinball losses of its
- * bounds; CRPS is twice the mean pinball loss. */
 static int scores_interval(const bc_metric *metric, int64_t first_row) {
     return metric->kind >= BC_COVERAGE && metric->first_row == first_row;
 }
 
-/* One pass serves all the metrics of an interval, when the first of them comes. */
+/* One pass serves all the metrics of an interval, when the first of them comes. Winkler's score is
+ * the width plus 2 / A times the distance outside, for an interval that misses a share A. CRPS is
+ * twice the mean pinball loss. */
 void basecast__add_quantile_losses(const basecast_host *host, const bc_metric *metrics,
                                    int64_t metric_count, const bc_quantile_rows *given,
                                    bc_sum *losses) {

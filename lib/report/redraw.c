@@ -146,7 +146,7 @@ static basecast_status run_again(const bc_drawn_span *span, const bc_method *met
         normal[i] = span->job->probabilities.normal[bounds[i]];
     }
     bc_walker walker = {.method = method,
-                        .state = bc_arena_take(work->arena, method->size, 1),
+                        .state = basecast__arena_take(work->arena, method->size, 1),
                         .values = span->series.values,
                         .refit =
                             basecast__refit_of(method, &span->plan, span->job->options.refit == 0),

@@ -201,6 +201,14 @@ BC_INLINE void bc_store_first(double *to, bc_vec v, int64_t count) {
 #endif
 }
 
+BC_INLINE void bc_store_rest(double *to, bc_vec v, int64_t left) {
+    if (left >= BC_LANES) {
+        bc_store(to, v);
+    } else {
+        bc_store_first(to, v, left);
+    }
+}
+
 /* Both give `b` when `a` is NaN. `b` must not be NaN. */
 #if BC_LANES == 8
 BC_INLINE bc_vec bc_lesser(bc_vec a, bc_vec b) {

@@ -1,5 +1,7 @@
 #include "stats/minimize.h"
 
+#include "stats/clamp.h"
+
 #include <math.h>
 #include <stdint.h>
 
@@ -22,11 +24,6 @@ typedef struct descent {
     double stride;   /* the distance from `best` to `trial` */
     int is_done;
 } descent;
-
-static double clamp(double x, double low, double high) {
-    x = x > low ? x : low;
-    return x < high ? x : high;
-}
 
 /* Whether a point of the grid is a local minimum; a plateau counts once, at its first point. If
  * so, `start` is near it, at the floor of the parabola through its neighbours on the first axis. */
@@ -56,7 +53,7 @@ static double deepest_near(const bc_search *search, const double *grid, int inde
     const int layer = search->axes < 3 ? count : search->sides[0] * search->sides[1];
     const double before = index < layer ? 0 : grid[index - layer] - grid[index];
     const double after = index + layer >= count ? 0 : grid[index + layer] - grid[index];
-    return grid[index] - clamp(before, after, INFINITY);
+    return grid[index] - bc_clamp(before, after, INFINITY);
 }
 
 static int grid_size_of(const bc_search *search) {
@@ -170,15 +167,15 @@ static double extrapolate(const descent *down, int axes, const double *moves, pr
         curvature += turn[i] * moves[i];
         if (moves[i] != 0) {
             const double wall = moves[i] > 0 ? next->high[i] : next->low[i];
-            length = clamp((wall - next->step[i]) / moves[i], 0, length);
+            length = bc_clamp((wall - next->step[i]) / moves[i], 0, length);
         }
     }
     if (!(slope < 0 && length < INFINITY)) {
         return 0;
     }
-    length = curvature > 0 ? clamp(-slope / curvature, 0, length) : length;
+    length = curvature > 0 ? bc_clamp(-slope / curvature, 0, length) : length;
     for (int i = 0; i < axes; i++) {
-        next->step[i] = clamp(next->step[i] + length * moves[i], next->low[i], next->high[i]);
+        next->step[i] = bc_clamp(next->step[i] + length * moves[i], next->low[i], next->high[i]);
         next->slope[i] += length * turn[i];
     }
     return -length * (slope + length * curvature / 2);
@@ -192,8 +189,8 @@ static void propose(descent *down, int axes) {
     int is_coupled = 0;
     for (int i = 0; i < axes; i++) {
         next.step[i] = 0;
-        next.low[i] = clamp(-down->best.at[i], -down->radius, 0);
-        next.high[i] = clamp(1 - down->best.at[i], 0, down->radius);
+        next.low[i] = bc_clamp(-down->best.at[i], -down->radius, 0);
+        next.high[i] = bc_clamp(1 - down->best.at[i], 0, down->radius);
         next.slope[i] = down->gradient[i];
         inverse[i] = down->curvature[i][i] > 0 ? 1 / down->curvature[i][i] : 0;
         for (int j = 0; j < i; j++) {
@@ -207,7 +204,7 @@ static void propose(descent *down, int axes) {
             const double from = next.step[i], slope = next.slope[i];
             const double downhill = slope > 0 ? next.low[i] : slope < 0 ? next.high[i] : from;
             next.step[i] = inverse[i] > 0
-                               ? clamp(from - slope * inverse[i], next.low[i], next.high[i])
+                               ? bc_clamp(from - slope * inverse[i], next.low[i], next.high[i])
                                : downhill;
             moves[i] = next.step[i] - from;
             gain -= moves[i] * (slope + moves[i] * down->curvature[i][i] / 2);
@@ -225,8 +222,8 @@ static void propose(descent *down, int axes) {
     }
     down->stride = 0;
     for (int i = 0; i < axes; i++) {
-        down->trial.at[i] = clamp(down->best.at[i] + next.step[i], 0, 1);
-        down->stride = clamp(fabs(next.step[i]), down->stride, 1);
+        down->trial.at[i] = bc_clamp(down->best.at[i] + next.step[i], 0, 1);
+        down->stride = bc_clamp(fabs(next.step[i]), down->stride, 1);
     }
 }
 
@@ -240,7 +237,7 @@ static void descend(descent *down, int axes, const double *values) {
     if (gain < down->promised / 4) {
         down->radius = down->stride / 4;
     } else if (gain > down->promised * 0.75) {
-        down->radius = clamp(2 * down->stride, down->radius, 1);
+        down->radius = bc_clamp(2 * down->stride, down->radius, 1);
     }
     propose(down, axes);
     if (!(down->promised > SMALL_GAIN * down->value)) {
@@ -257,7 +254,7 @@ static void descend(descent *down, int axes, const double *values) {
 static int is_futile(const bc_search *search, const descent *down, const descent *leader) {
     double apart = 0;
     for (int i = 0; i < search->axes; i++) {
-        apart = clamp(fabs(down->trial.at[i] - leader->trial.at[i]), apart, 1);
+        apart = bc_clamp(fabs(down->trial.at[i] - leader->trial.at[i]), apart, 1);
     }
     return apart * search->sides[0] < 1 ||
            (down->stride < down->radius / 2 && down->value - 8 * down->promised > leader->value);
@@ -323,7 +320,7 @@ bc_point basecast__step_down(int axes, bc_point start, bc_objective *objective, 
     for (int k = 0; k < LENGTHS; k++) {
         for (int i = 0; i < BC_MAX_AXES; i++) {
             points[k].at[i] =
-                clamp(start.at[i] + lengths[k] * (down.trial.at[i] - start.at[i]), 0, 1);
+                bc_clamp(start.at[i] + lengths[k] * (down.trial.at[i] - start.at[i]), 0, 1);
         }
     }
     objective(context, points, LENGTHS, values);

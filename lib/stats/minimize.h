@@ -30,7 +30,7 @@ bc_point basecast__descend(const bc_search *search, const double *grid, double l
 bc_point basecast__descend_from(const bc_search *search, bc_point start, bc_objective *objective,
                                 void *context);
 
-/* One Newton step from `start`, at the best of a few lengths. It calls `objective` twice. */
+/* One Newton step from `start`, at the best of a few lengths. At most two calls of `objective`. */
 bc_point basecast__step_down(int axes, bc_point start, bc_objective *objective, void *context);
 
 #endif

@@ -85,7 +85,7 @@ static basecast_status fit_state(const bc_method *method, void *state, const dou
     if (!can_fail_to_fit(method)) {
         return basecast__method_fit(method, state, history, length, 0, work);
     }
-    void *fresh = bc_arena_take(work->arena, method->size, 1);
+    void *fresh = basecast__arena_take(work->arena, method->size, 1);
     if (fresh == NULL) {
         return BC_NO_MEMORY(work->error);
     }

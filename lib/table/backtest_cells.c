@@ -291,7 +291,7 @@ basecast_status basecast__backtest_fill_cells(basecast_backtest *backtest, basec
     const bc_frame_column *model_names = basecast__column_like(frame, "model");
     filler.stacked = model_names != NULL && bc_is_text_type(model_names->type) ? model_names : NULL;
     for (int32_t i = 0; i < frame->names.count; i++) {
-        if (basecast__name_is_listed(bc_cell_of(frame->columns[i].name), BC_QUANTILE_NAMES) &&
+        if (bc_name_is_listed(bc_cell_of(frame->columns[i].name), BC_QUANTILE_NAMES) &&
             !basecast__backtest_is_key(columns, &frame->columns[i])) {
             filler.stacked = &frame->columns[i];
         }

@@ -17,7 +17,7 @@ static void find_listed(const basecast_frame *frame, const bc_backtest_columns *
     for (int32_t i = 0; i < frame->names.count && *column == NULL; i++) {
         bc_frame_column *next = &frame->columns[i];
         *column = !basecast__backtest_is_key(found, next) &&
-                          basecast__name_is_listed(bc_cell_of(next->name), names)
+                          bc_name_is_listed(bc_cell_of(next->name), names)
                       ? next
                       : NULL;
     }

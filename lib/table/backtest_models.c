@@ -33,26 +33,23 @@ static int model_likelihood(const model_search *search, int32_t index) {
         bc_is_word(name, "__index_level_0__") || !bc_holds_numbers(column)) {
         return 0;
     }
-    if (basecast__name_is_listed(basecast__last_word(name), forecast_words)) {
+    if (bc_name_is_listed(basecast__last_word(name), forecast_words)) {
         return 2;
     }
     if (basecast__column_like(search->backtest->history->frame, column->name) != NULL ||
         basecast__heading_of(name) != BC_HEADING_UNKNOWN ||
-        basecast__name_is_listed(name, BC_LEAD_NAMES) ||
-        basecast__name_is_listed(name, BC_CUTOFF_NAMES) ||
-        basecast__name_is_listed(name, BC_ACTUAL_NAMES) ||
-        basecast__name_is_listed(name, BC_ISSUE_NAMES) ||
-        basecast__name_is_listed(name, BC_QUANTILE_NAMES) ||
-        basecast__name_is_listed(basecast__first_word(name), other_words) ||
-        basecast__name_is_listed(basecast__last_word(name), other_words)) {
+        bc_name_is_listed(name, BC_LEAD_NAMES) || bc_name_is_listed(name, BC_CUTOFF_NAMES) ||
+        bc_name_is_listed(name, BC_ACTUAL_NAMES) || bc_name_is_listed(name, BC_ISSUE_NAMES) ||
+        bc_name_is_listed(name, BC_QUANTILE_NAMES) ||
+        bc_name_is_listed(basecast__first_word(name), other_words) ||
+        bc_name_is_listed(basecast__last_word(name), other_words)) {
         return 0;
     }
     bool has_bounds = false;
     for (int32_t i = 0; i < search->frame->names.count; i++) {
         has_bounds |= belongs_to(&search->names[i], name);
     }
-    return has_bounds || basecast__name_is_listed(basecast__first_word(name), forecast_words) ? 2
-                                                                                              : 1;
+    return has_bounds || bc_name_is_listed(basecast__first_word(name), forecast_words) ? 2 : 1;
 }
 
 static void add_model_column(model_search *search, bc_cell name, const bc_frame_column *column) {

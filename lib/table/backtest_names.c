@@ -2,16 +2,6 @@
 
 #include "base/text.h"
 
-bool basecast__name_is_listed(bc_cell name, const char *list) {
-    for (bc_text rest = bc_text_of(list); rest.at != NULL;) {
-        const bc_text word = basecast__text_next(&rest, ' ');
-        if (basecast__same_heading(name, (bc_cell){word.at, word.at + word.length})) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_joiner(char c) {
     return c == '-' || c == '_' || c == ' ' || c == '.';
 }
@@ -56,13 +46,13 @@ bool basecast__names_one_lead(const char *text) {
     bc_cell name = basecast__before_number(bc_cell_of(text));
     const bool has_number = *name.end != '\0';
     drop_joiner(&name);
-    return has_number && basecast__name_is_listed(basecast__last_word(name), BC_LEAD_NAMES " t+");
+    return has_number && bc_name_is_listed(basecast__last_word(name), BC_LEAD_NAMES " t+");
 }
 
 /* Removes the last word if it is one of `words`. */
 static bool take_last_word(bc_cell *name, const char *words) {
     const bc_cell word = basecast__last_word(*name);
-    if (bc_is_empty(word) || !basecast__name_is_listed(word, words)) {
+    if (bc_is_empty(word) || !bc_name_is_listed(word, words)) {
         return false;
     }
     name->end = word.at;

@@ -18,7 +18,9 @@
 #define BC_ACTUAL_NAMES "y actual actuals ytrue observed"
 
 /* Whether a name is among some words, ignoring case, spaces, underscores and hyphens. */
-bool basecast__name_is_listed(bc_cell name, const char *list);
+static inline bool bc_name_is_listed(bc_cell name, const char *list) {
+    return basecast__line_with_heading(name, list) > 0;
+}
 bc_cell basecast__first_word(bc_cell name);
 bc_cell basecast__last_word(bc_cell name);
 

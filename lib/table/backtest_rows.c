@@ -42,7 +42,7 @@ static double lead_in_text(const bc_frame_column *column, int64_t row) {
     }
     bc_cell text = bc_trimmed(cell);
     const bc_cell word = basecast__before_number(text);
-    if (basecast__name_is_listed(word, BC_LEAD_NAMES " t+") && word.end[-1] != '-') {
+    if (bc_name_is_listed(word, BC_LEAD_NAMES " t+") && word.end[-1] != '-') {
         text.at = word.end;
     }
     return basecast__text_number((bc_text){text.at, text.end - text.at}, &lead) ? lead : NAN;
@@ -220,7 +220,7 @@ static basecast_status match_all(row_matcher *matcher) {
         longest = bc_max(longest, panel->offsets[series + 1] - panel->offsets[series]);
     }
     if (columns->lead != NULL && backtest->info.max_lead > longest && !backtest->options.is_part &&
-        !basecast__name_is_listed(bc_cell_of(columns->lead->name), BC_LEAD_NAMES)) {
+        !bc_name_is_listed(bc_cell_of(columns->lead->name), BC_LEAD_NAMES)) {
         return BC_INVALID(matcher->error,
                           "\"%.60s\" cannot be lead times: it reaches %" PRId64
                           ", more steps than the history has",

@@ -30,15 +30,6 @@ static inline int64_t bc_floor_modulo(int64_t number, int64_t divisor) {
     return rest < 0 ? rest + divisor : rest;
 }
 
-static inline uint64_t bc_common_divisor(uint64_t known, uint64_t number) {
-    while (number != 0 && number != known) {
-        const uint64_t rest = known % number;
-        known = number;
-        number = rest;
-    }
-    return known;
-}
-
 static inline int bc_days_in_month(int64_t year, int month) {
     static const int8_t lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     return lengths[month - 1] +

@@ -115,7 +115,7 @@ bc_type basecast__type_of(const char *format) {
 }
 
 void *basecast__take_array(bc_arena *arena, int64_t count, size_t size) {
-    return bc_arena_take(arena, count, size);
+    return basecast__arena_take(arena, count, size);
 }
 
 char *basecast__frame_copy(basecast_frame *frame, const char *text) {

@@ -23,7 +23,7 @@ int basecast__line_with_heading(bc_cell name, const char *words) {
             return line;
         }
         line += *word.end == '\n';
-        words = word.end + 1;
+        words = word.end + (*word.end != '\0');
     }
     return 0;
 }

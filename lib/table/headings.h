@@ -27,7 +27,7 @@ bc_heading basecast__heading_of(bc_cell name);
 /* Ignores letter case, spaces, underscores and hyphens. */
 bool basecast__same_heading(bc_cell name, bc_cell other);
 
-/* The line of `words`, from 1, that has a name among its words; or 0. A line feed ends each. */
+/* The line of `words`, from 1, that has a name among its words; or 0. */
 int basecast__line_with_heading(bc_cell name, const char *words);
 
 /* Whether a cell starts a row of totals or a note about the source. */

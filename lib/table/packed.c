@@ -220,8 +220,7 @@ static int64_t steps_spanned(const bc_time_list *times, bc_packing packing, bool
             return INT64_MAX;
         }
         if (share_day) {
-            const bc_date date = basecast__date_of(at / BC_DAY);
-            at = date.year * 12 + date.month;
+            at = bc_month_of(basecast__date_of(at / BC_DAY));
         } else if (parts > 0) {
             at = at / packed_scales[packing] * parts + at % packed_scales[packing];
         }

@@ -120,8 +120,10 @@ static void test_whole(basecast_monitor *monitor) {
         open_pair(&pair, monitor, &span, b);
         const bc_pair_statistics found =
             basecast__test_pair(&pair.test, &pair.model, &pair.baseline);
-        better = bc_weaker(better, basecast__test_other(&pair.test, &pair.model, &pair.baseline,
-                                                        found.better, over_toughest));
+        if (b != toughest) {
+            better = bc_weaker(better, basecast__test_other(&pair.test, &pair.model, &pair.baseline,
+                                                            found.better, over_toughest));
+        }
         if (isnan(worse) || found.worse < worse) {
             worse = found.worse;
             loses_to = b;

@@ -12,7 +12,18 @@ import numpy as np
 from . import _abi
 from ._arrays import Floats, Integers, address
 from ._frames import Frame
-from ._library import BasecastError, Saved, ask, call, lib, method_index, read_text, reason, record
+from ._library import (
+    BasecastError,
+    Saved,
+    ask,
+    call,
+    lib,
+    method_index,
+    read_text,
+    reason,
+    record,
+    status_name,
+)
 
 VERDICT_NUMBERS = ("skill", "skill_low", "skill_high", "p_value", "p_value_loses")
 _PRINTED_BASELINES = 10
@@ -45,9 +56,8 @@ class Verdict:
 
 def read_verdict(found: _abi.Sized, methods: list[str], sentence: str = "") -> Verdict:
     names, outcome = [*methods, None], lib.verdict_name(found.outcome).decode()
-    cause = lib.status_name(found.reason).decode()
     words = {one: names[getattr(found, one)] for one in ("baseline", "total_baseline", "loses_to")}
-    words |= {"outcome": outcome, "reason": cause, "sentence": sentence}
+    words |= {"outcome": outcome, "reason": status_name(found.reason), "sentence": sentence}
     return record(Verdict, found, **words)
 
 

@@ -78,7 +78,6 @@ static basecast_status auto_advance(const bc_method *method, void *state, const 
 
 static basecast_status auto_fit(const bc_method *method, void *state, const double *history,
                                 int64_t length, int resumed, bc_work *work) {
-
     int64_t taken = 0;
     BC_TRY(basecast__auto_fit(method, state, history, length, resumed, &taken, work));
     return auto_advance(method, state, history + taken, length - taken, work);

@@ -36,10 +36,6 @@ int64_t basecast__blend_lay_out(const bc_periods *cycles, int64_t offsets[BC_BLE
     return size;
 }
 
-static inline void *blend_member(const bc_blend *self, int member) {
-    return (char *)self + self->offsets[member];
-}
-
 static void blend_points(bc_blend *self, const bc_auto_series *series, int64_t first, int64_t steps,
                          double *points) {
     for (int64_t s = 0; s < steps; s++) {
@@ -48,7 +44,7 @@ static void blend_points(bc_blend *self, const bc_auto_series *series, int64_t f
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
         if (self->weights[m] > 0) {
             basecast__blend_filters[m]->add_forecasts(
-                blend_member(self, m), self->weights[m] * self->ratio, first, steps, points);
+                bc_blend_member(self, m), self->weights[m] * self->ratio, first, steps, points);
         }
     }
     const int64_t period = series->cycles.lengths[0];
@@ -154,7 +150,7 @@ void basecast__blend_update(bc_blend *self, bc_auto_series *series, double value
     }
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
         if (self->weights[m] > 0) {
-            basecast__blend_filters[m]->update(blend_member(self, m), value);
+            basecast__blend_filters[m]->update(bc_blend_member(self, m), value);
         }
     }
 }
@@ -206,7 +202,7 @@ void basecast__blend_serialize(bc_blend *self, const bc_periods *cycles, bc_code
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
         const bc_periods own = bc_member_cycles(cycles, m);
         if (self->weights[m] > 0) {
-            basecast__blend_filters[m]->serialize(blend_member(self, m), &own, codec);
+            basecast__blend_filters[m]->serialize(bc_blend_member(self, m), &own, codec);
         }
     }
 }
@@ -248,7 +244,7 @@ void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles, in
     named_weight all[BC_BLEND_MEMBERS + BC_STL_SMOOTHERS];
     int count = 0;
     for (int m = 0; m < BC_BLEND_MEMBERS; m++) {
-        const bc_stl *stl = blend_member(self, BC_BLEND_STL);
+        const bc_stl *stl = bc_blend_member(self, BC_BLEND_STL);
         if (self->weights[m] > 0 && m == BC_BLEND_STL && stl->season_count == 0) {
             /* Without a season, stl is just its smoothers. */
             for (int f = 0; f < BC_STL_SMOOTHERS; f++, count++) {

@@ -39,6 +39,10 @@ static inline bc_periods bc_member_cycles(const bc_periods *cycles, int member) 
     return member == BC_BLEND_LONGER_EWMA ? (bc_periods){{bc_longest_cycle(cycles)}} : *cycles;
 }
 
+static inline void *bc_blend_member(const bc_blend *self, int member) {
+    return (char *)self + self->offsets[member];
+}
+
 /* Returns the size of a blend in bytes, and writes where its members lie. */
 int64_t basecast__blend_lay_out(const bc_periods *cycles, int64_t offsets[BC_BLEND_MEMBERS]);
 

@@ -61,15 +61,6 @@ static int kind_of_series(const bc_history *history, int64_t period, const basec
     return total * total > squares ? SERIES_TRENDING : SERIES_PLAIN;
 }
 
-static int share_a_factor(int64_t a, int64_t b) {
-    while (b != 0) {
-        const int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a > 1;
-}
-
 /* The trial is at most the later two thirds, and starts after a first cycle if there is time. Every
  * origin forecasts one step. Those that forecast more are spaced out, over all the phases. */
 static basecast_status plan_trial(const bc_history *history, const bc_periods *cycles,
@@ -88,7 +79,7 @@ static basecast_status plan_trial(const bc_history *history, const bc_periods *c
     start = count > period + 1 + period / 2 ? bc_max(start, period + 1) : start;
     const int64_t span = count - start, steps = bc_min(bc_min(horizon, span), MAX_TRIAL_STEPS);
     int64_t stride = bc_max(span / FULL_ORIGINS, 1);
-    while (steps > 1 && share_a_factor(period, stride)) {
+    while (steps > 1 && bc_common_divisor((uint64_t)period, (uint64_t)stride) > 1) {
         stride++;
     }
     int32_t *counts = BC_TAKE(work->arena, int32_t, span);
@@ -155,7 +146,7 @@ static basecast_status fit_members(bc_blend *self, const bc_periods *cycles,
                                member == BC_BLEND_STL && c > 0 ? optimisms[0] : 0};
         if (weights[c] > 0 && (member != BC_BLEND_STL || c == 0)) {
             const bc_arena_mark mark = bc_arena_here(work->arena);
-            void *state = (char *)self + self->offsets[member];
+            void *state = bc_blend_member(self, member);
             BC_TRY(basecast__blend_filters[member]->fit(state, &task, work));
             basecast__filter_share(basecast__blend_filters[member], state, &task, work);
             bc_arena_rewind(work->arena, mark);
@@ -209,7 +200,7 @@ basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series
     for (int64_t i = 0, size = series->has_negative ? 0 : trial.size; i < size; i++) {
         blended[i] = blended[i] < 0 ? 0 : blended[i];
     }
-    bc_stl *stl = (bc_stl *)((char *)self + self->offsets[BC_BLEND_STL]);
+    bc_stl *stl = bc_blend_member(self, BC_BLEND_STL);
     for (int f = 0; f < BC_STL_SMOOTHERS && self->weights[BC_BLEND_STL] > 0; f++) {
         stl->smoothers[f].share = weights[f] / self->weights[BC_BLEND_STL];
     }

@@ -14,7 +14,7 @@ void basecast__fit_demand(const double *values, int64_t count, double *scratch,
                           const basecast_host *host, double *level, double *keep) {
     if (count > 0) {
         const bc_fitted fitted =
-            basecast__smoother_fit(BC_FORM_DEMAND, values, count, scratch, host);
+            basecast__smoother_fit(BC_FORM_DEMAND, NULL, values, count, scratch, host);
         *level = fitted.smoother.level;
         *keep = fitted.smoother.keep;
     }

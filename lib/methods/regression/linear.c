@@ -31,7 +31,7 @@ static int64_t longest_possible_lag(const bc_periods *cycles) {
 
 static int64_t most_lags(const bc_periods *cycles) {
     int64_t count = 3;
-    for (size_t c = 0; c < sizeof cycles->lengths / sizeof cycles->lengths[0]; c++) {
+    for (int c = 0; c < BC_MAX_CYCLES; c++) {
         count += cycles->lengths[c] > 0 ? 8 : 0;
     }
     return count;

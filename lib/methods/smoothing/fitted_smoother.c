@@ -30,17 +30,14 @@ static void finish_sigma_block(bc_smoother_state *state) {
 
 static basecast_status smoother_fit(const bc_method *method, void *state, const double *history,
                                     int64_t length, int resumed, bc_work *work) {
-
     BC_TRY(basecast__need_observed(method, history, length, work));
     double *scratch = BC_TAKE(work->arena, double, length);
     if (scratch == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     bc_fitted *fitted = state;
-    *fitted = resumed == BC_WARM
-                  ? basecast__smoother_refit(form_of(method), fitted, history, length, scratch,
-                                             work->host)
-                  : basecast__smoother_fit(form_of(method), history, length, scratch, work->host);
+    *fitted = basecast__smoother_fit(form_of(method), resumed == BC_WARM ? fitted : NULL, history,
+                                     length, scratch, work->host);
     start_sigmas(state);
     return BASECAST_OK;
 }

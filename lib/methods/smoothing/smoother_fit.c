@@ -47,8 +47,8 @@ static double chord_slope(const double *values, int64_t count, double scale) {
     return (values[last] * scale - values[0] * scale) / (double)last;
 }
 
-bc_fitted basecast__smoother_refit(bc_form form, const bc_fitted *earlier, const double *values,
-                                   int64_t count, double *scratch, const basecast_host *host) {
+bc_fitted basecast__smoother_fit(bc_form form, const bc_fitted *earlier, const double *values,
+                                 int64_t count, double *scratch, const basecast_host *host) {
     const int64_t from = basecast__latest_observed(values, count, BC_FITTED_POINTS);
     values += from;
     count -= from;
@@ -107,9 +107,4 @@ bc_fitted basecast__smoother_refit(bc_form form, const bc_fitted *earlier, const
         fitted.root_sse *= 2;
     }
     return fitted;
-}
-
-bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
-                                 const basecast_host *host) {
-    return basecast__smoother_refit(form, NULL, values, count, scratch, host);
 }

@@ -41,13 +41,10 @@ typedef struct bc_fitted {
 } bc_fitted;
 
 /* At least one value must be observed, and two for a form with a slope. `scratch` has room for
- * `count` numbers. */
-bc_fitted basecast__smoother_fit(bc_form form, const double *values, int64_t count, double *scratch,
-                                 const basecast_host *host);
-
-/* The same for a history that has grown since the fit `earlier`, whose weights it starts from. */
-bc_fitted basecast__smoother_refit(bc_form form, const bc_fitted *earlier, const double *values,
-                                   int64_t count, double *scratch, const basecast_host *host);
+ * `count` numbers. `earlier` is NULL, or a fit to less of the same history, whose weights
+ * the search starts from. */
+bc_fitted basecast__smoother_fit(bc_form form, const bc_fitted *earlier, const double *values,
+                                 int64_t count, double *scratch, const basecast_host *host);
 
 /* Weights to try, and what they give from the best initial state. */
 typedef struct bc_candidates {

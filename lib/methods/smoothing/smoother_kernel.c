@@ -13,6 +13,7 @@
 #include "methods/smoothing/smoother_fit.h"
 
 #include "simd/vector.h"
+#include "stats/clamp.h"
 
 typedef float float_lanes __attribute__((vector_size(8 * BC_LANES)));
 typedef float half_float_lanes __attribute__((vector_size(4 * BC_LANES)));
@@ -217,12 +218,6 @@ static void rough(bc_form form, const double *changes, int64_t length, double sc
     }
 }
 
-/* Rounds what is below 2^-150 to zero. Between flushes a state shrinks by at most 0.0001 a step,
- * so neither it nor its square becomes subnormal. */
-BC_INLINE bc_vec flushed(bc_vec v) {
-    return (v + 0x1p-97) - 0x1p-97;
-}
-
 /* Across holes the gains change, so there are runs from a unit level and from a unit slope. */
 enum { DATA, UNIT_LEVEL, UNIT_SLOPE, RUNS };
 enum { FILTERS = 2 };
@@ -266,15 +261,17 @@ BC_INLINE void correct(filter *lanes, double value) {
     }
 }
 
+/* Between flushes a state shrinks by at most 0.0001 a step, so neither it nor its square becomes
+ * subnormal. */
 BC_INLINE void flush(filter *lanes) {
     BC_UNROLL
     for (int r = 0; r < RUNS; r++) {
-        lanes->runs[r].level = flushed(lanes->runs[r].level);
-        lanes->runs[r].slope = flushed(lanes->runs[r].slope);
+        lanes->runs[r].level = BC_FLUSH(lanes->runs[r].level);
+        lanes->runs[r].slope = BC_FLUSH(lanes->runs[r].slope);
     }
-    lanes->covariance.level = flushed(lanes->covariance.level);
-    lanes->covariance.both = flushed(lanes->covariance.both);
-    lanes->covariance.slope = flushed(lanes->covariance.slope);
+    lanes->covariance.level = BC_FLUSH(lanes->covariance.level);
+    lanes->covariance.both = BC_FLUSH(lanes->covariance.both);
+    lanes->covariance.slope = BC_FLUSH(lanes->covariance.slope);
 }
 
 /* Tries `chains` vectors of candidates side by side. The gains are the weights before `first_gap`.

@@ -34,7 +34,6 @@ static ring *ring_of(const bc_method *method, void *state, int64_t phase) {
 }
 
 static void rolling_mean_resolve(bc_method *method) {
-
     method->min_history = method->period * method->window;
     method->size = bc_cycle_size(method) + method->period * mean_ring_size(method);
 }

@@ -26,14 +26,6 @@ BC_INLINE bc_vec divide(bc_vec sum, reciprocal by) {
     return BC_FUSED ? bc_mul_add(sum, bc_splat(by.high), sum * by.low) : sum / by.count;
 }
 
-BC_INLINE void store_some(double *to, bc_vec v, int64_t lanes) {
-    if (lanes == BC_LANES) {
-        bc_store(to, v);
-    } else {
-        bc_store_first(to, v, lanes);
-    }
-}
-
 /* Running sums of `count` vectors, `stride` apart, on top of `earlier`. With `adds`, each is added
  * to what `out` holds. Returns the last. Taking two at a time halves the wait for the sum. */
 BC_INLINE bc_vec write_running_sums(const double *from, int64_t stride, int64_t count,
@@ -45,12 +37,12 @@ BC_INLINE bc_vec write_running_sums(const double *from, int64_t stride, int64_t 
         const bc_vec halfway = total + first;
         sum += first + bc_load(from + stride);
         total = earlier + sum;
-        store_some(out, adds ? bc_load(out) + halfway : halfway, lanes);
-        store_some(out + stride, adds ? bc_load(out + stride) + total : total, lanes);
+        bc_store_rest(out, adds ? bc_load(out) + halfway : halfway, lanes);
+        bc_store_rest(out + stride, adds ? bc_load(out + stride) + total : total, lanes);
     }
     if (count > 0) {
         total += bc_load(from);
-        store_some(out, adds ? bc_load(out) + total : total, lanes);
+        bc_store_rest(out, adds ? bc_load(out) + total : total, lanes);
     }
     return total;
 }

@@ -64,7 +64,6 @@ static void *order_of(const bc_method *method, recent *past, int64_t phase) {
 }
 
 static void rolling_median_resolve(bc_method *method) {
-
     method->min_history = ring_size(method);
     method->size = bc_cycle_size(method) + (int64_t)sizeof(recent) +
                    ring_size(method) * (int64_t)sizeof(double) +
