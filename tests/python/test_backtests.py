@@ -206,6 +206,14 @@ def test_series_with_bounds_beside_a_column(history):
     assert_array_equal(result.scores["coverage"][:, 1:], 0.5)
 
 
+@pytest.mark.parametrize("names", [("y", "y_"), ("y_", "y")])
+def test_series_named_alike_keep_their_own_forecasts(history, names):
+    actuals = history[history.index % 60 >= 50].set_index(["unique_id", "ds"]).y
+    models = dict(zip(names, (actuals + 1, actuals + 2), strict=True))
+    result = basecast.compare(history, models, "naive", "mae", horizon=3)
+    assert result.scores["mae"][:, 1:] == pytest.approx(np.tile([1, 2], (6, 1)))
+
+
 @pytest.mark.parametrize("first", ["2024-02-15", "2024-09-15"])
 @pytest.mark.parametrize("form", ["column", "text", "series", "text and series"])
 def test_runs_of_a_day_follow_the_clock(first, form):

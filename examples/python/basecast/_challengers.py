@@ -72,7 +72,7 @@ class Challengers:
         for at, (name, model) in enumerate(named):
             if parts := timed_parts(model, settings):
                 labels[at] = "model" if name is None else str(name)
-                while table.frame.has(labels[at]) or labels[at] == ID:
+                while table.frame.has(labels[at]) or labels[at] in (ID, *timed):
                     labels[at] += "_"
                 timed |= {labels[at] + ending: one for ending, one in parts.items()}
         if not labels:
