@@ -204,7 +204,8 @@ static basecast_status average_rows(const basecast_table *table, const bc_frame_
         series = series_of_table_row(table, row, series);
         if (!isnan(value)) {
             double *mean = &means[series];
-            *mean = ++counts[series] == 1 ? value : *mean + (value - *mean) / counts[series];
+            const double change = isinf(*mean) ? value : value - *mean; /* inf - inf is NaN */
+            *mean = ++counts[series] == 1 ? value : *mean + change / counts[series];
         }
     }
     return BASECAST_OK;

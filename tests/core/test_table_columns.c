@@ -2,6 +2,7 @@
  */
 #include "support/check.h"
 #include "support/heap.h"
+#include "support/text_frame.h"
 
 struct ArrowSchema {
     const char *format, *name, *metadata;
@@ -362,6 +363,25 @@ TEST(each_allocation_may_fail) {
     }
 }
 
+TEST(an_infinite_attribute_has_an_infinite_mean_in_any_order) {
+    basecast_frame *frame = NULL;
+    basecast_table *table = NULL;
+    assert_ok(
+        text_frame("id,t,y,price\na,1,1,inf\na,2,1,1\nb,1,1,1\nb,2,1,inf\nc,1,1,inf\nc,2,1,inf\n",
+                   NULL, &frame, ERR));
+    const basecast_table_options columns = {.size = sizeof columns,
+                                            .ids = (const char *[]){"id"},
+                                            .id_count = 1,
+                                            .time = "t",
+                                            .values = (const char *[]){"y"},
+                                            .value_count = 1};
+    assert_ok(basecast_table_create(frame, &columns, &table, ERR));
+    double prices[3];
+    assert_ok(basecast_table_attribute(table, "price", prices, 3, ERR));
+    assert_true(prices[0] == INFINITY && prices[1] == INFINITY && prices[2] == INFINITY);
+    basecast_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(null_rows_are_refused_even_if_they_were_not_counted),
@@ -371,6 +391,7 @@ int main(void) {
         cmocka_unit_test(days_follow_the_local_clock_and_hours_follow_utc),
         cmocka_unit_test(a_long_series_is_not_copied_and_one_late_gap_is_seen),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(an_infinite_attribute_has_an_infinite_mean_in_any_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
