@@ -2,12 +2,14 @@
  */
 #include "support/runs.h"
 #include "support/text_frame.h"
+#include <stdbool.h>
 
 enum { SERIES_COUNT = 6, TIMES = 40, MAX_LEAD = 5, PERIOD = 4, ROOM = 40000 };
 enum { NAIVE, SEASONAL, MODEL, METHODS };
 
 typedef struct row {
     int series, cutoff, time, forecast;
+    bool is_absent; /* from the file, so that it counts as a blank forecast */
 } row;
 
 /* The last series has no history. */
@@ -31,9 +33,11 @@ static void draw(uint64_t seed) {
              cutoff += (int)random_between(&seed, 1, 4)) {
             for (int lead = 1; lead <= furthest; lead++) {
                 const int64_t place = random_between(&seed, 0, drawn.count);
+                const bool is_inside = lead > 1 && lead < furthest && cutoff + furthest < end;
                 drawn.rows[drawn.count++] = drawn.rows[place];
                 drawn.rows[place] =
-                    (row){series, cutoff, cutoff + lead, (int)random_between(&seed, 0, 99)};
+                    (row){series, cutoff, cutoff + lead, (int)random_between(&seed, 0, 99),
+                          is_inside && random_uniform(&seed) < 0.2};
             }
         }
     }
@@ -75,7 +79,7 @@ static basecast_status open_part(int first, int end, int has_cutoffs,
                                    : status;
     at = text + snprintf(text, 40, "unique_id,t,%s,y,m,m_p90\n", has_cutoffs ? "cutoff" : "lag");
     for (const row *own = drawn.rows; own < drawn.rows + drawn.count; own++) {
-        if (own->series >= first && own->series < end) {
+        if (own->series >= first && own->series < end && !own->is_absent) {
             at += snprintf(at, 40, "s%d,%d,%d,%g,%d,99\n", own->series, own->time,
                            has_cutoffs ? own->cutoff : own->time - own->cutoff - 1,
                            drawn.values[own->series][own->time], own->forecast);
@@ -100,24 +104,44 @@ static basecast_result *compared(part opened, int64_t first, int64_t count) {
     return result;
 }
 
+static bool has_actuals(const row *own) {
+    const double *y = drawn.values[own->series];
+    return !isnan(y[own->time]) && !isnan(y[own->cutoff]);
+}
+
+/* An absent row is not scored if its lead time has under an eighth of the rows of the first. */
+static bool is_scored(const row *asked) {
+    int counts[MAX_LEAD + 1] = {0};
+    for (const row *own = drawn.rows; own < drawn.rows + drawn.count; own++) {
+        counts[own->time - own->cutoff] += has_actuals(own) && !own->is_absent;
+    }
+    return has_actuals(asked) &&
+           (!asked->is_absent || 8 * counts[asked->time - asked->cutoff] >= counts[1]);
+}
+
 /* The result's series are those from `first` on. */
 static void check_scores(basecast_result *result, int first) {
     for (int i = 0; i < basecast_result_series_count(result); i++) {
         const double *y = drawn.values[first + i];
         double sums[METHODS] = {0};
-        int count = 0;
+        int count = 0, blanks = 0;
         int has_seasons = 1;
         for (const row *own = drawn.rows; own < drawn.rows + drawn.count; own++) {
-            if (own->series == first + i && !isnan(y[own->time]) && !isnan(y[own->cutoff])) {
+            if (own->series == first + i && is_scored(own)) {
                 const int seasons = (own->time - own->cutoff + PERIOD - 1) / PERIOD;
                 sums[NAIVE] += fabs(y[own->time] - y[own->cutoff]);
-                sums[SEASONAL] += fabs(y[own->time] - y[own->time - seasons * PERIOD]);
-                sums[MODEL] += fabs(y[own->time] - own->forecast);
-                has_seasons &= !isnan(y[own->cutoff - PERIOD + 1]);
+                const double seasonal = y[own->time - seasons * PERIOD];
+                const bool has_season = !isnan(y[own->cutoff - PERIOD + 1]);
+                const double stand_in = has_season ? seasonal : y[own->cutoff];
+                sums[SEASONAL] += fabs(y[own->time] - seasonal);
+                sums[MODEL] += fabs(y[own->time] - (own->is_absent ? stand_in : own->forecast));
+                has_seasons &= has_season;
+                blanks += own->is_absent;
                 count++;
             }
         }
         assert_int_equal(basecast_result_counts(result)[i], count);
+        assert_int_equal(basecast_result_blanks(result)[i], blanks);
         for (int method = 0; method < METHODS && count > 0; method++) {
             if (method != SEASONAL || has_seasons) {
                 assert_close(basecast_result_scores(result, 0)[i * METHODS + method],
@@ -154,6 +178,7 @@ TEST(parts_give_the_verdict_of_the_whole) {
         const int has_cutoffs = (int)(seed % 2);
         basecast_backtest_options options = {.is_part = 1};
         int64_t leads[2] = {INT64_MAX, 0};
+        int64_t row_counts[BASECAST_ROW_COUNTS + MAX_LEAD] = {0};
         part opened;
         draw(seed);
         for (int series = 0; series <= SERIES_COUNT; series++) {
@@ -162,13 +187,17 @@ TEST(parts_give_the_verdict_of_the_whole) {
             assert_ok(basecast_backtest_describe(opened.backtest, &info, ERR));
             leads[0] = info.min_lead < leads[0] ? info.min_lead : leads[0];
             leads[1] = info.max_lead > leads[1] ? info.max_lead : leads[1];
+            for (int64_t i = 0; i < BASECAST_ROW_COUNTS + info.max_lead; i++) {
+                row_counts[i] += info.row_counts[i];
+            }
             close_part(opened);
         }
+        options.min_lead = leads[0];
+        options.max_lead = leads[1];
+        options.row_counts = row_counts;
         assert_ok(open_part(0, SERIES_COUNT + 1, has_cutoffs, (basecast_backtest_options){0}, NULL,
                             &opened));
         basecast_summary *summaries[2] = {summarised(opened, SERIES_COUNT), NULL};
-        options.min_lead = leads[0];
-        options.max_lead = leads[1];
         for (int series = 0; series <= SERIES_COUNT; series++) {
             assert_ok(open_part(series, series + 1, has_cutoffs, options, NULL, &opened));
             basecast_summary *own = summarised(opened, series < SERIES_COUNT);
