@@ -66,6 +66,17 @@ BC_INLINE void bc_store(double *to, bc_vec v) {
     memcpy(to, &v, sizeof v);
 }
 
+/* Asks the cache for the values that a loop over `vectors` at a time will read a page later. They
+ * may lie past the end of the array. */
+BC_INLINE void bc_fetch_ahead(const double *at, int vectors) {
+    enum { CACHE_LINE = 64, PAGE = 4096 };
+    BC_UNROLL
+    for (int offset = 0; offset < vectors * (int)sizeof(bc_vec); offset += CACHE_LINE) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)((uintptr_t)at + PAGE + (uintptr_t)offset));
+    }
+}
+
 BC_INLINE bc_vec bc_abs(bc_vec v) {
     return (bc_vec)((bc_bits)v & INT64_MAX);
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "simd/vector.h"
 
-enum { SCAN_CHAINS = 4, PLAIN_RUN = 512, PREFETCH_BYTES = 4096 };
+enum { SCAN_CHAINS = 4, PLAIN_RUN = 512 };
 
 /* It fetches ahead, past its own end too: in a panel, the next series lie there. */
 static bc_scan scan(const double *values, int64_t count) {
@@ -12,15 +12,10 @@ static bc_scan scan(const double *values, int64_t count) {
     int64_t i = 0;
     for (; i + SCAN_CHAINS * BC_LANES <= count; i += SCAN_CHAINS * BC_LANES) {
         bc_vec magnitudes[SCAN_CHAINS];
+        bc_fetch_ahead(values + i, SCAN_CHAINS);
         BC_UNROLL
         for (int c = 0; c < SCAN_CHAINS; c++) {
-            const double *at = values + i + c * BC_LANES;
-            if (c * BC_LANES % BC_MAX_LANES == 0) {
-                __builtin_prefetch(
-                    (const void *)((uintptr_t)at +
-                                   PREFETCH_BYTES)); // NOLINT(performance-no-int-to-ptr)
-            }
-            magnitudes[c] = bc_abs(bc_load(at));
+            magnitudes[c] = bc_abs(bc_load(values + i + c * BC_LANES));
             largest[c] = bc_greater(magnitudes[c], largest[c]);
         }
         const bc_vec all = (magnitudes[0] + magnitudes[1]) + (magnitudes[2] + magnitudes[3]);

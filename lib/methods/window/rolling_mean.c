@@ -150,7 +150,10 @@ static void rolling_mean_serialize(const bc_method *method, void *state, bc_code
 static basecast_status rolling_mean_sweep(const bc_method *methods, int64_t count,
                                           const bc_span *span, bc_sink *sink, bc_work *work) {
     bc_window_statistic *means = BC_KERNELS(basecast__means, work->host->instruction_set)->means;
-    return basecast__sweep_windows(means, 2, methods, count, span, sink, work);
+    /* Each block starts by summing one window. A long block makes up for that, until its rows
+     * outgrow the cache. */
+    const int64_t breadth = methods->period == 1 && methods[count - 1].window <= 1024 ? 8 : 2;
+    return basecast__sweep_windows(means, breadth, methods, count, span, sink, work);
 }
 
 #define MEAN_SLOTS                                                                                 \

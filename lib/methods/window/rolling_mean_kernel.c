@@ -234,6 +234,7 @@ __attribute__((noinline)) static void write_wide(const double *at, int64_t windo
                              .direction = direction,
                              .prefix = bc_load(run) + earlier};
             for (; i < stop - (WIDE_CHAINS - 1) * BC_LANES; i += WIDE_CHAINS * BC_LANES) {
+                bc_fetch_ahead(at + i, WIDE_CHAINS);
                 next_sums(&next, at - 1 + i, WIDE_CHAINS, sums);
                 write_across(&lanes, i, WIDE_CHAINS, sums, row);
             }
