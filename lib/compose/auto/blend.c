@@ -237,7 +237,6 @@ static void name_member(int member, const bc_periods *cycles, int is_usual,
 
 void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles, int64_t period,
                               bc_visit_estimate *visit, void *context) {
-    static const char *const smoothers[BC_STL_SMOOTHERS] = {"ses", "theta", "damped", "holt"};
     const int is_usual =
         cycles->lengths[0] == period && cycles->lengths[2] == 0 &&
         (cycles->lengths[1] == 0 || cycles->lengths[1] == basecast__longer_period(period));
@@ -248,7 +247,8 @@ void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles, in
         if (self->weights[m] > 0 && m == BC_BLEND_STL && stl->season_count == 0) {
             /* Without a season, stl is just its smoothers. */
             for (int f = 0; f < BC_STL_SMOOTHERS; f++, count++) {
-                snprintf(all[count].name, sizeof all[count].name, "%s", smoothers[f]);
+                snprintf(all[count].name, sizeof all[count].name, "%s",
+                         basecast__stl_smoother_names[f]);
                 all[count].weight = self->weights[m] * stl->smoothers[f].share;
             }
         } else if (self->weights[m] > 0) {

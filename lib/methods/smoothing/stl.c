@@ -130,15 +130,16 @@ static void stl_serialize(void *state, const bc_periods *cycles, bc_codec *codec
     }
 }
 
+const char basecast__stl_smoother_names[BC_STL_SMOOTHERS][8] = {"ses", "theta", "damped", "holt"};
+
 static void stl_describe(const void *state, double scale, bc_visit_estimate *visit, void *context) {
-    static const char *const forms[BC_STL_SMOOTHERS] = {"ses", "theta", "damped", "holt"};
     const bc_stl *self = state;
     char name[64];
     visit(context, "logarithms", self->floor != 0);
     for (int f = 0; f < BC_STL_SMOOTHERS; f++) {
-        snprintf(name, sizeof name, "%s.weight", forms[f]);
+        snprintf(name, sizeof name, "%s.weight", basecast__stl_smoother_names[f]);
         visit(context, name, self->smoothers[f].share);
-        snprintf(name, sizeof name, "%s.alpha", forms[f]);
+        snprintf(name, sizeof name, "%s.alpha", basecast__stl_smoother_names[f]);
         visit(context, name, self->smoothers[f].alpha);
     }
     const double *indices = self->indices;

@@ -11,6 +11,7 @@ extern const bc_filter basecast__stl_filter;
 
 /* The smoothers of the adjusted series, in the forms of ses, theta, damped and holt. */
 enum { BC_STL_SES, BC_STL_THETA, BC_STL_DAMPED, BC_STL_HOLT, BC_STL_SMOOTHERS };
+extern const char basecast__stl_smoother_names[BC_STL_SMOOTHERS][8];
 
 typedef struct bc_stl_smoother {
     double share; /* in the forecast; the shares add up to 1 */
