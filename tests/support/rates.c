@@ -41,6 +41,8 @@ const rate_case rate_cases[] = {
     {"common shock, 0.8", RATE_WALK, 100, 24, 1, 0.8, 0.3, 0, AT_LEAST(88), ANY},
     {"common shock, 1.25", RATE_WALK, 100, 24, 1, 1.25, 0.3, 0, ANY, AT_LEAST(85)},
     {"true rates of sparse items", RATE_SPARSE_ITEMS, 1000, 24, 1, 1, 0, 0, AT_LEAST(90), ANY},
+    {"AR(0.8) errors", RATE_WALK, 1, 24, 6, 1, 0, 0.8, NO_AIM, ANY},
+    {"AR(0.8) errors", RATE_WALK, 1, 60, 12, 1, 0, 0.8, NO_AIM, ANY},
     {"rare blow-ups", RATE_BLOW_UPS, 1, 24, 1, 1, 0, 0, NO_AIM, ANY},
     {"rare blow-ups", RATE_BLOW_UPS, 1, 60, 1, 1, 0, 0, NO_AIM, ANY},
     {"AR(0.99) errors", RATE_WALK, 1, 60, 1, 1, 0, 0.99, NO_AIM, ANY},

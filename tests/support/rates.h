@@ -57,7 +57,7 @@ typedef struct rates {
 /* Ends the program if the library reports an error. */
 rates rates_of(const rate_case *which, const rate_settings *settings);
 
-/* The last cases show what no test can do, and are only measured. */
+/* The last cases have too little data for the test to keep its level, and are only measured. */
 static inline int has_aim(const rate_case *which) {
     return which->beats.low > 0 || which->beats.high < 100;
 }
