@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_VALUES = 100000, SHOWN = 5 };
+enum { MAX_VALUES = 100000, SHOWN = 5 };
 
 /* Lines that do not end in a number, such as a header, are skipped. */
 static int64_t read_values(FILE *file, double *values) {
     int64_t count = 0;
     char line[256];
-    while (count <= MOST_VALUES && fgets(line, sizeof line, file) != NULL) {
+    while (count <= MAX_VALUES && fgets(line, sizeof line, file) != NULL) {
         const char *comma = strrchr(line, ',');
         const char *cell = comma == NULL ? line : comma + 1;
         char *end = NULL;
@@ -21,7 +21,7 @@ static int64_t read_values(FILE *file, double *values) {
 }
 
 int main(int argc, char **argv) {
-    static double values[MOST_VALUES + 1];
+    static double values[MAX_VALUES + 1];
     FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
     if (file == NULL) {
         (void)fputs("usage: sweep FILE\n", stderr);
@@ -29,8 +29,8 @@ int main(int argc, char **argv) {
     }
     const int64_t length = read_values(file, values);
     (void)fclose(file);
-    if (length > MOST_VALUES) {
-        (void)fprintf(stderr, "this example reads at most %d values\n", MOST_VALUES);
+    if (length > MAX_VALUES) {
+        (void)fprintf(stderr, "this example reads at most %d values\n", MAX_VALUES);
         return 2;
     }
 

@@ -85,7 +85,6 @@ if optimization == '2'
   other_args += cc.get_supported_arguments(
     '-fno-align-loops',
     '-fno-inline-functions',
-    
     '-fno-thread-jumps',
     '-fno-tree-pre',
     '-freorder-blocks-algorithm=simple',

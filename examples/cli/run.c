@@ -37,7 +37,7 @@ static void erase_bar(progress *bar) {
     }
 }
 
-static void settle_options(findings *found) {
+static void resolve_options(findings *found) {
     const request *asked = found->asked;
     const panel *data = found->data;
     const basecast_table_info *info = &data->info;
@@ -189,7 +189,7 @@ static void warn_of_doubts(const findings *found) {
 void run(const request *asked, const panel *data, batch_writer *write, findings *found) {
     const int64_t total = data->info.series_count;
     *found = (findings){asked, data, asked->options, .doubts = NEW(int8_t, total)};
-    settle_options(found);
+    resolve_options(found);
     run_batches(found, write);
     if (ferror(stdout)) {
         FAIL("cannot write the results");

@@ -16,7 +16,7 @@ typedef struct bc_scorer {
     int scores_blocks; /* as they come, without writing them out */
     int writes_blocks; /* into grids, for all that blocks cannot give */
     int is_brief;      /* its blocks need only `add`, and whoever sweeps counts their progress */
-    bc_track_adder *add;
+    bc_block_adder *add;
     bc_targets targets; /* the actuals that a sweep's blocks are scored against */
 
     int64_t grid_origins;

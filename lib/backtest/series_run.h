@@ -14,7 +14,6 @@ typedef struct bc_series_run {
     basecast_plan plan;
     bc_worker *worker;
     bc_work *work;
-
 } bc_series_run;
 
 /* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is

@@ -34,7 +34,7 @@ static inline void set_origins(bc_span *span, const bc_walk *walk, int64_t from,
     span->origin_count = bc_origin_at(&walk->series, &walk->plan, to - 1) - span->first_origin + 1;
 }
 
-static void turn_to_part(bc_scorer *scorer, bc_span *span, int64_t part) {
+static void select_part(bc_scorer *scorer, bc_span *span, int64_t part) {
     const bc_score_sums *sums = scorer->sums;
     const int64_t count = sums->walk->plan.origin_count;
     set_origins(span, sums->walk, part < 0 ? 0 : count * part / sums->parts,
@@ -91,7 +91,7 @@ static inline basecast_status run_tasks(const walk_task *task, const walk_task *
     int64_t swept = 0;
     for (; task < end; task++) {
         if (scorer->sums->parts > 1) {
-            turn_to_part(scorer, &span, task->part);
+            select_part(scorer, &span, task->part);
         }
         BC_TRY(task->is_sweep ? task->methods->family->sweep(task->methods, task->count, &span,
                                                              &scorer->sink, work)

@@ -118,7 +118,7 @@ static bool count_contents(bc_csv *csv) {
         }
     }
     for (int i = 0; i < found->width; i++) {
-        basecast__facts_settle(&found->columns[i]);
+        basecast__facts_finish(&found->columns[i]);
     }
     return from->problem == NULL || basecast__csv_unreadable(csv);
 }

@@ -98,13 +98,13 @@ static bc_totals totals_of(const request *asked, int has_holes) {
         targets.constant = asked->actual[i];
     }
     const unsigned terms = basecast__metric_terms(asked->metric.kind);
-    bc_forecast_block track = {asked->forecast, NULL, 1};
-    bc_totals_add(&asked->host, &targets, &track, 1, terms & ~BC_TERMS_WITH_PREVIOUS, &totals);
+    bc_forecast_block block = {asked->forecast, NULL, 1};
+    bc_totals_add(&asked->host, &targets, &block, 1, terms & ~BC_TERMS_WITH_PREVIOUS, &totals);
     if (asked->count > 1) {
         targets.other = targets.actual++;
         targets.count--;
-        track.level++;
-        bc_totals_add(&asked->host, &targets, &track, 1, terms & BC_TERMS_WITH_PREVIOUS, &totals);
+        block.level++;
+        bc_totals_add(&asked->host, &targets, &block, 1, terms & BC_TERMS_WITH_PREVIOUS, &totals);
     }
     return totals;
 }

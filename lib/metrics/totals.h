@@ -36,7 +36,7 @@ typedef struct bc_totals {
     bc_squares squares[BC_TERMS - BC_SUM_TERMS];
 } bc_totals;
 
-/* What a block of tracks is scored against: from origin i, step gap + s meets actual[i + s]. Plain
+/* What forecast blocks are scored against: from origin i, step gap + s meets actual[i + s]. Plain
  * arrays are one step from `count` origins. A point with no actual is left out. */
 typedef struct bc_targets {
     const double *actual;
@@ -52,28 +52,27 @@ typedef struct bc_targets {
 /* Plain sums stay this short; the totals then take them with compensation. */
 enum { BC_MAX_PLAIN_SUM = 2048 };
 
-/* Adds one track's usual terms and its count, for at most BC_MAX_PLAIN_SUM origins. */
-typedef void bc_track_adder(const bc_targets *targets, const bc_forecast_block *track,
+/* Adds one block's usual terms and its count, for at most BC_MAX_PLAIN_SUM origins. */
+typedef void bc_block_adder(const bc_targets *targets, const bc_forecast_block *block,
                             bc_totals *totals);
 
 typedef struct bc_totals_kernels {
-    /* Adds the `terms` (BC_BIT of each) of track i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
+    /* Adds the `terms` (BC_BIT of each) of block i to totals[i]. Only BC_TERMS_WITH_PREVIOUS, on
      * their own, leave the count as it is. */
-    void (*add)(const bc_targets *targets, const bc_forecast_block *tracks, int64_t count,
+    void (*add)(const bc_targets *targets, const bc_forecast_block *blocks, int64_t count,
                 unsigned terms, bc_totals *totals);
 
     /* What `add` calls for BC_USUAL_TERMS, for any targets with this gap, horizon and `has_holes`.
      */
-    bc_track_adder *(*usual_adder)(const bc_targets *targets, unsigned terms);
-
+    bc_block_adder *(*usual_adder)(const bc_targets *targets, unsigned terms);
 } bc_totals_kernels;
 BC_DECLARE_KERNELS(bc_totals_kernels, basecast__totalling);
 
 static inline void bc_totals_add(const basecast_host *host, const bc_targets *targets,
-                                 const bc_forecast_block *tracks, int64_t count, unsigned terms,
+                                 const bc_forecast_block *blocks, int64_t count, unsigned terms,
                                  bc_totals *totals) {
     BC_KERNELS(basecast__totalling, host->instruction_set)
-        ->add(targets, tracks, count, terms, totals);
+        ->add(targets, blocks, count, terms, totals);
 }
 
 static inline double bc_totals_sum(const bc_totals *totals, bc_term term) {

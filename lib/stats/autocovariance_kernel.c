@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "simd/vector.h"
 
-/* A stretch stays in the first cache while every lag passes over it, and sums by stretches keep
+/* A block stays in the first cache while every lag passes over it, and sums by blocks keep
  * rounding small. */
-enum { STRETCH = 2048, LAGS_AT_ONCE = 8 };
+enum { BLOCK_POINTS = 2048, LAGS_AT_ONCE = 8 };
 
 static double centre(const double *values, int64_t count, double scale, double *centred) {
     int64_t first = 0;
@@ -60,8 +60,8 @@ BC_INLINE void add_products(const double *x, int64_t count, int64_t from, int64_
 
 static void lagged_products(const double *centred, int64_t count, int64_t lags, double *sums) {
     memset(sums, 0, (size_t)(lags + 1) * sizeof *sums);
-    for (int64_t from = 0; from < count; from += STRETCH) {
-        const int64_t to = bc_min(count, from + STRETCH);
+    for (int64_t from = 0; from < count; from += BLOCK_POINTS) {
+        const int64_t to = bc_min(count, from + BLOCK_POINTS);
         const int64_t end = bc_min(lags + 1, count - from);
         int64_t lag = 0;
         for (; lag + LAGS_AT_ONCE <= end; lag += LAGS_AT_ONCE) {

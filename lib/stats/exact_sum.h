@@ -6,10 +6,10 @@
 
 #include <string.h>
 
-enum { BC_EXACT_DIGITS = 66, BC_EXACT_MOST_TERMS = 2000000000 };
+enum { BC_EXACT_DIGITS = 66, BC_EXACT_MAX_TERMS = 2000000000 };
 
 /* An integer count of the least double, 2^-1074, in base 2^32. Carries wait in the spare half of
- * each digit, which has room for BC_EXACT_MOST_TERMS in all, merged sums included. */
+ * each digit, which has room for BC_EXACT_MAX_TERMS in all, merged sums included. */
 typedef struct bc_exact_sum {
     int64_t count;
     int64_t digits[BC_EXACT_DIGITS];

@@ -157,14 +157,14 @@ typedef struct proposal {
 /* Goes on in the direction of `moves` while the model falls, and returns the gain. With two free
  * axes that ends at the floor, to which steps along the axes would only zigzag. */
 static double extrapolate(const descent *down, int axes, const double *moves, proposal *next) {
-    double turn[BC_MAX_AXES] = {0};
+    double slope_change[BC_MAX_AXES] = {0};
     double slope = 0, curvature = 0, length = INFINITY;
     for (int i = 0; i < axes; i++) {
         for (int j = 0; j < axes; j++) {
-            turn[i] += down->curvature[i][j] * moves[j];
+            slope_change[i] += down->curvature[i][j] * moves[j];
         }
         slope += next->slope[i] * moves[i];
-        curvature += turn[i] * moves[i];
+        curvature += slope_change[i] * moves[i];
         if (moves[i] != 0) {
             const double wall = moves[i] > 0 ? next->high[i] : next->low[i];
             length = bc_clamp((wall - next->step[i]) / moves[i], 0, length);
@@ -176,7 +176,7 @@ static double extrapolate(const descent *down, int axes, const double *moves, pr
     length = curvature > 0 ? bc_clamp(-slope / curvature, 0, length) : length;
     for (int i = 0; i < axes; i++) {
         next->step[i] = bc_clamp(next->step[i] + length * moves[i], next->low[i], next->high[i]);
-        next->slope[i] += length * turn[i];
+        next->slope[i] += length * slope_change[i];
     }
     return -length * (slope + length * curvature / 2);
 }

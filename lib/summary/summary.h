@@ -9,7 +9,7 @@
 #include "summary/log_ratios.h"
 #include "summary/panel_losses.h"
 
-_Static_assert((int)BC_MAX_SUMMARISED <= (int)BC_EXACT_MOST_TERMS, "a sum holds every series");
+_Static_assert((int)BC_MAX_SUMMARISED <= (int)BC_EXACT_MAX_TERMS, "a sum holds every series");
 
 /* The options on which two summaries must agree. Their order is part of the stored format. */
 enum {

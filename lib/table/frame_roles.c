@@ -50,7 +50,7 @@ static void gather_facts(const bc_frame_column *column, int64_t rows, bc_column_
             break;
         }
     }
-    basecast__facts_settle(facts);
+    basecast__facts_finish(facts);
 }
 
 /* Numbers the rows by what some columns hold. Free the keys even if this fails. With a null, each

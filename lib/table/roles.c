@@ -30,7 +30,7 @@ void basecast__facts_add(bc_column_facts *facts, bc_cell text, bc_content conten
     }
 }
 
-void basecast__facts_settle(bc_column_facts *facts) {
+void basecast__facts_finish(bc_column_facts *facts) {
     for (int kind = BC_HOLDS_TEXT; kind < BC_CONTENTS; kind++) {
         if (facts->counts[kind] > 0 && (facts->holds == BC_HOLDS_NOTHING ||
                                         facts->counts[kind] >= facts->counts[facts->holds])) {

@@ -53,7 +53,7 @@ static inline void bc_take_column(const bc_role_search *search, bc_column_list *
 /* Adds a cell to the facts, and after the last one, settles what the column holds. */
 void basecast__facts_add(bc_column_facts *facts, bc_cell text, bc_content content)
     __attribute__((cold));
-void basecast__facts_settle(bc_column_facts *facts) __attribute__((cold));
+void basecast__facts_finish(bc_column_facts *facts) __attribute__((cold));
 
 /* What a cell holds that is neither a number nor missing. */
 bc_content basecast__date_or_text(bc_cell text) __attribute__((cold));

@@ -48,7 +48,7 @@ TEST(numbers_are_read_as_strtod_reads_them) {
 }
 
 static void assert_reads_back(double value) {
-    char text[MOST_DIGITS_BYTES + 1];
+    char text[MAX_DIGITS_BYTES + 1];
     *put_exact(text, value) = '\0';
     if (strtod(text, NULL) != value) {
         fail_msg("%.17g was written as %s", value, text);

@@ -3,11 +3,11 @@
 #include "support/runs.h"
 #include "support/seal.h"
 
-enum { MOST_MEMBERS = 9, LONGEST = 1000, FURTHEST = 200 };
+enum { MAX_MEMBERS = 9, LONGEST = 1000, FURTHEST = 200 };
 
 typedef struct blend {
-    char names[MOST_MEMBERS][64];
-    double weights[MOST_MEMBERS];
+    char names[MAX_MEMBERS][64];
+    double weights[MAX_MEMBERS];
     int count;
 } blend;
 
@@ -16,7 +16,7 @@ static void collect(void *context, const char *name, double weight) {
     if (strcmp(name, "doubted") == 0) {
         return;
     }
-    assert_in_range(members->count, 0, MOST_MEMBERS - 1);
+    assert_in_range(members->count, 0, MAX_MEMBERS - 1);
     snprintf(members->names[members->count], sizeof *members->names, "%s", name);
     members->weights[members->count++] = weight;
 }
@@ -170,7 +170,7 @@ TEST(missing_values_never_leave_it_without_a_forecast) {
     for (int round = 0; round < 300; round++) {
         const basecast_options options = random_aim(&seed);
         const int64_t length = random_history(&seed, values, round % 2 ? 0.2 : 0.9);
-        assert_in_range(forecast(options, values, length, points).count, 1, MOST_MEMBERS);
+        assert_in_range(forecast(options, values, length, points).count, 1, MAX_MEMBERS);
         for (int64_t step = 0; step < options.horizon; step++) {
             assert_true(isfinite(points[step]));
         }

@@ -1,10 +1,10 @@
 #include "support/check.h"
 
-enum { MOST_SERIES = 6, MOST_LENGTH = 40, MOST_ROWS = MOST_SERIES * MOST_LENGTH };
+enum { MAX_SERIES = 6, MAX_LENGTH = 40, MAX_ROWS = MAX_SERIES * MAX_LENGTH };
 
-static int64_t starts[MOST_SERIES];
-static int64_t offsets[MOST_SERIES + 1];
-static int32_t slots[MOST_ROWS];
+static int64_t starts[MAX_SERIES];
+static int64_t offsets[MAX_SERIES + 1];
+static int32_t slots[MAX_ROWS];
 
 static basecast_grid grid_of(int64_t series_count, int64_t step) {
     return (basecast_grid){.size = sizeof(basecast_grid),
@@ -108,20 +108,20 @@ TEST(shuffled_panels_with_holes_are_rebuilt) {
     uint64_t seed = 11;
     for (int trial = 0; trial < 2000; trial++) {
         const int64_t step = random_between(&seed, 1, 1000) << random_between(&seed, 0, 40);
-        const int32_t series_count = (int32_t)random_between(&seed, 1, MOST_SERIES);
-        row rows[MOST_ROWS];
+        const int32_t series_count = (int32_t)random_between(&seed, 1, MAX_SERIES);
+        row rows[MAX_ROWS];
         int64_t count = 0;
         int32_t total = 0;
         for (int32_t series = 0; series < series_count; series++) {
             const int64_t start = random_between(&seed, -1000000, 1000000);
-            const int64_t length = random_between(&seed, 2, MOST_LENGTH);
+            const int64_t length = random_between(&seed, 2, MAX_LENGTH);
             for (int64_t i = 0; i < length; i++, total++) {
                 if (i % 4 != 2 || i == length - 1 || trial % 3 == 0) {
                     rows[count++] = (row){start + i * step, series, total};
                 }
             }
         }
-        int64_t times[MOST_ROWS];
+        int64_t times[MAX_ROWS];
         for (int64_t i = 0; i < count; i++) {
             const int64_t other = trial % 2 ? random_between(&seed, i, count - 1) : i;
             const row chosen = rows[other];

@@ -185,10 +185,10 @@ TEST(few_errors_use_students_t_and_a_step_with_one_borrows) {
 }
 
 TEST(quantiles_never_cross_at_any_magnitude) {
-    enum { ODDS = 199 };
-    double probabilities[ODDS], quantiles[ODDS][2], values[80];
-    for (int i = 0; i < ODDS; i++) {
-        probabilities[i] = (i + 1) / (ODDS + 1.0);
+    enum { PROBABILITIES = 199 };
+    double probabilities[PROBABILITIES], quantiles[PROBABILITIES][2], values[80];
+    for (int i = 0; i < PROBABILITIES; i++) {
+        probabilities[i] = (i + 1) / (PROBABILITIES + 1.0);
     }
     const basecast_options options = learning(2, 1);
     uint64_t seed = 2;
@@ -199,10 +199,11 @@ TEST(quantiles_never_cross_at_any_magnitude) {
         }
         basecast_forecaster *naive = fitted("naive", &options, values, length);
         const double alone = quantile_of(naive, 1, probabilities[179]);
-        assert_ok(basecast_forecaster_quantiles(naive, 2, probabilities, ODDS, *quantiles, ERR));
+        assert_ok(
+            basecast_forecaster_quantiles(naive, 2, probabilities, PROBABILITIES, *quantiles, ERR));
         assert_near(quantiles[179][1], alone, 0);
-        assert_true(quantiles[0][0] < quantiles[ODDS - 1][0]);
-        for (int i = 1; i < ODDS; i++) {
+        assert_true(quantiles[0][0] < quantiles[PROBABILITIES - 1][0]);
+        for (int i = 1; i < PROBABILITIES; i++) {
             assert_true(quantiles[i - 1][0] <= quantiles[i][0]);
             assert_true(quantiles[i - 1][1] <= quantiles[i][1]);
         }

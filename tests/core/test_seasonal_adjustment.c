@@ -46,13 +46,12 @@ static void decompose(const double *y, int64_t n, int64_t period, int is_ratio, 
 }
 
 TEST(naive2_is_naive_on_the_adjusted_series) {
-    enum { LONGEST = 200, MOST_PERIOD = 40, STEPS = 45 };
+    enum { LONGEST = 200, MAX_PERIOD = 40, STEPS = 45 };
     uint64_t seed = 1;
     int seen[3] = {0};
     for (int round = 0; round < 400; round++) {
-        double y[LONGEST] = {0}, x[LONGEST], indices[MOST_PERIOD] = {0}, points[STEPS],
-               upper[STEPS];
-        const int64_t period = random_between(&seed, 2, MOST_PERIOD);
+        double y[LONGEST] = {0}, x[LONGEST], indices[MAX_PERIOD] = {0}, points[STEPS], upper[STEPS];
+        const int64_t period = random_between(&seed, 2, MAX_PERIOD);
         const int64_t n = random_between(&seed, 2 * period + 4, LONGEST), fitted = n - round % 3;
         const double swing = 6 * random_uniform(&seed);
         const int is_ratio = round % 2;

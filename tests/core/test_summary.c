@@ -2,10 +2,10 @@
 #include "support/check.h"
 #include "support/shared.h"
 
-enum { MOST_SERIES = 400, LENGTH = 60, TEST_SPAN = 12 };
+enum { MAX_SERIES = 400, LENGTH = 60, TEST_SPAN = 12 };
 
-static double values[MOST_SERIES][LENGTH];
-static double forecasts[MOST_SERIES][TEST_SPAN];
+static double values[MAX_SERIES][LENGTH];
+static double forecasts[MAX_SERIES][TEST_SPAN];
 
 /* Random walks, with a model whose errors are `share` of the naive method's, plus noise. */
 static void make_panel(uint64_t seed, int64_t count, double share, double noise) {
@@ -24,8 +24,8 @@ static void make_panel(uint64_t seed, int64_t count, double share, double noise)
 }
 
 static basecast_result *compare(basecast_options options, int64_t first, int64_t count) {
-    int64_t offsets[MOST_SERIES + 1];
-    int64_t forecast_offsets[MOST_SERIES + 1];
+    int64_t offsets[MAX_SERIES + 1];
+    int64_t forecast_offsets[MAX_SERIES + 1];
     for (int64_t i = 0; i <= count; i++) {
         offsets[i] = i * LENGTH;
         forecast_offsets[i] = i * TEST_SPAN;

@@ -2,16 +2,16 @@
 #include "support/runs.h"
 #include "support/twin.h"
 
-enum { MOST_TWINS = 48 };
+enum { MAX_TWINS = 48 };
 
 static const char all_metrics[] = "me,mae,mse,rmse,mdae,mpe,mape,smape,wape,mase,rmsse,r2,theil_u";
 
 typedef struct trial {
     double *values;
     int64_t length;
-    twin twins[MOST_TWINS];
+    twin twins[MAX_TWINS];
     int64_t count;
-    char names[MOST_TWINS * TWIN_NAME_ROOM];
+    char names[MAX_TWINS * TWIN_NAME_ROOM];
     basecast_options options;
 } trial;
 
@@ -20,7 +20,7 @@ static void add_twin(trial *made, twin method) {
     twin_name(method, name + 1);
     const size_t length = strlen(name);
     name[length] = ',';
-    if (made->count < MOST_TWINS && strstr(made->names, name) == NULL) {
+    if (made->count < MAX_TWINS && strstr(made->names, name) == NULL) {
         memcpy(made->names + strlen(made->names), name + 1, length + 1);
         made->twins[made->count++] = method;
     }

@@ -2,13 +2,13 @@
 #include "support/check.h"
 #include "support/slow_mean_test.h"
 
-enum { LENGTH = 300, TEST_SPAN = 100, MOST_MODELS = 4, MOST_STEPS = 6 };
+enum { LENGTH = 300, TEST_SPAN = 100, MAX_MODELS = 4, MAX_STEPS = 6 };
 
 static double values[LENGTH];
-static double forecasts[MOST_MODELS][TEST_SPAN * MOST_STEPS];
-static basecast_model models[MOST_MODELS];
+static double forecasts[MAX_MODELS][TEST_SPAN * MAX_STEPS];
+static basecast_model models[MAX_MODELS];
 static const basecast_model *const model_list[] = {models, models + 1, models + 2, models + 3};
-static basecast_verdict verdicts[MOST_MODELS];
+static basecast_verdict verdicts[MAX_MODELS];
 static basecast_plan plan;
 
 static void make_walk(uint64_t seed, double start, double size) {
@@ -52,7 +52,7 @@ static basecast_result *compare(const basecast_options *options) {
     basecast_result *result = NULL;
     assert_ok(basecast_compare(values, LENGTH, options, &result, ERR));
     verdicts[0].size = sizeof *verdicts;
-    assert_ok(basecast_result_verdicts(result, verdicts, MOST_MODELS, ERR));
+    assert_ok(basecast_result_verdicts(result, verdicts, MAX_MODELS, ERR));
     return result;
 }
 

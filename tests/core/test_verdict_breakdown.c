@@ -146,8 +146,8 @@ TEST(the_extremes_and_the_spread_follow_from_each_series) {
 
 /* The parts have other spans of time, bins of other widths and other segments. */
 TEST(ragged_parts_merge_into_the_bits_of_one_run) {
-    enum { MOST_BYTES = 1 << 18 };
-    static unsigned char bytes[2][MOST_BYTES];
+    enum { MAX_BYTES = 1 << 18 };
+    static unsigned char bytes[2][MAX_BYTES];
     const walks panel = walks_make(6, SERIES_COUNT, 300, 150, HORIZON, fading);
     uint64_t seed = 7;
     int64_t starts[SERIES_COUNT];
@@ -162,7 +162,7 @@ TEST(ragged_parts_merge_into_the_bits_of_one_run) {
                 .series_numbers = starts, .keep = BASECAST_KEEP_STEP_VERDICTS);
     int64_t lengths[2];
     basecast_summary *whole = walks_compare(&panel, 0, SERIES_COUNT, options);
-    assert_ok(basecast_summary_save(whole, bytes[0], MOST_BYTES, &lengths[0], ERR));
+    assert_ok(basecast_summary_save(whole, bytes[0], MAX_BYTES, &lengths[0], ERR));
     const int64_t cuts[] = {0, 1, 1, 20, 59, SERIES_COUNT};
     for (int first = 0; first < 5; first++) {
         basecast_summary *merged = walks_compare(&panel, 0, 0, options);
@@ -170,13 +170,13 @@ TEST(ragged_parts_merge_into_the_bits_of_one_run) {
         for (int i = 0; i < 5; i++) {
             const int k = (first + 2 * i) % 5;
             basecast_summary *part = walks_compare(&panel, cuts[k], cuts[k + 1] - cuts[k], options);
-            assert_ok(basecast_summary_save(part, bytes[1], MOST_BYTES, &lengths[1], ERR));
+            assert_ok(basecast_summary_save(part, bytes[1], MAX_BYTES, &lengths[1], ERR));
             basecast_summary_destroy(part);
             assert_ok(basecast_summary_load(bytes[1], lengths[1], NULL, &part, ERR));
             assert_ok(basecast_summary_merge(merged, part, ERR));
             basecast_summary_destroy(part);
         }
-        assert_ok(basecast_summary_save(merged, bytes[1], MOST_BYTES, &lengths[1], ERR));
+        assert_ok(basecast_summary_save(merged, bytes[1], MAX_BYTES, &lengths[1], ERR));
         assert_int_equal(lengths[1], lengths[0]);
         assert_same(bytes[1], bytes[0], lengths[0]);
         basecast_summary_destroy(merged);

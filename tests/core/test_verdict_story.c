@@ -1,12 +1,12 @@
 /* A verdict, its interval and its sentence tell one story. */
 #include "support/walks.h"
 
-enum { MOST_SERIES = 40, LENGTH = 90, MOST_FORECASTS = MOST_SERIES * 40 * 3, MODEL_COUNT = 2 };
+enum { MAX_SERIES = 40, LENGTH = 90, MAX_FORECASTS = MAX_SERIES * 40 * 3, MODEL_COUNT = 2 };
 
-static double values[MOST_SERIES * LENGTH];
-static double forecasts[MODEL_COUNT][MOST_FORECASTS];
-static int64_t offsets[MOST_SERIES + 1];
-static int32_t segments[MOST_SERIES];
+static double values[MAX_SERIES * LENGTH];
+static double forecasts[MODEL_COUNT][MAX_FORECASTS];
+static int64_t offsets[MAX_SERIES + 1];
+static int32_t segments[MAX_SERIES];
 static int64_t outcomes[BASECAST_VERDICT_FAILED + 1];
 
 /* The interval is symmetric about the logarithm of the ratio of scores. Only an undecided one may
@@ -82,7 +82,7 @@ TEST(an_interval_is_never_narrowed_and_holds_zero_when_undecided) {
     uint64_t seed = 1;
     int narrow_count = 0;
     for (int round = 0; round < 300; round++) {
-        const int64_t count = round % 4 == 0 ? 1 : random_between(&seed, 2, MOST_SERIES);
+        const int64_t count = round % 4 == 0 ? 1 : random_between(&seed, 2, MAX_SERIES);
         basecast_model models[] = {
             {.size = sizeof *models, .name = "a", .forecasts = forecasts[0]},
             {.size = sizeof *models, .name = "b", .forecasts = forecasts[1]}};
@@ -95,7 +95,7 @@ TEST(an_interval_is_never_narrowed_and_holds_zero_when_undecided) {
         models[0].forecast_count = models[1].forecast_count = draw(&seed, count, options);
         basecast_result *result = NULL;
         assert_ok(basecast_compare_panel(values, offsets, count, options, &result, ERR));
-        basecast_verdict found[MOST_SERIES * MODEL_COUNT] = {{.size = sizeof *found}};
+        basecast_verdict found[MAX_SERIES * MODEL_COUNT] = {{.size = sizeof *found}};
         assert_ok(basecast_result_verdicts(result, found, COUNT(found), ERR));
         for (int64_t i = 0; i < count * MODEL_COUNT; i++) {
             check_story(&found[i]);
@@ -151,7 +151,7 @@ static basecast_summary *closed_days(int64_t count, int64_t horizon, double miss
 TEST(a_model_that_keeps_erring_loses_to_an_exact_baseline) {
     for (int round = 0; round < 8; round++) {
         basecast_summary *summary =
-            closed_days(round % 2 ? MOST_SERIES : 1, 1 + round / 2 % 2, round < 4 ? 1 : 3, 6);
+            closed_days(round % 2 ? MAX_SERIES : 1, 1 + round / 2 % 2, round < 4 ? 1 : 3, 6);
         basecast_verdict row = {.size = sizeof row};
         assert_ok(basecast_summary_breakdown(summary, BASECAST_BY_STEP, 0, 0, &row, ERR));
         assert_int_equal(row.outcome, BASECAST_VERDICT_LOSES);

@@ -4,7 +4,7 @@
 #include "support/read_summary.h"
 #include "support/twin.h"
 
-enum { HEAD = 12, MOST_VALUES = 700, STEPS = 6 };
+enum { HEAD = 12, MAX_VALUES = 700, STEPS = 6 };
 
 static void require_near(double got, double want) {
     REQUIRE((isnan(got) && isnan(want)) || fabs(got - want) <= 1e-9 * (1000 + fabs(want)));
@@ -77,7 +77,7 @@ static void check_the_rest(const double *values, int64_t length, basecast_option
                                           "theta,ewma:0.3,seasonal_ewma:3:0.5",
                                           "croston_optimized,imapa,tsb:0.1:0.2"};
     options.methods = methods[which % 4];
-    options.refit = MOST_VALUES;
+    options.refit = MAX_VALUES;
     basecast_result *result = NULL;
     if (basecast_evaluate(values, length, &options, &result, NULL) == BASECAST_OK) {
         for (int64_t m = 0; m < basecast_result_method_count(result); m++) {
@@ -125,7 +125,7 @@ static void check_comparison(const double *values, int64_t length, basecast_opti
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (size <= HEAD || size > HEAD + MOST_VALUES) {
+    if (size <= HEAD || size > HEAD + MAX_VALUES) {
         return 0;
     }
     const int64_t length = (int64_t)size - HEAD;

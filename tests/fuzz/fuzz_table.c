@@ -40,10 +40,10 @@ static basecast_frame *read_frame(FILE *file, const basecast_csv_options *asked)
 
 /* A role that was given stays, and the others are among those that can be found. */
 static void find_roles(FILE *file, const basecast_csv_options *asked, int32_t given) {
-    enum { MOST_COLUMNS = 6 };
+    enum { MAX_COLUMNS = 6 };
     /* A frame does not tell its count of columns, and a wrong one is only refused. */
-    for (int64_t count = 1; count <= MOST_COLUMNS; count++) {
-        int32_t roles[MOST_COLUMNS] = {given};
+    for (int64_t count = 1; count <= MAX_COLUMNS; count++) {
+        int32_t roles[MAX_COLUMNS] = {given};
         basecast_frame *frame = read_frame(file, asked);
         if (frame == NULL) {
             return;

@@ -44,7 +44,7 @@ TEST(the_most_terms_fit) {
     bc_exact_sum power = {0};
     bc_exact_sum sum = {0};
     bc_exact_add(&power, -DBL_MAX);
-    for (int64_t bits = BC_EXACT_MOST_TERMS; bits > 0; bits /= 2) {
+    for (int64_t bits = BC_EXACT_MAX_TERMS; bits > 0; bits /= 2) {
         if (bits & 1) {
             basecast__exact_merge(&sum, &power);
         }
@@ -52,7 +52,7 @@ TEST(the_most_terms_fit) {
             basecast__exact_merge(&power, &power);
         }
     }
-    assert_int_equal(sum.count, BC_EXACT_MOST_TERMS);
+    assert_int_equal(sum.count, BC_EXACT_MAX_TERMS);
     assert_close(basecast__exact_mean(&sum), -DBL_MAX, 2 * DBL_EPSILON);
 }
 

@@ -4,11 +4,11 @@
 #include "support/runs.h"
 #include "support/slow_mean_test.h"
 
-enum { HISTORY = 60, MOST_ORIGINS = 2000, MOST_STEPS = 6, BASELINES = 74 };
+enum { HISTORY = 60, MAX_ORIGINS = 2000, MAX_STEPS = 6, BASELINES = 74 };
 
-static double values[HISTORY + MOST_ORIGINS + MOST_STEPS];
-static double forecasts[MOST_ORIGINS * MOST_STEPS];
-static double losses[BASELINES + 1][MOST_ORIGINS];
+static double values[HISTORY + MAX_ORIGINS + MAX_STEPS];
+static double forecasts[MAX_ORIGINS * MAX_STEPS];
+static double losses[BASELINES + 1][MAX_ORIGINS];
 static double means[BASELINES + 1];
 
 static double draw_and_compare(uint64_t *seed, int64_t origins, int64_t horizon, double ratio) {
@@ -53,8 +53,8 @@ typedef struct evidence {
 
 static evidence slow_evidence(const bc_mean_test *test, int64_t b) {
     const double sign = means[BASELINES] < means[b] ? 1 : -1;
-    double differences[MOST_ORIGINS];
-    double relative[MOST_ORIGINS];
+    double differences[MAX_ORIGINS];
+    double relative[MAX_ORIGINS];
     double variance = 0;
     for (int64_t t = 0; t < test->count; t++) {
         differences[t] = sign * (losses[BASELINES][t] - losses[b][t]);
@@ -62,7 +62,7 @@ static evidence slow_evidence(const bc_mean_test *test, int64_t b) {
         variance += relative[t] * relative[t] / (double)test->count;
     }
     /* Above 128 origins the slow test, which makes no blocks, is only close. */
-    double scratch[MOST_ORIGINS];
+    double scratch[MAX_ORIGINS];
     const int is_short = test->count <= 128;
     const double t =
         is_short ? slow_mean_statistic(differences, test->count, test->overlap, test->freedom)

@@ -2,7 +2,7 @@
 #include "methods/window/rolling_mean.h"
 #include "support/check.h"
 
-enum { MOST_ROWS = 4 };
+enum { MAX_ROWS = 4 };
 
 #define SPIKE 1e300
 
@@ -22,8 +22,8 @@ static void check_row(const double *at, int64_t period, int64_t window, int64_t 
 
 /* What lies around the values is NaN, which must not reach the means. */
 static void check_block(const basecast_host *host, uint64_t *seed, int64_t window, int64_t period) {
-    int64_t windows[MOST_ROWS] = {window};
-    const int64_t count = random_uniform(seed) < 0.6 ? 1 : random_between(seed, 2, MOST_ROWS);
+    int64_t windows[MAX_ROWS] = {window};
+    const int64_t count = random_uniform(seed) < 0.6 ? 1 : random_between(seed, 2, MAX_ROWS);
     for (int64_t r = 1; r < count; r++) {
         windows[r] = windows[r - 1] + random_between(seed, 1, 16);
     }
@@ -40,7 +40,7 @@ static void check_block(const basecast_host *host, uint64_t *seed, int64_t windo
         values[t] = is_missing ? NAN : (double)random_between(seed, -1000000, 1000000000);
     }
     values[random_between(seed, BC_MAX_LANES, end - 1)] = SPIKE;
-    double *rows[MOST_ROWS];
+    double *rows[MAX_ROWS];
     for (int64_t r = 0; r < count; r++) {
         rows[r] = BC_TAKE(&arena, double, bc_round_up(length, BC_MAX_LANES) + BC_MAX_LANES);
     }

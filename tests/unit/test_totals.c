@@ -3,7 +3,7 @@
 #include "metrics/totals.h"
 #include "support/check.h"
 
-enum { TRACKS = 3 };
+enum { BLOCKS = 3 };
 
 /* Each has exactly its size, so that a sanitizer sees a read past the end. */
 static double *random_values(uint64_t *seed, int64_t count, double unit, double missing) {
@@ -15,16 +15,16 @@ static double *random_values(uint64_t *seed, int64_t count, double unit, double 
     return values;
 }
 
-static void check_track(const bc_targets *targets, const bc_forecast_block *track, unsigned terms,
-                        double unit, const bc_totals *got) {
+static void check_totals(const bc_targets *targets, const bc_forecast_block *block, unsigned terms,
+                         double unit, const bc_totals *got) {
     double sums[BC_TERMS] = {0};
     int64_t count = 0;
     for (int64_t i = 0; i < targets->count; i++) {
         for (int64_t s = 0; s < targets->horizon; s++) {
-            const int64_t step = targets->gap + s, cycles = step / track->period + 1;
-            const double slope = track->slope == NULL ? 0 : track->slope[i];
+            const int64_t step = targets->gap + s, cycles = step / block->period + 1;
+            const double slope = block->slope == NULL ? 0 : block->slope[i];
             const double f =
-                (track->level[i + step % track->period] + slope * (double)cycles) / unit;
+                (block->level[i + step % block->period] + slope * (double)cycles) / unit;
             const double a = targets->actual[i + s] / unit;
             if (!isnan(a)) {
                 count++;
@@ -62,20 +62,20 @@ static void check_block(const basecast_host *host, uint64_t *seed, unsigned term
     double *actual =
         random_values(seed, targets.count + targets.horizon - 1, unit, targets.has_holes ? 0.3 : 0);
     targets.actual = actual;
-    double *levels[TRACKS], *slopes[TRACKS];
-    bc_forecast_block tracks[TRACKS];
-    for (int r = 0; r < TRACKS; r++) {
+    double *levels[BLOCKS], *slopes[BLOCKS];
+    bc_forecast_block blocks[BLOCKS];
+    for (int r = 0; r < BLOCKS; r++) {
         const int64_t period = random_uniform(seed) < 0.5 ? 1 : random_between(seed, 2, 25);
         levels[r] =
             random_values(seed, targets.count + (period < reach ? period : reach) - 1, unit, 0);
         slopes[r] =
             random_uniform(seed) < 0.6 ? NULL : random_values(seed, targets.count, unit / 50, 0);
-        tracks[r] = (bc_forecast_block){levels[r], slopes[r], period};
+        blocks[r] = (bc_forecast_block){levels[r], slopes[r], period};
     }
-    bc_totals totals[TRACKS] = {{0}};
-    bc_totals_add(host, &targets, tracks, TRACKS, terms, totals);
-    for (int r = 0; r < TRACKS; r++) {
-        check_track(&targets, &tracks[r], terms, unit, &totals[r]);
+    bc_totals totals[BLOCKS] = {{0}};
+    bc_totals_add(host, &targets, blocks, BLOCKS, terms, totals);
+    for (int r = 0; r < BLOCKS; r++) {
+        check_totals(&targets, &blocks[r], terms, unit, &totals[r]);
         free(levels[r]);
         free(slopes[r]);
     }

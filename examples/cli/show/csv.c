@@ -51,7 +51,7 @@ static void put_name(output *out, const char *name) {
 }
 
 static void put_number(output *out, double value) {
-    char *at = reserve(out, MOST_DIGITS_BYTES + 1);
+    char *at = reserve(out, MAX_DIGITS_BYTES + 1);
     end_field(out, isfinite(value) ? put_exact(at, value) : at);
 }
 

@@ -12,7 +12,7 @@ static char *put_decimal(char *at, uint64_t digits, int decimals) {
     for (; decimals > 0 && digits % 10 == 0; decimals--) {
         digits /= 10;
     }
-    char text[MOST_DIGITS_BYTES];
+    char text[MAX_DIGITS_BYTES];
     char *start = text + sizeof text;
     for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
         if (place == decimals && place > 0) {
@@ -29,9 +29,9 @@ static char *put_decimal(char *at, uint64_t digits, int decimals) {
 char *put_exact(char *at, double value) {
     const double size = fabs(value);
     if (!(size >= 1e-5 && size < 1e15) || FLT_EVAL_METHOD != 0) {
-        const int length = snprintf(at, MOST_DIGITS_BYTES, "%.15g", value);
+        const int length = snprintf(at, MAX_DIGITS_BYTES, "%.15g", value);
         return at + (strtod(at, NULL) == value ? length
-                                               : snprintf(at, MOST_DIGITS_BYTES, "%.17g", value));
+                                               : snprintf(at, MAX_DIGITS_BYTES, "%.17g", value));
     }
     *at = '-';
     at += value < 0;

@@ -4,7 +4,7 @@
 
 #include "run.h"
 
-enum { MOST_DIGITS_BYTES = 32 };
+enum { MAX_DIGITS_BYTES = 32 };
 
 /* Writes a finite number so that it reads back exactly, with no terminator, and returns its end. */
 char *put_exact(char *at, double value);

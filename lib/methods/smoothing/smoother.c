@@ -3,44 +3,44 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-enum { STRANDS = 8, MAX_STRAND_ROUNDS = 32 };
+enum { LEVEL_CHAINS = 8, MAX_CHAIN_ROUNDS = 32 };
 
-/* Each strand smooths every eighth value, so that none waits for another, and the level is their
+/* Each chain smooths every eighth value, so that none waits for another, and the level is their
  * mean weighted by age. It is not finite if a value is missing or an error overflows. */
-static double smooth_strands(double level, double keep, const double *values, int64_t rounds) {
+static double smooth_chains(double level, double keep, const double *values, int64_t rounds) {
     struct {
         double level;
-    } strands[STRANDS];
+    } chains[LEVEL_CHAINS];
     bc_smoother stride = {.keep = 1};
 #pragma GCC unroll 8
-    for (int i = 0; i < STRANDS; i++) {
-        strands[i].level = level;
+    for (int i = 0; i < LEVEL_CHAINS; i++) {
+        chains[i].level = level;
         stride.keep *= keep;
     }
-    for (; rounds > 0; rounds--, values += STRANDS) {
+    for (; rounds > 0; rounds--, values += LEVEL_CHAINS) {
 #pragma GCC unroll 8
-        for (int i = 0; i < STRANDS; i++) {
-            BC_CORRECT_LEVEL(strands[i], stride, values[i], values[i] - strands[i].level);
+        for (int i = 0; i < LEVEL_CHAINS; i++) {
+            BC_CORRECT_LEVEL(chains[i], stride, values[i], values[i] - chains[i].level);
         }
     }
-    const double newest = strands[STRANDS - 1].level;
+    const double newest = chains[LEVEL_CHAINS - 1].level;
     double sum = 0, weights = 0;
 #pragma GCC unroll 8
-    for (int i = 0; i < STRANDS; i++) {
-        sum = sum * keep + (strands[i].level - newest);
+    for (int i = 0; i < LEVEL_CHAINS; i++) {
+        sum = sum * keep + (chains[i].level - newest);
         weights = weights * keep + 1;
     }
     return newest + sum / weights;
 }
 
 double basecast__smooth_many(double level, double keep, const double *values, int64_t count) {
-    /* Single steps take the first value, and any stretch on which the strands fail. */
+    /* Single steps take the first value, and any run on which the chains fail. */
     for (int64_t t = 0; t < count;) {
         level = bc_smooth_level(level, keep, values[t++]);
-        const int64_t rounds = bc_min((count - t) / STRANDS, MAX_STRAND_ROUNDS);
-        const int64_t end = t + rounds * STRANDS;
+        const int64_t rounds = bc_min((count - t) / LEVEL_CHAINS, MAX_CHAIN_ROUNDS);
+        const int64_t end = t + rounds * LEVEL_CHAINS;
         const double after =
-            rounds > 0 && keep < 1 ? smooth_strands(level, keep, values + t, rounds) : NAN;
+            rounds > 0 && keep < 1 ? smooth_chains(level, keep, values + t, rounds) : NAN;
         if (isfinite(after) && fpclassify(after) != FP_SUBNORMAL) {
             level = after;
             t = end;
