@@ -207,6 +207,7 @@ static basecast_status read_frame(basecast_backtest *backtest, basecast_frame *f
     BC_TRY(status);
     basecast__backtest_note_totals(backtest);
     BC_TRY(basecast__backtest_score_absent(backtest, columns.cutoff != NULL, error));
+    BC_TRY(basecast__backtest_check_zeros(backtest, error));
     return basecast__backtest_check_quantiles(backtest, &columns, error);
 }
 

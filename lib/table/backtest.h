@@ -120,6 +120,10 @@ basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
 basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,
                                                 basecast_error *error);
 
+/* Refuses a backtest that has rows only where something was sold. */
+basecast_status basecast__backtest_check_zeros(const basecast_backtest *backtest,
+                                               basecast_error *error);
+
 /* Notes forecasts that look like totals over several of the history's steps. */
 void basecast__backtest_note_totals(basecast_backtest *backtest);
 

@@ -13,6 +13,7 @@ enum { HOUR_COUNTS = 0, WEEKDAY_COUNTS = HOURS, LEAD_COUNTS = BASECAST_ROW_COUNT
 typedef struct series_rows {
     int64_t first, last; /* the points that they forecast */
     int64_t horizon;     /* its own, if most of its runs end there; else the backtest's */
+    int64_t first_step;  /* its own, if most of its runs start there; else 0 */
 } series_rows;
 
 /* One more than the last step of a run that has a row. */
@@ -27,15 +28,18 @@ static int64_t run_length(const basecast_backtest_info *info, int64_t run) {
 static series_rows rows_of_series(const basecast_backtest_info *info, int64_t series,
                                   int64_t point_count) {
     const int64_t *own = info->origin_offsets + series;
-    series_rows rows = {INT64_MAX, 0, 0};
+    series_rows rows = {INT64_MAX, 0, 0, INT64_MAX};
     int64_t longest_count = 0;
+    int64_t nearest_count = 0;
     int64_t uncut_count = 0; /* runs that end before the series does */
     for (int64_t run = own[0]; run < own[1]; run++) {
         const uint8_t *has_row = info->is_scored + run * info->horizon;
         const int64_t start = info->origins[run] + info->gap;
         const int64_t length = run_length(info, run);
-        const uint8_t *first = memchr(has_row, 1, (size_t)length);
-        rows.first = bc_min(rows.first, start + (first - has_row));
+        const int64_t step = (const uint8_t *)memchr(has_row, 1, (size_t)length) - has_row;
+        rows.first = bc_min(rows.first, start + step);
+        nearest_count = step < rows.first_step ? 1 : nearest_count + (step == rows.first_step);
+        rows.first_step = bc_min(rows.first_step, step);
         rows.last = bc_max(rows.last, start + length - 1);
         longest_count = length > rows.horizon ? 1 : longest_count + (length == rows.horizon);
         rows.horizon = bc_max(rows.horizon, length);
@@ -44,7 +48,30 @@ static series_rows rows_of_series(const basecast_backtest_info *info, int64_t se
     if (own[1] - own[0] < 2 || 2 * longest_count <= uncut_count) {
         rows.horizon = info->horizon;
     }
+    if (own[1] - own[0] < 2 || 2 * nearest_count <= own[1] - own[0]) {
+        rows.first_step = 0;
+    }
     return rows;
+}
+
+/* The length of a run that has a row for each actual up to its last; otherwise -1. */
+static int64_t unbroken_length(const basecast_backtest_info *info, const double *values,
+                               int64_t run, int64_t first_step) {
+    const int64_t length = run_length(info, run);
+    for (int64_t step = first_step; step < length; step++) {
+        if (!info->is_scored[run * info->horizon + step] &&
+            !isnan(values[info->origins[run] + info->gap + step])) {
+            return -1;
+        }
+    }
+    return length;
+}
+
+/* Whether two unbroken runs end at one lead time, as before the horizon was raised, or at one time,
+ * as runs to the end of a month do. */
+static bool end_alike(const int64_t *origins, int64_t length, int64_t next_length) {
+    return length > 0 && next_length > 0 &&
+           (length == next_length || origins[0] + length == origins[1] + next_length);
 }
 
 /* A point's tick, moved to the local clock if the calendar follows UTC. */
@@ -137,15 +164,13 @@ basecast_status basecast__backtest_count_rows(basecast_backtest *backtest,
     return BASECAST_OK;
 }
 
-static bool is_covered(const basecast_backtest *backtest, int64_t series, int64_t point,
-                       int64_t step) {
+static bool is_covered_time(const basecast_backtest *backtest, int64_t series, int64_t point) {
     const int64_t *covered = backtest->covered;
     const bc_calendar *calendar = &backtest->history->calendar;
     const int64_t hour = has_weekdays(calendar)
                              ? hour_of_week(calendar, local_tick(backtest->history, series, point))
                              : 0;
-    return covered[LEAD_COUNTS + backtest->info.gap + step + 1 - backtest->lead_shift] > 0 &&
-           covered[WEEKDAY_COUNTS + hour / HOURS] > 0 && covered[HOUR_COUNTS + hour % HOURS] > 0;
+    return covered[WEEKDAY_COUNTS + hour / HOURS] > 0 && covered[HOUR_COUNTS + hour % HOURS] > 0;
 }
 
 basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, bool has_cutoffs,
@@ -159,17 +184,25 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
         const series_rows rows =
             rows_of_series(info, series, panel->offsets[series + 1] - panel->offsets[series]);
         const int64_t end = info->origin_offsets[series + 1];
+        const double *values = panel->values + panel->offsets[series];
+        bool ends_like_previous = false;
         for (; run < end; run++) {
             uint8_t *is_scored = (uint8_t *)info->is_scored + run * info->horizon;
             const int64_t start = info->origins[run] + info->gap;
-            /* A run that ends just where the next starts is whole, as one for each month is. */
             const int64_t length = run_length(info, run);
+            const bool ends_like_next =
+                run + 1 < end &&
+                end_alike(info->origins + run, unbroken_length(info, values, run, rows.first_step),
+                          unbroken_length(info, values, run + 1, rows.first_step));
+            /* A run that ends just where the next starts is whole too, as one for each month is. */
             const bool is_whole =
-                run + 1 < end && info->origins[run + 1] - info->origins[run] == length;
+                ends_like_previous || ends_like_next ||
+                (run + 1 < end && info->origins[run + 1] - info->origins[run] == length);
+            ends_like_previous = ends_like_next;
             for (int64_t step = 0; step < (is_whole ? length : rows.horizon); step++) {
                 const int64_t point = start + step;
                 if (is_scored[step] || point < rows.first || point > rows.last ||
-                    isnan(panel->values[panel->offsets[series] + point])) {
+                    isnan(values[point])) {
                     continue;
                 }
                 if (step == 0 && has_cutoffs && info->min_lead == 0) {
@@ -178,7 +211,11 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
                                       "each cutoff the last time seen",
                                       basecast__backtest_place(backtest, series, point).text);
                 }
-                is_scored[step] = is_covered(backtest, series, point, step);
+                is_scored[step] =
+                    step >= rows.first_step &&
+                    backtest->covered[LEAD_COUNTS + info->gap + step + 1 - backtest->lead_shift] >
+                        0 &&
+                    is_covered_time(backtest, series, point);
                 if (is_scored[step] && info->scored_count++ == row_count) {
                     example = basecast__backtest_place(backtest, series, point);
                 }
@@ -192,6 +229,44 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
                                 info->scored_count - row_count, example.text);
     }
     return BASECAST_OK;
+}
+
+/* A join to an export of sales removes whole runs of one step, so that no run lacks a row. It shows
+ * in the zeros that lie scattered among the scored times, and are hardly ever scored themselves. */
+basecast_status basecast__backtest_check_zeros(const basecast_backtest *backtest,
+                                               basecast_error *error) {
+    const basecast_backtest_info *info = &backtest->info;
+    const basecast_table_info *panel = &backtest->history->info;
+    int64_t scored_zeros = 0, points = 0, zeros = 0, first_zeros = 0;
+    for (int64_t series = 0; series < panel->series_count && 20 * scored_zeros < info->scored_count;
+         series++) {
+        const double *values = panel->values + panel->offsets[series];
+        int64_t first = INT64_MAX, last = 0;
+        for (int64_t run = info->origin_offsets[series]; run < info->origin_offsets[series + 1];
+             run++) {
+            for (int64_t step = 0; step < info->horizon; step++) {
+                const int64_t point = info->origins[run] + info->gap + step;
+                if (info->is_scored[run * info->horizon + step]) {
+                    scored_zeros += values[point] == 0;
+                    first = bc_min(first, point);
+                    last = bc_max(last, point);
+                }
+            }
+        }
+        for (int64_t point = first; point <= last; point++, points++) {
+            const bool is_zero = values[point] == 0 && is_covered_time(backtest, series, point);
+            zeros += is_zero;
+            first_zeros += is_zero && values[point - 1] != 0;
+        }
+    }
+    const double expected = (double)info->scored_count * (double)zeros / (double)points;
+    if (!(expected >= 20 && expected > 20 * (double)scored_zeros) || 10 * zeros < points ||
+        20 * first_zeros < info->scored_count) {
+        return BASECAST_OK;
+    }
+    return BC_INVALID(
+        error, "the backtest leaves out the times whose actual is zero, as after a join to sales; "
+               "add their forecasts or, if they do not count, make them missing in the history");
 }
 
 void basecast__backtest_note_totals(basecast_backtest *backtest) {

@@ -60,12 +60,37 @@ def test_a_deleted_row_is_a_blank(compare):
         [one for one in RUNS if 110 < one[2] < (150 if one[0] == "a" else 170)],
         [one for one in RUNS if one[0] != "a" or one[2] - one[1] <= 5],
         [("a", at - day(at).day, at) for at in range(31, 182)],
+        [one for one in RUNS if one[2] - one[1] == {"a": 1, "b": 8, "c": 14}[one[0]]],
+        [one for one in RUNS if day(one[2]).month == day(one[1] + 1).month],
+        [one for one in RUNS if one[1] > 120 or one[2] - one[1] <= 10],
     ],
-    ids=["some lags", "weekdays", "ends", "a shorter horizon", "a run for each month"],
+    ids=["some lags", "weekdays", "ends", "a shorter horizon", "a run for each month",
+         "a lead time for each item", "to the end of the month", "a horizon that was raised"],
 )  # fmt: skip
 def test_rows_that_the_plan_never_had_are_not_blanks(compare, runs):
     done = compare("item,cutoff,date,m", lines_of(runs, 9))
     assert f"scoring {len(runs)} forecasts" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("is_zero", "status"),
+    [
+        (lambda at: SALES["a"][at] < 11, 2),
+        (lambda at: at % 7 == 6, 0),
+        (lambda at: 80 < at < 140, 0),
+    ],
+    ids=["no sale", "a closed weekday", "a closed season"],
+)
+def test_forecasts_of_one_step_that_were_joined_to_sales_are_refused(tmp_path, is_zero, status):
+    sold = [0 if is_zero(at) else units for at, units in enumerate(SALES["a"])]
+    history = "date,sales\n" + "".join(f"{day(at)},{units}\n" for at, units in enumerate(sold))
+    path = tmp_path / "backtest.csv"
+    rows = [f"{day(at - 1)},{day(at)},13\n" for at in range(20, 200) if sold[at]]
+    path.write_text("cutoff,date,m\n" + "".join(rows))
+    done = run("compare", history, ["--backtest", path], status)
+    assert ("times whose actual is zero" in done.stderr) == (status == 2)
+    done = run("compare", history, ["--backtest", path, "--missing", "0"])
+    assert f"scoring {len(rows)} forecasts" in done.stderr
 
 
 @pytest.mark.parametrize("name", ["cutoff", "Issue Time", "issued", "forecast_date", "run_time"])
