@@ -547,7 +547,7 @@ typedef struct basecast_standing {
     double owa;      /**< needs the method naive2 and the metrics smape and mase */
 
     /* The rest is @since 1.1.0. */
-    int64_t fallbacks; /**< series on which the score of `naive` stood in */
+    int64_t fallbacks; /**< series on which another baseline's score stood in */
     /** What ranks it: a comparison's loss or an evaluation's first metric, over the series by their
      * weights. Less is better, as r2, coverage and signed errors count by how far off they are. */
     double score;

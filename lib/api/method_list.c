@@ -103,6 +103,9 @@ static basecast_status add_list(method_list *made, const char *list, int32_t tra
             basecast__standard_suite(made->job->options.period, names);
             BC_TRY(add_list(made, names, traits));
             BC_TRY(add_list(made, basecast__intermittent_suite, BC_IF_SUITED));
+            /* A panel's score for zero needs its errors on the dense series too. */
+            BC_TRY(
+                add_list(made, "constant:0", made->job->purpose == BC_FORECAST ? BC_IF_SUITED : 0));
         } else if (name.length > 0) {
             BC_TRY(add_pattern(made, name, traits));
         }

@@ -62,7 +62,7 @@ const char basecast__simple_suite[] =
     "lag:1..24,rolling_mean:1..24,rolling_median:1..24,expanding_mean,expanding_median";
 
 const char basecast__intermittent_suite[] =
-    "croston,croston_sba,croston_optimized,tsb:0.1:0.1,adida,imapa,constant:0";
+    "croston,croston_sba,croston_optimized,tsb:0.1:0.1,adida,imapa";
 
 /* The best-known names come first, since a tie goes to the method that is listed first. */
 void basecast__standard_suite(int64_t period, char names[BC_SUITE_ROOM]) {

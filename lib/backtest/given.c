@@ -1,6 +1,6 @@
 #include "backtest/given.h"
 
-#include "method/walk_forward.h"
+#include "backtest/stand_in.h"
 #include "metrics/quantile_loss.h"
 
 #include <inttypes.h>
@@ -10,8 +10,6 @@ typedef struct given_model {
     const basecast_model *model;
     const double **rows; /* the series' points, then its quantiles for each wanted probability */
     int64_t row_count;   /* a row is NULL if the model lacks that probability */
-    bc_walker stand_ins[BC_STAND_INS];
-    double *spare; /* [row][step], for a stand-in's forecasts */
 } given_model;
 
 static const double *row_for(const basecast_model *model, double probability, int64_t offset) {
@@ -21,38 +19,6 @@ static const double *row_for(const basecast_model *model, double probability, in
         }
     }
     return NULL;
-}
-
-/* Replaces the blanks of one origin's forecasts, whose rows lie `stride` apart, from a baseline. */
-static basecast_status fill_from(const given_model *given, bc_walker *walker, int64_t origin,
-                                 double *cells, int64_t stride, bc_work *work) {
-    const basecast_plan *plan = &given->walk->plan;
-    const bc_method *method = walker->method;
-    const int64_t horizon = plan->horizon;
-    if (method->min_history > origin) {
-        return BASECAST_OK;
-    }
-    if (walker->state == NULL) {
-        walker->state = basecast__arena_take(work->arena, method->size, 1);
-        if (walker->state == NULL) {
-            return BC_NO_MEMORY(work->error);
-        }
-        BC_TRY(basecast__method_open(method, walker->state, work));
-    }
-    BC_TRY(bc_walk_to(walker, origin, work));
-    BC_TRY(
-        given->row_count == 1
-            ? method->family->predict(method, walker->state, plan->gap, horizon, given->spare, work)
-            : basecast__method_quantiles(method, walker->state, plan->gap, horizon, given->spare,
-                                         &given->walk->probabilities, given->spare + horizon,
-                                         horizon, work));
-    for (int64_t row = 0; row < given->row_count; row++) {
-        for (int64_t s = 0; given->rows[row] != NULL && s < horizon; s++) {
-            double *cell = &cells[row * stride + s];
-            *cell = isnan(*cell) ? given->spare[row * horizon + s] : *cell;
-        }
-    }
-    return BASECAST_OK;
 }
 
 /* An interval with a blank bound covers nothing, so what its stand-in will add to the coverage is
@@ -127,18 +93,15 @@ basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
     }
     given_model given = {.walk = walk, .model = model, .row_count = 1 + walk->probabilities.count};
     given.rows = BC_TAKE(work->arena, const double *, given.row_count);
-    given.spare = BC_TAKE(work->arena, double, given.row_count * plan->horizon);
-    if (given.rows == NULL || given.spare == NULL) {
+    if (given.rows == NULL) {
         return BC_NO_MEMORY(work->error);
     }
     given.rows[0] = model->forecasts + offsets[0];
     for (int64_t q = 0; q < walk->probabilities.count; q++) {
         given.rows[1 + q] = row_for(model, walk->probabilities.values[q], offsets[0]);
     }
-    for (int k = 0; k < BC_STAND_INS; k++) {
-        given.stand_ins[k] =
-            (bc_walker){.method = &walk->stand_ins[k], .values = walk->series.values};
-    }
+    bc_stand_in stand_ins[BC_STAND_INS] = {bc_stand_in_for(walk, BC_SEASONAL_STAND_IN),
+                                           bc_stand_in_for(walk, BC_NAIVE_STAND_IN)};
     int64_t *blanks = &walk->blanks[bc_challenger_index(walk, method)];
     *blanks = 0;
     for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {
@@ -148,8 +111,8 @@ basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
             const int64_t earlier = *blanks;
             BC_TRY(copy_origin(&given, i, cells, scorer->grid_size, blanks, work->error));
             for (int k = 0; *blanks > earlier && k < BC_STAND_INS; k++) {
-                BC_TRY(fill_from(&given, &given.stand_ins[k], bc_origin_at(&walk->series, plan, i),
-                                 cells, scorer->grid_size, work));
+                BC_TRY(basecast__fill_blanks(&stand_ins[k], scorer,
+                                             bc_origin_at(&walk->series, plan, i), cells));
             }
             if (*blanks > earlier) {
                 uncover_blanks(&given, scorer, method, i, cells);

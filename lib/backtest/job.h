@@ -56,6 +56,12 @@ typedef struct bc_job {
     bc_probabilities probabilities;
 } bc_job;
 
+/* Whether a baseline that is too short at the first origins is still scored, with `naive` standing
+ * in at those. Were `naive` to take over the whole series, a copy of the baseline would beat it. */
+static inline int bc_baselines_start_late(const bc_job *job) {
+    return job->purpose == BC_COMPARE || job->options.origins != NULL;
+}
+
 /* The plan of one series of the job's panel. */
 basecast_status basecast__job_plan(const bc_job *job, int64_t series, basecast_plan *plan,
                                    basecast_error *error);

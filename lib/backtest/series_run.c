@@ -89,9 +89,15 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
         .progress_share = progress_share_of(run, &run->plan)};
 }
 
-basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
-                                      double *errors) {
+static basecast_status walk_methods(const bc_series_run *run, int64_t first, int64_t count,
+                                    int starts_late, double *errors) {
     bc_walk walk = walk_of(run, first, count);
+    bc_work work = *run->work;
+    if (starts_late) {
+        walk.starts_late = 1;
+        walk.progress_share = 0;
+        work.cache = NULL; /* its refits fall on other origins than those of the rest */
+    }
     const int64_t cells = run->plan.origin_count * run->plan.horizon;
     bc_column *column = walk.loss_metric != NULL ? &walk.losses : &walk.errors;
     const int is_kept = column->at != NULL;
@@ -99,10 +105,37 @@ basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, i
         *column = (bc_column){errors, cells, 0};
     }
     mark_suited(run, walk.methods, count, walk.statuses);
-    BC_TRY(basecast__walk_run(&walk, run->work));
+    BC_TRY(basecast__walk_run(&walk, &work));
     for (int64_t m = 0; errors != NULL && is_kept && m < count; m++) {
         memcpy(errors + m * cells, walk.errors.at + m * walk.errors.stride,
                (size_t)cells * sizeof *errors);
+    }
+    return BASECAST_OK;
+}
+
+/* Whether a baseline that was walked lacked the history for its points, or for the quantiles that
+ * the loss needs, but may have it by the last origin. `losses` may be NULL. */
+static int may_start_late(const bc_series_run *run, int64_t method, const double *losses) {
+    const basecast_plan *plan = &run->plan;
+    const int64_t cells = plan->origin_count * plan->horizon;
+    const uint8_t status = run->result->statuses[run->index * run->job->method_count + method];
+    const int lacks_quantiles = status == BASECAST_OK && losses != NULL &&
+                                run->job->loss_metric != NULL &&
+                                bc_scan_values(run->work->host, losses, cells).missing >
+                                    cells - run->result->counts[run->index];
+    return (status == BASECAST_TOO_SHORT || lacks_quantiles) && plan->origin_count > 1 &&
+           methods_of(run)[method].min_history <=
+               bc_origin_at(&run->series, plan, plan->origin_count - 1);
+}
+
+basecast_status basecast__series_walk(const bc_series_run *run, int64_t first, int64_t count,
+                                      double *errors) {
+    BC_TRY(walk_methods(run, first, count, 0, errors));
+    const int64_t cells = run->plan.origin_count * run->plan.horizon;
+    const int64_t end = bc_min(first + count, run->job->baseline_count);
+    for (int64_t m = first; bc_baselines_start_late(run->job) && m < end; m++) {
+        double *own = errors == NULL ? NULL : errors + (m - first) * cells;
+        BC_TRY(may_start_late(run, m, own) ? walk_methods(run, m, 1, 1, own) : BASECAST_OK);
     }
     return BASECAST_OK;
 }

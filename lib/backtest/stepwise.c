@@ -2,9 +2,9 @@
 
 #include "backtest/interval_sweep.h"
 #include "backtest/plan.h"
+#include "backtest/stand_in.h"
 #include "base/error.h"
 #include "compose/compose.h"
-#include "method/walk_forward.h"
 
 /* Rough costs in nanoseconds, which set how often progress is reported. */
 enum { EFFORT_OF_A_CELL = 20, EFFORT_OF_FITTING_A_POINT = 200 };
@@ -29,6 +29,27 @@ static basecast_status predict_origin(const bc_scorer *scorer, const bc_method *
                                       scorer->grid_size, scorer->work);
 }
 
+/* Forecasts from one origin of a walk that `starts_late`. At the last origin the method must
+ * forecast by itself. */
+static __attribute__((cold, noinline)) basecast_status
+predict_or_stand_in(const bc_scorer *scorer, bc_walker *walker, bc_stand_in *naive, int64_t i,
+                    double *cells) {
+    const bc_walk *walk = scorer->sums->walk;
+    const int64_t origin = bc_origin_at(&walk->series, &walk->plan, i);
+    basecast_status status = bc_walk_if_able(walker, origin, scorer->work);
+    if (status == BASECAST_OK) {
+        status = predict_origin(scorer, walker->method, walker->state, cells);
+    }
+    if (i + 1 == walk->plan.origin_count ||
+        (status != BASECAST_OK && status != BASECAST_TOO_SHORT)) {
+        return status;
+    }
+    for (int64_t row = 0; status != BASECAST_OK && row <= walk->probabilities.count; row++) {
+        bc_repeat_forecast(NAN, walk->plan.horizon, cells + row * scorer->grid_size);
+    }
+    return basecast__fill_blanks(naive, scorer, origin, cells);
+}
+
 static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state) {
     const bc_walk *walk = scorer->sums->walk;
     const basecast_plan *plan = &walk->plan;
@@ -43,14 +64,21 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
                         .values = values,
                         .refit = basecast__refit_of(method, plan, walk->has_default_refit),
                         .is_warm = walk->has_default_refit};
+    bc_stand_in naive =
+        walk->starts_late ? bc_stand_in_for(walk, BC_NAIVE_STAND_IN) : (bc_stand_in){0};
     int64_t filled = 0;
     for (int64_t i = 0; i < plan->origin_count; i++) {
         const int64_t origin = bc_origin_at(&walk->series, plan, i);
-        BC_TRY(bc_walk_to(&walker, origin, work));
+        double *cells = scorer->forecasts + filled * plan->horizon;
+        if (walk->starts_late) {
+            BC_TRY(predict_or_stand_in(scorer, &walker, &naive, i, cells));
+        } else {
+            BC_TRY(bc_walk_to(&walker, origin, work));
+            BC_TRY(predict_origin(scorer, method, state, cells));
+        }
         if (walker.since_fit == 1) {
             BC_TRY(bc_scorer_progress(scorer, 0, EFFORT_OF_FITTING_A_POINT * origin));
         }
-        BC_TRY(predict_origin(scorer, method, state, scorer->forecasts + filled * plan->horizon));
         if (++filled == scorer->grid_origins || i + 1 == plan->origin_count) {
             basecast__scorer_take_grid(scorer, index, i + 1 - filled, filled);
             filled = 0;
@@ -69,7 +97,8 @@ basecast_status basecast__walk_stepwise(bc_scorer *scorer, int64_t method) {
     if (!(walked->traits & BC_QUANTILES)) {
         lack_quantiles(scorer);
     }
-    if (basecast__can_sweep_intervals(scorer->sums->walk, walked)) {
+    if (!scorer->sums->walk->starts_late &&
+        basecast__can_sweep_intervals(scorer->sums->walk, walked)) {
         return basecast__sweep_intervals(scorer, method);
     }
     void *state = basecast__arena_take(work->arena, walked->size, 1);

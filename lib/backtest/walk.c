@@ -25,7 +25,7 @@ typedef struct task_list {
 } task_list;
 
 static int sweeps(const bc_walk *walk, const bc_method *method) {
-    return method->family->sweep != NULL && walk->probabilities.count == 0;
+    return method->family->sweep != NULL && walk->probabilities.count == 0 && !walk->starts_late;
 }
 
 /* Sets the span to the plan's origins from `from` up to `to`. */
@@ -177,7 +177,9 @@ static int wants_threads(const task_list *all) {
 }
 
 basecast_status basecast__walk_run(const bc_walk *walk, bc_work *work) {
-    mark_too_short(walk);
+    if (!walk->starts_late) {
+        mark_too_short(walk);
+    }
     const bc_arena_mark mark = bc_arena_here(work->arena);
     task_list all;
     const int64_t batch = basecast__score_sums_plan(&all.sums, walk);

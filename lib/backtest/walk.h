@@ -51,6 +51,7 @@ typedef struct bc_walk {
     bc_series series;
     basecast_plan plan;    /* `test` matters only to scaled metrics, and `fit_count` not at all */
     int has_default_refit; /* which each method then adapts; see basecast__refit_of() */
+    int starts_late;       /* `naive` stands in at the origins that come too early for a method */
     const bc_method *methods;
     int64_t method_count;
 

@@ -43,4 +43,10 @@ static inline basecast_status bc_walk_to(bc_walker *walker, int64_t origin, bc_w
     return BASECAST_OK;
 }
 
+/* The same for an origin that may come too early: BASECAST_TOO_SHORT if it does. */
+static inline basecast_status bc_walk_if_able(bc_walker *walker, int64_t origin, bc_work *work) {
+    return walker->method->min_history > origin ? BASECAST_TOO_SHORT
+                                                : bc_walk_to(walker, origin, work);
+}
+
 #endif

@@ -117,12 +117,18 @@ static basecast_status walk_again(const bc_drawn_span *span, bc_walker *walker,
     if (steps == NULL) {
         return BC_NO_MEMORY(work->error);
     }
+    const int may_start_late = method->model == NULL && bc_baselines_start_late(span->job);
     const int64_t earliest = span->origins[span->origin_count - 1];
     int64_t next = method->model != NULL ? earliest - earliest % plan->refit : 0;
+    basecast_status status = BASECAST_OK;
     for (int64_t k = span->origin_count - 1; k >= 0; k--) {
         next = method->traits & BC_ESTIMATES ? next : span->origins[k];
         for (; next <= span->origins[k]; next++) {
-            BC_TRY(bc_walk_to(walker, bc_origin_at(&span->series, plan, next), work));
+            status = bc_walk_if_able(walker, bc_origin_at(&span->series, plan, next), work);
+            BC_TRY(status == BASECAST_TOO_SHORT && may_start_late ? BASECAST_OK : status);
+        }
+        if (status != BASECAST_OK) {
+            continue;
         }
         BC_TRY(wanted->count == 0
                    ? method->family->predict(method, walker->state, plan->gap, horizon, steps, work)
@@ -133,7 +139,7 @@ static basecast_status walk_again(const bc_drawn_span *span, bc_walker *walker,
                         drawn->rows + row * span->count);
         }
     }
-    return BASECAST_OK;
+    return status;
 }
 
 static basecast_status run_again(const bc_drawn_span *span, const bc_method *method,
@@ -162,7 +168,9 @@ static basecast_status run_again(const bc_drawn_span *span, const bc_method *met
 
 /* Whether the run walked this method over the series. */
 static int was_walked(const bc_drawn_span *span, const bc_method *method) {
-    return method->min_history <= span->plan.first_origin &&
+    const int may_start_late = method->model == NULL && method->min_history < span->series.length &&
+                               bc_baselines_start_late(span->job);
+    return (method->min_history <= span->plan.first_origin || may_start_late) &&
            (!(method->traits & BC_IF_SUITED) ||
             basecast__is_intermittent(span->series.values, span->series.length - span->plan.test,
                                       &span->job->host));

@@ -62,6 +62,11 @@ void basecast_summary_destroy(basecast_summary *summary) {
     }
 }
 
+int64_t basecast__sparse_stand_in(const basecast_result *result) {
+    const int64_t found = basecast__find_method(result, "ewma:0.1");
+    return found < result->baseline_count ? found : -1;
+}
+
 int64_t basecast__find_method(const basecast_result *result, const char *name) {
     for (int64_t m = 0; m < result->method_count; m++) {
         if (strcmp(basecast_result_method_name(result, m), name) == 0) {
@@ -111,7 +116,8 @@ static void copy_names(const basecast_summary *summary, const basecast_result *r
     for (int64_t m = 0; m < result->method_count; m++) {
         bc_summary_method *method = &summary->methods[m];
         strncpy(method->name, basecast_result_method_name(result, m), BC_MAX_NAME);
-        method->is_optional = (result->traits[m] & BC_IF_SUITED) != 0;
+        method->is_optional = (result->traits[m] & BC_IF_SUITED) ||
+                              strcmp(basecast_result_method_name(result, m), "constant:0") == 0;
         method->own_intervals =
             (result->traits[m] & (BC_QUANTILES | BC_LEARNS_ERRORS)) == BC_QUANTILES;
     }

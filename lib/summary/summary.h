@@ -50,7 +50,7 @@ typedef struct bc_pooled {
 
 typedef struct bc_summary_method {
     char name[BC_MAX_NAME + 1];
-    int64_t is_optional;   /* a run of 1.0.0 had it only if one of its series suited it */
+    int64_t is_optional;   /* a run of 1.0.0 may lack it, though it had the same suite */
     int64_t own_intervals; /* they do not come from its past errors */
     int64_t fallbacks;     /* series on which `naive` stood in for it */
     bc_wins wins;          /* against the reference, by the first metric; so is the next */
@@ -108,6 +108,10 @@ basecast_status basecast__summary_hand_over(const basecast_summary *made,
 
 /* An index, or -1. The metric is among the first `count`. */
 int64_t basecast__find_method(const basecast_result *result, const char *name);
+
+/* The baseline that stands in for a method for sparse demand on a series that it does not suit, or
+ * -1. It is ewma:0.1, which is what croston and tsb come to where no value is zero. */
+int64_t basecast__sparse_stand_in(const basecast_result *result);
 int64_t basecast__find_metric(const basecast_result *result, bc_metric_kind kind, int64_t count);
 
 /* The index of a result's usual reference: seasonal_naive, or else naive, or else the first. */

@@ -8,14 +8,23 @@
 typedef struct source {
     const basecast_result *result;
     int64_t smape, mase, mae; /* metrics, or -1; the last may be hidden */
-    int64_t naive, naive2;
+    int64_t naive, naive2, sparse_stand_in;
     double *scores;  /* [metric][method], of the series at hand */
     double *losses;  /* [method] */
     int64_t *filled; /* [method] */
 } source;
 
-/* Where a baseline has no score, that of `naive` stands in, so all are compared on the same series.
+/* The number that takes the place of scores[method]: `usual`, but for a method for sparse demand.
  */
+static double stand_in_score(const source *from, const double *scores, int64_t method,
+                             double usual) {
+    const int has_other =
+        (from->result->traits[method] & BC_IF_SUITED) && from->sparse_stand_in >= 0;
+    return has_other && !isnan(scores[from->sparse_stand_in]) ? scores[from->sparse_stand_in]
+                                                              : usual;
+}
+
+/* Where a baseline has no score, another's stands in, so all are compared on the same series. */
 static void read_scores(const basecast_summary *summary, const source *from, int64_t series) {
     const basecast_result *result = from->result;
     const int64_t count = result->method_count;
@@ -24,7 +33,8 @@ static void read_scores(const basecast_summary *summary, const source *from, int
         const double fallback = result->fallbacks[i * result->series_count + series];
         for (int64_t m = 0; m < count; m++) {
             const int falls_back = m < result->baseline_count && isnan(own[m]) && !isnan(fallback);
-            from->scores[i * count + m] = falls_back ? fallback : own[m];
+            from->scores[i * count + m] =
+                falls_back ? stand_in_score(from, own, m, fallback) : own[m];
             summary->methods[m].fallbacks += falls_back && i == 0;
         }
     }
@@ -111,7 +121,7 @@ static void add_losses(bc_loss_table *table, const source *from, const bc_series
     const double scale = ldexp(1, table->weighting.is_unit_free ? 0 : -profile->exponent);
     for (int64_t m = 0; m < table->method_count; m++) {
         const int is_filled = m >= count || isnan(badness[m]);
-        const double score = is_filled ? fallback : badness[m];
+        const double score = is_filled ? stand_in_score(from, badness, m, fallback) : badness[m];
         const double error = (is_squared_already ? sqrt(score) : score) * scale;
         from->losses[m] = (table->weighting.power == 2 ? error * error : error) * (double)points;
         from->filled[m] = is_filled                          ? points
@@ -172,6 +182,7 @@ int basecast__summary_fill(const basecast_summary *summary, const basecast_resul
                          basecast__find_metric(result, BC_MAE, metrics),
                          naive < result->baseline_count ? naive : -1,
                          basecast__find_method(result, "naive2"),
+                         basecast__sparse_stand_in(result),
                          scratch + 2 * count,
                          scratch + count,
                          (int64_t *)scratch};

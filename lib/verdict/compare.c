@@ -103,6 +103,10 @@ static void take_errors(series_comparison *series, int64_t method, const double 
         basecast__bootstrap_add(series->bootstrap, method, losses);
     }
     if (status == BASECAST_OK && model < 0) {
+        if (result->needs[method] > series->run->plan.first_origin &&
+            series->run->series.length > result->options.window) {
+            basecast__series_sums_count_early(&series->sums, method, result->needs[method]);
+        }
         basecast__evidence_add_baseline(evidence, method);
     } else if (status == BASECAST_OK) {
         const int64_t models = result->method_count - result->baseline_count;
@@ -170,12 +174,18 @@ static basecast_status find_stand_ins(series_comparison *series, int *is_complet
         BC_TRY(walk_unlisted_naive(series, &naive));
     }
     *is_complete = naive >= 0;
+    const basecast_result *result = series->run->result;
+    const int64_t for_sparse = result->comparison->sparse_stand_in;
     for (int64_t m = 0; *is_complete && m < job->method_count; m++) {
-        if (statuses[m] != BASECAST_OK) {
-            basecast__series_sums_copy(
-                &series->sums, m,
-                m < job->baseline_count ? naive : series->run->result->losses->shape.reference);
+        if (statuses[m] == BASECAST_OK) {
+            continue;
         }
+        const int is_sparse = (result->traits[m] & BC_IF_SUITED) && for_sparse >= 0 &&
+                              statuses[for_sparse] == BASECAST_OK;
+        basecast__series_sums_copy(&series->sums, m,
+                                   is_sparse                 ? for_sparse
+                                   : m < job->baseline_count ? naive
+                                                             : result->losses->shape.reference);
     }
     return BASECAST_OK;
 }
@@ -329,6 +339,7 @@ basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc
         slots[i].losses = i == 0 ? result->losses : NULL;
     }
     result->comparison->slots = slots;
+    result->comparison->sparse_stand_in = basecast__sparse_stand_in(result);
     const basecast_status status = basecast__job_run(job, result, compare_series, work);
     result->comparison->slots = NULL;
     for (int64_t i = 1; i < job->options.threads; i++) {

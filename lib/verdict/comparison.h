@@ -9,6 +9,7 @@ typedef struct bc_comparison {
     basecast_verdict *verdicts;   /* [series][model] */
     double *confidence_set;       /* [series][method], or NULL */
     struct bc_losses_slot *slots; /* [thread], while the comparison runs */
+    int64_t sparse_stand_in;      /* see basecast__sparse_stand_in() */
 } bc_comparison;
 
 /* One allocation, not yet filled; NULL without memory. */

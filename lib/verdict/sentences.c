@@ -106,7 +106,7 @@ static void say_cause(bc_prose *prose, const basecast_summary *summary, int64_t 
         break;
     case BASECAST_TOO_SHORT:
         basecast__say(prose, "the baselines that matter had too little history to be scored. Lower "
-                             "test, or check period.");
+                             "test or drop the first cutoffs, or check period.");
         break;
     case BASECAST_SAME_LOSSES:
         basecast__say(prose, "its losses are those of a baseline.");

@@ -199,6 +199,21 @@ __attribute__((cold)) void basecast__series_sums_count_blanks(const bc_series_su
     }
 }
 
+__attribute__((cold)) void basecast__series_sums_count_early(const bc_series_sums *sums,
+                                                             int64_t method, int64_t min_history) {
+    const bc_series_run *run = sums->run;
+    const int64_t horizon = run->plan.horizon;
+    for (int64_t index = 0; bc_origin_at(&run->series, &run->plan, index) < min_history; index++) {
+        for (int64_t step = 0; step < horizon; step++) {
+            const int64_t points = points_at(run, index, step, step + 1);
+            sums->whole.filled[method] += points;
+            if (sums->step_rows > 0) {
+                sums->steps[step / bc_steps_per_row(horizon)].filled[method] += points;
+            }
+        }
+    }
+}
+
 static void copy_in_row(const bc_loss_sums_row *row, int64_t bins, int64_t method, int64_t from) {
     row->sums[method] = row->sums[from];
     row->filled[method] = row->point_count;

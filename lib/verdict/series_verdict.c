@@ -187,11 +187,16 @@ static void judge_series_losing(const bc_series_evidence *evidence, const double
 static int lacks_baselines(const bc_series_evidence *evidence) {
     const bc_job *job = evidence->run->job;
     const int64_t length = evidence->run->series.length;
+    const bc_loss_sums_row *whole = &evidence->sums->whole;
     int64_t starved = 0;
+    int64_t scored = evidence->scored_baselines;
     for (int64_t m = 0; m < job->baseline_count; m++) {
-        if (evidence->statuses[m] != BASECAST_TOO_SHORT) {
+        const int is_mostly_filled =
+            evidence->statuses[m] == BASECAST_OK && whole->filled[m] > whole->point_count / 2;
+        if (evidence->statuses[m] != BASECAST_TOO_SHORT && !is_mostly_filled) {
             continue;
         }
+        scored -= is_mostly_filled;
         if (length > job->options.period &&
             bc_is_required(bc_name_at(&job->method_names, m), job->options.period,
                            job->options.window)) {
@@ -200,7 +205,7 @@ static int lacks_baselines(const bc_series_evidence *evidence) {
         const int64_t needs = evidence->run->result->needs[m];
         starved += needs > evidence->run->plan.first_origin && needs <= length / 2;
     }
-    return starved > evidence->scored_baselines;
+    return starved > scored;
 }
 
 static void measure_skill(const bc_series_evidence *evidence, const bc_losses *model,

@@ -170,9 +170,11 @@ def test_forecasts_of_the_future_and_absent_rows_are_not_scored():
 def test_baselines_need_history_before_the_forecasts():
     lines = [f"{t * t % 17},{t * t % 17 + 0.01}\n" for t in range(60)]
     assert "no history" in run("compare", "y,f\n" + "".join(lines), "--forecast f", 2).stderr
-    done = run("compare", "y,f\n1,\n" + "".join(lines), "--forecast f --method lag:1..3")
+    text = "y,f\n1,\n" + "".join(lines)
+    done = run("compare", text, "--forecast f --method naive --method seasonal_naive --period 40")
     assert "inconclusive: the baselines that matter had too little history" in done.stdout
-    done = run("compare", "y,f\n1,\n2,\n" + "".join(lines), "--forecast f --method lag:1..3")
+    done = run("compare", text, "--forecast f --method lag:1..3 --method lag:70")
+    assert "f beats every baseline" in done.stdout
     assert "1 baseline had too little history" in done.stderr
 
 

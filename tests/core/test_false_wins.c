@@ -29,11 +29,12 @@ static basecast_verdict verdict_on_a_copy(int64_t length, int64_t period, int64_
     return verdict;
 }
 
-TEST(a_copy_of_the_season_does_not_win_where_the_baseline_cannot_be_scored) {
+TEST(a_copy_of_the_season_does_not_win_where_the_baseline_starts_late) {
     assert_int_equal(verdict_on_a_copy(110, 52, 52, -1, NULL).reason, BASECAST_SAME_LOSSES);
-    assert_int_equal(verdict_on_a_copy(110, 52, 52, 20, NULL).reason, BASECAST_TOO_SHORT);
-    assert_int_equal(verdict_on_a_copy(100, 52, 50, -1, NULL).reason, BASECAST_TOO_SHORT);
-    assert_int_equal(verdict_on_a_copy(400, 12, 399, -1, "simple").reason, BASECAST_TOO_SHORT);
+    assert_int_equal(verdict_on_a_copy(110, 52, 52, 20, NULL).reason, BASECAST_SAME_LOSSES);
+    assert_int_equal(verdict_on_a_copy(100, 52, 50, -1, NULL).reason, BASECAST_SAME_LOSSES);
+    assert_int_equal(verdict_on_a_copy(70, 52, 60, -1, NULL).reason, BASECAST_TOO_SHORT);
+    assert_int_equal(verdict_on_a_copy(400, 12, 399, -1, "simple").reason, BASECAST_SAME_LOSSES);
 }
 
 static int32_t panel_outcome(const double *values, const double *forecasts, const char *methods) {
@@ -87,7 +88,7 @@ TEST(a_few_tiny_errors_do_not_outweigh_the_rest) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_copy_of_the_season_does_not_win_where_the_baseline_cannot_be_scored),
+        cmocka_unit_test(a_copy_of_the_season_does_not_win_where_the_baseline_starts_late),
         cmocka_unit_test(leaving_out_the_series_that_it_would_lose_wins_no_panel),
         cmocka_unit_test(a_few_tiny_errors_do_not_outweigh_the_rest),
     };

@@ -72,7 +72,7 @@ TEST(means_and_standings_follow_from_the_scores) {
     make_panel(1, 300, 0.9, 0.3);
     values[7][3] = INFINITY;
     forecasts[9][0] = NAN;
-    const basecast_options options = {.methods = "drift,naive,rolling_mean:55",
+    const basecast_options options = {.methods = "drift,naive,rolling_mean:60",
                                       .metrics = "mae,me,rmse"};
     basecast_result *result = compare(options, 0, 300);
     basecast_summary *summary = summarise(options, 0, 300);

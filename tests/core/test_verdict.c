@@ -324,7 +324,7 @@ TEST(a_model_that_fails_does_not_stop_the_others) {
 
 TEST(batches_of_baselines_give_the_p_value_of_one_batch) {
     make_walk(11, 100, 1);
-    basecast_options options = options_for("lag:161..560,rolling_mean:2..150,naive", 1);
+    basecast_options options = options_for("lag:300..699,rolling_mean:2..150,naive", 1);
     options.horizon = options.step = 2;
     options.test = 140;
     make_model(&options, 0, 0.6, 0.5);

@@ -151,7 +151,7 @@ TEST(a_panel_too_short_for_seasonal_naive_gives_no_win) {
                                   .forecasts = forecasts,
                                   .forecast_offsets = forecast_starts,
                                   .forecast_count = COUNT(forecasts)};
-    for (int64_t period = 12; period <= 24; period += 12) {
+    for (int64_t period = 12; period <= 27; period += 15) {
         basecast_result *result = NULL;
         assert_ok(basecast_compare_panel(values, starts, COUNT_OF_SERIES,
                                          OPTIONS(.methods = "naive,seasonal_naive", MODELS(&model),

@@ -263,9 +263,9 @@ def test_a_method_that_suits_no_series_is_not_shown(panel):
     mixed = basecast.evaluate([*panel, np.arange(60) % 3 // 2])
     assert dense.methods == mixed.methods
     assert len(mixed.to_frame()) == 7 * len(mixed.methods)
-    shown = dense.methods[: dense.methods.index("croston")]
+    shown = [*dense.methods[: dense.methods.index("croston")], "constant:0"]
     assert f"{len(shown)} methods" in repr(dense)
     assert sorted(dense.rank(0)) == sorted(shown)
     assert list(dense.to_frame()["method"]) == shown * 7
     assert set(dense.forecast_frame()["method"]) == set(shown)
-    assert list(basecast.forecast(panel[0], "standard").to_frame()["method"]) == shown
+    assert list(basecast.forecast(panel[0], "standard").to_frame()["method"]) == shown[:-1]
