@@ -116,6 +116,35 @@ TEST(zeros_before_a_launch_are_not_history) {
     basecast_result_destroy(without);
 }
 
+/* auto's squared errors over naive's, from the first `length` points of each series. */
+static double loss_from_launch(const char *path, int64_t period, int64_t length) {
+    panel all = panel_open(path);
+    double losses[2] = {0};
+    for (int64_t i = 0; i < all.count; i++) {
+        const double *values = all.values + all.offsets[i];
+        basecast_result *result = evaluated(
+            values, length + period,
+            OPTIONS(.methods = "auto,naive", .period = period, .horizon = period, .test = period));
+        const double *scores = basecast_result_scores(result, 0);
+        for (int m = 0; m < 2 && scores[1] > 0; m++) {
+            losses[m] += pow(scores[m] / (scores[0] + scores[1]), 2);
+        }
+        basecast_result_destroy(result);
+    }
+    panel_close(&all);
+    return losses[0] / losses[1];
+}
+
+TEST(a_new_series_has_no_trend_unless_it_is_plain_to_see) {
+    for (int64_t length = 3; length <= 7; length += 2) {
+        assert_true(loss_from_launch("data/nn5-daily.csv", 7, length) < 1.1);
+        assert_true(loss_from_launch("data/tourism-monthly.csv", 12, length) < 1.1);
+    }
+    basecast_result *line = forecasted(SERIES(10, 20, 30, 40), OPTIONS(.period = 12, .horizon = 2));
+    assert_near(basecast_result_forecasts(line, 0)[1], 60, 1e-6);
+    basecast_result_destroy(line);
+}
+
 TEST(a_falling_series_has_no_bound_below_zero) {
     basecast_result *result =
         forecasted(SERIES(95, 88, 77, 71, 60, 54, 42, 37, 25, 19, 9, 3),
@@ -222,6 +251,7 @@ int main(void) {
         cmocka_unit_test(a_jump_that_is_small_beside_a_trend_is_believed),
         cmocka_unit_test(only_a_forecast_by_auto_has_doubts),
         cmocka_unit_test(zeros_before_a_launch_are_not_history),
+        cmocka_unit_test(a_new_series_has_no_trend_unless_it_is_plain_to_see),
         cmocka_unit_test(a_falling_series_has_no_bound_below_zero),
         cmocka_unit_test(a_phase_that_was_always_zero_stays_so_until_it_opens),
         cmocka_unit_test(quantiles_take_the_shape_of_the_errors),

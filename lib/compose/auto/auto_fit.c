@@ -158,7 +158,7 @@ static basecast_status fit_blend_to(const bc_method *method, bc_blend *blend,
         history.source = window->history + window->end - window->count + from;
         history.scale = series->range.scale;
     }
-    BC_TRY(basecast__blend_fit(blend, series, &history, method->horizon, odd, work));
+    BC_TRY(basecast__blend_fit(blend, series, &history, method, odd, work));
     bc_arena_rewind(work->arena, mark);
     *odd += from;
     for (int64_t phase = 0; phase < period; phase++) {

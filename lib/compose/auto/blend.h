@@ -49,11 +49,11 @@ int64_t basecast__blend_lay_out(const bc_periods *cycles, int64_t offsets[BC_BLE
 /* How many of the latest observed values a fit should be given. */
 int64_t basecast__blend_memory(const bc_periods *cycles, int64_t horizon);
 
-/* Fits the members and weighs them by their errors over `horizon` steps. `*odd` is as for
+/* Fits the members and weighs them by their errors over the method's horizon. `*odd` is as for
  * basecast__errors_fit(). */
 basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series,
-                                    const bc_history *history, int64_t horizon, int64_t *odd,
-                                    bc_work *work);
+                                    const bc_history *history, const bc_method *method,
+                                    int64_t *odd, bc_work *work);
 
 /* `series` has taken the value into its `range`, and is still at the value's phase. `missed` is the
  * count of missing values just before it. */

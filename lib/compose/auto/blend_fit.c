@@ -16,7 +16,8 @@ enum {
     MIN_BLEND_MEMORY = 1024,
     FULL_ORIGINS = 32, /* about this many origins of the trial forecast the whole horizon */
     MAX_TRIAL_STEPS = 2048,
-    MAX_LOSS_POWER = 4
+    MAX_LOSS_POWER = 4,
+    MAX_NEW_POINTS = 24
 };
 
 /* A candidate lighter than this share of the heaviest would only cost time. */
@@ -25,11 +26,12 @@ enum {
 /* Added to each mean loss, so that rounding decides nothing. */
 #define LOSS_FLOOR 0x1p-44
 
-enum { SERIES_PLAIN, SERIES_TRENDING, SERIES_SEASONAL };
+enum { SERIES_NEW, SERIES_PLAIN, SERIES_TRENDING, SERIES_SEASONAL };
 
 // clang-format off
 static const double starting_weights[][CANDIDATES] = {
     /*                   ses theta damped holt  holt_winters linear drift  cycle longer */
+    [SERIES_NEW] =      {1,  0,    0.03,  0,    0,           0,     0.01,  0,    0},
     [SERIES_PLAIN] =    {2,  2,    1,     0,    0,           1,     2,     0,    0},
     [SERIES_TRENDING] = {1,  0,    2,     2,    0,           1,     4,     0,    0},
     [SERIES_SEASONAL] = {1,  1,    1,     0.5,  1,           2,     0.5,   0.5,  0.5},
@@ -50,10 +52,17 @@ int64_t basecast__blend_memory(const bc_periods *cycles, int64_t horizon) {
     return bc_max(5 * full_span(cycles, horizon), MIN_BLEND_MEMORY);
 }
 
-/* A series trends if its changes e lean one way by more than chance: (sum e)^2 > sum e^2. */
-static int kind_of_series(const bc_history *history, int64_t period, const basecast_host *host) {
+/* A series is new within the first cycle of the period that was given, where a slope is mostly the
+ * season or noise. It trends if its changes e lean one way by more than chance: (sum e)^2 > sum
+ * e^2.
+ */
+static int kind_of_series(const bc_history *history, int64_t period, int64_t given_period,
+                          const basecast_host *host) {
     if (period > 1) {
         return SERIES_SEASONAL;
+    }
+    if (given_period > 1 && history->count <= MAX_NEW_POINTS) {
+        return SERIES_NEW;
     }
     const double *values = history->filled;
     const double total = values[history->count - 1] - values[0];
@@ -157,13 +166,13 @@ static basecast_status fit_members(bc_blend *self, const bc_periods *cycles,
 }
 
 basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series,
-                                    const bc_history *history, int64_t horizon, int64_t *odd,
-                                    bc_work *work) {
+                                    const bc_history *history, const bc_method *method,
+                                    int64_t *odd, bc_work *work) {
     const bc_periods *cycles = &series->cycles;
     const int64_t period = cycles->lengths[0];
     bc_trial trial;
     bc_trial_errors errors;
-    BC_TRY(plan_trial(history, cycles, horizon, &trial, &errors, work));
+    BC_TRY(plan_trial(history, cycles, method->horizon, &trial, &errors, work));
     double *rows = BC_TAKE(work->arena, double, (CANDIDATES + 1) * trial.size);
     if (rows == NULL) {
         return BC_NO_MEMORY(work->error);
@@ -171,7 +180,8 @@ basecast_status basecast__blend_fit(bc_blend *self, const bc_auto_series *series
     memset(rows, 0, (size_t)((CANDIDATES + 1) * trial.size) * sizeof *rows);
 
     double weights[CANDIDATES], optimisms[CANDIDATES], losses[CANDIDATES];
-    memcpy(weights, starting_weights[kind_of_series(history, period, work->host)], sizeof weights);
+    memcpy(weights, starting_weights[kind_of_series(history, period, method->period, work->host)],
+           sizeof weights);
     /* Its first season comes from the first cycles, so a trial on those alone is no test. */
     weights[BC_STL_SMOOTHERS + BC_BLEND_HOLT_WINTERS - 1] *= history->count >= 3 * period;
     weights[BC_STL_SMOOTHERS + BC_BLEND_LONGER_EWMA - 1] *= cycles->lengths[1] > 0;
