@@ -1,7 +1,8 @@
 #include "backtest/stand_in.h"
 
-basecast_status basecast__fill_blanks(bc_stand_in *stand_in, const bc_scorer *scorer,
-                                      int64_t origin, double *cells) {
+__attribute__((cold)) basecast_status basecast__fill_blanks(bc_stand_in *stand_in,
+                                                            const bc_scorer *scorer, int64_t origin,
+                                                            double *cells) {
     const bc_walk *walk = scorer->sums->walk;
     bc_work *work = scorer->work;
     bc_walker *walker = &stand_in->walker;
@@ -13,7 +14,7 @@ basecast_status basecast__fill_blanks(bc_stand_in *stand_in, const bc_scorer *sc
     }
     if (walker->state == NULL) {
         walker->state = basecast__arena_take(work->arena, method->size, 1);
-        stand_in->rows = BC_TAKE(work->arena, double, row_count * horizon);
+        stand_in->rows = BC_TAKE(work->arena, double, row_count *horizon);
         if (walker->state == NULL || stand_in->rows == NULL) {
             return BC_NO_MEMORY(work->error);
         }
@@ -27,7 +28,8 @@ basecast_status basecast__fill_blanks(bc_stand_in *stand_in, const bc_scorer *sc
                                             &walk->probabilities, own + horizon, horizon, work));
     for (int64_t row = 0; row < row_count; row++, cells += scorer->grid_size, own += horizon) {
         for (int64_t s = 0; s < horizon; s++) {
-            if (isnan(cells[s]) && (row == 0 || basecast_reason(cells[s]) != BASECAST_UNSUPPORTED)) {
+            if (isnan(cells[s]) &&
+                (row == 0 || basecast_reason(cells[s]) != BASECAST_UNSUPPORTED)) {
                 cells[s] = own[s];
             }
         }

@@ -260,10 +260,10 @@ static basecast_status run_confidence_set(bc_sample *sample, const double *error
                : BC_NO_MEMORY(sample->error);
 }
 
-basecast_status basecast_confidence_set(const double *errors, int64_t method_count, int64_t count,
-                                        const basecast_test_options *options,
-                                        const basecast_host *host, double *p_values,
-                                        basecast_error *error) {
+__attribute__((cold)) basecast_status
+basecast_confidence_set(const double *errors, int64_t method_count, int64_t count,
+                        const basecast_test_options *options, const basecast_host *host,
+                        double *p_values, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(errors, error);
     BC_NEED(p_values, error);

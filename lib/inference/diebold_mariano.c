@@ -50,11 +50,10 @@ static basecast_status run_diebold_mariano(bc_sample *sample, const double *erro
     return BASECAST_OK;
 }
 
-basecast_status basecast_diebold_mariano(const double *errors, int64_t count,
-                                         const double *other_errors, int64_t other_count,
-                                         const basecast_test_options *options,
-                                         const basecast_host *host, basecast_test *test,
-                                         basecast_error *error) {
+__attribute__((cold)) basecast_status
+basecast_diebold_mariano(const double *errors, int64_t count, const double *other_errors,
+                         int64_t other_count, const basecast_test_options *options,
+                         const basecast_host *host, basecast_test *test, basecast_error *error) {
     BC_HOLD_TRAPS;
     if (count != other_count) {
         return BC_INVALID(error,

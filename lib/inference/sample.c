@@ -41,9 +41,10 @@ static basecast_status read_options(const basecast_test_options *given,
     return BASECAST_OK;
 }
 
-basecast_status basecast__sample_open(bc_sample *sample, int64_t count,
-                                      const basecast_test_options *options,
-                                      const basecast_host *host, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__sample_open(bc_sample *sample, int64_t count,
+                                                            const basecast_test_options *options,
+                                                            const basecast_host *host,
+                                                            basecast_error *error) {
     BC_TRY(basecast__check_setting("count", count, BC_MAX_POINTS, 1, error));
     BC_TRY(basecast__host_read(host, &sample->host, error));
     BC_TRY(read_options(options, &sample->options, error));

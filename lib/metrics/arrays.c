@@ -146,9 +146,10 @@ static basecast_status own_of(request *asked, double *own, basecast_error *error
     return BASECAST_OK;
 }
 
-basecast_status basecast_score(const char *metric, const double *actual, const double *forecast,
-                               int64_t count, const basecast_score_options *options, double *score,
-                               basecast_error *error) {
+__attribute__((cold)) basecast_status basecast_score(const char *metric, const double *actual,
+                                                     const double *forecast, int64_t count,
+                                                     const basecast_score_options *options,
+                                                     double *score, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(metric, error);
     BC_NEED(score, error);

@@ -19,8 +19,8 @@ static char *place_table(bc_loss_table *table, const bc_loss_table *empty, char 
     return memory + basecast__table_bytes(table);
 }
 
-bc_panel_losses *basecast__panel_losses_create(const bc_losses_shape *shape,
-                                               const basecast_host *host) {
+__attribute__((cold)) bc_panel_losses *basecast__panel_losses_create(const bc_losses_shape *shape,
+                                                                     const basecast_host *host) {
     const bc_loss_table whole =
         empty_table(shape, BC_MAX_BUCKETS, shape->model_count > 0 ? BC_MAX_BINS : 0);
     const bc_loss_table before_test = empty_table(shape, 1, 0);
@@ -81,7 +81,8 @@ static void merge_pair(bc_model_pair *pair, bc_model_pair other) {
     }
 }
 
-void basecast__panel_losses_merge(bc_panel_losses *losses, const bc_panel_losses *other) {
+__attribute__((cold)) void basecast__panel_losses_merge(bc_panel_losses *losses,
+                                                        const bc_panel_losses *other) {
     const bc_losses_shape *shape = &other->shape;
     for (int64_t m = 0; m < shape->model_count; m++) {
         bc_model_facts *model = &losses->models[m];

@@ -323,7 +323,8 @@ static void add_unplanned_series(const bc_job *job, basecast_result *result) {
     }
 }
 
-basecast_status basecast__compare(const bc_job *job, basecast_result *result, bc_work *work) {
+__attribute__((cold)) basecast_status basecast__compare(const bc_job *job, basecast_result *result,
+                                                        bc_work *work) {
     bc_losses_shape shape;
     BC_TRY(shape_losses(job, &shape, work->error));
     const int64_t reference = basecast__usual_reference(result);

@@ -235,8 +235,9 @@ static void name_member(int member, const bc_periods *cycles, int is_usual,
     }
 }
 
-void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles, int64_t period,
-                              bc_visit_estimate *visit, void *context) {
+__attribute__((cold)) void basecast__blend_describe(const bc_blend *self, const bc_periods *cycles,
+                                                    int64_t period, bc_visit_estimate *visit,
+                                                    void *context) {
     const int is_usual =
         cycles->lengths[0] == period && cycles->lengths[2] == 0 &&
         (cycles->lengths[1] == 0 || cycles->lengths[1] == basecast__longer_period(period));
