@@ -223,9 +223,21 @@ basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int 
     if (was_walked(span, walked)) {
         BC_TRY(draw_method(span, walked, with_bands, drawn, work));
     }
-    if (drawn->rows != NULL || job->purpose == BC_FORECAST || method >= job->baseline_count) {
+    if (job->purpose == BC_FORECAST || method >= job->baseline_count) {
         return BASECAST_OK;
     }
-    drawn->is_stand_in = 1;
-    return draw_method(span, &job->stand_ins[BC_NAIVE_STAND_IN], with_bands, drawn, work);
+    bc_drawn_forecasts naive = {.is_stand_in = 1};
+    BC_TRY(draw_method(span, &job->stand_ins[BC_NAIVE_STAND_IN], with_bands, &naive, work));
+    if (drawn->rows == NULL) {
+        *drawn = naive;
+        return BASECAST_OK;
+    }
+    /* It also stands in at the origins before a baseline could start. */
+    const int64_t last_row = 2 * bc_min(drawn->band_count, naive.band_count);
+    for (int64_t t = 0; naive.rows != NULL && t < span->count; t++) {
+        for (int64_t row = isnan(drawn->rows[t]) ? last_row : -1; row >= 0; row--) {
+            drawn->rows[row * span->count + t] = naive.rows[row * span->count + t];
+        }
+    }
+    return BASECAST_OK;
 }

@@ -120,6 +120,26 @@ TEST(test_naive_is_drawn_for_a_baseline_that_holes_left_unfitted) {
     check_run(BC_EVALUATE, values, COUNT(values), &options);
 }
 
+TEST(test_naive_is_drawn_until_a_baseline_can_start) {
+    double values[60];
+    uint64_t seed = 7;
+    random_series(&seed, values, COUNT(values), 0);
+    const basecast_model function = function_model("function", NULL);
+    const basecast_options options = {.size = sizeof options,
+                                      .methods =
+                                          "naive,lag:20,rolling_mean:30,seasonal_drift,lag:70",
+                                      .period = 12,
+                                      .test = 54,
+                                      .horizon = 3,
+                                      .step = 3,
+                                      .models = (const basecast_model *[]){&function},
+                                      .model_count = 1,
+                                      .keep = BASECAST_KEEP_FORECASTS};
+    compared = 0;
+    check_run(BC_COMPARE, values, COUNT(values), &options);
+    assert_int_equal(compared, 6 * 54);
+}
+
 TEST(test_forecasts_from_elsewhere) {
     enum { LENGTH = 400, TEST_SPAN = 300, HORIZON = 3, CELLS = (TEST_SPAN - 2) * HORIZON };
     static double values[LENGTH], cells[5 * CELLS];
@@ -151,6 +171,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_kind_of_plan_and_method),
         cmocka_unit_test(test_naive_is_drawn_for_a_baseline_that_holes_left_unfitted),
+        cmocka_unit_test(test_naive_is_drawn_until_a_baseline_can_start),
         cmocka_unit_test(test_forecasts_from_elsewhere)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
