@@ -71,7 +71,15 @@ void basecast__csv_destroy(void *context) {
 /* Keeps the columns of values that have a number, and refuses what is still unclear. */
 static bool confirm_values(bc_csv *csv, bc_column_list *used, bool had_ids) {
     const bc_roles *chosen = &csv->roles;
-    const bc_rows *rows = &csv->rows;
+    bc_rows *rows = &csv->rows;
+    if (chosen->has_sales && chosen->ids.count > 0) {
+        for (int slot = 0; slot < chosen->values.count; slot++) {
+            rows->filled[slot] &= slot == chosen->sales_slot;
+        }
+    } else if (rows->beside_sales.status != BASECAST_OK) {
+        csv->error = rows->beside_sales;
+        return false;
+    }
     used->indices = basecast__csv_take(csv, chosen->values.count, sizeof(int));
     if (used->indices == NULL) {
         return false;

@@ -66,6 +66,21 @@ bool basecast__csv_check_number(bc_row_reader *state, int slot, int index, bc_ce
     return true;
 }
 
+bool basecast__csv_put_off_fault(bc_row_reader *state, int slot) {
+    bc_csv *csv = state->csv;
+    const bc_roles *chosen = &csv->roles;
+    if (!chosen->has_sales || slot == chosen->sales_slot || slot >= chosen->values.count ||
+        csv->error.status != BASECAST_INVALID_ARGUMENT) {
+        return false;
+    }
+    if (csv->rows.beside_sales.status == BASECAST_OK) {
+        csv->rows.beside_sales = csv->error;
+    }
+    csv->error.status = BASECAST_OK;
+    state->columns[slot].dropped = true;
+    return true;
+}
+
 bool basecast__csv_has_number(const bc_records *from, bc_column_list columns) {
     bc_numeral found;
     for (int i = 0; i < columns.count; i++) {

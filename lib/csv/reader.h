@@ -20,6 +20,9 @@
 #include <basecast_csv.h>
 #include <inttypes.h>
 
+/* The limit on several cells as one id or time. */
+enum { BC_MAX_JOINED_BYTES = 1024 };
+
 typedef struct bc_layout {
     char separator;
     bc_column_facts *columns;
@@ -43,6 +46,8 @@ typedef struct bc_roles {
     bc_column_list values, numbers, labels;
     bool ids_guessed; /* then they count only if times repeat */
     bool values_guessed;
+    bool has_sales; /* if the ids hold, the value at `sales_slot` is the only one */
+    int sales_slot;
     bc_time_heading *across; /* [values], if the times run across the columns; else NULL */
     bool heading_leads;      /* it comes before the row's part of the time */
 } bc_roles;
@@ -70,6 +75,7 @@ typedef struct bc_rows {
     int width;
     bool *filled;                        /* [width]: whether the column has a number */
     int64_t infinite_line, infinite_row; /* of the first infinite value; the line is 0 if none is */
+    basecast_error beside_sales; /* the first fault in a value that the sales may displace */
     bc_line_run *runs;
     int64_t run_count;
 } bc_rows;

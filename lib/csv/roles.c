@@ -119,6 +119,8 @@ static bool guess_values(bc_csv *csv, const bc_role_search *search) {
         search->columns[csv->roles.labels.indices[i]].is_taken = true;
     }
     basecast__guess_values(search, &left_out);
+    csv->roles.sales_slot = basecast__place_of_sales(search);
+    csv->roles.has_sales = csv->roles.sales_slot >= 0;
     if (left_out.count > 0) {
         basecast__csv_note(csv, "left out %s, which count%s rows or describe%s their dates",
                            basecast__csv_names(csv, left_out, 8).text,
@@ -172,7 +174,8 @@ bool basecast__csv_choose_roles(bc_csv *csv) {
         basecast__guess_times(&search);
     }
     if (chosen->ids.count == 0) {
-        chosen->ids_guessed = basecast__guess_ids(&search);
+        chosen->ids_guessed =
+            basecast__guess_ids(&search, chosen->times.count > 0 && !asked->row_order);
     }
     if (chosen->values.count == 0 && !guess_values(csv, &search)) {
         return false;

@@ -206,7 +206,8 @@ static bool take_row(bc_row_reader *state, bc_cell time_text, bc_stamp time) {
         return false;
     }
     for (int slot = 0; slot < csv->rows.width; slot++) {
-        if (!take_number(state, slot, state->columns[slot].index)) {
+        if (!take_number(state, slot, state->columns[slot].index) &&
+            !basecast__csv_put_off_fault(state, slot)) {
             return false;
         }
     }

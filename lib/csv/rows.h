@@ -4,8 +4,6 @@
 
 #include "csv/decimal_mark.h"
 
-enum { BC_MAX_JOINED_BYTES = 1024 };
-
 typedef struct bc_number_column {
     int index;
     bool optional; /* it was guessed while empty, and text in it shows that it is for remarks */
@@ -41,6 +39,10 @@ bool basecast__csv_take_word(bc_row_reader *state, int slot, int index, bc_cell 
 /* The checks that a column's first number needs, and one that is unlike those above it. */
 bool basecast__csv_check_number(bc_row_reader *state, int slot, int index, bc_cell text,
                                 const bc_numeral *found);
+
+/* After a fault in a cell: true if its column may be left out for the sales, so that the fault can
+ * wait until the ids are confirmed. */
+bool basecast__csv_put_off_fault(bc_row_reader *state, int slot) __attribute__((cold));
 
 bool basecast__csv_has_number(const bc_records *from, bc_column_list columns);
 

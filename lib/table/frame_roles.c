@@ -71,8 +71,35 @@ static bool read_row_keys(basecast_frame *frame, const bc_column_list *list, con
     return status != BASECAST_NO_MEMORY;
 }
 
-/* Drops the ids unless the rows bear them out. False if memory runs out. */
-static bool confirm_frame_ids(basecast_frame *frame, const bc_role_search *search,
+/* Drops the id at `place`, unless it parts series that share a time. One with a null is dropped.
+ * `keys` are those of all the ids. False if memory runs out. */
+static bool try_without_id(basecast_frame *frame, bc_column_list *ids, int place,
+                           const char **names, const bc_ids *keys, const bc_keyed_rows *rows) {
+    bool is_needed = false;
+    bool has_memory = true;
+    if (rows->series != NULL && rows->series[rows->count - 1] >= 0) {
+        bc_ids fewer;
+        names[place] = names[ids->count - 1];
+        int32_t *merged = BC_ARRAY(&frame->arena, int32_t, 2 * rows->series_count);
+        has_memory =
+            basecast__ids_read(frame, names, ids->count - 1, &fewer, NULL) == BASECAST_OK &&
+            basecast__ids_list_rows(&fewer, NULL) == BASECAST_OK && merged != NULL;
+        if (has_memory && fewer.keys.count < rows->series_count) {
+            for (int64_t series = 0; series < rows->series_count; series++) {
+                merged[series] = fewer.series[keys->first_rows[series]];
+            }
+            is_needed = basecast__merge_repeats_times(rows, merged, merged + rows->series_count);
+        }
+        basecast__ids_free(&fewer);
+    }
+    if (!is_needed) {
+        bc_remove_column(ids, place);
+    }
+    return has_memory;
+}
+
+/* Drops the ids that the rows do not bear out. False if memory runs out. */
+static bool confirm_frame_ids(basecast_frame *frame, const bc_role_search *search, bool are_guessed,
                               const char **names, int64_t *times) {
     bc_ids keys;
     bc_keyed_rows rows = {.count = frame->row_count};
@@ -91,18 +118,22 @@ static bool confirm_frame_ids(basecast_frame *frame, const bc_role_search *searc
             basecast__ids_free(&keys);
         }
     }
-    for (bc_column_list *ids = search->ids; ids->count > 0;) {
-        has_memory &= read_row_keys(frame, ids, names, &keys);
+    bc_column_list *ids = search->ids;
+    for (bool is_done = false; !is_done && has_memory;) {
+        has_memory = read_row_keys(frame, ids, names, &keys);
         rows.series = keys.series;
         rows.series_count = keys.keys.count;
-        const bool are_kept = rows.series == NULL ||
-                              basecast__ids_matter(&rows, search->columns[*ids->indices].heading);
-        basecast__ids_free(&keys);
-        if (are_kept) {
-            break;
+        const bool matter = !are_guessed || rows.series == NULL ||
+                            basecast__ids_matter(&rows, search->columns[*ids->indices].heading);
+        if (!matter && bc_starts_with_row_id(&rows, ids, search->columns)) {
+            bc_remove_column(ids, 0);
+        } else {
+            const int place = basecast__next_doubtful_id(ids, search->columns);
+            is_done = place < 0;
+            has_memory &= is_done || try_without_id(frame, ids, place, names, &keys, &rows);
+            ids->count = is_done && !matter ? 0 : ids->count;
         }
-        ids->count = bc_starts_with_row_id(&rows, ids, search->columns) ? ids->count - 1 : 0;
-        ids->indices++;
+        basecast__ids_free(&keys);
     }
     return has_memory;
 }
@@ -167,12 +198,19 @@ static basecast_status find_frame_roles(basecast_frame *frame, int32_t *roles, i
     if (search.times->count == 0) {
         guess_frame_times(&search);
     }
-    if (search.ids->count == 0 && basecast__guess_ids(&search) && search.ids->count > 0 &&
-        !confirm_frame_ids(frame, &search, names, times)) {
-        return BC_NO_MEMORY(error);
+    if (search.ids->count == 0) {
+        const bool are_guessed = basecast__guess_ids(&search, search.times->count > 0);
+        if (search.ids->count > (are_guessed ? 0 : 1) &&
+            !confirm_frame_ids(frame, &search, are_guessed, names, times)) {
+            return BC_NO_MEMORY(error);
+        }
     }
     if (search.values->count == 0) {
         basecast__guess_values(&search, &lists[OTHERS]);
+        const int sales = basecast__place_of_sales(&search);
+        if (sales >= 0) {
+            *search.values = (bc_column_list){search.values->indices + sales, 1};
+        }
     }
     for (int list = IDS; list <= VALUES; list++) {
         for (int i = 0; i < lists[list].count; i++) {

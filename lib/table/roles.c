@@ -69,16 +69,50 @@ static __attribute__((noinline)) int first_named(const bc_role_search *search, c
     return -1;
 }
 
+/* The lines of names in amount_named(). */
+enum { LIKE_SALES = 1, LIKE_REVENUE, LIKE_ORDERS };
+
+/* What a column of numbers is named like, or 0. */
+static __attribute__((cold, noinline)) int amount_named(const bc_column_facts *each) {
+    return each->holds != BC_HOLDS_NUMBER
+               ? 0
+               : basecast__line_with_heading(
+                     bc_cell_of(each->name),
+                     "sales sold units quantity qty demand unitsales unitssold weeklysales\n"
+                     "revenue\n"
+                     "orders shipped volume\n");
+}
+
 bool basecast__take_named_values(const bc_role_search *search) {
-    int index = first_named(search, "y actual actuals observed obsvalue\n");
-    const int rival = first_named(search, "sales sold units quantity qty demand\n");
-    if (index < 0 && (rival < 0 || search->columns[rival].holds != BC_HOLDS_NUMBER)) {
-        index = basecast__first_headed(search, BC_HEADING_VALUE);
+    const int actual = first_named(search, "y actual actuals observed obsvalue\n");
+    const int index = actual >= 0 ? actual : basecast__first_headed(search, BC_HEADING_VALUE);
+    if (index < 0) {
+        return false;
     }
-    if (index >= 0) {
-        bc_take_column(search, search->values, index);
+    for (int i = 0; i < search->width; i++) {
+        const bc_column_facts *each = &search->columns[i];
+        if (i != index && !each->is_taken &&
+            ((actual < 0 && amount_named(each) != 0) ||
+             strcmp(each->name, search->columns[index].name) == 0)) {
+            return false;
+        }
     }
-    return index >= 0;
+    bc_take_column(search, search->values, index);
+    return true;
+}
+
+int basecast__place_of_sales(const bc_role_search *search) {
+    int found = -1;
+    for (int place = 0; place < search->values->count; place++) {
+        const bc_column_facts *each = &search->columns[search->values->indices[place]];
+        const int amount = amount_named(each);
+        if (amount == LIKE_REVENUE || each->heading == BC_HEADING_VALUE ||
+            (amount == LIKE_SALES && found >= 0)) {
+            return -1;
+        }
+        found = amount == LIKE_SALES ? place : found;
+    }
+    return search->ids->count > 0 && search->times->count > 0 ? found : -1;
 }
 
 static bool take_time_column(const bc_role_search *search, bc_heading wanted) {
@@ -168,31 +202,93 @@ void basecast__guess_times(const bc_role_search *search) {
     }
 }
 
-bool basecast__guess_ids(const bc_role_search *search) {
-    if (basecast__take_headed(search, search->ids, BC_HEADING_ID)) {
-        return false;
+int basecast__named_like_id(const char *name) {
+    static const char suffixes[][7] = {"",    "id",     "nbr",  "no",  "no.",
+                                       "num", "number", "code", "key", "name"};
+    for (int i = 0; i < BC_COUNT(suffixes); i++) {
+        bc_cell stem = bc_cell_of(name);
+        if (!bc_take_suffix(&stem, suffixes[i])) {
+            continue;
+        }
+        /* A bare `id` or `key` beside other ids mostly numbers the rows. */
+        const int line = basecast__line_with_heading(
+            stem, "id key\n"
+                  "shop warehouse branch outlet plant market channel family department article "
+                  "material part brand depot center centre agency building meter ean upc\n");
+        if (line == 2 || (line == 0 && basecast__heading_of(stem) == BC_HEADING_GROUP)) {
+            return i == 0 ? 1 : 2;
+        }
     }
-    /* An item that moves to another category is still one series. */
-    const int category = first_named(search, "category\n");
-    if (category >= 0 && first_named(search, "item sku product productid\n") >= 0) {
-        search->columns[category].is_taken = true;
-    }
+    return 0;
+}
+
+/* Takes the columns that are named like `store`, or else the first of text. */
+static void take_groups(const bc_role_search *search, bool has_times) {
+    /* An item that gets another name or category is still one series. */
+    const bool has_item = first_named(search, "item sku productid\n") >= 0;
+    const bool has_product = has_item || first_named(search, "product\n") >= 0;
     for (int index = 0; (index = basecast__first_headed(search, BC_HEADING_GROUP)) >= 0;) {
-        const bc_column_facts *each = &search->columns[index];
+        bc_column_facts *each = &search->columns[index];
         if (each->holds == BC_HOLDS_NUMBER && !bc_holds_integers(each)) {
             break;
         }
+        const int line =
+            basecast__line_with_heading(bc_cell_of(each->name), "category\nname\nproduct\n");
+        const bool describes = line == 3 ? has_item : line > 0 && has_product;
+        each->doubt = describes && has_times ? BC_ID_FURTHER : BC_ID_KEPT;
         bc_take_column(search, search->ids, index);
+        /* Without times, no row can show that a category is needed. */
+        search->ids->count -= describes && line == 1 && !has_times;
     }
     for (int i = 0; i < search->width && search->ids->count == 0; i++) {
-        const bc_column_facts *each = &search->columns[i];
+        bc_column_facts *each = &search->columns[i];
         if (!each->is_taken && each->holds == BC_HOLDS_TEXT &&
             each->heading < BC_HEADING_CALENDAR_CODE && each->counts[BC_HOLDS_NOTHING] == 0 &&
             (search->times->count > 0 || i == 0)) {
+            each->doubt = BC_ID_FIRST_TEXT;
             bc_take_column(search, search->ids, i);
         }
     }
-    return true;
+}
+
+/* Integers under a bare name such as `market` may be values, unless they come before the times. */
+static void take_further_ids(const bc_role_search *search) {
+    bc_column_list *ids = search->ids;
+    int numbers = search->values->count > 0;
+    for (int i = 0; i < search->width; i++) {
+        numbers += !search->columns[i].is_taken && search->columns[i].holds == BC_HOLDS_NUMBER;
+    }
+    for (int i = 0; i < search->width; i++) {
+        bc_column_facts *each = &search->columns[i];
+        const bool are_codes = bc_holds_integers(each) && numbers > 1;
+        if (each->is_taken || each->counts[BC_HOLDS_NOTHING] > 0 ||
+            (each->holds != BC_HOLDS_TEXT && !are_codes) ||
+            basecast__named_like_id(each->name) <= (are_codes && i > *search->times->indices)) {
+            continue;
+        }
+        numbers -= are_codes;
+        each->is_taken = true;
+        each->doubt = BC_ID_FURTHER;
+        int place = ids->count++;
+        for (; place > 0 && ids->indices[place - 1] > i; place--) {
+            ids->indices[place] = ids->indices[place - 1];
+        }
+        ids->indices[place] = i;
+    }
+}
+
+bool basecast__guess_ids(const bc_role_search *search, bool has_times) {
+    const bool is_named = basecast__take_headed(search, search->ids, BC_HEADING_ID);
+    if (!is_named) {
+        take_groups(search, has_times);
+    }
+    /* unique_id and series_id name the whole series, but item_id may name a part. */
+    if (has_times && (!is_named || basecast__line_with_heading(
+                                       bc_cell_of(search->columns[*search->ids->indices].name),
+                                       "itemid\n") > 0)) {
+        take_further_ids(search);
+    }
+    return !is_named;
 }
 
 /* Whether a column numbers the rows or describes their dates. Without a name that says so, it must
@@ -223,6 +319,13 @@ void basecast__guess_values(const bc_role_search *search, bc_column_list *left_o
     }
 }
 
+/* Each probe is a pass over the rows, so there are few. */
+enum { PROBES = 9 };
+
+static int64_t probed_row(const bc_keyed_rows *rows, int probe) {
+    return (2 * probe + 1) * rows->count / (2 * PROBES);
+}
+
 /* Whether a row's time also stands in another series. */
 static bool is_shared_time(const bc_keyed_rows *rows, int64_t probe) {
     const int32_t *series = rows->series;
@@ -243,8 +346,6 @@ static bool come_in_blocks(const bc_keyed_rows *rows) {
 }
 
 bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) {
-    /* Each probe is a pass over the rows, so there are few. */
-    enum { PROBES = 9 };
     const bool named_as_group = heading == BC_HEADING_GROUP;
     const bool recur = 2 * rows->series_count <= rows->count;
     if (rows->times == NULL) {
@@ -255,8 +356,39 @@ bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) {
     }
     int repeated = 0;
     for (int probe = 0; probe < PROBES; probe++) {
-        repeated += is_shared_time(rows, (2 * probe + 1) * rows->count / (2 * PROBES));
+        repeated += is_shared_time(rows, probed_row(rows, probe));
     }
     /* A number for each order or invoice does not recur, though its date does. */
     return repeated > PROBES / 3 && (rows->series_count < rows->count || rows->count < 8);
+}
+
+int basecast__next_doubtful_id(const bc_column_list *ids, bc_column_facts *columns) {
+    for (bc_id_doubt doubt = BC_ID_FURTHER; doubt > BC_ID_KEPT && ids->count > 1; doubt--) {
+        for (int place = ids->count - 1; place >= 0; place--) {
+            if (columns[ids->indices[place]].doubt == doubt) {
+                columns[ids->indices[place]].doubt = BC_ID_KEPT;
+                return place;
+            }
+        }
+    }
+    return -1;
+}
+
+bool basecast__merge_repeats_times(const bc_keyed_rows *rows, const int32_t *merged,
+                                   int32_t *scratch) {
+    for (int probe = 0; probe < PROBES; probe++) {
+        /* For each merged series, the series that has a row at this time, or -1. */
+        memset(scratch, -1, (size_t)rows->series_count * sizeof *scratch);
+        const int64_t time = rows->times[probed_row(rows, probe)];
+        for (int64_t row = 0; row < rows->count; row++) {
+            if (rows->times[row] == time) {
+                int32_t *seen = &scratch[merged[rows->series[row]]];
+                if (*seen >= 0 && *seen != rows->series[row]) {
+                    return true;
+                }
+                *seen = rows->series[row];
+            }
+        }
+    }
+    return false;
 }

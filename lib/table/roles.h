@@ -13,12 +13,16 @@ typedef enum bc_content {
     BC_CONTENTS
 } bc_content;
 
+/* How readily a column of ids is dropped where the others tell the series apart. */
+typedef enum bc_id_doubt { BC_ID_KEPT, BC_ID_FIRST_TEXT, BC_ID_FURTHER } bc_id_doubt;
+
 /* One column, judged by the first rows. */
 typedef struct bc_column_facts {
     char *name; /* "column 3" where the header has none */
     bool named;
     bool is_taken; /* it has a role */
     bc_heading heading;
+    bc_id_doubt doubt;
     bc_content holds; /* in most rows */
     int counts[BC_CONTENTS];
     bool has_clock;
@@ -65,20 +69,28 @@ int basecast__first_headed(const bc_role_search *search, bc_heading wanted) __at
 bool basecast__take_headed(const bc_role_search *search, bc_column_list *list, bc_heading wanted)
     __attribute__((cold));
 
-/* Takes the column that is named as the values, if there is one. `value` and `target` are also the
- * names of revenue and of a plan, so they give way to `actual`, and settle nothing beside `sales`.
- */
+/* Takes the column that is named as the values, if there is one and no other shares its name.
+ * `value` and `target` are also the names of revenue and of a plan, so they give way to `actual`,
+ * and settle nothing beside `sales` or `orders`. */
 bool basecast__take_named_values(const bc_role_search *search) __attribute__((cold));
 
 /* The guesses, in their order, once that column has been taken. */
 void basecast__guess_times(const bc_role_search *search) __attribute__((cold));
 
-/* True if the ids count only where basecast__ids_matter(). */
-bool basecast__guess_ids(const bc_role_search *search) __attribute__((cold));
+/* True if the ids count only where basecast__ids_matter(). With times, it also takes further
+ * columns that may be ids, such as store_id beside item_id. The ids are in the columns' order. */
+bool basecast__guess_ids(const bc_role_search *search, bool has_times) __attribute__((cold));
+
+/* 0 unless a name is like that of an id: 1 for `shop`, and 2 for `shop_id` or `ItemNbr`. */
+int basecast__named_like_id(const char *name) __attribute__((cold));
 
 /* Takes every free column of numbers. Those that count rows or describe dates join `left_out`. */
 void basecast__guess_values(const bc_role_search *search, bc_column_list *left_out)
     __attribute__((cold));
+
+/* The place among the values of the only one that is named like `sales`, unless another is named
+ * like `revenue` or `target`; or -1, as also without ids or times. */
+int basecast__place_of_sales(const bc_role_search *search) __attribute__((cold));
 
 /* The rows of a table, with the ids that were guessed. */
 typedef struct bc_keyed_rows {
@@ -90,6 +102,21 @@ typedef struct bc_keyed_rows {
 
 /* Whether the rows bear out that the ids name series. `heading` is that of their first column. */
 bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) __attribute__((cold));
+
+/* The place among the ids of the next one to try dropping, or -1. Each comes up once, and the only
+ * one that is left never does. */
+int basecast__next_doubtful_id(const bc_column_list *ids, bc_column_facts *columns)
+    __attribute__((cold));
+
+/* Whether two series that share a time would become one. `merged` has the new number of each
+ * series, and `scratch` has room for as many numbers. */
+bool basecast__merge_repeats_times(const bc_keyed_rows *rows, const int32_t *merged,
+                                   int32_t *scratch) __attribute__((cold));
+
+static inline void bc_remove_column(bc_column_list *list, int place) {
+    int *at = list->indices + place;
+    memmove(at, at + 1, (size_t)(--list->count - place) * sizeof *at);
+}
 
 /* Whether ids that do not matter start with one for each row, which hides the others. */
 static inline bool bc_starts_with_row_id(const bc_keyed_rows *rows, const bc_column_list *ids,

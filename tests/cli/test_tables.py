@@ -333,3 +333,43 @@ def test_a_plan_is_not_taken_for_the_sales():
     assert last_values("t,target,actual\n1,9,1\n2,9,2\n", 2) == {"actual": [1, 2]}
     text = "store,t,sales,target\na,1,1,9\na,2,2,9\nb,1,3,9\nb,2,4,9\n"
     assert '"sales", "target" could each hold the values' in refusal(text)
+    assert '"revenue", "target" could each' in refusal(text.replace("sales", "revenue"))
+
+
+def two_by_two(header, pattern):
+    """Two stores and two items on three days. A value's digits are its store, item and day."""
+    keys = [(s, i, d) for s in (1, 2) for i in (3, 4) for d in (1, 2, 3)]
+    lines = [
+        pattern.format(n=n, s=s, i=i, d=f"2024-01-0{d}", v=f"{s}{i}{d}", odd=d % 2 == 1)
+        for n, (s, i, d) in enumerate(keys)
+    ]
+    return "\n".join([header, *lines]) + "\n"
+
+
+@pytest.mark.parametrize("options", ["", "--repeats sum"])
+@pytest.mark.parametrize(
+    ("header", "pattern"),
+    [
+        ("store_id,item_id,date,sales", "{s},{i},{d},{v}"),
+        ("id,date,store_nbr,item_nbr,unit_sales,on_offer", "{n},{d},{s},{i},{v},{odd}"),
+        ("date,store_nbr,item_nbr,unit_sales,on_offer", "{d},{s},{i},{v},{odd}"),
+        ("Plant,Material,Date,Amount", "{s},{i},{d},{v}"),
+        ("store,sku,date,qty,product,state_id", "{s},{i},{d},{v},tea {odd},7"),
+        ("store,item,date,price,sales,visitors", "{s},{i},{d},2.5,{v},{n}"),
+    ],
+)
+def test_the_keys_of_retail(header, pattern, options):
+    expected = {f"{s}/{i}": [100 * s + 10 * i + 3] for s in (1, 2) for i in (3, 4)}
+    assert last_values(two_by_two(header, pattern), 1, options) == expected
+
+
+def test_a_further_id_hides_no_empty_id():
+    assert "line 3 names no series" in refusal("item_id,t,y,shop\na,1,1,x\n,2,2,x\na,3,2,x\n")
+
+
+def test_a_word_beside_the_sales_matters_only_without_ids():
+    text = "store,t,sales,closed\na,1,1,0\nb,1,2,0\na,2,3,x\nb,2,4,0\n"
+    assert last_values(text, 2) == {"a": [1, 3], "b": [2, 4]}
+    text = "id,t,sales,visits\n1,1,1,0\n2,2,2,0\n3,3,3,x\n4,4,4,0\n"
+    assert 'line 4, column 4 (visits): "x"' in refusal(text)
+    assert last_values(text.replace("x", "5"), 1) == {"sales": [4], "visits": [0]}

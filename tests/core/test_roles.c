@@ -57,6 +57,22 @@ TEST(roles_come_from_names_and_contents) {
         {"store,t,y\n(3),1,5\n(3),2,5\n(4),1,5\n(4),2,5\n", "...", "itv"},
         {"id,store,t,y\n1,a,1,5\n2,b,1,5\n3,a,2,5\n4,b,2,5\n5,a,3,5\n6,b,3,5\n7,a,4,5\n8,b,4,5\n",
          "....", ".itv"},
+        /* Further ids stay only if they part series that share a time. */
+        {"store_id,item_id,t,y\na,x,1,5\nb,x,1,6\na,x,2,5\nb,x,2,6\n", "....", "iitv"},
+        {"store_id,unique_id,t,y\na,x,1,5\nb,x,1,6\na,x,2,5\nb,x,2,6\n", "....", ".itv"},
+        {"sku,t,y,product\na,1,5,old\nb,1,6,tea\na,2,5,new\nb,2,6,tea\n", "....", "itv."},
+        {"item,t,y,category\na,1,5,x\na,1,6,z\na,2,5,x\na,2,6,z\n", "....", "itvi"},
+        {"id,t,shop_no,item_no,qty\n1,1,7,3,5\n2,1,8,3,5\n3,1,7,4,5\n4,1,8,4,5\n"
+         "5,2,7,3,5\n6,2,8,3,5\n7,2,7,4,5\n8,2,8,4,5\n",
+         ".....", ".tiiv"},
+        {"t,market,plant\n1,5,6\n2,7,8\n", "...", "tvv"},
+        {"t,item_number\n1,5\n2,7\n", "..", "tv"},
+        /* With ids, sales are the values, unless a rival stands beside them. */
+        {"store,t,price,qty\na,1,2,5\nb,1,2,6\n", "....", "it.v"},
+        {"store,t,revenue,qty\na,1,2,5\nb,1,2,6\n", "....", "itvv"},
+        {"store,t,sales,qty\na,1,2,5\nb,1,2,6\n", "....", "itvv"},
+        {"t,price,qty\n1,2,5\n2,2,6\n", "...", "tvv"},
+        {"t,orders,target\n1,2,5\n2,2,6\n", "...", "tvv"},
         /* A null among ids that matter is left for the table to cite. */
         {"store,t,y\n1,1,5\n,1,5\n1,2,5\n2,2,5\n", "...", "itv"},
         {"store,t,y\n1,1,5\n,2,5\n1,3,5\n2,4,5\n", "...", ".tv"},
@@ -75,11 +91,11 @@ TEST(the_count_must_be_that_of_the_columns) {
     assert_fails(basecast_frame_find_roles(NULL, NULL, 0, ERR), BASECAST_INVALID_ARGUMENT, "roles");
 }
 
-TEST(each_allocation_may_fail) {
+static void fail_each_allocation(const char *text) {
     for (heap.fail_at = 1;; heap.fail_at++) {
         heap.made = 0;
         char roles[] = "....";
-        const basecast_status status = find(shops, roles, &heap_host);
+        const basecast_status status = find(text, roles, &heap_host);
         assert_int_equal(heap.alive, 0);
         if (heap.made < heap.fail_at) {
             assert_string_equal(roles, "iitv");
@@ -89,6 +105,11 @@ TEST(each_allocation_may_fail) {
         assert_string_equal(roles, "....");
     }
     assert_true(heap.fail_at > 5);
+}
+
+TEST(each_allocation_may_fail) {
+    fail_each_allocation(shops);
+    fail_each_allocation("store_id,item_id,t,y\na,x,1,5\nb,x,1,6\na,x,2,5\nb,x,2,6\n");
 }
 
 int main(void) {

@@ -60,6 +60,13 @@ def test_what_is_not_named_is_found(in_package, named):
     assert set(found["day"]) == {pd.Timestamp("2024-01-04")}
 
 
+def test_the_keys_and_the_sales_of_retail_are_found(in_package):
+    frame = SHOPS.assign(item_id="tea", price=2.5, item_name=list("xxyxxy"))
+    result = basecast.forecast(in_package(frame), "drift")
+    assert result.notes[0] == 'values from "sold"; times from "day"; series from "shop", "item_id"'
+    assert result.forecasts["drift"].ravel().tolist() == [4, 70]
+
+
 def test_an_index_holds_some_of_them():
     timed = SHOPS.assign(day=pd.to_datetime(SHOPS.day))
     for levels in ("day", "shop", ["day", "shop"]):
@@ -88,10 +95,11 @@ def test_models_weights_and_segments_are_not_the_values(in_package):
 @pytest.mark.parametrize(
     ("frame", "message"),
     [
-        (SHOPS.assign(price=2.5), r"\['sold', 'price'\] could each hold the values.*target_col"),
+        (SHOPS.assign(qty=2.5), r"\['sold', 'qty'\] could each hold the values.*target_col"),
         (SHOPS.assign(value=2.5), r"\['sold', 'value'\] could each hold the values"),
-        (SHOPS.assign(sold="$1,200", promo=0), r"\['sold', 'promo'\] could each hold the values"),
-        (SHOPS.assign(sold=[*"----", "3", "4"], price=2), r"\['sold', 'price'\] could each"),
+        (SHOPS.assign(sold="$1,200", qty=0), r"\['sold', 'qty'\] could each hold the values"),
+        (SHOPS.assign(sold="$1,200", promo=0), r'of "sold": "\$1,200" is not a number'),
+        (SHOPS.assign(sold=[*"----", "3", "4"], price=2), r'of "sold": "-" is not a number'),
         (SHOPS.assign(sent=DAYS[::-1] * 2), r"\['day', 'sent'\] could each hold the times"),
         (SHOPS.assign(sold="none"), "no column of numbers.*target_col"),
         (SHOPS.drop(columns="day"), "no times.*time_col=None"),
