@@ -1,160 +1,53 @@
 /* Tables whose times run across the columns: a row for each series, or for each year or day. */
-#include "csv/reader.h"
-
-/* What a column's heading could be. */
-typedef enum heading_kind {
-    NO_TIME,
-    A_DATE,
-    A_YEAR,    /* 2015, X2015 or 2015 [YR2015] */
-    A_MONTH,   /* Jan */
-    A_QUARTER, /* Q1 */
-    A_CLOCK,   /* 13:00 */
-    A_COUNT,   /* 7, V7 or d_7 */
-    HEADING_KINDS
-} heading_kind;
-
-typedef struct time_heading {
-    heading_kind kind;
-    int64_t number;
-    bc_cell prefix; /* of a count */
-} time_heading;
-
-static time_heading read_heading(bc_cell name) {
-    bc_stamp time;
-    bc_cell rest = name;
-    bc_take_suffix(&rest, ".");
-    if (basecast__month_named(rest) != 0) {
-        return (time_heading){A_MONTH, basecast__month_named(rest), name};
-    }
-    if (basecast__read_time(name, false, &time) && (time.form & BC_TIME_DATE) &&
-        !(time.form & BC_TIME_DECIMAL)) {
-        return (time_heading){A_DATE, 0, name};
-    }
-    for (rest = name; !bc_is_empty(rest) && !bc_is_digit(*rest.at);) {
-        rest.at++;
-    }
-    const bc_cell prefix = {name.at, rest.at};
-    uint64_t number = 0;
-    const int digits = bc_take_digits(&rest, &number);
-    const bool is_year =
-        digits == 4 && number >= 1700 && number <= 2200 &&
-        (bc_is_empty(prefix) || bc_is_word(prefix, "X") || bc_is_word(prefix, "Y") ||
-         bc_is_word(prefix, "YR") || bc_is_word(prefix, "F") || bc_is_word(prefix, "FY"));
-    heading_kind kind = NO_TIME;
-    if (is_year && (bc_is_empty(rest) || bc_take_prefix(&rest, " ["))) {
-        kind = A_YEAR;
-    } else if (bc_is_empty(prefix) && digits <= 2 && bc_first_of(rest) == ':') {
-        kind = A_CLOCK;
-    } else if (digits >= 1 && digits <= 9 && bc_is_empty(rest)) {
-        const bool is_quarter = bc_is_word(prefix, "Q") || bc_is_word(prefix, "Qtr");
-        kind = is_quarter && number >= 1 && number <= 4 ? A_QUARTER : A_COUNT;
-    }
-    return (time_heading){kind, (int64_t)number, prefix};
-}
-
-bool basecast__csv_heads_times(const bc_records *from) {
-    bc_stamp time;
-    const bc_cell first = from->cells[0];
-    bc_numeral number;
-    const bool starts_row = basecast__read_number(first, &number) == BC_NUMBER_FOUND ||
-                            basecast__read_time(first, false, &time);
-    if (from->count < 4) {
-        return false;
-    }
-    const bool is_known = basecast__heading_of(first) != BC_HEADING_UNKNOWN;
-    time_heading start = {0};
-    time_heading previous = {0};
-    int64_t step = 0;
-    for (int i = 0, run = 0; i < from->count; i++) {
-        const time_heading heading = read_heading(from->cells[i]);
-        const int64_t apart = heading.number - previous.number;
-        const bool is_step =
-            apart == 1 || (heading.kind == A_YEAR && (apart == -1 || apart == 5 || apart == 10));
-        run = heading.kind == previous.kind && is_step && (run == 1 || apart == step) ? run + 1 : 1;
-        start = run == 1 ? heading : start;
-        step = apart;
-        previous = heading;
-        if (starts_row && run <= i) {
-            return false;
-        }
-        if ((heading.kind == A_YEAR && run >= 3 + starts_row) ||
-            (heading.kind == A_COUNT && !starts_row && bc_is_empty(heading.prefix) &&
-             run >= (is_known ? 4 : 8) && (start.number <= 1 || is_known))) {
-            return true;
-        }
-    }
-    return false;
-}
+#include "csv/time_headings.h"
 
 static bool may_hold_values(const bc_column_facts *each) {
     return !each->is_taken && (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING);
 }
 
-static bool name_starts_with(const bc_column_facts *each, const char *prefix) {
-    bc_cell name = bc_cell_of(each->name);
-    return bc_take_prefix(&name, prefix);
-}
-
-/* Twelve months in most European languages are told by their first, ninth and eleventh, and so are
- * the overlapping seasons of climate indices. Returns the column's month, or 0. */
-static int month_by_place(const bc_layout *layout, int index) {
-    static const char *const starts[][3] = {
-        {"jan", "se", "nov"}, {"ene", "se", "nov"}, {"gen", "se", "nov"}, {"DJF", "ASO", "OND"}};
-    for (int first = (int)bc_max(index - 11, 0); first <= index && first + 12 <= layout->width;
-         first++) {
-        const bc_column_facts *months = &layout->columns[first];
-        for (int i = 0; i < BC_COUNT(starts); i++) {
-            if (name_starts_with(months, starts[i][0]) &&
-                name_starts_with(months + 8, starts[i][1]) &&
-                name_starts_with(months + 10, starts[i][2]) &&
-                strpbrk(months->name, "0123456789") == NULL) {
-                return index - first + 1;
-            }
-        }
-    }
-    return 0;
-}
-
 /* Without a header, the columns after the first count from 1. */
-static time_heading heading_at(const bc_csv *csv, int index) {
+static bc_heading_time heading_at(const bc_csv *csv, int index) {
     const bc_column_facts *each = &csv->layout.columns[index];
     if (!may_hold_values(each) || (csv->layout.header_line > 0 && !each->named)) {
-        return (time_heading){NO_TIME, 0, {NULL, NULL}};
+        return (bc_heading_time){BC_NO_TIME, 0, {NULL, NULL}};
     }
-    const int month = month_by_place(&csv->layout, index);
+    const int month = basecast__csv_month_by_place(&csv->layout, index);
     if (month != 0) {
-        return (time_heading){A_MONTH, month, {NULL, NULL}};
+        return (bc_heading_time){BC_A_MONTH, month, {NULL, NULL}};
     }
-    return csv->layout.header_line > 0 ? read_heading(bc_cell_of(each->name))
-                                       : (time_heading){A_COUNT, index, bc_cell_of("")};
+    if (csv->layout.has_numeric_dates && basecast__csv_may_spell_date(bc_cell_of(each->name))) {
+        return (bc_heading_time){BC_A_DATE, 0, {NULL, NULL}};
+    }
+    return csv->layout.header_line > 0 ? basecast__csv_read_heading(bc_cell_of(each->name))
+                                       : (bc_heading_time){BC_A_COUNT, index, bc_cell_of("")};
 }
 
 /* The kind of time that heads most of the columns of numbers, and three at least. Counts must
  * share their prefix and have no gap. `first` gets the heading with the lowest number. */
-static heading_kind usual_kind(const bc_csv *csv, int *count, time_heading *first) {
-    int counts[HEADING_KINDS] = {0};
+static bc_heading_kind usual_kind(const bc_csv *csv, int *count, bc_heading_time *first) {
+    int counts[BC_HEADING_KINDS] = {0};
     int numeric = 0;
-    heading_kind usual = A_DATE;
+    bc_heading_kind usual = BC_A_DATE;
     for (int i = 0; i < csv->layout.width; i++) {
-        const heading_kind kind = heading_at(csv, i).kind;
+        const bc_heading_kind kind = heading_at(csv, i).kind;
         numeric += may_hold_values(&csv->layout.columns[i]) && csv->layout.columns[i].heading == 0;
-        usual = ++counts[kind] > counts[usual] && kind != NO_TIME ? kind : usual;
+        usual = ++counts[kind] > counts[usual] && kind != BC_NO_TIME ? kind : usual;
     }
     *count = 0;
     int64_t highest = 0;
     for (int i = 0; i < csv->layout.width; i++) {
-        const time_heading heading = heading_at(csv, i);
+        const bc_heading_time heading = heading_at(csv, i);
         if (heading.kind == usual) {
-            if ((*count)++ > 0 && usual == A_COUNT &&
+            if ((*count)++ > 0 && usual == BC_A_COUNT &&
                 !basecast__same_heading(heading.prefix, first->prefix)) {
-                return NO_TIME;
+                return BC_NO_TIME;
             }
             *first = *count == 1 || heading.number < first->number ? heading : *first;
             highest = bc_max(highest, heading.number);
         }
     }
-    const bool has_gap = usual == A_COUNT && highest - first->number + 1 != *count;
-    return *count >= 3 && 2 * *count > numeric && !has_gap ? usual : NO_TIME;
+    const bool has_gap = usual == BC_A_COUNT && highest - first->number + 1 != *count;
+    return *count >= 3 && 2 * *count > numeric && !has_gap ? usual : BC_NO_TIME;
 }
 
 static bool has_prefix_among(bc_cell prefix, const char *const *words) {
@@ -178,18 +71,18 @@ static int column_of_times(const bc_csv *csv) {
 
 /* Takes the columns that say which year or day a row is, if the headings complete that. Returns
  * the letter that then goes before a heading's number, a space for none, or 0. */
-static char take_row_times(bc_csv *csv, heading_kind kind, int count, time_heading first) {
+static char take_row_times(bc_csv *csv, bc_heading_kind kind, int count, bc_heading_time first) {
     static const char *const hours[] = {"", "h", "he", "hr", "hour", NULL};
     static const char *const parts[] = {"", "m", "month", "w", "wk", "week", "d", "day", NULL};
     bc_column_list *times = &csv->roles.times;
     const int index = times->count > 0 ? times->indices[0] : column_of_times(csv);
-    if (index < 0 || kind == A_DATE) {
+    if (index < 0 || kind == BC_A_DATE) {
         return 0;
     }
     const bc_column_facts *column = &csv->layout.columns[index];
     const bool has_years = column->heading == BC_HEADING_YEAR;
     const bool counts_parts =
-        kind == A_COUNT && first.number == 1 && has_prefix_among(first.prefix, parts);
+        kind == BC_A_COUNT && first.number == 1 && has_prefix_among(first.prefix, parts);
     bool has_months = false;
     for (int i = 0; i < csv->layout.width; i++) {
         has_months |= csv->layout.columns[i].heading == BC_HEADING_MONTH;
@@ -198,15 +91,15 @@ static char take_row_times(bc_csv *csv, heading_kind kind, int count, time_headi
     if (has_years && has_months) {
         letter = counts_parts && count == 31 ? ' ' : '\0';
     } else if (has_years) {
-        letter = (char)(kind == A_MONTH || (counts_parts && count == 12)    ? 'M'
-                        : kind == A_QUARTER || (counts_parts && count == 4) ? 'Q'
-                        : counts_parts && (count == 52 || count == 53)      ? 'W'
-                                                                            : 0);
+        letter = (char)(kind == BC_A_MONTH || (counts_parts && count == 12)    ? 'M'
+                        : kind == BC_A_QUARTER || (counts_parts && count == 4) ? 'Q'
+                        : counts_parts && (count == 52 || count == 53)         ? 'W'
+                                                                               : 0);
     } else if (column->holds == BC_HOLDS_DATE) {
-        const bool counts_hours = kind == A_COUNT && count == 24 && first.number <= 1 &&
+        const bool counts_hours = kind == BC_A_COUNT && count == 24 && first.number <= 1 &&
                                   has_prefix_among(first.prefix, hours);
-        letter = kind == A_CLOCK || counts_hours ? ' ' : '\0';
-    } else if (kind == A_YEAR && column->heading >= BC_HEADING_QUARTER &&
+        letter = kind == BC_A_CLOCK || counts_hours ? ' ' : '\0';
+    } else if (kind == BC_A_YEAR && column->heading >= BC_HEADING_QUARTER &&
                column->heading <= BC_HEADING_WEEK) {
         csv->roles.heading_leads = true;
         letter = ' ';
@@ -252,7 +145,8 @@ static bool guess_row_names(bc_csv *csv, int first_value) {
     for (int i = 0; i < end && !is_enough; i++) {
         const bc_column_facts *each = &csv->layout.columns[i];
         const bool is_label = each->holds == BC_HOLDS_TEXT || each->heading == BC_HEADING_GROUP ||
-                              each->heading == BC_HEADING_ID;
+                              each->heading == BC_HEADING_ID ||
+                              basecast__named_like_id(each->name) > 0;
         if (!each->is_taken && (is_label || (i == first_value - 1 && ids->count == 0))) {
             basecast__csv_take_column(csv, ids, i);
             if (ids->count == 1 && !tells_rows_apart(csv, i, &is_enough)) {
@@ -264,20 +158,21 @@ static bool guess_row_names(bc_csv *csv, int first_value) {
 }
 
 /* Plain numbers and V1, V2 may as well name series, unless a label names each row. */
-static bool are_rows_series(const bc_csv *csv, heading_kind kind, int count, time_heading first) {
+static bool are_rows_series(const bc_csv *csv, bc_heading_kind kind, int count,
+                            bc_heading_time first) {
     static const char *const steps[] = {"t",    "d", "day",   "w",      "wk",
                                         "week", "m", "month", "period", NULL};
     const int times = column_of_times(csv);
     const bc_column_facts *leading = &csv->layout.columns[0];
     const bc_column_facts *last = &csv->layout.columns[csv->layout.width - 1];
-    if (csv->roles.times.count > 0 || kind == A_CLOCK || (times >= 0 && kind != A_DATE)) {
+    if (csv->roles.times.count > 0 || kind == BC_A_CLOCK || (times >= 0 && kind != BC_A_DATE)) {
         return false;
     }
     const bool is_labelled = csv->roles.ids.count > 0 || leading->holds == BC_HOLDS_TEXT ||
                              leading->heading == BC_HEADING_ID ||
                              (last->holds == BC_HOLDS_TEXT && last->counts[BC_HOLDS_NOTHING] == 0 &&
                               heading_at(csv, 0).number > first.number);
-    return kind != A_COUNT ||
+    return kind != BC_A_COUNT ||
            (csv->layout.header_line == 0
                 ? is_labelled && count >= 8
                 : is_labelled ||
@@ -285,34 +180,41 @@ static bool are_rows_series(const bc_csv *csv, heading_kind kind, int count, tim
                        (bc_is_empty(first.prefix) || has_prefix_among(first.prefix, steps))));
 }
 
-static bool take_across(bc_csv *csv, heading_kind kind, int count, time_heading first,
+static bool take_across(bc_csv *csv, bc_heading_kind kind, int count, bc_heading_time first,
                         char letter) {
     bc_roles *chosen = &csv->roles;
     chosen->across = basecast__csv_take(csv, count, sizeof *chosen->across);
     /* M4's first value is in V2, after the name in V1. */
-    const bool counts_columns = kind == A_COUNT && letter == 0 && bc_is_word(first.prefix, "V");
+    const bool counts_columns = kind == BC_A_COUNT && letter == 0 && bc_is_word(first.prefix, "V");
     int64_t previous = 0;
     int years_later = 0;
     for (int i = 0; i < csv->layout.width && chosen->across != NULL; i++) {
-        const time_heading heading = heading_at(csv, i);
+        const bc_heading_time heading = heading_at(csv, i);
         if (heading.kind != kind) {
             continue;
         }
         bc_time_heading *out = &chosen->across[chosen->values.count];
-        const bool is_part = kind == A_MONTH || kind == A_QUARTER;
-        years_later += is_part && previous == (kind == A_MONTH ? 12 : 4) && heading.number == 1;
+        const bool is_part = kind == BC_A_MONTH || kind == BC_A_QUARTER;
+        years_later += is_part && previous == (kind == BC_A_MONTH ? 12 : 4) && heading.number == 1;
         previous = heading.number;
         out->years_later = years_later;
         const int64_t number =
             heading.number + (counts_columns ? 1 - first.number
-                              : letter == 0  ? years_later * (kind == A_MONTH ? 12 : 4)
+                              : letter == 0  ? years_later * (kind == BC_A_MONTH ? 12 : 4)
                                              : 0);
         const char mark[] = {(char)(letter != ' ' ? letter : 0), '\0'};
-        (void)(kind == A_DATE || kind == A_CLOCK
+        (void)(kind == BC_A_DATE || kind == BC_A_CLOCK
                    ? snprintf(out->text, sizeof out->text, "%s", csv->layout.columns[i].name)
                    : snprintf(out->text, sizeof out->text, "%s%" PRId64, mark, number));
         basecast__csv_take_column(csv, &chosen->values, i);
     }
+    if (csv->layout.has_numeric_dates && chosen->across != NULL) {
+        basecast__csv_respell_weeks(chosen->across, chosen->values.count);
+        const bc_heading_time leading =
+            basecast__csv_read_heading(bc_cell_of(chosen->across->text));
+        chosen->heads_serial_days = bc_is_recent_serial_day(leading.number);
+    }
+    chosen->heads_years = kind == BC_A_YEAR && letter == 0;
     if (csv->layout.header_line == 0) {
         csv->layout.most_cells = csv->layout.width;
     }
@@ -337,6 +239,24 @@ static bool may_be_parts_of_years(const bc_csv *csv) {
            (count == 4 || count == 12 || count == 13 || count == 52 || count == 53);
 }
 
+/* A month that cannot be read would be left out like a total. */
+static bool check_month_headings(bc_csv *csv) {
+    int months = 0;
+    int unread = -1;
+    for (int i = csv->layout.width - 1; i >= 0; i--) {
+        const bc_heading_kind kind = heading_at(csv, i).kind;
+        const bool is_unread = kind != BC_A_DATE && may_hold_values(&csv->layout.columns[i]) &&
+                               basecast__csv_is_unread_month(&csv->layout, i);
+        months += kind == BC_A_DATE || is_unread;
+        unread = is_unread ? i : unread;
+    }
+    return unread < 0 || months < 3 ||
+           BC_REFUSE(csv,
+                     "line %" PRId64 ", column %d: the heading \"%.40s\" is not a time; write the "
+                     "months in English, or like 2015-03",
+                     csv->layout.header_line, unread + 1, csv->layout.columns[unread].name);
+}
+
 bool basecast__csv_find_across(bc_csv *csv) {
     if (may_be_parts_of_years(csv)) {
         return BC_REFUSE(csv,
@@ -344,10 +264,16 @@ bool basecast__csv_find_across(bc_csv *csv) {
                          "one such as Year,Jan,Feb,... if those are parts of the year, or give "
                          "--time 1 if each column is a yearly series");
     }
+    /* Beside a column of times, numbers such as 201501 are the codes of series. */
+    const bool has_times = csv->roles.times.count > 0 || column_of_times(csv) >= 0;
+    csv->layout.has_numeric_dates &= !has_times;
+    if (!has_times && !check_month_headings(csv)) {
+        return false;
+    }
     int count = 0;
-    time_heading first = {0};
-    const heading_kind kind = usual_kind(csv, &count, &first);
-    if (kind == NO_TIME || csv->roles.numbers.count > 0) {
+    bc_heading_time first = {0};
+    const bc_heading_kind kind = usual_kind(csv, &count, &first);
+    if (kind == BC_NO_TIME || csv->roles.numbers.count > 0) {
         return true;
     }
     const char letter = take_row_times(csv, kind, count, first);
@@ -360,7 +286,8 @@ bool basecast__csv_find_across(bc_csv *csv) {
     }
     const int times =
         csv->roles.times.count > 0 ? csv->roles.times.indices[0] : column_of_times(csv);
-    return kind == A_COUNT || (times >= 0 && csv->layout.columns[times].holds == BC_HOLDS_DATE) ||
+    return kind == BC_A_COUNT ||
+           (times >= 0 && csv->layout.columns[times].holds == BC_HOLDS_DATE) ||
            BC_REFUSE(csv,
                      "times run across the columns, and down the rows as well; choose a column "
                      "with --value, or give the file a row for each time");

@@ -161,8 +161,10 @@ static bool add_values_and_times(frame_builder *frame, basecast_table_options *o
         return true;
     }
     const int index = chosen->times.count > 0 ? chosen->times.indices[0] : 0;
-    basecast_column *column = add_column(
-        frame, chosen->times.count > 0 ? csv->layout.columns[index].name : "time", index);
+    /* The name tells the table that integers are a spreadsheet's days, and no plain count. */
+    const char *name = chosen->heads_serial_days ? "date" : "time";
+    basecast_column *column =
+        add_column(frame, chosen->times.count > 0 ? csv->layout.columns[index].name : name, index);
     char *format = basecast__csv_take(csv, 64, 1);
     if (column == NULL || format == NULL) {
         return false;

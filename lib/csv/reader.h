@@ -2,7 +2,8 @@
  *
  *     records.c   bytes as records of cells
  *     sniff.c     where is the table, and what does each column hold?
- *     roles.c     what is each column for? With across.c, for times that run across the columns
+ *     roles.c     what is each column for? With across.c and time_headings.c, for times that
+ *                 run across the columns
  *     rows.c      the whole file as ids, times and numbers. With decimal_mark.c
  *     ids.c       do the guessed ids name series? With spellings.c: are two of them one?
  *     columns.c   those rows as a frame, from which libbasecast makes the table */
@@ -28,11 +29,12 @@ typedef struct bc_layout {
     bc_column_facts *columns;
     int width;
     int capacity;
-    int most_cells;      /* in a row; more of them, if filled, mean a stray separator */
-    int rows;            /* that hold a number or a date */
-    int64_t header_line; /* or 0 */
-    int64_t first_line;  /* of data */
-    int skipped;         /* lines above it that are neither blank nor the header */
+    int most_cells;         /* in a row; more of them, if filled, mean a stray separator */
+    int rows;               /* that hold a number or a date */
+    int64_t header_line;    /* or 0 */
+    int64_t first_line;     /* of data */
+    bool has_numeric_dates; /* as headings, such as 201501 */
+    int skipped;            /* lines above it that are neither blank nor the header */
 } bc_layout;
 
 /* A column of values whose heading is a time, or the part of one that its row lacks. */
@@ -49,7 +51,9 @@ typedef struct bc_roles {
     bool has_sales; /* if the ids hold, the value at `sales_slot` is the only one */
     int sales_slot;
     bc_time_heading *across; /* [values], if the times run across the columns; else NULL */
-    bool heading_leads;      /* it comes before the row's part of the time */
+    bool heads_years;        /* those headings are years */
+    bool heads_serial_days;
+    bool heading_leads; /* it comes before the row's part of the time */
 } bc_roles;
 
 /* Rows from `row` on are on every stride-th line from `line`. */
@@ -125,9 +129,6 @@ bool basecast__csv_choose_plain_roles(bc_csv *csv);
 
 /* Gives every role if the times run across the columns, and else leaves them as they are. */
 bool basecast__csv_find_across(bc_csv *csv);
-
-/* Whether a record is a header of years or counts, which look like data. */
-bool basecast__csv_heads_times(const bc_records *from);
 
 void basecast__csv_take_column(bc_csv *csv, bc_column_list *list, int index);
 

@@ -1,5 +1,5 @@
 /* A look at the first records: the separator, the header, and what each column holds. */
-#include "csv/reader.h"
+#include "csv/time_headings.h"
 
 bool basecast__csv_is_marked(const bc_csv *csv, bc_cell text) {
     for (int64_t i = 0; i < csv->options.missing_count; i++) {
@@ -118,7 +118,12 @@ static bool count_contents(bc_csv *csv) {
         }
     }
     for (int i = 0; i < found->width; i++) {
-        basecast__facts_finish(&found->columns[i]);
+        bc_column_facts *each = &found->columns[i];
+        basecast__facts_finish(each);
+        /* A date and a number are a heading and the value of the only series. */
+        if (found->rows == 2 && found->first_line == 0 && each->counts[BC_HOLDS_NUMBER] == 1) {
+            each->holds = BC_HOLDS_NUMBER;
+        }
     }
     return from->problem == NULL || basecast__csv_unreadable(csv);
 }
@@ -229,13 +234,43 @@ static bool is_units_row(const bc_csv *csv, int key) {
     return !has_data && ((telling > 1 && keyed) || (first != '\0' && strchr("([-", first)));
 }
 
+/* How a record names the columns of numbers. */
+typedef enum column_naming { NAMES_SOME, NAMES_EACH, REPEATS_NAME } column_naming;
+
+static column_naming naming_of(const bc_csv *csv) {
+    column_naming naming = NAMES_EACH;
+    bc_cell first = bc_cell_of("");
+    for (int i = 0; i < csv->layout.width; i++) {
+        const bc_cell name = bc_cell_at(&csv->records, i);
+        if (is_asked_for(&csv->options, name)) {
+            return NAMES_SOME;
+        }
+        if (csv->layout.columns[i].holds != BC_HOLDS_NUMBER || i == 0) {
+            continue;
+        }
+        if (bc_is_empty(name)) {
+            naming = naming == NAMES_EACH ? NAMES_SOME : naming;
+        } else if (bc_is_empty(first)) {
+            first = name;
+        } else if (bc_same_cells(name, first)) {
+            naming = REPEATS_NAME;
+        }
+    }
+    return naming;
+}
+
 /* The line above the data with the best score, or one whose cells are times. */
 static void find_header(bc_csv *csv, int key) {
     bc_records *from = &csv->records;
     bc_layout *found = &csv->layout;
     int best = 0;
+    int best_width = 0;
+    column_naming best_naming = NAMES_SOME;
     for (basecast__records_restart(from, found->separator, true); basecast__records_next(from);) {
-        if (basecast__csv_heads_times(from)) {
+        /* Below a line that is as wide, numbers that look like dates are values. */
+        found->has_numeric_dates =
+            2 * best_width <= from->count && basecast__csv_heads_numeric_dates(from);
+        if (found->has_numeric_dates || basecast__csv_heads_times(from)) {
             found->header_line = from->line;
             return;
         }
@@ -243,11 +278,37 @@ static void find_header(bc_csv *csv, int key) {
             return;
         }
         const int score = header_score(csv, key);
-        if (score > best || (score == best && score > 0 && from->line > found->header_line + 1)) {
+        const column_naming naming = naming_of(csv);
+        const bool is_next = from->line == found->header_line + 1;
+        /* North,South tells the columns apart, and Actual,Actual below it does not. */
+        if (is_next && best_naming == NAMES_EACH && naming == REPEATS_NAME) {
+            continue;
+        }
+        if (score > best || (score == best && score > 0 && !is_next)) {
             best = score;
+            best_width = bc_filled_width(from);
+            best_naming = naming;
             found->header_line = from->line;
         }
     }
+}
+
+/* Years over numbered months look like two rows of data. */
+static bool check_one_header(bc_csv *csv) {
+    bc_records *from = &csv->records;
+    int64_t years_line = 0;
+    basecast__records_restart(from, csv->layout.separator, true);
+    while (basecast__records_next(from) && from->line <= csv->layout.first_line + 1) {
+        if (years_line > 0 && from->line >= csv->layout.first_line &&
+            basecast__csv_counts_parts(from)) {
+            return BC_REFUSE(csv,
+                             "lines %" PRId64 " and %" PRId64 " are a header of years and one of "
+                             "their parts; join them into one, like 2015-01, 2015-Q1 or 2015-W01",
+                             years_line, from->line);
+        }
+        years_line = basecast__csv_repeats_years(from) ? from->line : 0;
+    }
+    return true;
 }
 
 static void find_first_line(bc_csv *csv, int key) {
@@ -318,7 +379,7 @@ bool basecast__csv_sniff(bc_csv *csv) {
     const int key = key_column(found);
     find_header(csv, key);
     find_first_line(csv, key);
-    return count_contents(csv) && name_columns(csv) &&
+    return check_one_header(csv) && count_contents(csv) && name_columns(csv) &&
            ((found->first_line > 0 && found->width > 0) ||
             BC_REFUSE(csv, "the file has no table with a column of numbers"));
 }

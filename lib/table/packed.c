@@ -299,6 +299,20 @@ static basecast_status check_for_restart(const bc_time_list *times, basecast_err
                          basecast__wording(times->options)->row_order);
 }
 
+/* Ledgers write period 6 of 2019 as 2019006. Days of the year would not all be in early January. */
+static bool are_ledger_periods(const bc_time_list *times) {
+    bool years_differ = false;
+    bool parts_differ = false;
+    for (int64_t row = 0; row < times->count; row++) {
+        if (times->values[row] % 1000 > 16) {
+            return false;
+        }
+        years_differ |= times->values[row] / 1000 != times->values[0] / 1000;
+        parts_differ |= times->values[row] % 1000 > 1;
+    }
+    return years_differ && parts_differ;
+}
+
 static unsigned forms_of_packing(bc_packing packing) {
     const bool has_clock = packing >= BC_PACKED_HOUR && packing != BC_PACKED_SERIAL;
     return BC_TIME_DATE | (packing == BC_PACKED_WEEK ? BC_TIME_WEEK : 0) |
@@ -316,6 +330,11 @@ basecast_status basecast__resolve_integers(bc_time_list *times, const bc_notatio
     if (packing == BC_PACKED_NOT) {
         return !is_known && heading >= BC_HEADING_QUARTER ? check_for_restart(times, error)
                                                           : BASECAST_OK;
+    }
+    if (packing == BC_PACKED_DAY_OF_YEAR && !is_known && are_ledger_periods(times)) {
+        return BC_INVALID(error,
+                          "%s: %" PRId64 " looks like a year and a period; write it like 2019-06",
+                          basecast__cite(times->frame, 0).text, times->values[0]);
     }
     for (int64_t row = 0; row < times->count; row++) {
         const int64_t number = times->values[row];

@@ -220,3 +220,71 @@ def test_an_unknown_encoding_is_refused():
 
 def test_row_order_is_not_advised_for_rows_out_of_order():
     assert "--row-order" not in refusal("t,y\n31,1\n30,2\n9,3\n7,4\n0,5\n")
+
+
+def next_times(text, options=""):
+    found = rows("forecast", text, f"--method naive --horizon 1 {options}")
+    return {row["series"]: (row["time"], float(row["forecast"])) for row in found}
+
+
+@pytest.mark.parametrize("name", ["tea", "101"])
+@pytest.mark.parametrize(
+    ("headings", "following"),
+    [
+        ("201511,201512,201601,201602", "2016-03"),
+        ("11.2015,12.2015,01.2016,02.2016", "2016-03"),
+        ("2015.11,2015.12,2016.01,2016.02", "2016-03"),
+        ("20151130,20151231,20160131,20160229", "2016-03-31"),
+        ("201951,201952,202001,202002", "2020-01-13"),
+        ("2019.51,2019.52,2020.01,2020.02", "2020-01-13"),
+        ("51.2019,52.2019,01.2020,02.2020", "2020-01-13"),
+        ("42005,42036,42064,42095", "2015-05-01"),
+        ("42005,42006,42007,42008", "2015-01-05"),
+    ],
+)
+def test_headings_may_be_dates_written_as_numbers(headings, following, name):
+    text = across(f"Material,{headings}", f"{name},5,9,6,7", f"{name}2,1,4,2,3")
+    assert next_times(text) == {name: (following, 7), f"{name}2": (following, 3)}
+
+
+def test_numbers_that_only_look_like_dates():
+    codes = across("date,201501,201502,201503,201504", "2020-01-01,1,2,3,4", "2020-01-02,5,6,7,8")
+    assert last_values(codes, 2)["201502"] == [2, 6]
+    meters = across("meter,Jan,Feb,Mar,Apr", "a,42005,42006,42007,42008", "b,1,5,3,4")
+    assert last_values(meters, 1) == {"a": [42008], "b": [4]}
+
+
+@pytest.mark.parametrize(
+    ("headings", "unread"),
+    [
+        ("Jan-15,Feb-15,Mrz-15,Apr-15", "Mrz-15"),
+        ("Aug-17,Sep-17,Oct-17,Dez-17", "Dez-17"),
+        ("Jan-15,Feb-15,Mra-15,Apr-15", "Mra-15"),
+    ],
+)
+def test_a_month_that_cannot_be_read_is_no_total(headings, unread):
+    assert f'"{unread}" is not a time' in refusal(across(f"item,{headings}", "a,1,5,3,4"))
+
+
+def test_a_total_among_the_months_is_left_out():
+    text = across("item,Nov-15,Dec-15,Total 15,Jan-16,Plan 16", "a,1,5,6,4,9")
+    assert last_values(text, 3) == {"a": [1, 5, 4]}
+
+
+def test_of_two_headers_the_one_that_tells_the_columns_apart_names_them():
+    body = ["2021-01-01,1,5", "2021-01-02,2,6"]
+    text = across(",North,South", "Date,Actual,Actual", *body)
+    assert last_values(text, 1) == {"North": [2], "South": [6]}
+    assert list(last_values(across("Date,Actual,Actual", *body), 1).values()) == [[2], [6]]
+
+
+def test_years_over_numbered_months_are_refused():
+    text = across("year,2015,2015,2015,2016,2016", "month,10,11,12,1,2", "a,7,3,9,4,6")
+    assert "lines 1 and 2 are a header of years and one of their parts" in refusal(text)
+
+
+def test_a_year_and_a_period_are_no_day_of_the_year():
+    text = across("period,qty", "2018011,1", "2018012,2", "2019001,3", "2019002,4")
+    assert "line 2: 2018011 looks like a year and a period; write it like 2019-06" in refusal(text)
+    days = across("period,qty", "2018364,1", "2018365,2", "2019001,3")
+    assert next_times(days) == {"qty": ("2019-01-02", 3)}
