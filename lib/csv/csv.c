@@ -174,13 +174,11 @@ static bool confirm_roles(bc_csv *csv, basecast_table_options *options) {
         return false;
     }
     note_roles(csv, used);
-    /* Across the columns, an absent time was an empty cell. */
-    const bool is_known = csv->roles.across != NULL && csv->options.absent == BASECAST_ABSENT_ASK;
     *options =
         (basecast_table_options){sizeof *options, .repeats = csv->options.repeats,
-                                 .absent = is_known ? BASECAST_ABSENT_MISSING : csv->options.absent,
                                  .dates = csv->options.dates, .wording = BASECAST_WORDING_FLAGS};
-    return true;
+    return basecast__csv_unwrap_times(csv) &&
+           basecast__csv_resolve_empty_cells(csv, used.count, &options->absent);
 }
 
 static basecast_status read_file(FILE *file, const basecast_csv_options *options,

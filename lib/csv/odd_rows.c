@@ -10,15 +10,18 @@ bool basecast__csv_refuse_cell(const bc_row_reader *state, int index, bc_cell te
                      at->named ? ")" : "", BC_CELL(text), fault);
 }
 
-static bool refuse_word(const bc_row_reader *state, int index, bc_cell text) {
-    char fault[128];
-    const bool is_plain = basecast__csv_is_dash(text) && *text.at == '-';
+static const char advice_for_zero[] = "zero, give --absent zero; if for ";
+
+static bool refuse_word(const bc_row_reader *state, int index, bc_cell text, bool may_be_zero) {
+    char fault[160];
+    const bool is_plain = bc_is_word(text, "-") || bc_is_word(text, "--");
     const bool is_quotable =
         bc_cell_length(text) <= 20 && memchr(text.at, '\'', bc_cell_length(text)) == NULL;
     const char *quote = is_quotable && !is_plain ? "'" : "";
 
     (void)snprintf(fault, sizeof fault,
-                   "is not a number; if it stands for no value, give --missing %s%.*s%s", quote,
+                   "is not a number; if it stands for %sno value, give --missing %s%.*s%s",
+                   may_be_zero ? advice_for_zero : "", quote,
                    BC_CELL(is_quotable ? text : bc_cell_of("and that word")), quote);
     return basecast__csv_refuse_cell(state, index, text, fault);
 }
@@ -28,8 +31,15 @@ bool basecast__csv_take_word(bc_row_reader *state, int slot, int index, bc_cell 
     if (column->dropped || basecast__csv_is_marked(state->csv, text)) {
         return true;
     }
-    if (!column->optional || state->csv->rows.filled[slot]) {
-        return refuse_word(state, index, text);
+    bc_csv *csv = state->csv;
+    const bool may_be_zero = slot < csv->roles.values.count && basecast__csv_may_be_zero(text);
+    if (may_be_zero && csv->options.absent == BASECAST_ABSENT_ZERO) {
+        csv->rows.numbers[csv->rows.count * csv->rows.width + slot] = 0;
+        state->has_zero_dashes = true;
+        return true;
+    }
+    if (!column->optional || csv->rows.filled[slot]) {
+        return refuse_word(state, index, text, may_be_zero);
     }
     column->dropped = !basecast__csv_is_dash(text);
     column->dash_line = column->dash_line == 0 ? state->csv->records.line : column->dash_line;
@@ -42,8 +52,9 @@ bool basecast__csv_check_number(bc_row_reader *state, int slot, int index, bc_ce
     if (state->columns[slot].dash_line > 0) {
         return BC_REFUSE(csv,
                          "line %" PRId64 ", column %d: a dash is not a number; if it stands "
-                         "for no value, give it with --missing",
-                         state->columns[slot].dash_line, index + 1);
+                         "for %sno value, give it with --missing",
+                         state->columns[slot].dash_line, index + 1,
+                         slot < csv->roles.values.count ? advice_for_zero : "");
     }
     if (found->spaced && csv->layout.separator == BC_NO_SEPARATOR && !csv->records.quoted &&
         csv->options.separator == 0) {
@@ -144,6 +155,10 @@ void basecast__csv_note_records(const bc_row_reader *state) {
         basecast__csv_note(csv,
                            "left out what stands below the table, from line %" PRId64 " (\"%s\")",
                            state->footer_line, state->footer);
+    }
+    if (state->has_zero_dashes) {
+        basecast__csv_note(
+            csv, "a dash is read as zero; if it stands for no value, give it with --missing");
     }
     if (state->yearly_rows > 0) {
         basecast__csv_note(csv, "left out the yearly averages, numbered M13 or Q05");

@@ -6,6 +6,8 @@
  *                 run across the columns
  *     rows.c      the whole file as ids, times and numbers. With decimal_mark.c
  *     ids.c       do the guessed ids name series? With spellings.c: are two of them one?
+ *     wraps.c     does a year or a day of the rows run past its end?
+ *     pivots.c    do empty cells stand for zero?
  *     columns.c   those rows as a frame, from which libbasecast makes the table */
 #ifndef BC_CSV_READER_H
 #define BC_CSV_READER_H
@@ -79,6 +81,8 @@ typedef struct bc_rows {
     int width;
     bool *filled;                        /* [width]: whether the column has a number */
     int64_t infinite_line, infinite_row; /* of the first infinite value; the line is 0 if none is */
+    int64_t empty_cells;                 /* among the numbers */
+    int64_t missing_across;              /* cells such as NA, where times run across */
     basecast_error beside_sales; /* the first fault in a value that the sales may displace */
     bc_line_run *runs;
     int64_t run_count;
@@ -120,7 +124,10 @@ bc_list_text basecast__csv_names(const bc_csv *csv, bc_column_list list, int mos
 /* Whether a cell that is no number is one of the options' `missing`. */
 bool basecast__csv_is_marked(const bc_csv *csv, bc_cell text);
 
-/* Whether a cell is a lone dash or the like, which may mean zero as well as no value. */
+/* Whether a cell is zero in a spreadsheet's accounting format: a dash, perhaps with a currency. */
+bool basecast__csv_may_be_zero(bc_cell text);
+
+/* Whether a cell is that or the like, which tells nothing about what its column holds. */
 bool basecast__csv_is_dash(bc_cell text);
 
 bool basecast__csv_sniff(bc_csv *csv);
@@ -141,6 +148,17 @@ int64_t basecast__csv_line_of(const bc_rows *rows, int64_t row);
 /* Drops guessed ids that the whole file does not bear out, and refuses ids that look like slips. */
 bool basecast__csv_confirm_ids(bc_csv *csv);
 bool basecast__csv_check_spellings(bc_csv *csv);
+
+/* Whether each column may be a series, in which an empty cell may stand for zero. */
+bool basecast__csv_may_be_pivot(const bc_csv *csv);
+
+/* Asks what empty cells stand for, or leaves that to the table. `absent` gets the table's option.
+ */
+bool basecast__csv_resolve_empty_cells(bc_csv *csv, int series_columns, int64_t *absent)
+    __attribute__((cold));
+
+/* Mends or refuses times whose year or date does not change at January or midnight. */
+bool basecast__csv_unwrap_times(bc_csv *csv) __attribute__((cold));
 
 /* The frame owns the reader from then on. `options`, unless it is NULL, gets the columns' roles. */
 bool basecast__csv_build_frame(bc_csv *csv, basecast_table_options *options, basecast_frame **made);

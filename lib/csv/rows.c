@@ -1,6 +1,7 @@
 /* The whole file as ids, times and numbers, in the order that it has them. */
 #include "csv/rows.h"
 #include "base/text.h"
+#include "table/empty_cell.h"
 
 int64_t basecast__csv_line_of(const bc_rows *rows, int64_t row) {
     const bc_line_run *run = &rows->runs[rows->run_count - 1];
@@ -111,7 +112,8 @@ static inline bool take_number(bc_row_reader *state, int slot, int index) {
     const bc_number_kind kind =
         column->dropped ? BC_NUMBER_MISSING : basecast__read_number(text, &found);
     if (kind != BC_NUMBER_FOUND) {
-        rows->numbers[place] = NAN;
+        rows->numbers[place] = bc_is_empty(text) ? state->empty_cell : NAN;
+        rows->empty_cells += bc_is_empty(text);
         return kind == BC_NUMBER_MISSING || basecast__csv_take_word(state, slot, index, text);
     }
     if ((!rows->filled[slot] || found.spaced || found.unit != column->unit || isinf(found.value)) &&
@@ -217,19 +219,25 @@ static bool take_row(bc_row_reader *state, bc_cell time_text, bc_stamp time) {
     return finish_row(state, state->timed ? csv->roles.times.indices[0] : 0, time_text, time);
 }
 
-/* Each number of the record becomes a row, so a series ends at its last number. */
+/* Each number of the record becomes a row, so a series ends at its last number. Where absent times
+ * are zeros, a cell that says it is missing needs a row too. */
 static bool take_rows_across(bc_row_reader *state) {
     bc_csv *csv = state->csv;
     const bc_roles *chosen = &csv->roles;
     bool is_taken = check_record(state);
     for (int i = 0; i < chosen->values.count && is_taken; i++) {
         const int index = chosen->values.indices[i];
-        if (basecast__csv_is_marked(csv, bc_cell_at(&csv->records, index))) {
-            continue;
+        const bc_cell cell = bc_cell_at(&csv->records, index);
+        if (csv->rows.count == state->capacity && !make_room(state)) {
+            return false;
         }
-        is_taken =
-            (csv->rows.count < state->capacity || make_room(state)) && take_number(state, 0, index);
-        if (is_taken && !isnan(csv->rows.numbers[csv->rows.count])) {
+        double *value = &csv->rows.numbers[csv->rows.count];
+        *value = NAN;
+        is_taken = basecast__csv_is_marked(csv, cell) || take_number(state, 0, index);
+        const bool says_missing = isnan(*value) && !bc_is_empty(cell);
+        csv->rows.missing_across += says_missing;
+        if (is_taken &&
+            (says_missing ? csv->options.absent == BASECAST_ABSENT_ZERO : !isnan(*value))) {
             const bc_cell text = time_across(state, &chosen->across[i]);
             bc_stamp time;
             is_taken = basecast__read_time(text, csv->options.dates == BASECAST_DATES_YMD, &time)
@@ -357,6 +365,7 @@ bool basecast__csv_read_rows(bc_csv *csv) {
         .csv = csv,
         .columns = basecast__csv_take(csv, rows->width, sizeof(bc_number_column)),
         .timed = is_across || (chosen->times.count > 0 && !csv->options.row_order),
+        .empty_cell = basecast__csv_may_be_pivot(csv) ? bc_empty_cell() : NAN,
         .mark.decimal = (char)csv->options.decimal_mark};
     if (rows->filled == NULL || rows->labels == NULL || state.columns == NULL) {
         return false;

@@ -27,6 +27,8 @@ typedef struct bc_row_reader {
     char footer[64];
     int64_t descents; /* in row order, how many more times fall than rise */
     int64_t last_time;
+    double empty_cell; /* what one is read as: NaN, or bc_empty_cell() */
+    bool has_zero_dashes;
     char joined[BC_MAX_JOINED_BYTES + 2 * sizeof(bc_time_heading)];
 } bc_row_reader;
 

@@ -10,9 +10,19 @@ bool basecast__csv_is_marked(const bc_csv *csv, bc_cell text) {
     return false;
 }
 
+bool basecast__csv_may_be_zero(bc_cell text) {
+    static const char *const signs[] = {"$", "\u20AC", "\u00A3", "\u00A5", "\u20B9"};
+    for (int i = 0; i < BC_COUNT(signs); i++) {
+        if (bc_take_prefix(&text, signs[i]) || bc_take_suffix(&text, signs[i])) {
+            break;
+        }
+    }
+    return basecast__is_lone_dash(bc_trimmed(text));
+}
+
 bool basecast__csv_is_dash(bc_cell text) {
-    return bc_is_word(text, "-") || bc_is_word(text, "--") || bc_is_word(text, "\u2013") ||
-           bc_is_word(text, "\u2014") || bc_is_word(text, "?") || bc_is_word(text, ":");
+    return basecast__csv_may_be_zero(text) || bc_is_word(text, "--") || bc_is_word(text, "?") ||
+           bc_is_word(text, ":");
 }
 
 static bc_content content_of(const bc_csv *csv, bc_cell text) {
@@ -100,13 +110,23 @@ static bool widen(bc_csv *csv, int width) {
     return true;
 }
 
+/* A header of dates would outvote the numbers below it, where those are few. */
+static bool has_only_dates(const bc_csv *csv) {
+    int counts[BC_CONTENTS] = {0};
+    for (int i = 0; i < csv->records.count; i++) {
+        counts[content_of(csv, csv->records.cells[i])]++;
+    }
+    return counts[BC_HOLDS_DATE] >= 3 && counts[BC_HOLDS_NUMBER] == 0;
+}
+
 /* Judges the columns by the rows from `first_line` on. */
 static bool count_contents(bc_csv *csv) {
     bc_records *from = &csv->records;
     bc_layout *found = &csv->layout;
     found->width = found->rows = 0;
     for (basecast__records_restart(from, found->separator, true); basecast__records_next(from);) {
-        if (from->line >= found->first_line && holds_data(csv)) {
+        if (from->line >= found->first_line && holds_data(csv) &&
+            (found->first_line > 0 || found->rows > 0 || !has_only_dates(csv))) {
             if (!widen(csv, from->count)) {
                 return false;
             }
@@ -118,12 +138,7 @@ static bool count_contents(bc_csv *csv) {
         }
     }
     for (int i = 0; i < found->width; i++) {
-        bc_column_facts *each = &found->columns[i];
-        basecast__facts_finish(each);
-        /* A date and a number are a heading and the value of the only series. */
-        if (found->rows == 2 && found->first_line == 0 && each->counts[BC_HOLDS_NUMBER] == 1) {
-            each->holds = BC_HOLDS_NUMBER;
-        }
+        basecast__facts_finish(&found->columns[i]);
     }
     return from->problem == NULL || basecast__csv_unreadable(csv);
 }

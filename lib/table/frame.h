@@ -53,6 +53,7 @@ typedef struct bc_frame_column {
     int64_t chunk_count;
     void *owned;      /* the data, if the frame is to release it */
     bool is_repeated; /* another column has its name */
+    bool has_values;  /* it is among a table's columns of values */
     bool is_spent;    /* its data was overwritten */
 } bc_frame_column;
 

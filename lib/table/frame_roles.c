@@ -6,17 +6,6 @@
 
 enum { SAMPLED_ROWS = 1000 };
 
-/* Text such as $12, 1,200 or a dash. A table cannot read it, but it may be what the user means to
- * forecast, so no other column must be taken in its place. */
-static bool is_formatted_number(bc_cell text) {
-    (void)bc_take_char(&text, '-');
-    while (!bc_is_empty(text) &&
-           strchr("0123456789.,'+%() $\u20AC\u00A3\u00A5\u00A0\u202F", *text.at) != NULL) {
-        text.at++;
-    }
-    return bc_is_empty(text);
-}
-
 static bc_content content_of(bc_type_kind kind, bc_heading heading, bc_cell text) {
     double number;
     if (kind >= BC_TYPE_DATE) {
@@ -27,7 +16,10 @@ static bc_content content_of(bc_type_kind kind, bc_heading heading, bc_cell text
         return BC_HOLDS_NUMBER;
     }
     const bc_content content = basecast__date_or_text(text);
-    return content == BC_HOLDS_TEXT && heading != BC_HEADING_GROUP && is_formatted_number(text)
+    /* A table cannot read $12 or a dash, but it may be what the user means to forecast, so no other
+     * column must be taken in its place. */
+    return content == BC_HOLDS_TEXT && heading != BC_HEADING_GROUP &&
+                   (basecast__formatted_digits(text) >= 0 || basecast__is_lone_dash(text))
                ? BC_HOLDS_NUMBER
                : content;
 }

@@ -64,3 +64,23 @@ bool basecast__is_missing_word(bc_cell text) {
     }
     return has_stars && bc_is_empty(text);
 }
+
+bool basecast__is_lone_dash(bc_cell text) {
+    const size_t length = bc_cell_length(text);
+    return length == 1 ? *text.at == '-'
+                       : length == 3 && (memcmp(text.at, "\u2013", 3) == 0 ||
+                                         memcmp(text.at, "\u2014", 3) == 0);
+}
+
+int basecast__formatted_digits(bc_cell text) {
+    int digits = 0;
+    (void)bc_take_char(&text, '-');
+    for (; !bc_is_empty(text); text.at++) {
+        if (bc_is_digit(*text.at)) {
+            digits++;
+        } else if (strchr(".,'+%() $\u20AC\u00A3\u00A5\u00A0\u202F", *text.at) == NULL) {
+            return -1;
+        }
+    }
+    return digits;
+}

@@ -46,4 +46,10 @@ static inline bool bc_is_closing_label(bc_cell text) {
 /* Whether a cell is empty, or one of the words that always stand for no value. */
 bool basecast__is_missing_word(bc_cell text);
 
+/* Whether a cell is one dash, as a spreadsheet's accounting format writes zero. */
+bool basecast__is_lone_dash(bc_cell text);
+
+/* The count of digits in text such as $12, 1,200 or (5); -1 for any other text. */
+int basecast__formatted_digits(bc_cell text);
+
 #endif

@@ -172,7 +172,7 @@ static basecast_status check_absent_times(const bc_placement *state, bc_gap_coun
         BC_TRY(basecast__values_count_zeros(table, &zeros, state->error));
     }
     const int64_t rows = whole->gaps.points > 0 ? whole->rows : state->times->count;
-    if (100 * (double)zeros / (double)whole->rows >= (double)absent / (double)rows) {
+    if (10 * (double)zeros / (double)whole->rows >= (double)absent / (double)rows) {
         return BASECAST_OK;
     }
     return BC_FAIL(state->error, BASECAST_IRREGULAR_TIMES,

@@ -4,7 +4,9 @@
 
 bc_content basecast__date_or_text(bc_cell text) {
     bc_stamp time;
-    return basecast__read_time(text, false, &time) || basecast__read_time(text, true, &time)
+    /* d_1 may as well be an id or a heading. */
+    return (basecast__read_time(text, false, &time) || basecast__read_time(text, true, &time)) &&
+                   time.form != BC_TIME_INTEGER
                ? BC_HOLDS_DATE
                : BC_HOLDS_TEXT;
 }
@@ -174,7 +176,33 @@ static bool take_named_times(const bc_role_search *search) {
     return finest > BC_HEADING_YEAR;
 }
 
-void basecast__guess_times(const bc_role_search *search) {
+/* "Period" in "Fiscal Period", fiscal_period or FiscalPeriod. */
+static bc_cell last_word_of(const char *name) {
+    bc_cell word = bc_cell_of(name);
+    for (const char *at = name; *at != '\0'; at++) {
+        const bool ends_word = !bc_is_letter(*at) || (*at >= 'a' && at[1] >= 'A' && at[1] <= 'Z');
+        word.at = ends_word ? at + 1 : word.at;
+    }
+    return word;
+}
+
+/* Takes the first free column of text whose name ends in one of the `words`. With `are_counts`, its
+ * cells must be like d_1. */
+static __attribute__((noinline)) bool take_text_times(const bc_role_search *search,
+                                                      const char *words, bool are_counts) {
+    for (int i = 0; i < search->width; i++) {
+        const bc_column_facts *each = &search->columns[i];
+        if (!each->is_taken && each->holds == BC_HOLDS_TEXT && each->heading <= BC_HEADING_GROUP &&
+            (!are_counts || each->integers == each->counts[BC_HOLDS_TEXT]) &&
+            basecast__line_with_heading(last_word_of(each->name), words) > 0) {
+            bc_take_column(search, search->times, i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take_readable_times(const bc_role_search *search) {
     int numbers = search->values->count > 0;
     int first_number = -1;
     for (int i = search->width - 1; i >= 0; i--) {
@@ -185,8 +213,8 @@ void basecast__guess_times(const bc_role_search *search) {
     }
     const bool needed_as_value = numbers == 1 && first_number >= 0 && search->width == 1 &&
                                  search->columns[first_number].heading == BC_HEADING_TIME;
-    if (take_date_columns(search) || needed_as_value || take_named_times(search) || numbers < 2 ||
-        first_number < 0) {
+    if (take_date_columns(search) || needed_as_value || take_named_times(search) ||
+        take_text_times(search, "d variable\n", true) || numbers < 2 || first_number < 0) {
         return;
     }
     /* A spreadsheet's serial days tell more than the number of the row before them. */
@@ -199,6 +227,14 @@ void basecast__guess_times(const bc_role_search *search) {
         !first->named && bc_holds_integers(first) && (numbers == 2 || search->cells_in_row == 0);
     if (leads_unnamed || (counts_evenly(first) && first->heading != BC_HEADING_VALUE)) {
         bc_take_column(search, search->times, first_number);
+    }
+}
+
+void basecast__guess_times(const bc_role_search *search) {
+    take_readable_times(search);
+    /* Times that cannot be read are refused, as the order of the rows may not be theirs. */
+    if (search->times->count == 0) {
+        take_text_times(search, "period date month week quarter year day time\n", false);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "table/time_text.h"
 
-static __attribute__((noinline)) int index_of_name(bc_cell word, const char *const *names,
+static __attribute__((noinline)) int index_of_name(bc_cell word, const char (*names)[10],
                                                    int count) {
     for (int i = 0; i < count && bc_cell_length(word) >= 3; i++) {
         if (bc_same_letters(word.at, names[i], bc_cell_length(word))) {
@@ -11,15 +11,15 @@ static __attribute__((noinline)) int index_of_name(bc_cell word, const char *con
 }
 
 int basecast__month_named(bc_cell word) {
-    static const char *const names[] = {"january",   "february", "march",    "april",
-                                        "may",       "june",     "july",     "august",
-                                        "september", "october",  "november", "december"};
+    static const char names[][10] = {"january",   "february", "march",    "april",
+                                     "may",       "june",     "july",     "august",
+                                     "september", "october",  "november", "december"};
     return index_of_name(word, names, BC_COUNT(names));
 }
 
 static bool is_weekday(bc_cell word) {
-    static const char *const names[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                        "friday", "saturday", "sunday"};
+    static const char names[][10] = {"monday", "tuesday",  "wednesday", "thursday",
+                                     "friday", "saturday", "sunday"};
     return index_of_name(word, names, BC_COUNT(names)) != 0;
 }
 
@@ -29,6 +29,18 @@ static __attribute__((noinline)) bc_cell take_word(bc_cell *text) {
         text->at++;
     }
     return (bc_cell){start, text->at};
+}
+
+/* Takes these letters, which are in lower case, in either case. */
+static __attribute__((noinline)) bool take_letters(bc_cell *text, const char *letters) {
+    const char *at = text->at;
+    for (; *letters != '\0'; letters++, at++) {
+        if (at == text->end || (*at | 0x20) != *letters) {
+            return false;
+        }
+    }
+    text->at = at;
+    return true;
 }
 
 /* Takes a number of one or two digits, up to `most`. */
@@ -41,7 +53,8 @@ static bool take_small(bc_cell *text, int64_t most, int64_t *value) {
 
 static bool read_offset(bc_cell text, bc_stamp *found) {
     found->form |= BC_TIME_HAS_OFFSET;
-    if (bc_take_char(&text, 'Z') || bc_take_prefix(&text, "UTC") || bc_take_prefix(&text, "GMT")) {
+    if (bc_take_char(&text, 'Z') || (bc_is_letter(bc_first_of(text)) &&
+                                     (take_letters(&text, "utc") || take_letters(&text, "gmt")))) {
         if (bc_is_empty(text)) {
             return true;
         }
@@ -63,6 +76,13 @@ static bool read_offset(bc_cell text, bc_stamp *found) {
     return bc_is_empty(text);
 }
 
+static bc_cell after_blanks(bc_cell text) {
+    while (!bc_is_empty(text) && (*text.at == ' ' || *text.at == '\t')) {
+        text.at++;
+    }
+    return text;
+}
+
 /* 13:05, 13:05:09.25 or 1:05 PM, and then perhaps an offset. */
 static bool read_clock(bc_cell text, bc_stamp *found) {
     int64_t hour = 0;
@@ -79,17 +99,17 @@ static bool read_clock(bc_cell text, bc_stamp *found) {
             clock += (*text.at++ - '0') * place;
         }
     }
-    text = bc_trimmed(text);
+    text = after_blanks(text);
     if (bc_is_letter(bc_first_of(text))) {
-        const bool afternoon = bc_take_prefix(&text, "PM");
-        if (afternoon || bc_take_prefix(&text, "AM")) {
+        const bool afternoon = take_letters(&text, "pm");
+        if (afternoon || take_letters(&text, "am")) {
             hour = hour > 12 ? 25 : hour % 12 + 12 * afternoon;
         }
     }
     clock += hour * BC_HOUR;
     found->value.date.clock = (uint64_t)clock;
     found->form |= BC_TIME_HAS_CLOCK;
-    return clock <= BC_DAY && (bc_is_empty(text) || read_offset(bc_trimmed(text), found));
+    return clock <= BC_DAY && (bc_is_empty(text) || read_offset(after_blanks(text), found));
 }
 
 /* A date has two or three fields. Its pattern has a letter for each: Y is a number of four
@@ -101,6 +121,8 @@ typedef struct date_fields {
     char mark; /* after the first field */
 } date_fields;
 
+#define BC_HAS_PATTERN(date, letters) (memcmp((date)->pattern, letters "\0", 4) == 0)
+
 static bool take_field(bc_cell *text, date_fields *date, int index) {
     char kind = 'n';
     if (bc_is_letter(bc_first_of(*text))) {
@@ -108,7 +130,7 @@ static bool take_field(bc_cell *text, date_fields *date, int index) {
         date->values[index] = basecast__month_named(word);
         date->pattern[index] = 'M';
         kind = (char)(*word.at & ~0x20);
-        if (bc_cell_length(word) > 1 || strchr("MQW", kind) == NULL) {
+        if (bc_cell_length(word) > 1 || (kind != 'M' && kind != 'Q' && kind != 'W')) {
             return date->values[index] != 0;
         }
     }
@@ -118,15 +140,16 @@ static bool take_field(bc_cell *text, date_fields *date, int index) {
     date->digits[index] = digits;
     date->pattern[index] = (char)(digits == 4 ? 'Y' : kind);
     if (bc_is_letter(bc_first_of(*text)) && digits <= 2) {
-        (void)(bc_take_prefix(text, "st") || bc_take_prefix(text, "nd") ||
-               bc_take_prefix(text, "rd") || bc_take_prefix(text, "th"));
+        (void)(take_letters(text, "st") || take_letters(text, "nd") || take_letters(text, "rd") ||
+               take_letters(text, "th"));
     }
     return digits == 1 || digits == 2 || (digits == 4 && kind == 'n');
 }
 
 static __attribute__((noinline)) void skip_marks(bc_cell *text) {
-    while (bc_take_char(text, '-') || bc_take_char(text, '/') || bc_take_char(text, '.') ||
-           bc_take_char(text, ' ') || bc_take_char(text, ',')) {
+    /* The characters from the comma to the slash are , - . and / */
+    while (!bc_is_empty(*text) && (*text->at == ' ' || (*text->at >= ',' && *text->at <= '/'))) {
+        text->at++;
     }
 }
 
@@ -144,8 +167,8 @@ static bool interpret_fields(const date_fields *date, bool year_first, bc_stamp 
     enum { NONE = -1, SHORT = BC_TIME_SHORT_YEAR, EITHER = BC_TIME_EITHER_ORDER };
     static const struct {
         char pattern[4];
-        int year, month, day; /* which field is which */
-        unsigned form;
+        int8_t year, month, day; /* which field is which */
+        uint16_t form;
     } forms[] = {
         {"Ynn", 0, 1, 2, 0},     {"Yn", 0, 1, NONE, 0},     {"nnY", 2, 1, 0, EITHER},
         {"nMY", 2, 1, 0, 0},     {"MnY", 2, 0, 1, 0},       {"YMn", 0, 1, 2, 0},
@@ -154,13 +177,13 @@ static bool interpret_fields(const date_fields *date, bool year_first, bc_stamp 
         {"nMn", 2, 1, 0, SHORT}, {"Mn", 1, 0, NONE, SHORT}, {"nnn", 2, 1, 0, SHORT | EITHER},
     };
     const int64_t *values = date->values;
-    if (year_first && strcmp(date->pattern, "nnn") == 0) {
+    if (year_first && BC_HAS_PATTERN(date, "nnn")) {
         found->form |= BC_TIME_HAS_DAY | BC_TIME_SHORT_YEAR;
         return set_date(found, values[0], values[1], values[2]);
     }
-    if (strcmp(date->pattern, "YY") == 0
+    if (BC_HAS_PATTERN(date, "YY")
             ? values[1] == values[0] + 1
-            : strcmp(date->pattern, "Yn") == 0 && date->digits[1] == 2 &&
+            : BC_HAS_PATTERN(date, "Yn") && date->digits[1] == 2 &&
                   values[1] == (values[0] + 1) % 100 && (values[1] == 0 || values[1] > 12)) {
         (void)set_date(found, values[0], BC_FISCAL_MONTH, 1);
         return date->mark == '-' || date->mark == '/';
@@ -180,7 +203,7 @@ static bool interpret_fields(const date_fields *date, bool year_first, bc_stamp 
                         date->pattern[forms[i].month] == 'Q' ? 3 * month - 2 : month,
                         forms[i].day != NONE ? values[forms[i].day] : 1);
     }
-    if (strcmp(date->pattern, "YW") == 0 || strcmp(date->pattern, "WY") == 0) {
+    if (BC_HAS_PATTERN(date, "YW") || BC_HAS_PATTERN(date, "WY")) {
         const int year = date->pattern[0] == 'W';
         found->form |= BC_TIME_HAS_DAY | BC_TIME_WEEK;
         found->value.date.year = (uint64_t)values[year];
@@ -188,7 +211,7 @@ static bool interpret_fields(const date_fields *date, bool year_first, bc_stamp 
         return values[!year] <= 53;
     }
     /* 3-12 is the twelfth month of the third year. With a leading zero it could be month first. */
-    return strcmp(date->pattern, "nn") == 0 && date->mark == '-' && date->digits[1] == 2 &&
+    return BC_HAS_PATTERN(date, "nn") && date->mark == '-' && date->digits[1] == 2 &&
            (date->digits[0] == 1 || values[0] >= 10) && set_date(found, values[0], values[1], 1);
 }
 
@@ -228,11 +251,8 @@ static bool take_date(bc_cell *text, uint64_t leading, bc_cell rest, bool year_f
     return take_any_date(text, year_first, found);
 }
 
-/* What follows the year in 2020.25. */
-static bool read_part_of_year(bc_cell text, uint64_t year, bc_stamp *found) {
-    if (!bc_take_char(&text, '.') && !bc_take_char(&text, ',')) {
-        return false;
-    }
+/* What follows the point in 2020.25. */
+static __attribute__((cold)) bool read_part_of_year(bc_cell text, uint64_t year, bc_stamp *found) {
     const int64_t digits = text.end - text.at;
     int64_t part = 0;
     for (int64_t place = BC_WHOLE_YEAR / 10; bc_is_digit(bc_first_of(text)); place /= 10) {
@@ -248,13 +268,25 @@ static bool read_part_of_year(bc_cell text, uint64_t year, bc_stamp *found) {
     return true;
 }
 
+/* d_17, as the days of the M5 competition are named. */
+static __attribute__((cold, noinline)) bool read_numbered_day(bc_cell text, bc_stamp *found) {
+    uint64_t day = 0;
+    if (!bc_take_char(&text, 'd') || !bc_take_char(&text, '_')) {
+        return false;
+    }
+    const int digits = bc_take_digits(&text, &day);
+    *found = (bc_stamp){{.count = (int64_t)day}, BC_TIME_INTEGER, 0};
+    return digits >= 1 && digits <= 9 && bc_is_empty(text);
+}
+
 bool basecast__read_time(bc_cell text, bool year_first, bc_stamp *found) {
     bc_cell rest = text;
     const bool negative = bc_take_char(&rest, '-');
     uint64_t leading = 0;
     const int digits = bc_take_digits(&rest, &leading);
     bc_cell zeros = rest;
-    if (bc_take_char(&zeros, '.') || bc_take_char(&zeros, ',')) {
+    const bool has_point = bc_take_char(&zeros, '.') || bc_take_char(&zeros, ',');
+    if (has_point) {
         while (bc_take_char(&zeros, '0')) {
         }
     }
@@ -264,11 +296,13 @@ bool basecast__read_time(bc_cell text, bool year_first, bc_stamp *found) {
         return true;
     }
     *found = (bc_stamp){.form = BC_TIME_DATE};
-    if (digits == 4 && !negative && read_part_of_year(rest, leading, found)) {
+    if (digits == 4 && !negative && has_point &&
+        read_part_of_year((bc_cell){rest.at + 1, rest.end}, leading, found)) {
         return true;
     }
+    const bc_cell whole = text;
     if (negative || !take_date(&text, leading, rest, year_first, found)) {
-        return false;
+        return read_numbered_day(whole, found);
     }
     if (bc_is_empty(text)) {
         return true;

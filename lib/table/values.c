@@ -1,5 +1,6 @@
 /* A table's values: marks that stand for none, and the way from rows to the panel's points. */
 #include "base/text.h"
+#include "table/empty_cell.h"
 #include "table/headings.h"
 #include "table/marks.h"
 #include "table/wording.h"
@@ -21,12 +22,22 @@ read_text_value(const basecast_table *table, const bc_frame_column *column, int6
     if (is_missing || basecast__text_number((bc_text){word.at, word.end - word.at}, value)) {
         return BASECAST_OK;
     }
+    const bool may_be_zero = column->has_values && basecast__is_lone_dash(word);
+    if (may_be_zero && table->options.absent == BASECAST_ABSENT_ZERO) {
+        *value = 0;
+        return BASECAST_OK;
+    }
     const bc_wording *wording = basecast__wording(&table->options);
-    return BC_INVALID(error,
-                      "%s of \"%.40s\": \"%.*s\" is not a number; if it stands for no value, give "
-                      "%s%.*s%s",
-                      basecast__cite(table->frame, row).text, column->name, BC_CELL(word),
-                      wording->before_mark, BC_CELL(word), wording->after_mark);
+    /* The second message ends before the arguments about marks. */
+    return BC_INVALID(
+        error,
+        basecast__formatted_digits(word) <= 0
+            ? "%s of \"%.40s\": \"%.*s\" is not a number; if it stands for %sno value, give "
+              "%s%.*s%s"
+            : "%s of \"%.40s\": \"%.*s\" is not a number; convert the column to numbers",
+        basecast__cite(table->frame, row).text, column->name, BC_CELL(word),
+        may_be_zero ? wording->if_zero : "", wording->before_mark, BC_CELL(word),
+        wording->after_mark);
 }
 
 basecast_status basecast__values_read(const basecast_table *table, const bc_frame_column *column,
@@ -85,9 +96,10 @@ static bool next_block(const basecast_table *table, const bc_frame_column *colum
     return block->count > 0 && block->status == BASECAST_OK;
 }
 
-basecast_status basecast__values_find_extremes(const basecast_table *table,
-                                               const bc_frame_column *column,
-                                               bc_extreme_values *extremes, basecast_error *error) {
+__attribute__((cold)) basecast_status basecast__values_find_extremes(const basecast_table *table,
+                                                                     const bc_frame_column *column,
+                                                                     bc_extreme_values *extremes,
+                                                                     basecast_error *error) {
     value_block block;
     for (start_blocks(&block); next_block(table, column, &block, error);) {
         basecast__extreme_values_add(extremes, block.values, block.count);
@@ -122,6 +134,7 @@ __attribute__((cold)) basecast_status basecast__values_check(basecast_table *tab
             return BC_INVALID(error, "the column \"%.60s\" is asked for twice", column->name);
         }
         table->value_columns[i] = column;
+        column->has_values = true;
         BC_TRY(table->marks.are_all_data || table->is_for_calendar
                    ? BASECAST_OK
                    : check_for_marks(table, column, error));
@@ -129,8 +142,8 @@ __attribute__((cold)) basecast_status basecast__values_check(basecast_table *tab
     return BASECAST_OK;
 }
 
-basecast_status basecast__values_count_zeros(const basecast_table *table, int64_t *zeros,
-                                             basecast_error *error) {
+__attribute__((cold)) basecast_status
+basecast__values_count_zeros(const basecast_table *table, int64_t *zeros, basecast_error *error) {
     *zeros = 0;
     for (int64_t column = 0; column < table->options.value_count; column++) {
         value_block block;
@@ -199,7 +212,8 @@ basecast_status basecast__values_spread(const basecast_table *table, const bc_fr
     return block.status;
 }
 
-/* Each column is a series, which runs from its first number to its last. */
+/* Each column is a series, which runs from its first number to its last, or to its last empty cell
+ * if those are zeros. */
 static basecast_status place_columns(basecast_table *table, double absent, basecast_error *error) {
     const int64_t count = table->options.value_count;
     const int64_t length = table->grid_offsets[1];
@@ -221,6 +235,12 @@ static basecast_status place_columns(basecast_table *table, double absent, basec
         for (; end > first && isnan(own[end - 1]); end--) {
         }
         BC_TRY(absent == 0 ? basecast__values_spread(table, column, 0, own, error) : BASECAST_OK);
+        for (int64_t point = first; point < length && absent == 0; point++) {
+            if (bc_is_empty_cell(&own[point])) {
+                own[point] = 0;
+                end = bc_max(end, point + 1);
+            }
+        }
         memmove(own, own + first, (size_t)(end - first) * sizeof *own);
         offsets[series + 1] = offsets[series] + end - first;
         indices[series] = series;

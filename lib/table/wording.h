@@ -7,6 +7,7 @@
 typedef struct bc_wording {
     const char *repeats, *absent, *ids, *row_order, *day_or_month, *any_order;
     const char *before_mark, *after_mark, *no_marks, *year_first;
+    const char *if_zero; /* between "if it stands for" and "no value" */
 } bc_wording;
 
 const bc_wording *basecast__wording(const basecast_table_options *options);

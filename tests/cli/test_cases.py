@@ -288,3 +288,113 @@ def test_a_year_and_a_period_are_no_day_of_the_year():
     assert "line 2: 2018011 looks like a year and a period; write it like 2019-06" in refusal(text)
     days = across("period,qty", "2018364,1", "2018365,2", "2019001,3")
     assert next_times(days) == {"qty": ("2019-01-02", 3)}
+
+
+SOLD = [[3, "", 4, "", "", 2, "", 5, 1, ""], ["", 1, "", 2, "NA", "", 6, "", "", 7]]
+SOLD_DAYS = [f"2024-01-{day:02}" for day in range(1, 11)]
+PIVOTS = {
+    "across": [["item", *SOLD_DAYS], ["a", *SOLD[0]], ["b", *SOLD[1]]],
+    "down": [["date", "a", "b"], *zip(SOLD_DAYS, *SOLD, strict=True)],
+    "newest first": [["date", "a", "b"], *list(zip(SOLD_DAYS, *SOLD, strict=True))[::-1]],
+    "future rows": [["date", "a", "b"], *zip(SOLD_DAYS, *SOLD, strict=True), ["2024-01-11", ""]],
+}
+
+
+def joined(lines):
+    return "".join(",".join(map(str, line)) + "\n" for line in lines)
+
+
+def means(text, options=""):
+    found = rows("forecast", text, f"--method expanding_mean --horizon 1 {options}")
+    return [(row["time"], pytest.approx(float(row["forecast"]))) for row in found]
+
+
+@pytest.mark.parametrize("name", PIVOTS)
+def test_the_empty_cells_of_a_pivot_are_asked_about(name):
+    text = joined(PIVOTS[name])
+    assert "--absent zero or --absent missing" in refusal(text)
+    zeros = [("2024-01-11", 15 / 10), ("2024-01-11", 16 / 8)]
+    assert means(text, "--absent zero") == zeros
+    assert means(text.replace("NA", "-"), "--absent zero --missing -") == zeros
+    assert means(text.replace("NA", "-99"), "--absent zero --missing -99") == zeros
+    assert means(text, "--absent missing") == [("2024-01-10", 3), ("2024-01-11", 4)]
+
+
+def test_gaps_in_years_or_measurements_are_missing():
+    years = joined([["land", *range(2001, 2011)], ["a", *SOLD[0]], ["b", *SOLD[1]]])
+    assert means(years) == [("2010", 3), ("2011", 4)]
+    said = joined([cell or "NA" for cell in line] for line in PIVOTS["across"])
+    assert means(said) == [("2024-01-10", 3), ("2024-01-11", 4)]
+    measured = joined(PIVOTS["down"]).replace(",3,", ",3.5,")
+    assert means(measured) == [("2024-01-10", 3.1), ("2024-01-11", 4)]
+
+
+def test_a_few_zeros_do_not_settle_absent_times():
+    days = [date(2024, 1, 1) + timedelta(day) for day in range(200) if day % 5 != 3]
+
+    def with_zeros(count):
+        return joined([("date", "y"), *((day, int(i >= count)) for i, day in enumerate(days))])
+
+    assert "hardly a value is zero" in refusal(with_zeros(3))
+    assert means(with_zeros(4)) == [("2024-07-19", 156 / 160)]
+
+
+@pytest.mark.parametrize("dash", [" -   ", "\u2013", "$ -"])
+def test_a_dash_may_be_zero(dash):
+    text = joined([("t", "qty"), (1, dash), (2, 6), (3, dash), (4, 2)])
+    assert "--missing" in refusal(text)
+    assert "if it stands for zero, give --absent zero" in refusal(text)
+    assert means(text, "--absent zero") == [("5", 2)]
+    wide = joined([("item", "2020-01", "2020-02", "2020-03"), ("a", dash, 6, dash)])
+    assert means(wide, "--absent zero") == [("2020-04", 2)]
+    assert "a dash is read as zero" in run("forecast", text, "--horizon 1 --absent zero").stderr
+
+
+@pytest.mark.parametrize("name", ["Fiscal Period", "fiscal_period", "PostingMonth"])
+def test_times_that_cannot_be_read_are_not_ignored(name):
+    text = across(f"{name},qty", "2019-P03,3", "2019-P02,2", "2019-P01,1")
+    assert '"2019-P03" is not a time' in refusal(text)
+    assert last_values(text, 3, "--row-order") == {"qty": [3, 2, 1]}
+    assert last_values(text.replace(name, "update"), 3) == {"qty": [3, 2, 1]}
+
+
+def test_melted_days_are_counted():
+    text = across("item_id,d,sales", "d_1,d_10,3", "d_1,d_9,2", "d_2,d_9,4", "d_2,d_10,5")
+    assert next_times(text) == {"d_1": ("11", 3), "d_2": ("11", 5)}
+
+
+FISCAL = [(2016 + i // 12, (i + 6) % 12 + 1, i) for i in range(8, 34)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_year_may_run_from_july_to_june(order):
+    text = joined([("Year", "Month", "qty"), *FISCAL[::order]])
+    assert last_values(text, 26) == {"qty": list(range(8, 34))}
+    assert next_times(text) == {"qty": ("2019-05", 33)}
+    assert "start in its month 7" in run("forecast", text, "--horizon 1").stderr
+
+
+def test_a_column_may_run_from_july_to_june():
+    text = joined(
+        [("Month", 2016, 2017, 2018), *(((i + 6) % 12 + 1, i, i + 12, i + 24) for i in range(12))]
+    )
+    assert list(last_values(text, 36).values()) == [list(range(36))]
+
+
+def test_months_that_repeat_do_not_run_past_december():
+    text = joined([("Year", "Month", "qty"), *[(2016, month, 1) for month in range(1, 13)] * 2])
+    assert next_times(text, "--repeats sum") == {"qty": ("2017-01", 2)}
+
+
+def test_a_date_may_end_at_midnight():
+    def hours(first):
+        clocks = [f"{(first + hour) % 24:02}:00" for hour in range(24)]
+        days = [(f"2024-01-0{day + 1}", range(24 * day, 24 * day + 24)) for day in range(3)]
+        long = [(day, *cell) for day, kwh in days for cell in zip(clocks, kwh, strict=True)]
+        wide = [(day, *kwh) for day, kwh in days]
+        return joined([("date", "time", "kwh"), *long]), joined([("date", *clocks), *wide])
+
+    for text in (*hours(0), *hours(1)):
+        assert list(last_values(text, 72).values()) == [list(range(72))]
+    for text in hours(6):
+        assert "run past midnight, but the date stays the same" in refusal(text)

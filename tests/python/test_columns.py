@@ -67,6 +67,21 @@ def test_the_keys_and_the_sales_of_retail_are_found(in_package):
     assert result.forecasts["drift"].ravel().tolist() == [4, 70]
 
 
+def test_melted_days_are_counted(in_package):
+    frame = SHOPS.drop(columns="day").assign(d=["d_11", "d_10", "d_9"] * 2)
+    found = drift(in_package(frame))
+    assert [found[name].to_list() for name in ("d", "forecast")] == [[12, 12], [0, -10]]
+
+
+def test_a_dash_may_be_zero(in_package):
+    frame = in_package(SHOPS.assign(sold=["1", " - ", "5", "-", "3", "6"]))
+    with pytest.raises(BasecastError, match=r'give absent="zero"; .* give missing=\["-"\]'):
+        basecast.forecast(frame, "expanding_mean")
+    for missing, means in [(None, [2, 3]), ("-", [3, 4.5])]:
+        result = basecast.forecast(frame, "expanding_mean", absent="zero", missing=missing)
+        assert result.forecasts["expanding_mean"].ravel().tolist() == means
+
+
 def test_an_index_holds_some_of_them():
     timed = SHOPS.assign(day=pd.to_datetime(SHOPS.day))
     for levels in ("day", "shop", ["day", "shop"]):
@@ -98,7 +113,10 @@ def test_models_weights_and_segments_are_not_the_values(in_package):
         (SHOPS.assign(qty=2.5), r"\['sold', 'qty'\] could each hold the values.*target_col"),
         (SHOPS.assign(value=2.5), r"\['sold', 'value'\] could each hold the values"),
         (SHOPS.assign(sold="$1,200", qty=0), r"\['sold', 'qty'\] could each hold the values"),
-        (SHOPS.assign(sold="$1,200", promo=0), r'of "sold": "\$1,200" is not a number'),
+        (
+            SHOPS.assign(sold="$1,200", promo=0),
+            r'of "sold": "\$1,200" is not a number; convert the',
+        ),
         (SHOPS.assign(sold=[*"----", "3", "4"], price=2), r'of "sold": "-" is not a number'),
         (SHOPS.assign(sent=DAYS[::-1] * 2), r"\['day', 'sent'\] could each hold the times"),
         (SHOPS.assign(sold="none"), "no column of numbers.*target_col"),
