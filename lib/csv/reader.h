@@ -127,8 +127,12 @@ bool basecast__csv_is_marked(const bc_csv *csv, bc_cell text);
 /* Whether a cell is zero in a spreadsheet's accounting format: a dash, perhaps with a currency. */
 bool basecast__csv_may_be_zero(bc_cell text);
 
-/* Whether a cell is that or the like, which tells nothing about what its column holds. */
+/* Whether a cell is such a dash or the like, which tells nothing about what its column holds. */
 bool basecast__csv_is_dash(bc_cell text);
+
+/* Whether the current record has a label, and only such dashes for numbers, which count as zeros.
+ */
+bool basecast__csv_is_row_of_zeros(const bc_csv *csv);
 
 bool basecast__csv_sniff(bc_csv *csv);
 bool basecast__csv_choose_roles(bc_csv *csv);

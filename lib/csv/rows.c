@@ -257,7 +257,8 @@ static bool is_row_across(bc_row_reader *state) {
                                    csv->options.dates == BASECAST_DATES_YMD, &time);
     }
     const bc_cell first = csv->records.cells[0];
-    return basecast__csv_has_number(&csv->records, csv->roles.values) &&
+    return (basecast__csv_has_number(&csv->records, csv->roles.values) ||
+            basecast__csv_is_row_of_zeros(csv)) &&
            !bc_is_word(first, "total") && !bc_is_word(first, "grand total") &&
            !bc_is_word(first, "sum");
 }

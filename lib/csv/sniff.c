@@ -37,6 +37,21 @@ static bc_content content_of(const bc_csv *csv, bc_cell text) {
     return basecast__date_or_text(text);
 }
 
+bool basecast__csv_is_row_of_zeros(const bc_csv *csv) {
+    int dashes = 0;
+    for (int i = 0; i < csv->layout.width; i++) {
+        const bc_cell text = bc_cell_at(&csv->records, i);
+        if (csv->layout.columns[i].holds == BC_HOLDS_NUMBER && i > 0 && !bc_is_empty(text)) {
+            if (!basecast__csv_may_be_zero(text) || basecast__csv_is_marked(csv, text)) {
+                return false;
+            }
+            dashes++;
+        }
+    }
+    return csv->options.absent == BASECAST_ABSENT_ZERO && dashes > 0 &&
+           content_of(csv, csv->records.cells[0]) == csv->layout.columns[0].holds;
+}
+
 static bool holds_data(const bc_csv *csv) {
     const bc_records *from = &csv->records;
     for (int i = 0; i < from->count; i++) {
@@ -246,7 +261,8 @@ static bool is_units_row(const bc_csv *csv, int key) {
     const char first = bc_first_of(bc_cell_at(from, key));
     const bool keyed =
         found->columns[key].holds == BC_HOLDS_DATE || found->columns[key].even_steps > 0;
-    return !has_data && ((telling > 1 && keyed) || (first != '\0' && strchr("([-", first)));
+    return !has_data && !basecast__csv_is_row_of_zeros(csv) &&
+           ((telling > 1 && keyed) || (first != '\0' && strchr("([-", first)));
 }
 
 /* How a record names the columns of numbers. */

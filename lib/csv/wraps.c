@@ -61,12 +61,12 @@ static bool count_wraps(bc_csv *csv, wrap_cycle cycle, bool is_upward, wrap_coun
     /* With a column for each year, the years take turns as series do. */
     const bool by_year = !has_ids && csv->roles.heading_leads;
     const int64_t count = has_ids ? rows->ids.names.count : YEARS;
+    *counts = (wrap_counts){.start = INT64_MAX};
     label_run *runs = basecast__allocate(&csv->host, count, sizeof *runs);
     if (runs == NULL) {
         return basecast__csv_no_memory(csv);
     }
     memset(runs, 0, (size_t)count * sizeof *runs);
-    *counts = (wrap_counts){.start = INT64_MAX};
     for (int64_t i = 0; i < rows->count && counts->others < counts->wraps + ENOUGH_OTHERS; i++) {
         const int64_t row = is_upward ? rows->count - 1 - i : i;
         const bc_written_date date = bc_as_written(rows->times[row]);

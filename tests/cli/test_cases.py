@@ -347,6 +347,8 @@ def test_a_dash_may_be_zero(dash):
     assert means(text, "--absent zero") == [("5", 2)]
     wide = joined([("item", "2020-01", "2020-02", "2020-03"), ("a", dash, 6, dash)])
     assert means(wide, "--absent zero") == [("2020-04", 2)]
+    unsold = wide.replace("a,", f"z,{dash},{dash},{dash}\na,")
+    assert means(unsold, "--absent zero") == [("2020-04", 0), ("2020-04", 2)]
     assert "a dash is read as zero" in run("forecast", text, "--horizon 1 --absent zero").stderr
 
 
