@@ -319,10 +319,17 @@ bool basecast__guess_ids(const bc_role_search *search, bool has_times) {
         take_groups(search, has_times);
     }
     /* unique_id and series_id name the whole series, but item_id may name a part. */
-    if (has_times && (!is_named || basecast__line_with_heading(
-                                       bc_cell_of(search->columns[*search->ids->indices].name),
-                                       "itemid\n") > 0)) {
+    const bool is_item =
+        is_named && basecast__line_with_heading(
+                        bc_cell_of(search->columns[*search->ids->indices].name), "itemid\n") > 0;
+    if (has_times && (!is_named || is_item)) {
         take_further_ids(search);
+    } else if (is_item) {
+        /* Without times nothing shows whether a store is needed, so it counts. */
+        const int store = first_named(search, "store storeid storenbr shop shopid\n");
+        if (store >= 0) {
+            bc_take_column(search, search->ids, store);
+        }
     }
     return !is_named;
 }

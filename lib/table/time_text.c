@@ -147,8 +147,8 @@ static bool take_field(bc_cell *text, date_fields *date, int index) {
 }
 
 static __attribute__((noinline)) void skip_marks(bc_cell *text) {
-    /* The characters from the comma to the slash are , - . and / */
-    while (!bc_is_empty(*text) && (*text->at == ' ' || (*text->at >= ',' && *text->at <= '/'))) {
+    for (char c = bc_first_of(*text); c == ' ' || c == ',' || c == '-' || c == '.' || c == '/';
+         c = bc_first_of(*text)) {
         text->at++;
     }
 }

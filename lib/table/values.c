@@ -28,16 +28,15 @@ read_text_value(const basecast_table *table, const bc_frame_column *column, int6
         return BASECAST_OK;
     }
     const bc_wording *wording = basecast__wording(&table->options);
-    /* The second message ends before the arguments about marks. */
-    return BC_INVALID(
-        error,
-        basecast__formatted_digits(word) <= 0
-            ? "%s of \"%.40s\": \"%.*s\" is not a number; if it stands for %sno value, give "
-              "%s%.*s%s"
-            : "%s of \"%.40s\": \"%.*s\" is not a number; convert the column to numbers",
-        basecast__cite(table->frame, row).text, column->name, BC_CELL(word),
-        may_be_zero ? wording->if_zero : "", wording->before_mark, BC_CELL(word),
-        wording->after_mark);
+    const bc_phrase advice =
+        basecast__formatted_digits(word) > 0
+            ? basecast__phrase("convert the column to numbers")
+            : basecast__phrase("if it stands for %sno value, give %s%.*s%s",
+                               may_be_zero ? wording->if_zero : "", wording->before_mark,
+                               BC_CELL(word), wording->after_mark);
+    return BC_INVALID(error, "%s of \"%.40s\": \"%.*s\" is not a number; %s",
+                      basecast__cite(table->frame, row).text, column->name, BC_CELL(word),
+                      advice.text);
 }
 
 basecast_status basecast__values_read(const basecast_table *table, const bc_frame_column *column,

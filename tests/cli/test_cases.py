@@ -184,6 +184,11 @@ def test_a_series_that_starts_with_dashes_is_not_lost():
     assert last_values(text, 1, "--missing -") == {"a": [8], "b": [9]}
 
 
+def test_stores_stay_apart_without_times():
+    text = "store_id,item_id,sales\n" + "".join(f"a,x,{t}\nb,x,{10 * t}\n" for t in range(1, 5))
+    assert last_values(text, 2) == {"x/a": [3, 4], "x/b": [30, 40]}
+
+
 def test_orders_with_their_own_numbers_are_repeats_and_not_series():
     text = "order,date,amount\n" + "".join(f"A{i},2024-05-0{1 + i // 3},{i}\n" for i in range(12))
     assert "--repeats" in refusal(text)
