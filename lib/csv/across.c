@@ -5,10 +5,16 @@ static bool may_hold_values(const bc_column_facts *each) {
     return !each->is_taken && (each->holds == BC_HOLDS_NUMBER || each->holds == BC_HOLDS_NOTHING);
 }
 
+/* Of the dates that can be read, only a quarter has this letter. */
+static bool has_letter_q(const bc_column_facts *each) {
+    return strpbrk(each->name, "Qq") != NULL;
+}
+
 /* Without a header, the columns after the first count from 1. */
 static bc_heading_time heading_at(const bc_csv *csv, int index) {
     const bc_column_facts *each = &csv->layout.columns[index];
-    if (!may_hold_values(each) || (csv->layout.header_line > 0 && !each->named)) {
+    if (!may_hold_values(each) || (csv->layout.header_line > 0 && !each->named) ||
+        (csv->layout.has_subtotals && has_letter_q(each))) {
         return (bc_heading_time){BC_NO_TIME, 0, {NULL, NULL}};
     }
     const int month = basecast__csv_month_by_place(&csv->layout, index);
@@ -239,6 +245,14 @@ static bool may_be_parts_of_years(const bc_csv *csv) {
            (count == 4 || count == 12 || count == 13 || count == 52 || count == 53);
 }
 
+static bool has_dates_within_quarters(const bc_csv *csv) {
+    int count = 0;
+    for (int i = 0; i < csv->layout.width; i++) {
+        count += heading_at(csv, i).kind == BC_A_DATE && !has_letter_q(&csv->layout.columns[i]);
+    }
+    return count >= 3;
+}
+
 /* A month that cannot be read would be left out like a total. */
 static bool check_month_headings(bc_csv *csv) {
     int months = 0;
@@ -270,6 +284,7 @@ bool basecast__csv_find_across(bc_csv *csv) {
     if (!has_times && !check_month_headings(csv)) {
         return false;
     }
+    csv->layout.has_subtotals = has_dates_within_quarters(csv);
     int count = 0;
     bc_heading_time first = {0};
     const bc_heading_kind kind = usual_kind(csv, &count, &first);

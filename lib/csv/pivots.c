@@ -16,22 +16,36 @@ typedef struct pivot_cells {
     bool are_counts;
 } pivot_cells;
 
-static pivot_cells count_pivot_cells(const bc_rows *rows, int columns) {
+/* A pivot has no row without a number, so such a row is a closed day or an outage. */
+static bool has_number(const bc_rows *rows, int64_t row, int columns) {
+    int slot = 0;
+    while (slot < columns && isnan(rows->numbers[row * rows->width + slot])) {
+        slot++;
+    }
+    return slot < columns;
+}
+
+/* One column's empty cells since its latest number. */
+typedef struct empty_run {
+    int64_t length;
+    bool has_started;
+} empty_run;
+
+static pivot_cells count_pivot_cells(const bc_rows *rows, int columns, empty_run *runs) {
     pivot_cells cells = {.are_counts = true};
-    for (int slot = 0; slot < columns && cells.are_counts; slot++) {
-        int64_t run = 0;
-        bool has_started = false;
-        for (int64_t row = 0; row < rows->count && cells.are_counts; row++) {
+    for (int64_t row = 0; row < rows->count && cells.are_counts; row++) {
+        const int end = has_number(rows, row, columns) ? columns : 0;
+        for (int slot = 0; slot < end; slot++) {
             const double *value = &rows->numbers[row * rows->width + slot];
-            run += has_started && bc_is_empty_cell(value);
+            empty_run *run = &runs[slot];
+            run->length += run->has_started && bc_is_empty_cell(value);
             if (!isnan(*value)) {
-                cells.are_counts = *value == floor(*value);
+                cells.are_counts &= *value == floor(*value);
                 cells.numbers++;
                 cells.zeros += *value == 0;
-                cells.empty += run;
-                cells.gaps += run > 0;
-                run = 0;
-                has_started = true;
+                cells.empty += run->length;
+                cells.gaps += run->length > 0;
+                *run = (empty_run){0, true};
             }
         }
     }
@@ -45,7 +59,11 @@ static bool check_pivot_cells(bc_csv *csv) {
         (rows->forms == BC_TIME_INTEGER && rows->times[0] >= 1700 && rows->times[0] <= 2200)) {
         return true;
     }
-    const pivot_cells cells = count_pivot_cells(rows, csv->roles.values.count);
+    empty_run *runs = basecast__csv_take(csv, csv->roles.values.count, sizeof *runs);
+    if (runs == NULL) {
+        return false;
+    }
+    const pivot_cells cells = count_pivot_cells(rows, csv->roles.values.count, runs);
     const int64_t all = cells.numbers + cells.empty;
     if (!cells.are_counts || cells.gaps < 3 || 20 * cells.gaps < cells.numbers ||
         10 * cells.empty < all || 10 * cells.zeros >= cells.empty) {

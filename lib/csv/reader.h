@@ -36,6 +36,7 @@ typedef struct bc_layout {
     int64_t header_line;    /* or 0 */
     int64_t first_line;     /* of data */
     bool has_numeric_dates; /* as headings, such as 201501 */
+    bool has_subtotals;     /* headings of quarters, among those of months or days */
     int skipped;            /* lines above it that are neither blank nor the header */
 } bc_layout;
 

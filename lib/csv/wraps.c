@@ -52,69 +52,128 @@ static void count_step(wrap_counts *counts, label_run *run, bc_written_date date
     run->last_part = part;
 }
 
-/* Follows each series from the first row down, or from the last one up. It stops once the rows are
- * clearly ordinary. False if memory runs out. */
-static bool count_wraps(bc_csv *csv, wrap_cycle cycle, bool is_upward, wrap_counts *counts) {
-    enum { ENOUGH_OTHERS = 100, YEARS = 256 };
-    const bc_rows *rows = &csv->rows;
-    const bool has_ids = csv->roles.ids.count > 0;
-    /* With a column for each year, the years take turns as series do. */
-    const bool by_year = !has_ids && csv->roles.heading_leads;
-    const int64_t count = has_ids ? rows->ids.names.count : YEARS;
-    *counts = (wrap_counts){.start = INT64_MAX};
-    label_run *runs = basecast__allocate(&csv->host, count, sizeof *runs);
-    if (runs == NULL) {
-        return basecast__csv_no_memory(csv);
+/* One pass that follows each series from the first row down, or from the last one up. */
+typedef struct wrap_pass {
+    bc_csv *csv;
+    wrap_cycle cycle;
+    bool is_upward;
+    label_run *runs; /* [series] */
+    int64_t run_count;
+} wrap_pass;
+
+/* With a column for each year and no ids, the years take turns as series do. */
+enum { YEARS = 256 };
+
+static int64_t row_of_step(const wrap_pass *pass, int64_t step) {
+    return pass->is_upward ? pass->csv->rows.count - 1 - step : step;
+}
+
+static label_run *run_of_row(const wrap_pass *pass, int64_t row) {
+    const bc_csv *csv = pass->csv;
+    const int year = (int)bc_as_written(csv->rows.times[row]).year;
+    return &pass->runs[csv->roles.ids.count > 0   ? csv->rows.ids.codes[row]
+                       : csv->roles.heading_leads ? year % YEARS
+                                                  : 0];
+}
+
+/* It stops once the rows are clearly ordinary. */
+static wrap_counts count_wraps(const wrap_pass *pass) {
+    enum { ENOUGH_OTHERS = 100 };
+    const bc_rows *rows = &pass->csv->rows;
+    wrap_counts counts = {.start = INT64_MAX};
+    memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+    for (int64_t i = 0; i < rows->count && counts.others < counts.wraps + ENOUGH_OTHERS; i++) {
+        const int64_t row = row_of_step(pass, i);
+        counts.first_row = counts.wraps == 0 ? row : counts.first_row;
+        count_step(&counts, run_of_row(pass, row), bc_as_written(rows->times[row]), pass->cycle);
     }
-    memset(runs, 0, (size_t)count * sizeof *runs);
-    for (int64_t i = 0; i < rows->count && counts->others < counts->wraps + ENOUGH_OTHERS; i++) {
-        const int64_t row = is_upward ? rows->count - 1 - i : i;
-        const bc_written_date date = bc_as_written(rows->times[row]);
-        const int series = has_ids ? rows->ids.codes[row] : by_year ? (int)date.year % YEARS : 0;
-        counts->first_row = counts->wraps == 0 ? row : counts->first_row;
-        count_step(counts, &runs[series], date, cycle);
+    return counts;
+}
+
+/* Moves the parts before `start` to the next year or day. False if some year runs through `start`,
+ * as calendar years do. */
+static bool move_early_parts(const wrap_pass *pass, int64_t start) {
+    bc_rows *rows = &pass->csv->rows;
+    wrap_counts unused = {0};
+    memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+    for (int64_t i = 0; i < rows->count; i++) {
+        const int64_t row = row_of_step(pass, i);
+        bc_time_value time = {rows->times[row]};
+        label_run *run = run_of_row(pass, row);
+        count_step(&unused, run, time.date, pass->cycle);
+        if (pass->cycle == CLOCK_OF_DAY) {
+            time.date.clock = time.date.clock == 0 ? BC_DAY : time.date.clock;
+        } else if (run->last_part < start) {
+            time.date.year++;
+        } else if (run->first_part < start) {
+            return false;
+        }
+        rows->times[row] = time.count;
     }
-    basecast__release(&csv->host, runs);
     return true;
 }
 
-static bool unwrap_cycle(bc_csv *csv, wrap_cycle cycle) {
-    bc_rows *rows = &csv->rows;
-    wrap_counts counts;
-    if (!count_wraps(csv, cycle, false, &counts) ||
-        (counts.wraps <= counts.others && !count_wraps(csv, cycle, true, &counts))) {
-        return false;
+/* ISO week 1 starts in December in some years. Beside a calendar year, it then comes after the
+ * other weeks of that year, or is a series' only week in it. */
+static void move_first_weeks(const wrap_pass *pass) {
+    bc_rows *rows = &pass->csv->rows;
+    for (int is_reversed = 0; is_reversed < 2; is_reversed++) {
+        memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+        for (int64_t i = 0; i < rows->count; i++) {
+            const int64_t row = row_of_step(pass, is_reversed ? rows->count - 1 - i : i);
+            bc_time_value time = {rows->times[row]};
+            label_run *run = run_of_row(pass, row);
+            const int64_t part = part_in_cycle(time.date, WEEKS_OF_YEAR);
+            /* The label is the year of the nearest row so far that is not a week 1. */
+            run->label = part > 0 ? (int64_t)time.date.year : run->label;
+            time.date.year += part == 0 && run->label == (int64_t)time.date.year + is_reversed;
+            rows->times[row] = time.count;
+        }
+    }
+}
+
+static bool unwrap_rows(wrap_pass *pass) {
+    bc_csv *csv = pass->csv;
+    wrap_counts counts = count_wraps(pass);
+    if (counts.wraps <= counts.others) {
+        pass->is_upward = true;
+        counts = count_wraps(pass);
     }
     if (counts.wraps <= counts.others) {
         return true;
     }
-    const bool is_day = cycle == CLOCK_OF_DAY;
+    const bool is_day = pass->cycle == CLOCK_OF_DAY;
+    const bool is_week_one = pass->cycle == WEEKS_OF_YEAR && counts.overrun == 0;
     /* A written time of day can be 24:00, but no later. */
-    if (counts.overrun >= counts.start || (is_day && counts.overrun > 0)) {
+    if (counts.overrun >= counts.start || (is_day && counts.overrun > 0) ||
+        (!is_week_one && !move_early_parts(pass, counts.start))) {
         return BC_REFUSE(csv,
                          "line %" PRId64 ": the times run past %s, but the %s stays the same; give "
                          "each time its calendar %s",
-                         basecast__csv_line_of(rows, counts.first_row),
+                         basecast__csv_line_of(&csv->rows, counts.first_row),
                          is_day ? "midnight" : "December", is_day ? "date" : "year",
                          is_day ? "date" : "year");
     }
-    for (int64_t row = 0; row < rows->count; row++) {
-        bc_time_value time = {rows->times[row]};
-        if (is_day && time.date.clock == 0) {
-            time.date.clock = BC_DAY;
-        } else if (!is_day && part_in_cycle(time.date, cycle) < counts.start) {
-            time.date.year++;
-        }
-        rows->times[row] = time.count;
-    }
     if (is_day) {
         basecast__csv_note(csv, "00:00 comes last on its date, so it is read as 24:00");
+    } else if (is_week_one) {
+        move_first_weeks(pass);
+        basecast__csv_note(csv, "a week 1 that comes last in its year is read as the next year's");
     } else {
         basecast__csv_note(
             csv, "each year is taken to start in its %s %" PRId64 ", and to end in the next year",
-            cycle == WEEKS_OF_YEAR ? "week" : "month", counts.start + 1);
+            pass->cycle == WEEKS_OF_YEAR ? "week" : "month", counts.start + 1);
     }
     return true;
+}
+
+static bool unwrap_cycle(bc_csv *csv, wrap_cycle cycle) {
+    const int64_t count = csv->roles.ids.count > 0 ? csv->rows.ids.names.count : YEARS;
+    wrap_pass pass = {csv, cycle, false, basecast__allocate(&csv->host, count, sizeof(label_run)),
+                      count};
+    const bool is_read = pass.runs != NULL ? unwrap_rows(&pass) : basecast__csv_no_memory(csv);
+    basecast__release(&csv->host, pass.runs);
+    return is_read;
 }
 
 bool basecast__csv_unwrap_times(bc_csv *csv) {

@@ -276,6 +276,17 @@ def test_a_total_among_the_months_is_left_out():
     assert last_values(text, 3) == {"a": [1, 5, 4]}
 
 
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("Jan-20,Feb-20,Mar-20,Q1-20,Apr-20", "1,2,3,6,4"),
+        ("2020-01,2020-02,2020-03,2020-04,2020Q1,2020Q2,2020Q3", "1,2,3,4,6,4,"),
+    ],
+)
+def test_quarters_among_the_months_are_subtotals(headings, cells):
+    assert last_values(across(f"item,{headings}", f"a,{cells}"), 4) == {"a": [1, 2, 3, 4]}
+
+
 def test_of_two_headers_the_one_that_tells_the_columns_apart_names_them():
     body = ["2021-01-01,1,5", "2021-01-02,2,6"]
     text = across(",North,South", "Date,Actual,Actual", *body)
@@ -334,6 +345,12 @@ def test_gaps_in_years_or_measurements_are_missing():
     assert means(measured) == [("2024-01-10", 3.1), ("2024-01-11", 4)]
 
 
+def test_rows_with_no_number_make_no_pivot():
+    days = [(date(2024, 1, 1) + timedelta(day), day % 7 < 5) for day in range(40)]
+    lines = [(day, 3, 4) if is_open else (day, "", "") for day, is_open in days]
+    assert [mean for _, mean in means(joined([("date", "a", "b"), *lines]))] == [3, 4]
+
+
 def test_a_few_zeros_do_not_settle_absent_times():
     days = [date(2024, 1, 1) + timedelta(day) for day in range(200) if day % 5 != 3]
 
@@ -386,6 +403,22 @@ def test_a_column_may_run_from_july_to_june():
         [("Month", 2016, 2017, 2018), *(((i + 6) % 12 + 1, i, i + 12, i + 24) for i in range(12))]
     )
     assert list(last_values(text, 36).values()) == [list(range(36))]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("start", [date(2018, 6, 4), date(2018, 12, 31)])
+def test_iso_weeks_beside_calendar_years(start, order):
+    """Week 1 starts in December 2018 and 2019, and then in January 2021."""
+    mondays = [start + timedelta(7 * week) for week in range(130)]
+    lines = [(day.year, day.isocalendar().week, qty) for qty, day in enumerate(mondays)]
+    shops = [(shop, *line) for shop in "ab" for line in lines[: 130 if shop == "a" else 100]]
+    text = joined([("store", "Year", "Week", "qty"), *shops[::order]])
+    assert last_values(text, 100) == {"a": list(range(30, 130)), "b": list(range(100))}
+
+
+def test_fiscal_years_beside_calendar_years_are_refused():
+    lines = [("a", *line) for line in FISCAL] + [("b", 2016, month, 1) for month in range(1, 13)]
+    assert "run past December" in refusal(joined([("store", "Year", "Month", "qty"), *lines]))
 
 
 def test_months_that_repeat_do_not_run_past_december():
