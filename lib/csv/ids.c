@@ -35,8 +35,11 @@ static __attribute__((cold)) bool drop_id(bc_csv *csv, int place, bool if_needle
             &fewer, without_cell(bc_name_as_cell(&rows->ids.names, series), place, buffer));
         has_memory = merged[series] >= 0;
     }
-    if (has_memory && !(if_needless && fewer.count < count &&
-                        basecast__merge_repeats_times(&keyed, merged, merged + count))) {
+    bc_merge_effect effect = has_memory ? BC_MERGE_IS_SAFE : BC_MERGE_NO_MEMORY;
+    if (has_memory && if_needless && fewer.count < count) {
+        effect = basecast__merge_effect(&keyed, &(bc_merge){&csv->host, merged, merged + count});
+    }
+    if (effect == BC_MERGE_IS_SAFE) {
         const int32_t unnamed = basecast__names_find(&fewer, bc_cell_of(""));
         for (int64_t row = 0; row < rows->count; row++) {
             rows->ids.codes[row] = merged[rows->ids.codes[row]];
@@ -52,7 +55,7 @@ static __attribute__((cold)) bool drop_id(bc_csv *csv, int place, bool if_needle
     }
     basecast__names_free(&fewer);
     basecast__release(&csv->host, merged);
-    return has_memory || basecast__csv_no_memory(csv);
+    return effect != BC_MERGE_NO_MEMORY || basecast__csv_no_memory(csv);
 }
 
 bool basecast__csv_confirm_ids(bc_csv *csv) {

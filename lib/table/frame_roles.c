@@ -80,7 +80,10 @@ static bool try_without_id(basecast_frame *frame, bc_column_list *ids, int place
             for (int64_t series = 0; series < rows->series_count; series++) {
                 merged[series] = fewer.series[keys->first_rows[series]];
             }
-            is_needed = basecast__merge_repeats_times(rows, merged, merged + rows->series_count);
+            const bc_merge_effect effect = basecast__merge_effect(
+                rows, &(bc_merge){frame->arena.host, merged, merged + rows->series_count});
+            is_needed = effect == BC_MERGE_REPEATS_TIMES;
+            has_memory = effect != BC_MERGE_NO_MEMORY;
         }
         basecast__ids_free(&fewer);
     }

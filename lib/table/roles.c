@@ -1,5 +1,6 @@
 #include "table/roles.h"
 
+#include "table/names.h"
 #include "table/time_text.h"
 
 bc_content basecast__date_or_text(bc_cell text) {
@@ -86,7 +87,11 @@ static __attribute__((cold, noinline)) int amount_named(const bc_column_facts *e
 }
 
 bool basecast__take_named_values(const bc_role_search *search) {
-    const int actual = first_named(search, "y actual actuals observed obsvalue\n");
+    /* item_id, timestamp and target are the names that AutoGluon requires. */
+    const bool is_autogluon =
+        first_named(search, "itemid\n") >= 0 && first_named(search, "timestamp\n") >= 0;
+    int actual = first_named(search, "y actual actuals observed obsvalue\n");
+    actual = actual < 0 && is_autogluon ? first_named(search, "target\n") : actual;
     const int index = actual >= 0 ? actual : basecast__first_headed(search, BC_HEADING_VALUE);
     if (index < 0) {
         return false;
@@ -417,21 +422,50 @@ int basecast__next_doubtful_id(const bc_column_list *ids, bc_column_facts *colum
     return -1;
 }
 
-bool basecast__merge_repeats_times(const bc_keyed_rows *rows, const int32_t *merged,
-                                   int32_t *scratch) {
-    for (int probe = 0; probe < PROBES; probe++) {
-        /* For each merged series, the series that has a row at this time, or -1. */
-        memset(scratch, -1, (size_t)rows->series_count * sizeof *scratch);
-        const int64_t time = rows->times[probed_row(rows, probe)];
-        for (int64_t row = 0; row < rows->count; row++) {
-            if (rows->times[row] == time) {
-                int32_t *seen = &scratch[merged[rows->series[row]]];
-                if (*seen >= 0 && *seen != rows->series[row]) {
-                    return true;
-                }
-                *seen = rows->series[row];
-            }
-        }
+/* Looks for two series that are merged and share a time, among `count` rows: those at the time of
+ * the middle row, or else those of every series that is not merged alone. */
+static bc_merge_effect find_shared_time(const bc_keyed_rows *rows, const bc_merge *merge,
+                                        bool is_at_middle, int64_t count) {
+    const int64_t middle = rows->times[rows->count / 2];
+    const uint64_t size = 2 * (uint64_t)count;
+    int32_t *slots = basecast__allocate(merge->host, (int64_t)size, sizeof *slots);
+    if (slots == NULL) {
+        return BC_MERGE_NO_MEMORY;
     }
-    return false;
+    memset(slots, -1, (size_t)size * sizeof *slots);
+    bool is_shared = false;
+    for (int32_t row = 0; row < rows->count && !is_shared; row++) {
+        const int32_t merged = merge->numbers[rows->series[row]];
+        if (is_at_middle ? rows->times[row] != middle : merge->sizes[merged] < 2) {
+            continue;
+        }
+        const uint64_t hash =
+            bc_spread_bits(bc_spread_bits((uint64_t)rows->times[row]) + (uint64_t)merged);
+        uint64_t at = (hash >> 32) * size >> 32;
+        while (slots[at] >= 0 && (rows->times[slots[at]] != rows->times[row] ||
+                                  merge->numbers[rows->series[slots[at]]] != merged)) {
+            at = at + 1 == size ? 0 : at + 1;
+        }
+        is_shared = slots[at] >= 0 && rows->series[slots[at]] != rows->series[row];
+        slots[at] = row;
+    }
+    basecast__release(merge->host, slots);
+    return is_shared ? BC_MERGE_REPEATS_TIMES : BC_MERGE_IS_SAFE;
+}
+
+bc_merge_effect basecast__merge_effect(const bc_keyed_rows *rows, const bc_merge *merge) {
+    /* Where an id is needed, one time mostly shows it. */
+    const bc_merge_effect effect = find_shared_time(rows, merge, true, rows->series_count);
+    if (effect != BC_MERGE_IS_SAFE) {
+        return effect;
+    }
+    memset(merge->sizes, 0, (size_t)rows->series_count * sizeof *merge->sizes);
+    for (int64_t series = 0; series < rows->series_count; series++) {
+        merge->sizes[merge->numbers[series]]++;
+    }
+    int64_t count = 0;
+    for (int64_t row = 0; row < rows->count; row++) {
+        count += merge->sizes[merge->numbers[rows->series[row]]] > 1;
+    }
+    return find_shared_time(rows, merge, false, count);
 }

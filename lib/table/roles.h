@@ -108,10 +108,22 @@ bool basecast__ids_matter(const bc_keyed_rows *rows, bc_heading heading) __attri
 int basecast__next_doubtful_id(const bc_column_list *ids, bc_column_facts *columns)
     __attribute__((cold));
 
-/* Whether two series that share a time would become one. `merged` has the new number of each
- * series, and `scratch` has room for as many numbers. */
-bool basecast__merge_repeats_times(const bc_keyed_rows *rows, const int32_t *merged,
-                                   int32_t *scratch) __attribute__((cold));
+/* The series as they would be with one id fewer. At least two of them become one. */
+typedef struct bc_merge {
+    const basecast_host *host;
+    const int32_t *numbers; /* [series]: its new number */
+    int32_t *sizes;         /* [series], as scratch */
+} bc_merge;
+
+typedef enum bc_merge_effect {
+    BC_MERGE_IS_SAFE,
+    BC_MERGE_REPEATS_TIMES,
+    BC_MERGE_NO_MEMORY
+} bc_merge_effect;
+
+/* Whether two series that share a time would become one. */
+bc_merge_effect basecast__merge_effect(const bc_keyed_rows *rows, const bc_merge *merge)
+    __attribute__((cold));
 
 static inline void bc_remove_column(bc_column_list *list, int place) {
     int *at = list->indices + place;

@@ -329,6 +329,19 @@ def test_an_item_that_changes_category_is_one_series():
     assert last_values(text, 2) == {"a": [1, 2], "b": [3, 4]}
 
 
+@pytest.mark.parametrize("shared_times", [1, 3, 40])
+def test_an_id_that_few_rows_need_is_kept(shared_times):
+    lines = [f"north,{item},{t},1\n" for item in "abc" for t in range(1, 201)]
+    lines += [f"south,a,{t},2\n" for t in range(201 - shared_times, 203)]
+    found = last_values("store_id,item_id,t,sales\n" + "".join(lines), 1)
+    assert found == {"north/a": [1], "north/b": [1], "north/c": [1], "south/a": [2]}
+
+
+def test_the_target_of_autogluon_is_the_value():
+    text = "item_id,timestamp,target,units\na,2024-01-01,1,9\na,2024-01-02,2,9\n"
+    assert last_values(text, 2) == {"a": [1, 2]}
+
+
 def test_a_plan_is_not_taken_for_the_sales():
     assert last_values("t,target,actual\n1,9,1\n2,9,2\n", 2) == {"actual": [1, 2]}
     text = "store,t,sales,target\na,1,1,9\na,2,2,9\nb,1,3,9\nb,2,4,9\n"
