@@ -14,7 +14,18 @@ typedef struct series_rows {
     int64_t first, last; /* the points that they forecast */
     int64_t horizon;     /* its own, if most of its runs end there; else the backtest's */
     int64_t first_step;  /* its own, if most of its runs start there; else 0 */
+    bool ends_in_phase;  /* its runs all end at one point of the season, or with the series */
+    bool are_end_to_end; /* most of them end just where the next starts, as one for each month does
+                          */
 } series_rows;
+
+/* A point's tick, moved to the local clock if the calendar follows UTC. */
+static inline __attribute__((always_inline)) int64_t local_tick(const basecast_table *history,
+                                                                int64_t series, int64_t point) {
+    const bc_anchor *anchor = &history->anchors[series];
+    const int offset = history->calendar.is_utc ? bc_offset_at(anchor, (uint64_t)point) : 0;
+    return anchor->start + point * history->calendar.step + offset * BC_QUARTER_HOUR;
+}
 
 /* One more than the last step of a run that has a row. */
 static int64_t run_length(const basecast_backtest_info *info, int64_t run) {
@@ -25,10 +36,22 @@ static int64_t run_length(const basecast_backtest_info *info, int64_t run) {
     return length;
 }
 
-static series_rows rows_of_series(const basecast_backtest_info *info, int64_t series,
-                                  int64_t point_count) {
+/* Whether a run ends just where the next of its series starts. `end` is past the series' last run.
+ */
+static bool meets_next(const basecast_backtest_info *info, int64_t run, int64_t end,
+                       int64_t length) {
+    return run + 1 < end && info->origins[run + 1] - info->origins[run] == length;
+}
+
+static series_rows rows_of_series(const basecast_backtest *backtest, int64_t series) {
+    const basecast_backtest_info *info = &backtest->info;
+    const basecast_table *history = backtest->history;
+    const int64_t point_count = history->info.offsets[series + 1] - history->info.offsets[series];
+    const int64_t season = history->calendar.step * history->calendar.period;
     const int64_t *own = info->origin_offsets + series;
-    series_rows rows = {INT64_MAX, 0, 0, INT64_MAX};
+    series_rows rows = {INT64_MAX, 0, 0, INT64_MAX, true, false};
+    int64_t end_to_end_count = 0;
+    int64_t first_end = 0;
     int64_t longest_count = 0;
     int64_t nearest_count = 0;
     int64_t uncut_count = 0; /* runs that end before the series does */
@@ -43,8 +66,15 @@ static series_rows rows_of_series(const basecast_backtest_info *info, int64_t se
         rows.last = bc_max(rows.last, start + length - 1);
         longest_count = length > rows.horizon ? 1 : longest_count + (length == rows.horizon);
         rows.horizon = bc_max(rows.horizon, length);
-        uncut_count += start + length < point_count;
+        end_to_end_count += meets_next(info, run, own[1], length);
+        if (start + length < point_count) {
+            const int64_t end =
+                history->calendar.period > 1 ? local_tick(history, series, start + length) : 0;
+            first_end = uncut_count++ == 0 ? end : first_end;
+            rows.ends_in_phase &= (end - first_end) % season == 0;
+        }
     }
+    rows.are_end_to_end = 2 * end_to_end_count >= own[1] - own[0];
     if (own[1] - own[0] < 2 || 2 * longest_count <= uncut_count) {
         rows.horizon = info->horizon;
     }
@@ -67,19 +97,32 @@ static int64_t unbroken_length(const basecast_backtest_info *info, const double 
     return length;
 }
 
-/* Whether two unbroken runs end at one lead time, as before the horizon was raised, or at one time,
- * as runs to the end of a month do. */
-static bool end_alike(const int64_t *origins, int64_t length, int64_t next_length) {
-    return length > 0 && next_length > 0 &&
-           (length == next_length || origins[0] + length == origins[1] + next_length);
+static int month_at(const basecast_table *history, int64_t series, int64_t point) {
+    int64_t time = 0;
+    (void)basecast__time_of(&history->calendar, &(bc_anchor){0}, local_tick(history, series, point),
+                            &time);
+    return basecast__date_of(bc_floor_divide(time, BC_DAY)).month;
 }
 
-/* A point's tick, moved to the local clock if the calendar follows UTC. */
-static inline __attribute__((always_inline)) int64_t local_tick(const basecast_table *history,
-                                                                int64_t series, int64_t point) {
-    const bc_anchor *anchor = &history->anchors[series];
-    const int offset = history->calendar.is_utc ? bc_offset_at(anchor, (uint64_t)point) : 0;
-    return anchor->start + point * history->calendar.step + offset * BC_QUARTER_HOUR;
+/* Whether a run and the next are unbroken, and end at one lead time, as before the horizon was
+ * raised, or together at the end of a season or a month. Runs that are cut off before the same bad
+ * day also end together, but at any time. */
+static bool end_alike(const basecast_backtest *backtest, int64_t series, int64_t run,
+                      const series_rows *rows) {
+    const basecast_backtest_info *info = &backtest->info;
+    const basecast_table *history = backtest->history;
+    const double *values = history->info.values + history->info.offsets[series];
+    const int64_t length = unbroken_length(info, values, run, rows->first_step);
+    const int64_t next_length = unbroken_length(info, values, run + 1, rows->first_step);
+    const int64_t end = info->origins[run] + info->gap + length;
+    if (length <= 0 || next_length <= 0 ||
+        end != info->origins[run + 1] + info->gap + next_length) {
+        return length > 0 && length == next_length;
+    }
+    const bc_tick_unit unit = history->calendar.unit;
+    return (rows->ends_in_phase && rows->horizon - next_length < history->calendar.period) ||
+           (unit > BC_IN_INTEGERS && unit <= BC_IN_52_WEEKS &&
+            month_at(history, series, end - 1) != month_at(history, series, end));
 }
 
 static bool has_weekdays(const bc_calendar *calendar) {
@@ -181,8 +224,7 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
     bc_phrase example = {""};
     const int64_t row_count = info->scored_count;
     for (int64_t series = 0, run = 0; series < panel->series_count; series++) {
-        const series_rows rows =
-            rows_of_series(info, series, panel->offsets[series + 1] - panel->offsets[series]);
+        const series_rows rows = rows_of_series(backtest, series);
         const int64_t end = info->origin_offsets[series + 1];
         const double *values = panel->values + panel->offsets[series];
         bool ends_like_previous = false;
@@ -190,14 +232,9 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
             uint8_t *is_scored = (uint8_t *)info->is_scored + run * info->horizon;
             const int64_t start = info->origins[run] + info->gap;
             const int64_t length = run_length(info, run);
-            const bool ends_like_next =
-                run + 1 < end &&
-                end_alike(info->origins + run, unbroken_length(info, values, run, rows.first_step),
-                          unbroken_length(info, values, run + 1, rows.first_step));
-            /* A run that ends just where the next starts is whole too, as one for each month is. */
-            const bool is_whole =
-                ends_like_previous || ends_like_next ||
-                (run + 1 < end && info->origins[run + 1] - info->origins[run] == length);
+            const bool ends_like_next = run + 1 < end && end_alike(backtest, series, run, &rows);
+            const bool is_whole = ends_like_previous || ends_like_next ||
+                                  (rows.are_end_to_end && meets_next(info, run, end, length));
             ends_like_previous = ends_like_next;
             for (int64_t step = 0; step < (is_whole ? length : rows.horizon); step++) {
                 const int64_t point = start + step;
@@ -231,12 +268,26 @@ basecast_status basecast__backtest_score_absent(basecast_backtest *backtest, boo
     return BASECAST_OK;
 }
 
+/* Whether the same time of the last few seasons had no sale either, as when a shop is closed. */
+static bool is_usual_zero(const double *values, int64_t point, int64_t period) {
+    enum { SEASONS = 8 };
+    int seasons = 1;
+    while (seasons <= SEASONS && seasons * period <= point &&
+           values[point - seasons * period] == 0) {
+        seasons++;
+    }
+    return seasons > 1 && (seasons > SEASONS || seasons * period > point);
+}
+
 /* A join to an export of sales removes whole runs of one step, so that no run lacks a row. It shows
  * in the zeros that lie scattered among the scored times, and are hardly ever scored themselves. */
 basecast_status basecast__backtest_check_zeros(const basecast_backtest *backtest,
                                                basecast_error *error) {
     const basecast_backtest_info *info = &backtest->info;
     const basecast_table_info *panel = &backtest->history->info;
+    if (info->horizon > 1) {
+        return BASECAST_OK;
+    }
     int64_t scored_zeros = 0, points = 0, zeros = 0, first_zeros = 0;
     for (int64_t series = 0; series < panel->series_count && 20 * scored_zeros < info->scored_count;
          series++) {
@@ -244,19 +295,15 @@ basecast_status basecast__backtest_check_zeros(const basecast_backtest *backtest
         int64_t first = INT64_MAX, last = 0;
         for (int64_t run = info->origin_offsets[series]; run < info->origin_offsets[series + 1];
              run++) {
-            for (int64_t step = 0; step < info->horizon; step++) {
-                const int64_t point = info->origins[run] + info->gap + step;
-                if (info->is_scored[run * info->horizon + step]) {
-                    scored_zeros += values[point] == 0;
-                    first = bc_min(first, point);
-                    last = bc_max(last, point);
-                }
-            }
+            last = info->origins[run] + info->gap;
+            first = bc_min(first, last);
+            scored_zeros += values[last] == 0;
         }
         for (int64_t point = first; point <= last; point++, points++) {
             const bool is_zero = values[point] == 0 && is_covered_time(backtest, series, point);
             zeros += is_zero;
-            first_zeros += is_zero && values[point - 1] != 0;
+            first_zeros +=
+                is_zero && values[point - 1] != 0 && !is_usual_zero(values, point, panel->period);
         }
     }
     const double expected = (double)info->scored_count * (double)zeros / (double)points;

@@ -62,14 +62,53 @@ def test_a_deleted_row_is_a_blank(compare):
         [("a", at - day(at).day, at) for at in range(31, 182)],
         [one for one in RUNS if one[2] - one[1] == {"a": 1, "b": 8, "c": 14}[one[0]]],
         [one for one in RUNS if day(one[2]).month == day(one[1] + 1).month],
+        [("a", cutoff, at) for cutoff in range(97, 180) for at in range(cutoff + 1, cutoff + 15)
+         if at // 7 <= (cutoff + 1) // 7 + 1],
         [one for one in RUNS if one[1] > 120 or one[2] - one[1] <= 10],
     ],
     ids=["some lags", "weekdays", "ends", "a shorter horizon", "a run for each month",
-         "a lead time for each item", "to the end of the month", "a horizon that was raised"],
+         "a lead time for each item", "to the end of the month", "to the end of next week",
+         "a horizon that was raised"],
 )  # fmt: skip
 def test_rows_that_the_plan_never_had_are_not_blanks(compare, runs):
     done = compare("item,cutoff,date,m", lines_of(runs, 9))
     assert f"scoring {len(runs)} forecasts" in done.stderr
+
+
+@pytest.mark.parametrize("step", [1, 7])
+def test_runs_that_are_cut_off_before_a_bad_day_have_blanks(compare, step):
+    planned = [
+        (item, cutoff, cutoff + lead)
+        for item in SALES
+        for cutoff in range(97, 180, step)
+        for lead in range(1, 15)
+    ]
+    gone = [one for one in planned if any(one[1] + 1 < bad <= one[2] for bad in (115, 143, 164))]
+    kept = lines_of([one for one in planned if one not in gone], 9)
+    cut = compare("item,cutoff,date,m", kept)
+    assert f"lack {len(gone)} of their rows" in cut.stderr
+    assert parsed(cut) == parsed(compare("item,cutoff,date,m", kept + lines_of(gone, "")))
+
+
+def test_zeros_that_the_plan_never_covered_are_no_join(tmp_path):
+    def check(heading, history, lines):
+        path = tmp_path / "backtest.csv"
+        path.write_text("item,cutoff,date,m\n" + "".join(f"{line},9\n" for line in lines))
+        done = run("compare", heading + "".join(history), ["--backtest", path])
+        assert f"scoring {len(lines)} forecasts" in done.stderr
+
+    days = [(shop, at, at % 7 != shop) for shop in range(7) for at in range(200)]
+    check(
+        "item,date,sales\n",
+        [f"{shop},{day(at)},{SALES['a'][at] * is_open}\n" for shop, at, is_open in days],
+        [f"{shop},{day(at - 1)},{day(at)}" for shop, at, is_open in days if is_open and at > 20],
+    )
+    months = [(i, y, m) for i in "abc" for y in range(2010, 2020) for m in range(1, 13)]
+    check(
+        "item,date,sales\n",
+        [f"{i},{y}-{m:02},{SALES[i][y % 10 * m] * (3 < m < 10)}\n" for i, y, m in months],
+        [f"{i},{y}-03,{y}-{m:02}" for i, y, m in months if y > 2012 and 3 < m < 10],
+    )
 
 
 @pytest.mark.parametrize(
