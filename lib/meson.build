@@ -7,14 +7,14 @@ kernel_sources = []
 cold_sources = []
 cold_prefixes = [
   'api/find_period', 'api/forecaster_create', 'api/monitor_create', 'api/registry', 'api/report',
-  'api/wrap', 'backtest/result_columns', 'base/codec',
+  'api/wrap', 'backtest/result_columns', 'backtest/stand_in', 'base/codec',
   'compose/auto/auto_fit', 'compose/auto/stored', 'compose/model', 'compose/past_errors_version_1', 'inference/diagnosis',
   'verdict/decision', 'verdict/live_test', 'report/', 'stats/distributions',
   'stream/forecaster_open', 'stream/monitor_', 'stream/snapshot', 'stream/stand_in',
   'summary/log_ratios', 'summary/summary.',
   'summary/summary_format', 'summary/summary_merge', 'summary/summary_read', 'summary/table_tests',
   'table/arrow', 'table/backtest', 'table/calendar', 'table/decimal', 'table/frame', 'table/headings', 'table/packed',
-  'table/marks', 'table/query', 'table/questions', 'table/table', 'table/wording', 'table/written',
+  'table/marks', 'table/query', 'table/questions', 'table/roles', 'table/table', 'table/wording', 'table/written',
   'verdict/breakdown', 'verdict/comparison', 'verdict/monitor_verdict', 'verdict/panel_verdict',
   'verdict/prose', 'verdict/series_verdict', 'verdict/sentences', 'verdict/warnings',
 ]

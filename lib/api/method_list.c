@@ -26,7 +26,8 @@ static basecast_status too_many(const method_list *made) {
                    BC_MAX_METHODS);
 }
 
-static void *enlarged(bc_arena *arena, const void *old, int64_t kept, int64_t count, size_t size) {
+static __attribute__((noinline)) void *enlarged(bc_arena *arena, const void *old, int64_t kept,
+                                                int64_t count, size_t size) {
     void *larger = basecast__arena_take(arena, count, size);
     return larger == NULL || kept == 0 ? larger : memcpy(larger, old, (size_t)kept * size);
 }
@@ -140,7 +141,7 @@ static basecast_status place_forecasts(const bc_job *job, basecast_model *model,
     return BASECAST_OK;
 }
 
-static basecast_status add_model(method_list *made, int64_t index) {
+static __attribute__((cold, noinline)) basecast_status add_model(method_list *made, int64_t index) {
     bc_job *job = made->job;
     bc_names *names = &job->method_names;
     basecast_model *model = BC_TAKE(made->work->arena, basecast_model, 1);

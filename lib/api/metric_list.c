@@ -17,7 +17,7 @@ typedef struct lists {
 } lists;
 
 /* Where the rows for some probabilities start; they are added unless they are there already. */
-static int64_t find_rows(lists *made, const double *wanted, int64_t count) {
+static __attribute__((cold)) int64_t find_rows(lists *made, const double *wanted, int64_t count) {
     const size_t bytes = (size_t)count * sizeof *wanted;
     for (int64_t first = 0; first + count <= made->row_count; first++) {
         if (memcmp(made->probabilities + first, wanted, bytes) == 0) {
@@ -39,7 +39,7 @@ static int has_median(const basecast_model *given) {
 
 /* Bare `pinball` and `crps` score the quantiles; or else the levels' bounds and the median, unless
  * a model from elsewhere lacks that; or else that model's quantiles; or else the deciles. */
-static void find_usual_rows(lists *made, bc_metric *metric) {
+static __attribute__((cold)) void find_usual_rows(lists *made, bc_metric *metric) {
     const basecast_options *options = &made->job->options;
     const basecast_model *given = &made->given;
     const int64_t bounds = 2 * options->level_count;
@@ -130,11 +130,9 @@ static basecast_status add_hidden(lists *made, basecast_error *error) {
 }
 
 /* A verdict on pinball loss uses the quantiles of the first metric that has some. */
-static basecast_status find_loss_metric(lists *made, bc_work *work) {
+static __attribute__((cold, noinline)) basecast_status find_loss_metric(lists *made,
+                                                                        bc_work *work) {
     bc_job *job = made->job;
-    if (job->purpose != BC_COMPARE) {
-        return BASECAST_OK;
-    }
     if (job->options.loss == BASECAST_LOSS_SQUARED && job->metrics[0].kind >= BC_PINBALL) {
         job->options.loss = BASECAST_LOSS_PINBALL;
     }
@@ -209,7 +207,7 @@ basecast_status basecast__job_read_metrics(bc_job *job, bc_work *work) {
         BC_TRY(add_name(&made, basecast__text_next(&rest, ','), work->error));
     }
     BC_TRY(add_hidden(&made, work->error));
-    BC_TRY(find_loss_metric(&made, work));
+    BC_TRY(job->purpose == BC_COMPARE ? find_loss_metric(&made, work) : BASECAST_OK);
     int is_needed = (options->keep & BASECAST_KEEP_FORECASTS) != 0 || job->loss_metric != NULL;
     for (int64_t i = 0; i < job->metric_count; i++) {
         is_needed |= job->metrics[i].kind >= BC_PINBALL;

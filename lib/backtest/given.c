@@ -100,8 +100,8 @@ basecast_status basecast__score_given(bc_scorer *scorer, int64_t method) {
     for (int64_t q = 0; q < walk->probabilities.count; q++) {
         given.rows[1 + q] = row_for(model, walk->probabilities.values[q], offsets[0]);
     }
-    bc_stand_in stand_ins[BC_STAND_INS] = {bc_stand_in_for(walk, BC_SEASONAL_STAND_IN),
-                                           bc_stand_in_for(walk, BC_NAIVE_STAND_IN)};
+    bc_stand_in_walker stand_ins[BC_STAND_INS] = {bc_stand_in_for(walk, BC_SEASONAL_STAND_IN),
+                                                  bc_stand_in_for(walk, BC_NAIVE_STAND_IN)};
     int64_t *blanks = &walk->blanks[bc_challenger_index(walk, method)];
     *blanks = 0;
     for (int64_t first = 0; first < plan->origin_count; first += scorer->grid_origins) {

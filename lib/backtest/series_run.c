@@ -39,11 +39,6 @@ static bc_column column_at(double *all, int64_t offset, int64_t stride, int64_t 
     return (bc_column){all == NULL ? NULL : all + offset, stride, outer_stride};
 }
 
-static const bc_method *methods_of(const bc_series_run *run) {
-    const bc_job *job = run->job;
-    return run->series.length <= job->options.window ? job->whole_methods : job->methods;
-}
-
 /* A walk that writes into the result. */
 static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
     const bc_job *job = run->job;
@@ -60,7 +55,7 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
         .series = run->series,
         .plan = run->plan,
         .has_default_refit = job->options.refit == 0,
-        .methods = methods_of(run) + first,
+        .methods = bc_run_methods(run) + first,
         .method_count = count,
         .metrics = job->metrics,
         .metric_count = job->metric_count,
@@ -79,7 +74,7 @@ static bc_walk walk_of(const bc_series_run *run, int64_t first, int64_t count) {
                                 : result->messages + run->index * models +
                                       bc_max(first - job->baseline_count, 0),
         .stand_ins = job->stand_ins,
-        .doubter = result->doubts == NULL ? NULL : methods_of(run) + result->auto_method,
+        .doubter = result->doubts == NULL ? NULL : bc_run_methods(run) + result->auto_method,
         .doubt = result->doubts == NULL ? NULL : result->doubts + run->index,
         .blanks = models == 0 ? NULL
                               : result->blanks + run->index * models +
@@ -95,6 +90,7 @@ static basecast_status walk_methods(const bc_series_run *run, int64_t first, int
     bc_work work = *run->work;
     if (starts_late) {
         walk.starts_late = 1;
+        walk.early_origins = run->early_origins == NULL ? NULL : run->early_origins + first;
         walk.progress_share = 0;
         work.cache = NULL; /* its refits fall on other origins than those of the rest */
     }
@@ -124,7 +120,7 @@ static int may_start_late(const bc_series_run *run, int64_t method, const double
                                 bc_scan_values(run->work->host, losses, cells).missing >
                                     cells - run->result->counts[run->index];
     return (status == BASECAST_TOO_SHORT || lacks_quantiles) && plan->origin_count > 1 &&
-           methods_of(run)[method].min_history <=
+           bc_run_methods(run)[method].min_history <=
                bc_origin_at(&run->series, plan, plan->origin_count - 1);
 }
 
@@ -156,7 +152,7 @@ static bc_walk walk_of_naive(const bc_series_run *run, uint8_t *status) {
 }
 
 /* `naive` is not a baseline, so it is walked only if one of those has no score. */
-__attribute__((noinline)) static basecast_status walk_fallback(const bc_series_run *run) {
+__attribute__((cold, noinline)) static basecast_status walk_fallback(const bc_series_run *run) {
     const bc_job *job = run->job;
     const basecast_result *result = run->result;
     double *fallbacks = result->fallbacks + run->index;
@@ -189,8 +185,8 @@ basecast_status basecast__series_fall_back(const bc_series_run *run) {
     return BASECAST_OK;
 }
 
-basecast_status basecast__series_walk_naive(const bc_series_run *run, double *errors,
-                                            uint8_t *status) {
+__attribute__((cold)) basecast_status basecast__series_walk_naive(const bc_series_run *run,
+                                                                  double *errors, uint8_t *status) {
     *status = BASECAST_OK;
     bc_walk walk = walk_of_naive(run, status);
     *(walk.loss_metric != NULL ? &walk.losses : &walk.errors) = (bc_column){errors, 0, 0};
@@ -199,7 +195,7 @@ basecast_status basecast__series_walk_naive(const bc_series_run *run, double *er
 
 /* The baselines without the wrappers that keep past errors for intervals; NULL without memory. */
 static const bc_method *baselines_for_points(const bc_series_run *run) {
-    const bc_method *methods = methods_of(run);
+    const bc_method *methods = bc_run_methods(run);
     if (run->job->probabilities.count == 0) {
         return methods;
     }
@@ -210,11 +206,8 @@ static const bc_method *baselines_for_points(const bc_series_run *run) {
     return inner;
 }
 
-basecast_status basecast__series_pick(const bc_series_run *run) {
+__attribute__((cold, noinline)) static basecast_status walk_pick(const bc_series_run *run) {
     const bc_job *job = run->job;
-    if (run->result->picks == NULL) {
-        return BASECAST_OK;
-    }
     const int64_t length = run->series.length - run->plan.test;
     basecast_plan plan;
     if (basecast__plan_of_pick(&job->options, &run->plan, length, &plan) != BASECAST_OK) {
@@ -232,7 +225,7 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
     double *scores = BC_TAKE(run->work->arena, double, 2 * job->baseline_count);
     uint8_t *statuses = BC_TAKE(run->work->arena, uint8_t, job->baseline_count);
     const bc_method *methods =
-        first.kind >= BC_PINBALL ? methods_of(run) : baselines_for_points(run);
+        first.kind >= BC_PINBALL ? bc_run_methods(run) : baselines_for_points(run);
     if (scores == NULL || statuses == NULL || methods == NULL) {
         return BC_NO_MEMORY(run->work->error);
     }
@@ -270,6 +263,10 @@ basecast_status basecast__series_pick(const bc_series_run *run) {
     return BASECAST_OK;
 }
 
+basecast_status basecast__series_pick(const bc_series_run *run) {
+    return run->result->picks == NULL ? BASECAST_OK : walk_pick(run);
+}
+
 basecast_status basecast__series_evaluate(const bc_series_run *run) {
     BC_TRY(basecast__series_walk(run, 0, run->job->method_count, NULL));
     BC_TRY(basecast__series_fall_back(run));
@@ -290,10 +287,10 @@ basecast_status basecast__series_evaluate_again(const bc_series_run *run, bc_kep
     BC_TRY(basecast__walk_again(kept, &run->series, result->statuses + place,
                                 result->scores + place, result->counts + run->index));
     BC_TRY(basecast__series_fall_back(run));
-    return result->picks == NULL ? BASECAST_OK : basecast__series_pick(run);
+    return result->picks == NULL ? BASECAST_OK : walk_pick(run);
 }
 
-void basecast__series_skip(bc_series_run *run, basecast_status status) {
+__attribute__((cold)) void basecast__series_skip(bc_series_run *run, basecast_status status) {
     const int64_t *rows = run->result->origin_offsets;
     run->plan =
         (basecast_plan){.origin_count = rows == NULL ? 0 : rows[run->index + 1] - rows[run->index],

@@ -14,7 +14,14 @@ typedef struct bc_series_run {
     basecast_plan plan;
     bc_worker *worker;
     bc_work *work;
+    int64_t *early_origins; /* [baseline] or NULL: at how many `naive` stood in for it */
 } bc_series_run;
+
+/* A series that fits in the training window is run without one. */
+static inline const bc_method *bc_run_methods(const bc_series_run *run) {
+    const bc_job *job = run->job;
+    return run->series.length <= job->options.window ? job->whole_methods : job->methods;
+}
 
 /* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is
  * NULL, also gets their errors as [method][origin][step]. */

@@ -1,8 +1,7 @@
 #include "backtest/stand_in.h"
 
-__attribute__((cold)) basecast_status basecast__fill_blanks(bc_stand_in *stand_in,
-                                                            const bc_scorer *scorer, int64_t origin,
-                                                            double *cells) {
+basecast_status basecast__fill_blanks(bc_stand_in_walker *stand_in, const bc_scorer *scorer,
+                                      int64_t origin, double *cells) {
     const bc_walk *walk = scorer->sums->walk;
     bc_work *work = scorer->work;
     bc_walker *walker = &stand_in->walker;
@@ -26,13 +25,18 @@ __attribute__((cold)) basecast_status basecast__fill_blanks(bc_stand_in *stand_i
                ? method->family->predict(method, walker->state, gap, horizon, own, work)
                : basecast__method_quantiles(method, walker->state, gap, horizon, own,
                                             &walk->probabilities, own + horizon, horizon, work));
+    int is_used = 0;
     for (int64_t row = 0; row < row_count; row++, cells += scorer->grid_size, own += horizon) {
         for (int64_t s = 0; s < horizon; s++) {
             if (isnan(cells[s]) &&
                 (row == 0 || basecast_reason(cells[s]) != BASECAST_UNSUPPORTED)) {
+                const int64_t target = origin + gap + s;
                 cells[s] = own[s];
+                is_used |= (row == 0 || walk->loss_metric != NULL) &&
+                           target < walk->series.length && !isnan(walk->series.values[target]);
             }
         }
     }
+    stand_in->used_origins += is_used;
     return BASECAST_OK;
 }

@@ -32,13 +32,16 @@ static basecast_status predict_origin(const bc_scorer *scorer, const bc_method *
 /* Forecasts from one origin of a walk that `starts_late`. At the last origin the method must
  * forecast by itself. */
 static __attribute__((cold, noinline)) basecast_status
-predict_or_stand_in(const bc_scorer *scorer, bc_walker *walker, bc_stand_in *naive, int64_t i,
-                    double *cells) {
+predict_or_stand_in(const bc_scorer *scorer, bc_walker *walker, bc_stand_in_walker *naive,
+                    int64_t i, double *cells) {
     const bc_walk *walk = scorer->sums->walk;
     const int64_t origin = bc_origin_at(&walk->series, &walk->plan, i);
     basecast_status status = bc_walk_if_able(walker, origin, scorer->work);
     if (status == BASECAST_OK) {
         status = predict_origin(scorer, walker->method, walker->state, cells);
+    }
+    if (walk->early_origins != NULL) {
+        *walk->early_origins = naive->used_origins;
     }
     if (i + 1 == walk->plan.origin_count ||
         (status != BASECAST_OK && status != BASECAST_TOO_SHORT)) {
@@ -64,8 +67,8 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
                         .values = values,
                         .refit = basecast__refit_of(method, plan, walk->has_default_refit),
                         .is_warm = walk->has_default_refit};
-    bc_stand_in naive =
-        walk->starts_late ? bc_stand_in_for(walk, BC_NAIVE_STAND_IN) : (bc_stand_in){0};
+    bc_stand_in_walker naive =
+        walk->starts_late ? bc_stand_in_for(walk, BC_NAIVE_STAND_IN) : (bc_stand_in_walker){0};
     int64_t filled = 0;
     for (int64_t i = 0; i < plan->origin_count; i++) {
         const int64_t origin = bc_origin_at(&walk->series, plan, i);

@@ -42,8 +42,8 @@ static void select_part(bc_scorer *scorer, bc_span *span, int64_t part) {
     scorer->part = bc_max(part, 0);
 }
 
-static basecast_status keep_message(const bc_walk *walk, int64_t method, const char *message,
-                                    bc_work *work) {
+static __attribute__((cold)) basecast_status keep_message(const bc_walk *walk, int64_t method,
+                                                          const char *message, bc_work *work) {
     if (walk->messages == NULL || !(walk->methods[method].traits & BC_CHALLENGER)) {
         return BASECAST_OK;
     }

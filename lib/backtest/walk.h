@@ -49,9 +49,10 @@ enum { BC_SEASONAL_STAND_IN, BC_NAIVE_STAND_IN, BC_STAND_INS };
  * length, and, with metrics or errors, nor must its targets unless the origins are a list. */
 typedef struct bc_walk {
     bc_series series;
-    basecast_plan plan;    /* `test` matters only to scaled metrics, and `fit_count` not at all */
-    int has_default_refit; /* which each method then adapts; see basecast__refit_of() */
-    int starts_late;       /* `naive` stands in at the origins that come too early for a method */
+    basecast_plan plan;     /* `test` matters only to scaled metrics, and `fit_count` not at all */
+    int has_default_refit;  /* which each method then adapts; see basecast__refit_of() */
+    int starts_late;        /* `naive` stands in at the origins that come too early for a method */
+    int64_t *early_origins; /* how many those were; such a walk has one method */
     const bc_method *methods;
     int64_t method_count;
 

@@ -52,7 +52,8 @@ typedef struct task_queue {
     basecast_error error;
 } task_queue;
 
-static void fail_with(task_queue *queue, basecast_status status, const basecast_error *error) {
+static __attribute__((cold)) void fail_with(task_queue *queue, basecast_status status,
+                                            const basecast_error *error) {
     if (status != BASECAST_OK && !atomic_flag_test_and_set(&queue->has_failed)) {
         queue->status = status;
         queue->error = *error;
@@ -101,7 +102,7 @@ typedef struct thread_group {
     int64_t finished;
 } thread_group;
 
-static void *thread_main(void *argument) {
+static __attribute__((cold)) void *thread_main(void *argument) {
     thread_group *threads = argument;
     take_items(threads->queue, 1);
     (void)pthread_mutex_lock(&threads->lock);
@@ -135,8 +136,8 @@ static void report_until_finished(thread_group *threads, int64_t count) {
 }
 
 /* Works beside up to `count` new threads. A task's failure is left in `queue`. */
-static basecast_status run_threads(task_queue *queue, int64_t count, bc_arena *arena,
-                                   basecast_error *error) {
+static __attribute__((cold, noinline)) basecast_status
+run_threads(task_queue *queue, int64_t count, bc_arena *arena, basecast_error *error) {
     pthread_t *handles = BC_TAKE(arena, pthread_t, count);
     if (handles == NULL) {
         return BC_NO_MEMORY(error);

@@ -163,8 +163,8 @@ __attribute__((cold)) basecast_status basecast__monitor_start(basecast_monitor *
 }
 
 /* The last `lead` points are taken one by one, which replaces every pending forecast. */
-basecast_status basecast_monitor_skip(basecast_monitor *monitor, int64_t count,
-                                      basecast_error *error) {
+__attribute__((cold)) basecast_status basecast_monitor_skip(basecast_monitor *monitor,
+                                                            int64_t count, basecast_error *error) {
     BC_HOLD_TRAPS;
     BC_NEED(monitor, error);
     BC_TRY(basecast__check_skip(count, error));

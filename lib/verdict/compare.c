@@ -54,7 +54,8 @@ static int stays_near_last_value(const series_comparison *series, const double *
 }
 
 /* The reason of the first error or pinball loss that is undefined although it has an actual. */
-static basecast_status why_undefined(const bc_series_run *run, const double *errors) {
+static __attribute__((cold)) basecast_status why_undefined(const bc_series_run *run,
+                                                           const double *errors) {
     const int64_t horizon = run->plan.horizon;
     for (int64_t i = 0; run->job->loss_metric != NULL && i < run->plan.origin_count * horizon;
          i++) {
@@ -103,9 +104,8 @@ static void take_errors(series_comparison *series, int64_t method, const double 
         basecast__bootstrap_add(series->bootstrap, method, losses);
     }
     if (status == BASECAST_OK && model < 0) {
-        if (result->needs[method] > series->run->plan.first_origin &&
-            series->run->series.length > result->options.window) {
-            basecast__series_sums_count_early(&series->sums, method, result->needs[method]);
+        if (series->run->early_origins[method] > 0) {
+            basecast__series_sums_count_early(&series->sums, method);
         }
         basecast__evidence_add_baseline(evidence, method);
     } else if (status == BASECAST_OK) {
@@ -145,7 +145,8 @@ static basecast_status walk_in_batches(series_comparison *series, int64_t first,
 }
 
 /* Sums the losses of `naive`, which the job does not list, after those of its methods. */
-static basecast_status walk_unlisted_naive(series_comparison *series, int64_t *index) {
+static __attribute__((cold, noinline)) basecast_status
+walk_unlisted_naive(series_comparison *series, int64_t *index) {
     const bc_series_run *run = series->run;
     const int64_t cells = run->plan.origin_count * run->plan.horizon;
     double *errors = BC_TAKE(run->work->arena, double, cells);
@@ -246,7 +247,9 @@ static basecast_status add_to_panel(series_comparison *series, const basecast_ve
     return losses == NULL ? BC_NO_MEMORY(run->work->error) : BASECAST_OK;
 }
 
-static basecast_status compare_series(const bc_series_run *run) {
+static basecast_status compare_series(const bc_series_run *planned) {
+    bc_series_run own = *planned;
+    const bc_series_run *run = &own;
     const bc_job *job = run->job;
     const bc_comparison *comparison = run->result->comparison;
     const int64_t model_count = job->method_count - job->baseline_count;
@@ -254,11 +257,13 @@ static basecast_status compare_series(const bc_series_run *run) {
     series_comparison series = {.run = run, .is_near_last = BC_TAKE(arena, uint8_t, model_count)};
     double *numbers = BC_TAKE(arena, double, model_count);
     int32_t *order = BC_TAKE(arena, int32_t, model_count);
+    own.early_origins = BC_TAKE(arena, int64_t, job->baseline_count);
     if (series.is_near_last == NULL || numbers == NULL || order == NULL ||
-        !basecast__series_sums_open(&series.sums, run) ||
+        own.early_origins == NULL || !basecast__series_sums_open(&series.sums, run) ||
         !basecast__evidence_open(&series.evidence, &series.sums)) {
         return BC_NO_MEMORY(run->work->error);
     }
+    memset(own.early_origins, 0, (size_t)job->baseline_count * sizeof *own.early_origins);
     bc_bootstrap bootstrap;
     if (comparison->confidence_set != NULL && series.evidence.test.mean.freedom > 0) {
         const basecast_test_options resampling = {.seed = job->options.seed};

@@ -200,10 +200,10 @@ __attribute__((cold)) void basecast__series_sums_count_blanks(const bc_series_su
 }
 
 __attribute__((cold)) void basecast__series_sums_count_early(const bc_series_sums *sums,
-                                                             int64_t method, int64_t min_history) {
+                                                             int64_t method) {
     const bc_series_run *run = sums->run;
     const int64_t horizon = run->plan.horizon;
-    for (int64_t index = 0; bc_origin_at(&run->series, &run->plan, index) < min_history; index++) {
+    for (int64_t index = 0; index < run->early_origins[method]; index++) {
         for (int64_t step = 0; step < horizon; step++) {
             const int64_t points = points_at(run, index, step, step + 1);
             sums->whole.filled[method] += points;

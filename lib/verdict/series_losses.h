@@ -45,10 +45,8 @@ void basecast__series_sums_set(const bc_series_sums *sums, int64_t method, const
 /* Notes that a model from elsewhere left some forecasts blank, and at which steps. */
 void basecast__series_sums_count_blanks(const bc_series_sums *sums, int64_t method, int64_t blanks);
 
-/* Notes the points at which `naive` stood in for a baseline that was scored, because their origins
- * lie before its `min_history`. */
-void basecast__series_sums_count_early(const bc_series_sums *sums, int64_t method,
-                                       int64_t min_history);
+/* Notes the points at which `naive` stood in for a baseline that was scored but started late. */
+void basecast__series_sums_count_early(const bc_series_sums *sums, int64_t method);
 
 /* Lets one method stand in for another that could not be scored. */
 void basecast__series_sums_copy(const bc_series_sums *sums, int64_t method, int64_t from);

@@ -202,8 +202,9 @@ static int lacks_baselines(const bc_series_evidence *evidence) {
                            job->options.window)) {
             return 1;
         }
-        const int64_t needs = evidence->run->result->needs[m];
-        starved += needs > evidence->run->plan.first_origin && needs <= length / 2;
+        const int64_t needs = bc_run_methods(evidence->run)[m].min_history;
+        starved +=
+            (is_mostly_filled || needs > evidence->run->plan.first_origin) && needs <= length / 2;
     }
     return starved > scored;
 }

@@ -166,6 +166,36 @@ TEST(a_panel_too_short_for_seasonal_naive_gives_no_win) {
     }
 }
 
+/* seasonal_naive can start only at the last few origins, whatever comes before the first value. */
+TEST(a_model_does_not_beat_the_stand_in_of_a_required_baseline) {
+    enum { PERIOD = 40, OBSERVED = 48, TEST_SPAN = 44 };
+    make_values();
+    double forecasts[TEST_SPAN];
+    for (int64_t i = 0; i < TEST_SPAN; i++) {
+        forecasts[i] = values[LENGTH - TEST_SPAN + i] + 0.1;
+    }
+    for (int64_t t = 0; t < LENGTH - OBSERVED; t++) {
+        values[t] = NAN;
+    }
+    const basecast_model model = {
+        .size = sizeof model, .name = "mine", .forecasts = forecasts, .forecast_count = TEST_SPAN};
+    for (int64_t length = OBSERVED; length <= LENGTH; length += LENGTH - OBSERVED) {
+        for (int64_t window = 0; window <= LENGTH; window += LENGTH) {
+            basecast_result *result = NULL;
+            assert_ok(
+                basecast_compare(values + LENGTH - length, length,
+                                 OPTIONS(.methods = "naive,seasonal_naive", MODELS(&model),
+                                         .period = PERIOD, .test = TEST_SPAN, .window = window),
+                                 &result, ERR));
+            basecast_verdict verdict = {.size = sizeof verdict};
+            assert_ok(basecast_result_verdicts(result, &verdict, 1, ERR));
+            assert_int_equal(verdict.outcome, BASECAST_VERDICT_INCONCLUSIVE);
+            assert_int_equal(verdict.reason, BASECAST_TOO_SHORT);
+            basecast_result_destroy(result);
+        }
+    }
+}
+
 TEST(a_result_or_a_summary_says_what_it_does_not_hold) {
     make_values();
     basecast_result *result = forecasted(values, LENGTH, OPTIONS(.methods = "naive"));
@@ -223,6 +253,7 @@ int main(void) {
         cmocka_unit_test(a_series_with_nothing_to_score_gets_its_reason_in_place_of_a_verdict),
         cmocka_unit_test(a_method_that_lacks_history_is_scored_as_naive_there),
         cmocka_unit_test(a_panel_too_short_for_seasonal_naive_gives_no_win),
+        cmocka_unit_test(a_model_does_not_beat_the_stand_in_of_a_required_baseline),
         cmocka_unit_test(a_result_or_a_summary_says_what_it_does_not_hold),
         cmocka_unit_test(a_summary_of_too_many_pairs_is_refused),
     };

@@ -112,8 +112,8 @@ static void smoother_serialize(const bc_method *method, void *state, bc_codec *c
     bc_codec_number(codec, &self->last);
 }
 
-static void smoother_describe(const bc_method *method, const void *state, bc_visit_estimate *visit,
-                              void *context) {
+static __attribute__((cold)) void smoother_describe(const bc_method *method, const void *state,
+                                                    bc_visit_estimate *visit, void *context) {
     const bc_form form = form_of(method);
     const bc_fitted *fitted = state;
     const int has_beta = bc_learns_slope(form);

@@ -226,8 +226,8 @@ static void winters_serialize(void *state, const bc_periods *cycles, bc_codec *c
     basecast__codec_numbers(codec, self->season, self->period);
 }
 
-static void winters_describe(const void *state, double scale, bc_visit_estimate *visit,
-                             void *context) {
+static __attribute__((cold)) void winters_describe(const void *state, double scale,
+                                                   bc_visit_estimate *visit, void *context) {
     const bc_winters *self = state;
     visit(context, "alpha", self->alpha);
     visit(context, "beta", self->beta);

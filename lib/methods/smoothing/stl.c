@@ -132,7 +132,8 @@ static void stl_serialize(void *state, const bc_periods *cycles, bc_codec *codec
 
 const char basecast__stl_smoother_names[BC_STL_SMOOTHERS][8] = {"ses", "theta", "damped", "holt"};
 
-static void stl_describe(const void *state, double scale, bc_visit_estimate *visit, void *context) {
+static __attribute__((cold)) void stl_describe(const void *state, double scale,
+                                               bc_visit_estimate *visit, void *context) {
     const bc_stl *self = state;
     char name[64];
     visit(context, "logarithms", self->floor != 0);
