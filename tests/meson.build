@@ -32,6 +32,7 @@ slow_tests = [
   'test_auto',
   'test_holes',
   'test_monitor_rates',
+  'test_refits',
   'test_smoothing_reference',
   'test_spoiled',
   'test_summary',
