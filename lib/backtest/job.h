@@ -56,6 +56,11 @@ typedef struct bc_job {
     bc_probabilities probabilities;
 } bc_job;
 
+/* A series that fits in the training window is run without one. */
+static inline const bc_method *bc_job_methods(const bc_job *job, int64_t length) {
+    return length <= job->options.window ? job->whole_methods : job->methods;
+}
+
 /* Whether a baseline that is too short at the first origins is still scored, with `naive` standing
  * in at those. Were `naive` to take over the whole series, a copy of the baseline would beat it. */
 static inline int bc_baselines_start_late(const bc_job *job) {

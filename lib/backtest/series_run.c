@@ -287,7 +287,7 @@ basecast_status basecast__series_evaluate_again(const bc_series_run *run, bc_kep
     BC_TRY(basecast__walk_again(kept, &run->series, result->statuses + place,
                                 result->scores + place, result->counts + run->index));
     BC_TRY(basecast__series_fall_back(run));
-    return result->picks == NULL ? BASECAST_OK : walk_pick(run);
+    return basecast__series_pick(run);
 }
 
 __attribute__((cold)) void basecast__series_skip(bc_series_run *run, basecast_status status) {

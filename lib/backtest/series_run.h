@@ -17,10 +17,8 @@ typedef struct bc_series_run {
     int64_t *early_origins; /* [baseline] or NULL: at how many `naive` stood in for it */
 } bc_series_run;
 
-/* A series that fits in the training window is run without one. */
 static inline const bc_method *bc_run_methods(const bc_series_run *run) {
-    const bc_job *job = run->job;
-    return run->series.length <= job->options.window ? job->whole_methods : job->methods;
+    return bc_job_methods(run->job, run->series.length);
 }
 
 /* Walks `count` methods from `first` and fills their part of the result. `errors`, unless it is

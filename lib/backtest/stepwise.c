@@ -40,9 +40,6 @@ predict_or_stand_in(const bc_scorer *scorer, bc_walker *walker, bc_stand_in_walk
     if (status == BASECAST_OK) {
         status = predict_origin(scorer, walker->method, walker->state, cells);
     }
-    if (walk->early_origins != NULL) {
-        *walk->early_origins = naive->used_origins;
-    }
     if (i + 1 == walk->plan.origin_count ||
         (status != BASECAST_OK && status != BASECAST_TOO_SHORT)) {
         return status;
@@ -87,6 +84,9 @@ static basecast_status walk_state(bc_scorer *scorer, int64_t index, void *state)
             filled = 0;
         }
         BC_TRY(bc_scorer_progress(scorer, 1, effort));
+    }
+    if (walk->early_origins != NULL) {
+        *walk->early_origins = naive.used_origins;
     }
     if (method == walk->doubter) {
         bc_method_describe(method, state, basecast__note_doubt, walk->doubt);

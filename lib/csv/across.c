@@ -245,9 +245,9 @@ static bool may_be_parts_of_years(const bc_csv *csv) {
            (count == 4 || count == 12 || count == 13 || count == 52 || count == 53);
 }
 
-static bool has_dates_within_quarters(const bc_csv *csv) {
+static bool has_dates_finer_than_quarters(const bc_csv *csv) {
     int count = 0;
-    for (int i = 0; i < csv->layout.width; i++) {
+    for (int i = 0; i < csv->layout.width && count < 3; i++) {
         count += heading_at(csv, i).kind == BC_A_DATE && !has_letter_q(&csv->layout.columns[i]);
     }
     return count >= 3;
@@ -284,7 +284,7 @@ bool basecast__csv_find_across(bc_csv *csv) {
     if (!has_times && !check_month_headings(csv)) {
         return false;
     }
-    csv->layout.has_subtotals = has_dates_within_quarters(csv);
+    csv->layout.has_subtotals = has_dates_finer_than_quarters(csv);
     int count = 0;
     bc_heading_time first = {0};
     const bc_heading_kind kind = usual_kind(csv, &count, &first);

@@ -64,6 +64,10 @@ typedef struct wrap_pass {
 /* With a column for each year and no ids, the years take turns as series do. */
 enum { YEARS = 256 };
 
+static void clear_runs(const wrap_pass *pass) {
+    memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+}
+
 static int64_t row_of_step(const wrap_pass *pass, int64_t step) {
     return pass->is_upward ? pass->csv->rows.count - 1 - step : step;
 }
@@ -81,7 +85,7 @@ static wrap_counts count_wraps(const wrap_pass *pass) {
     enum { ENOUGH_OTHERS = 100 };
     const bc_rows *rows = &pass->csv->rows;
     wrap_counts counts = {.start = INT64_MAX};
-    memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+    clear_runs(pass);
     for (int64_t i = 0; i < rows->count && counts.others < counts.wraps + ENOUGH_OTHERS; i++) {
         const int64_t row = row_of_step(pass, i);
         counts.first_row = counts.wraps == 0 ? row : counts.first_row;
@@ -90,24 +94,32 @@ static wrap_counts count_wraps(const wrap_pass *pass) {
     return counts;
 }
 
-/* Moves the parts before `start` to the next year or day. False if some year runs through `start`,
- * as calendar years do. */
+static void move_midnights(bc_rows *rows) {
+    for (int64_t row = 0; row < rows->count; row++) {
+        bc_time_value time = {rows->times[row]};
+        time.date.clock = time.date.clock == 0 ? BC_DAY : time.date.clock;
+        rows->times[row] = time.count;
+    }
+}
+
+/* Moves the months or weeks before `start` to the next year. False if some year runs through
+ * `start`, as calendar years do. */
 static bool move_early_parts(const wrap_pass *pass, int64_t start) {
     bc_rows *rows = &pass->csv->rows;
-    wrap_counts unused = {0};
-    memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+    clear_runs(pass);
     for (int64_t i = 0; i < rows->count; i++) {
         const int64_t row = row_of_step(pass, i);
         bc_time_value time = {rows->times[row]};
+        const int64_t part = part_in_cycle(time.date, pass->cycle);
+        const int64_t label = label_of_cycle(time.date, pass->cycle);
         label_run *run = run_of_row(pass, row);
-        count_step(&unused, run, time.date, pass->cycle);
-        if (pass->cycle == CLOCK_OF_DAY) {
-            time.date.clock = time.date.clock == 0 ? BC_DAY : time.date.clock;
-        } else if (run->last_part < start) {
-            time.date.year++;
-        } else if (run->first_part < start) {
+        if (label != run->label) {
+            *run = (label_run){.label = label, .first_part = part};
+        }
+        if (part >= start && run->first_part < start) {
             return false;
         }
+        time.date.year += part < start;
         rows->times[row] = time.count;
     }
     return true;
@@ -118,7 +130,7 @@ static bool move_early_parts(const wrap_pass *pass, int64_t start) {
 static void move_first_weeks(const wrap_pass *pass) {
     bc_rows *rows = &pass->csv->rows;
     for (int is_reversed = 0; is_reversed < 2; is_reversed++) {
-        memset(pass->runs, 0, (size_t)pass->run_count * sizeof *pass->runs);
+        clear_runs(pass);
         for (int64_t i = 0; i < rows->count; i++) {
             const int64_t row = row_of_step(pass, is_reversed ? rows->count - 1 - i : i);
             bc_time_value time = {rows->times[row]};
@@ -146,7 +158,7 @@ static bool unwrap_rows(wrap_pass *pass) {
     const bool is_week_one = pass->cycle == WEEKS_OF_YEAR && counts.overrun == 0;
     /* A written time of day can be 24:00, but no later. */
     if (counts.overrun >= counts.start || (is_day && counts.overrun > 0) ||
-        (!is_week_one && !move_early_parts(pass, counts.start))) {
+        (!is_day && !is_week_one && !move_early_parts(pass, counts.start))) {
         return BC_REFUSE(csv,
                          "line %" PRId64 ": the times run past %s, but the %s stays the same; give "
                          "each time its calendar %s",
@@ -155,6 +167,7 @@ static bool unwrap_rows(wrap_pass *pass) {
                          is_day ? "date" : "year");
     }
     if (is_day) {
+        move_midnights(&csv->rows);
         basecast__csv_note(csv, "00:00 comes last on its date, so it is read as 24:00");
     } else if (is_week_one) {
         move_first_weeks(pass);

@@ -217,8 +217,7 @@ static basecast_status draw_method(const bc_drawn_span *span, const bc_method *w
 basecast_status basecast__redraw(const bc_drawn_span *span, int64_t method, int with_bands,
                                  bc_drawn_forecasts *drawn, bc_work *work) {
     const bc_job *job = span->job;
-    const bc_method *walked =
-        (span->series.length <= job->options.window ? job->whole_methods : job->methods) + method;
+    const bc_method *walked = bc_job_methods(job, span->series.length) + method;
     *drawn = (bc_drawn_forecasts){0};
     if (was_walked(span, walked)) {
         BC_TRY(draw_method(span, walked, with_bands, drawn, work));
