@@ -5,7 +5,8 @@
  *     backtest_series.c    which series is each row in?
  *     backtest_rows.c      which point and lead time is each row?
  *     backtest_cells.c     the origins, and the forecasts as [origin][step]
- *     backtest_checks.c    which rows were left out, and do the numbers make sense?
+ *     backtest_absent.c    which rows were left out?
+ *     backtest_checks.c    do the numbers make sense?
  *
  * backtest_beside.c does the rows and the cells for forecasts that stand beside the actuals. */
 #ifndef BC_TABLE_BACKTEST_H
